@@ -1,0 +1,1 @@
+//! The preprocessor and diagnostics that the front ends share.

@@ -1,0 +1,1 @@
+//! x86-64 instruction forms, register allocation and encoding.

@@ -1,0 +1,1 @@
+//! The tiled, threaded rasteriser that runs on generated SIMD code.

@@ -1,0 +1,1 @@
+//! The hierarchy that carries the IR to each target.

@@ -1,0 +1,82 @@
+//! A device: what it can do, and the objects that its contexts share.
+
+use std::fmt;
+use std::sync::Arc;
+
+use crate::{BufferRef, Context, Format, ProgramDesc, ProgramRef, TextureDesc, TextureRef};
+
+/// Why a valid call could not be carried out.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Error {
+    OutOfMemory,
+    /// A program passes a limit of the compiler, which the text names.
+    Compile(String),
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::OutOfMemory => f.write_str("out of memory"),
+            Self::Compile(reason) => f.write_str(reason),
+        }
+    }
+}
+
+impl std::error::Error for Error {}
+
+pub type Result<T> = std::result::Result<T, Error>;
+
+/// A device's name and limits.
+#[derive(Clone, Debug)]
+pub struct Caps {
+    /// Such as `CPU (AVX2, 8 threads)`.
+    pub name: String,
+    /// For 2D and cube textures, render targets and the viewport.
+    pub max_texture_size: u32,
+    pub max_3d_texture_size: u32,
+    pub max_array_layers: u32,
+    /// The counts above 1, ascending. They hold for every format that can be rendered to.
+    pub sample_counts: &'static [u32],
+    pub max_anisotropy: f32,
+    pub max_lod_bias: f32,
+    pub max_point_size: f32,
+    pub max_line_width: f32,
+    pub subpixel_bits: u32,
+    pub max_varying_components: u32,
+    /// For one stage; a program may use twice as many slots.
+    pub max_textures: u32,
+    /// For one stage, besides the default block.
+    pub max_uniform_buffers: u32,
+    pub max_uniform_buffer_size: u32,
+    pub uniform_buffer_alignment: u32,
+}
+
+/// A way of using a texture.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Usage {
+    Sample,
+    Render,
+}
+
+pub type DeviceRef = Arc<dyn Device>;
+
+/// One driver's device. Creating it is cheap and starts no thread.
+pub trait Device: Send + Sync {
+    fn caps(&self) -> &Caps;
+
+    /// Where this is false, [`Format::fallback`] leads to a format that holds the same values.
+    fn supports(&self, format: Format, usage: Usage) -> bool;
+
+    /// `size` may be zero.
+    fn create_buffer(&self, size: usize) -> Result<BufferRef>;
+
+    fn create_texture(&self, desc: &TextureDesc) -> Result<TextureRef>;
+
+    /// Takes the shaders as the front end's linker left them, and optimises them.
+    fn create_program(&self, desc: ProgramDesc) -> Result<ProgramRef>;
+
+    fn create_context(&self) -> Result<Box<dyn Context>>;
+
+    /// Nanoseconds on the clock of timer queries.
+    fn timestamp(&self) -> u64;
+}

@@ -1,0 +1,27 @@
+//! The interface between state trackers, which know no driver, and drivers, which know no API.
+//!
+//! # Contract
+//!
+//! - Callers validate. Levels, layers, regions and byte ranges passed to a [`Context`] lie inside
+//!   their resources, formats are ones that the [`Device`] supports, and every object came from that
+//!   device. What only the shader or the index data decide (vertex fetches, uniform reads, texel
+//!   addresses) is the driver's to keep in bounds.
+//! - New resources read as zero.
+//! - A context's commands take effect in the order given, however late they run, and keep alive
+//!   whatever they use. Another context sees their results once they are flushed.
+//! - Row 0 of a texture is window y = 0, the bottom of the picture. Clip-space z spans -w to w.
+//! - A call that fails has changed nothing.
+
+mod command;
+mod context;
+mod device;
+pub mod format;
+mod resource;
+mod state;
+
+pub use command::*;
+pub use context::*;
+pub use device::*;
+pub use format::Format;
+pub use resource::*;
+pub use state::*;

@@ -1,0 +1,344 @@
+//! The state that a draw depends on, as plain data that the state tracker keeps up to date.
+
+use crate::{BufferRange, BufferRef, Image, ProgramRef, TextureRef};
+
+pub const MAX_COLOR_TARGETS: usize = 8;
+pub const MAX_ATTRIBUTES: usize = 16;
+
+bitflags::bitflags! {
+    /// The fields of [`DrawState`], one flag for each.
+    #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+    pub struct Changed: u32 {
+        const PROGRAM = 1 << 0;
+        const FRAMEBUFFER = 1 << 1;
+        const ATTRIBUTES = 1 << 2;
+        const UNIFORMS = 1 << 3;
+        const UNIFORM_BUFFERS = 1 << 4;
+        const TEXTURES = 1 << 5;
+        const VIEWPORT = 1 << 6;
+        const SCISSOR = 1 << 7;
+        const RASTER = 1 << 8;
+        const DEPTH_STENCIL = 1 << 9;
+        const BLEND = 1 << 10;
+        const CAPTURE = 1 << 11;
+    }
+}
+
+#[derive(Clone, Default)]
+pub struct DrawState {
+    /// Always present in a draw.
+    pub program: Option<ProgramRef>,
+    pub framebuffer: Framebuffer,
+    /// By location. Those that the program does not read may hold anything.
+    pub attributes: [Attribute; MAX_ATTRIBUTES],
+    /// The default uniform block: the IR's uniform buffer 0.
+    pub uniforms: Vec<u32>,
+    /// The IR's uniform buffers from 1 on. An absent one reads as zero.
+    pub uniform_buffers: Vec<Option<BufferRange>>,
+    /// By the program's texture slots. An absent one samples as (0, 0, 0, 1); one that is present is
+    /// of the kind that the shader declares.
+    pub textures: Vec<Option<SampledTexture>>,
+    pub viewport: Viewport,
+    pub scissor: Option<Rect>,
+    pub raster: Raster,
+    pub depth_stencil: DepthStencil,
+    pub blend: Blend,
+    /// Where this draw's transform feedback starts, for each of the program's capture strides; or
+    /// empty. Whole primitives are written, in order, for as long as they fit.
+    pub capture: Vec<BufferRange>,
+}
+
+/// Render targets. All have `samples` samples, and at least the framebuffer's size.
+#[derive(Clone, Default, PartialEq)]
+pub struct Framebuffer {
+    pub width: u32,
+    pub height: u32,
+    pub samples: u32,
+    /// By the fragment shader's colour outputs.
+    pub colors: [Option<Image>; MAX_COLOR_TARGETS],
+    pub depth: Option<Image>,
+    /// The same image as `depth`, or another.
+    pub stencil: Option<Image>,
+}
+
+/// The pixels with `x0 <= x < x1` and `y0 <= y < y1`. It may be empty, or reach outside an image.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Rect {
+    pub x0: i32,
+    pub y0: i32,
+    pub x1: i32,
+    pub y1: i32,
+}
+
+impl Rect {
+    pub fn of_size(width: u32, height: u32) -> Self {
+        Self { x0: 0, y0: 0, x1: width as i32, y1: height as i32 }
+    }
+
+    pub fn intersect(self, other: Self) -> Self {
+        Self {
+            x0: self.x0.max(other.x0),
+            y0: self.y0.max(other.y0),
+            x1: self.x1.min(other.x1),
+            y1: self.y1.min(other.y1),
+        }
+    }
+
+    pub fn is_empty(self) -> bool {
+        self.x0 >= self.x1 || self.y0 >= self.y1
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Viewport {
+    pub x: f32,
+    pub y: f32,
+    pub width: f32,
+    pub height: f32,
+    /// Both from 0 to 1.
+    pub near: f32,
+    pub far: f32,
+}
+
+/// How a vertex attribute's components are stored.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum VertexType {
+    I8,
+    U8,
+    I16,
+    U16,
+    I32,
+    U32,
+    F16,
+    F32,
+    /// Signed 16.16.
+    Fixed,
+    /// Four components in one word, x in the low bits.
+    I2_10_10_10,
+    U2_10_10_10,
+}
+
+/// What stored integers become in the shader.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum VertexConversion {
+    Float,
+    Normalized,
+    Integer,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct VertexFormat {
+    pub kind: VertexType,
+    pub components: u8,
+    pub conversion: VertexConversion,
+}
+
+impl VertexFormat {
+    pub fn bytes(self) -> usize {
+        let components = usize::from(self.components);
+        match self.kind {
+            VertexType::I8 | VertexType::U8 => components,
+            VertexType::I16 | VertexType::U16 | VertexType::F16 => 2 * components,
+            VertexType::I32 | VertexType::U32 | VertexType::F32 | VertexType::Fixed => 4 * components,
+            VertexType::I2_10_10_10 | VertexType::U2_10_10_10 => 4,
+        }
+    }
+}
+
+#[derive(Clone)]
+pub enum Attribute {
+    /// The same bits for every vertex.
+    Constant([u32; 4]),
+    /// An element outside the buffer reads as zero or as some other element.
+    Array {
+        buffer: BufferRef,
+        /// Of element 0: negative if the buffer starts at a later element.
+        offset: i64,
+        stride: u32,
+        /// Instances for each element, or 0 for one element for each vertex.
+        divisor: u32,
+        format: VertexFormat,
+    },
+}
+
+impl Default for Attribute {
+    fn default() -> Self {
+        Self::Constant([0, 0, 0, 1f32.to_bits()])
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Filter {
+    Nearest,
+    Linear,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Wrap {
+    Repeat,
+    MirroredRepeat,
+    ClampToEdge,
+}
+
+/// A test of an incoming value, on the left, against a stored one.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Compare {
+    Never,
+    Less,
+    Equal,
+    LessEqual,
+    Greater,
+    NotEqual,
+    GreaterEqual,
+    #[default]
+    Always,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Sampler {
+    pub mag_filter: Filter,
+    pub min_filter: Filter,
+    /// `None` samples the first level only.
+    pub mip_filter: Option<Filter>,
+    pub wrap: [Wrap; 3],
+    /// For shadow lookups in depth textures.
+    pub compare: Option<Compare>,
+    pub min_lod: f32,
+    pub max_lod: f32,
+    pub max_anisotropy: f32,
+    /// Filters across the edges of cube faces.
+    pub seamless: bool,
+}
+
+/// Where one of red, green, blue and alpha comes from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Swizzle {
+    X,
+    Y,
+    Z,
+    W,
+    Zero,
+    One,
+}
+
+impl Swizzle {
+    pub const IDENTITY: [Self; 4] = [Self::X, Self::Y, Self::Z, Self::W];
+
+    pub fn pick<T: Copy>(self, values: &[T], zero: T, one: T) -> T {
+        match self {
+            Self::Zero => zero,
+            Self::One => one,
+            channel => values[channel as usize],
+        }
+    }
+}
+
+/// A texture as a shader sees it. Depth reads as (depth, 0, 0, 1) before the swizzle.
+#[derive(Clone)]
+pub struct SampledTexture {
+    pub texture: TextureRef,
+    pub first_level: u32,
+    pub last_level: u32,
+    pub swizzle: [Swizzle; 4],
+    pub decode_srgb: bool,
+    pub sampler: Sampler,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Raster {
+    /// Drops every primitive after transform feedback.
+    pub discard: bool,
+    pub front_is_clockwise: bool,
+    pub cull_front: bool,
+    pub cull_back: bool,
+    /// Polygon offset, for triangles; zero when it is off.
+    pub offset_factor: f32,
+    pub offset_units: f32,
+    pub line_width: f32,
+    pub alpha_to_coverage: bool,
+    /// The samples that are never covered. Ignored, like `alpha_to_coverage`, with one sample.
+    pub masked_samples: u32,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum StencilOp {
+    #[default]
+    Keep,
+    Zero,
+    Replace,
+    Increment,
+    Decrement,
+    Invert,
+    IncrementWrap,
+    DecrementWrap,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct StencilFace {
+    pub compare: Compare,
+    pub fail: StencilOp,
+    pub depth_fail: StencilOp,
+    pub pass: StencilOp,
+    pub reference: u8,
+    pub read_mask: u8,
+    pub write_mask: u8,
+}
+
+/// A test whose attachment is absent passes. The default tests and writes nothing.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct DepthStencil {
+    pub depth_compare: Compare,
+    pub depth_write: bool,
+    /// Front, then back.
+    pub stencil: Option<[StencilFace; 2]>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum BlendFactor {
+    Zero,
+    One,
+    SrcColor,
+    OneMinusSrcColor,
+    SrcAlpha,
+    OneMinusSrcAlpha,
+    DstColor,
+    OneMinusDstColor,
+    DstAlpha,
+    OneMinusDstAlpha,
+    ConstantColor,
+    OneMinusConstantColor,
+    ConstantAlpha,
+    OneMinusConstantAlpha,
+    SrcAlphaSaturate,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum BlendOp {
+    Add,
+    Subtract,
+    ReverseSubtract,
+    Min,
+    Max,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct BlendFunction {
+    pub op: BlendOp,
+    pub source: BlendFactor,
+    pub target: BlendFactor,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct TargetBlend {
+    /// For colour, then for alpha. Ignored for an integer format.
+    pub functions: Option<[BlendFunction; 2]>,
+    /// Bit 0 is red and bit 3 alpha.
+    pub write_mask: u8,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Blend {
+    pub targets: [TargetBlend; MAX_COLOR_TARGETS],
+    /// Not yet clamped.
+    pub constant: [f32; 4],
+}

@@ -1,0 +1,1 @@
+//! The EGL state tracker.
