@@ -1,0 +1,102 @@
+//! What the API tells the compiler and the linker.
+
+/// The implementation's limits, named as in the OpenGL ES 3.0 state tables.
+///
+/// The default is the least that the specification allows.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Limits {
+    pub max_vertex_attribs: u32,
+    pub max_vertex_uniform_vectors: u32,
+    pub max_fragment_uniform_vectors: u32,
+    pub max_varying_vectors: u32,
+    pub max_vertex_output_vectors: u32,
+    pub max_fragment_input_vectors: u32,
+    pub max_vertex_texture_image_units: u32,
+    pub max_texture_image_units: u32,
+    pub max_combined_texture_image_units: u32,
+    pub max_draw_buffers: u32,
+    pub min_program_texel_offset: i32,
+    pub max_program_texel_offset: i32,
+    pub max_vertex_uniform_blocks: u32,
+    pub max_fragment_uniform_blocks: u32,
+    pub max_combined_uniform_blocks: u32,
+    /// In bytes.
+    pub max_uniform_block_size: u32,
+    pub max_transform_feedback_interleaved_components: u32,
+    pub max_transform_feedback_separate_attribs: u32,
+    pub max_transform_feedback_separate_components: u32,
+}
+
+impl Default for Limits {
+    fn default() -> Self {
+        Self {
+            max_vertex_attribs: 16,
+            max_vertex_uniform_vectors: 256,
+            max_fragment_uniform_vectors: 224,
+            max_varying_vectors: 15,
+            max_vertex_output_vectors: 16,
+            max_fragment_input_vectors: 15,
+            max_vertex_texture_image_units: 16,
+            max_texture_image_units: 16,
+            max_combined_texture_image_units: 32,
+            max_draw_buffers: 4,
+            min_program_texel_offset: -8,
+            max_program_texel_offset: 7,
+            max_vertex_uniform_blocks: 12,
+            max_fragment_uniform_blocks: 12,
+            max_combined_uniform_blocks: 24,
+            max_uniform_block_size: 16384,
+            max_transform_feedback_interleaved_components: 64,
+            max_transform_feedback_separate_attribs: 4,
+            max_transform_feedback_separate_components: 4,
+        }
+    }
+}
+
+bitflags::bitflags! {
+    /// Extensions of the shading language. Each flag is the extension's name without `GL_`.
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+    pub struct Extensions: u64 {
+        const OES_standard_derivatives = 1 << 0;
+        const OES_texture_3D = 1 << 1;
+        const EXT_frag_depth = 1 << 2;
+        const EXT_draw_buffers = 1 << 3;
+        const EXT_draw_instanced = 1 << 4;
+        const EXT_shader_texture_lod = 1 << 5;
+        const EXT_shadow_samplers = 1 << 6;
+    }
+}
+
+impl Extensions {
+    /// Those among an API's extension names, such as `GL_OES_texture_3D`, that touch the shading language.
+    pub fn from_gl_names<'a>(names: impl IntoIterator<Item = &'a str>) -> Self {
+        names.into_iter().filter_map(|name| Self::from_name(name.strip_prefix("GL_")?)).collect()
+    }
+}
+
+/// The context that a shader is compiled for.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct CompileOptions {
+    pub limits: Limits,
+    /// Those that the context reports. A shader still has to enable them.
+    pub extensions: Extensions,
+}
+
+/// How captured varyings are spread over transform feedback buffers.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum CaptureMode {
+    #[default]
+    Interleaved,
+    Separate,
+}
+
+/// The state of a program object that linking reads.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct LinkOptions<'a> {
+    pub limits: Limits,
+    /// From `glBindAttribLocation`. The last binding of a name counts.
+    pub attribute_bindings: &'a [(String, u32)],
+    /// From `glTransformFeedbackVaryings`.
+    pub captured_varyings: &'a [String],
+    pub capture_mode: CaptureMode,
+}
