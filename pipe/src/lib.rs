@@ -15,8 +15,10 @@
 mod command;
 mod context;
 mod device;
+pub mod float_mode;
 pub mod format;
 mod resource;
+mod settings;
 mod state;
 
 pub use command::*;
@@ -24,4 +26,5 @@ pub use context::*;
 pub use device::*;
 pub use format::Format;
 pub use resource::*;
+pub use settings::*;
 pub use state::*;

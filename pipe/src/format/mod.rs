@@ -1,7 +1,12 @@
 //! The one table of pixel formats, and their codecs.
 
+mod convert;
+mod etc;
+mod pixel;
+mod row;
 mod table;
 
+pub use convert::convert;
 pub use table::Format;
 
 use crate::{Aspects, Swizzle};

@@ -1,0 +1,98 @@
+//! Conversion of a box of pixels.
+
+use std::ops::Range;
+
+use super::row::RowConverter;
+use super::{Format, etc};
+use crate::{PixelLayout, float_mode};
+
+impl PixelLayout {
+    /// Rows of `width` pixels and layers of `height` rows, with nothing between them.
+    pub fn packed(format: Format, width: u32, height: u32) -> Self {
+        let row_stride = format.blocks(width) * format.info().bytes;
+        Self { format, row_stride, layer_stride: row_stride * format.blocks(height), flipped: false }
+    }
+
+    /// The bytes of one row of pixels or blocks, in a box of `size` pixels.
+    fn row(&self, size: [u32; 3], layer: u32, row: usize) -> Range<usize> {
+        let row = if self.flipped { self.format.blocks(size[1]) - 1 - row } else { row };
+        let start = layer as usize * self.layer_stride + row * self.row_stride;
+        start..start + self.format.blocks(size[0]) * self.format.info().bytes
+    }
+}
+
+impl Format {
+    /// How many pixels or blocks are stored for a width or a height.
+    fn blocks(self, pixels: u32) -> usize {
+        (if self.info().compressed { pixels.div_ceil(4) } else { pixels }) as usize
+    }
+}
+
+/// Converts a box of `size` pixels between two formats of one class: integer colour, other colour,
+/// or depth and stencil. A compressed target has the source's format.
+///
+/// Luminance takes red and padding becomes one. The sRGB curve is not applied. Of depth and stencil,
+/// what both formats have is converted and the rest of the target is kept, as are the bytes between
+/// its rows.
+pub fn convert(source: &[u8], from: &PixelLayout, target: &mut [u8], to: &PixelLayout, size: [u32; 3]) {
+    if size.contains(&0) {
+        return;
+    }
+    let _mode = float_mode::Guard::new();
+    if from.format.info().compressed && from.format != to.format {
+        return decompress(source, from, target, to, size);
+    }
+    let converter = RowConverter::new(from.format, to.format);
+    for layer in 0..size[2] {
+        for row in 0..from.format.blocks(size[1]) {
+            converter.run(&source[from.row(size, layer, row)], &mut target[to.row(size, layer, row)]);
+        }
+    }
+}
+
+/// Decodes each row of blocks to the format's fallback, and converts the pixels inside the box.
+fn decompress(source: &[u8], from: &PixelLayout, target: &mut [u8], to: &PixelLayout, size: [u32; 3]) {
+    let decoded = from.format.fallback().expect("every compressed format has a fallback");
+    let converter = RowConverter::new(decoded, to.format);
+    let pixel_bytes = decoded.info().bytes;
+    let stride = from.format.blocks(size[0]) * 4 * pixel_bytes;
+    let mut band = vec![0; 4 * stride];
+    for layer in 0..size[2] {
+        for block_row in 0..from.format.blocks(size[1]) {
+            let blocks = source[from.row(size, layer, block_row)].chunks_exact(from.format.info().bytes);
+            for (column, block) in blocks.enumerate() {
+                for (index, pixel) in decode_block(from.format, block).iter().enumerate() {
+                    let start = index / 4 * stride + (column * 4 + index % 4) * pixel_bytes;
+                    band[start..start + pixel_bytes].copy_from_slice(&pixel[..pixel_bytes]);
+                }
+            }
+            for (row, pixels) in (block_row * 4..size[1] as usize).zip(band.chunks_exact(stride)) {
+                converter.run(&pixels[..size[0] as usize * pixel_bytes], &mut target[to.row(size, layer, row)]);
+            }
+        }
+    }
+}
+
+/// A block's pixels by rows, in the format's fallback.
+fn decode_block(format: Format, block: &[u8]) -> etc::Block {
+    let word = |index: usize| u64::from_be_bytes(block.as_chunks().0[index]);
+    let s3tc = |decode: fn(&[u8], &mut [u8], usize)| {
+        let mut pixels = etc::Block::default();
+        decode(block, pixels.as_flattened_mut(), 16);
+        pixels
+    };
+    match format {
+        Format::Etc2Rgb8 | Format::Etc2Srgb8 => etc::color(word(0), false),
+        Format::Etc2Rgb8A1 | Format::Etc2Srgb8A1 => etc::color(word(0), true),
+        Format::Etc2Rgba8 | Format::Etc2Srgba8 => etc::color_with_alpha(word(1), word(0)),
+        Format::EacR11Unorm => etc::red_green(&[word(0)], false),
+        Format::EacR11Snorm => etc::red_green(&[word(0)], true),
+        Format::EacRg11Unorm => etc::red_green(&[word(0), word(1)], false),
+        Format::EacRg11Snorm => etc::red_green(&[word(0), word(1)], true),
+        Format::Bc1Rgb => s3tc(bcdec_rs::bc1).map(|[red, green, blue, _]| [red, green, blue, u8::MAX]),
+        Format::Bc1Rgba => s3tc(bcdec_rs::bc1),
+        Format::Bc2 => s3tc(bcdec_rs::bc2),
+        Format::Bc3 => s3tc(bcdec_rs::bc3),
+        _ => unreachable!("{format:?} is not compressed"),
+    }
+}

@@ -1,0 +1,76 @@
+//! The `TEPUI_*` environment variables.
+
+use std::str::FromStr;
+
+/// What the CPU driver runs shaders on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Isa {
+    Avx512,
+    Avx2,
+    Interp,
+}
+
+impl FromStr for Isa {
+    type Err = &'static str;
+
+    fn from_str(name: &str) -> Result<Self, Self::Err> {
+        match name {
+            "avx512" => Ok(Self::Avx512),
+            "avx2" => Ok(Self::Avx2),
+            "interp" => Ok(Self::Interp),
+            _ => Err("expected avx512, avx2 or interp"),
+        }
+    }
+}
+
+/// The user's choices. A variable that is unset or empty leaves the default.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Settings {
+    pub driver: Option<String>,
+    /// From 1 to [`Self::MAX_THREADS`].
+    pub threads: Option<usize>,
+    pub isa: Option<Isa>,
+    /// A filter in `env_logger`'s syntax.
+    pub log: Option<String>,
+    pub dump_ir: bool,
+    pub dump_asm: bool,
+}
+
+impl Settings {
+    pub const DRIVER_VARIABLE: &str = "TEPUI_DRIVER";
+    pub const MAX_THREADS: usize = 1024;
+
+    /// The error names the variable, its value and what it may be.
+    pub fn from_env() -> Result<Self, String> {
+        let (dump_ir, dump_asm) = variable("TEPUI_DUMP", parse_dump)?.unwrap_or_default();
+        Ok(Self {
+            driver: variable(Self::DRIVER_VARIABLE, |name| Ok(name.to_owned()))?,
+            threads: variable("TEPUI_THREADS", parse_threads)?,
+            isa: variable("TEPUI_ISA", |name| Ok(name.parse()?))?,
+            log: variable("TEPUI_LOG", |filter| Ok(filter.to_owned()))?,
+            dump_ir,
+            dump_asm,
+        })
+    }
+}
+
+fn variable<T>(name: &str, parse: fn(&str) -> Result<T, String>) -> Result<Option<T>, String> {
+    let value = std::env::var_os(name).unwrap_or_default();
+    match value.to_string_lossy().trim() {
+        "" => Ok(None),
+        value => parse(value).map(Some).map_err(|reason| format!("{name} is {value:?}: {reason}")),
+    }
+}
+
+fn parse_threads(count: &str) -> Result<usize, String> {
+    let count = count.parse().ok().filter(|count| (1..=Settings::MAX_THREADS).contains(count));
+    count.ok_or_else(|| format!("expected a number from 1 to {}", Settings::MAX_THREADS))
+}
+
+fn parse_dump(list: &str) -> Result<(bool, bool), String> {
+    list.split(',').try_fold((false, false), |(ir, asm), item| match item.trim() {
+        "ir" => Ok((true, asm)),
+        "asm" => Ok((ir, true)),
+        _ => Err("expected ir, asm or ir,asm".to_owned()),
+    })
+}
