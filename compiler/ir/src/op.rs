@@ -1,0 +1,219 @@
+//! What an instruction can do besides arithmetic.
+
+use crate::{Alu, FunctionId, Variable};
+
+crate::named_enum! {
+    /// Which rewrites may change a float operation's result.
+    Precision {
+        /// None.
+        Exact = "exact",
+        /// Fusing a multiply with an add.
+        Contract = "contract",
+        /// Any that hold for real numbers.
+        Relaxed = "relaxed",
+    }
+}
+
+crate::named_enum! {
+    /// Where memory is, and so what an access's first operand means.
+    Space {
+        /// A read-only buffer, by its `i32` number.
+        Uniform = "uniform",
+        /// The process's own memory, from an `i64` address that is the same in all lanes. Only a
+        /// driver makes such accesses, and nothing checks them.
+        Host = "host",
+    }
+}
+
+/// The shape of a load or store. Its address is a resource, plus an `i32` byte offset below 2^31, plus
+/// `displacement`, and needs no alignment.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Access {
+    pub space: Space,
+    /// Of each value: its type's size, or 1 or 2 for the low part of an `i32`, which loads zero-extend.
+    pub bytes: u8,
+    /// Consecutive values: 1, or up to 4 of four bytes.
+    pub count: u8,
+    /// For a load: nothing writes the memory while the function runs, and the address is valid in
+    /// every lane wherever the operands are in scope. It may then be moved and ignore the lane mask.
+    pub invariant: bool,
+    pub displacement: i32,
+}
+
+impl Access {
+    /// `count` 32-bit words of a uniform buffer.
+    pub fn uniform(count: u8) -> Self {
+        Self { space: Space::Uniform, bytes: 4, count, invariant: true, displacement: 0 }
+    }
+
+    pub fn host(bytes: u8, count: u8) -> Self {
+        Self { space: Space::Host, bytes, count, invariant: false, displacement: 0 }
+    }
+
+    pub fn invariant(self) -> Self {
+        Self { invariant: true, ..self }
+    }
+
+    pub fn at(self, displacement: usize) -> Self {
+        Self { displacement: displacement as i32, ..self }
+    }
+
+    /// Bytes for one lane.
+    pub fn size(self) -> u32 {
+        u32::from(self.bytes) * u32::from(self.count)
+    }
+}
+
+crate::named_enum! {
+    /// An operation across the lanes of a SIMD target. Lanes come in rows of [`ROW_LANES`].
+    Lanes {
+        /// Each lane's number.
+        Index = "lane_index",
+        /// From a `bool`, the `i32` with a bit for each lane that is active and true.
+        Ballot = "ballot",
+        /// From an `i32` that is the same in all lanes, each lane's bit as a `bool`.
+        FromBits = "from_bits",
+        /// Each lane takes the 32-bit first operand of the lane in its own row that the low two bits
+        /// of its second operand pick.
+        PermuteRow = "permute_row",
+        /// Each lane takes the 32-bit operand of the same lane in the other row of its pair of rows.
+        SwapRows = "swap_rows",
+    }
+}
+
+pub const ROW_LANES: usize = 4;
+
+crate::named_enum! {
+    /// How a texture instruction finds its level of detail, or what it asks instead.
+    Lookup {
+        /// From derivatives in a fragment shader; the first level elsewhere.
+        Sample = "sample",
+        Bias = "bias",
+        Lod = "lod",
+        Gradient = "gradient",
+        /// One texel, by integer coordinates and level.
+        Fetch = "fetch",
+        /// The `i32` size of a level: one result for each dimension (two for a cube) and the layers.
+        Size = "size",
+    }
+}
+
+crate::named_enum! {
+    Dimension {
+        D2 = "2d",
+        D3 = "3d",
+        Cube = "cube",
+    }
+}
+
+/// A texture instruction. It gives four `f32`s or `i32`s, or one `f32` if `shadow`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct TextureOp {
+    pub lookup: Lookup,
+    pub dimension: Dimension,
+    pub array: bool,
+    pub shadow: bool,
+    pub offset: bool,
+}
+
+/// A texture instruction's operands, in their order. Projection has already been divided out.
+#[derive(Clone, Copy, Debug)]
+pub struct TextureArgs<'a, T> {
+    /// `i32`.
+    pub slot: T,
+    /// With the layer last; none for `Size`.
+    pub coords: &'a [T],
+    /// For `shadow`, but not for `Size`.
+    pub reference: Option<T>,
+    /// The bias or level, which is an `i32` for `Fetch` and `Size`; or every d/dx and then every d/dy.
+    pub detail: &'a [T],
+    /// `i32` texels.
+    pub offsets: &'a [T],
+}
+
+impl TextureOp {
+    /// Coordinates, without the layer.
+    pub fn axes(self) -> usize {
+        if self.dimension == Dimension::D2 { 2 } else { 3 }
+    }
+
+    pub fn result_count(self) -> usize {
+        match self.lookup {
+            Lookup::Size => 2 + usize::from(self.array || self.dimension == Dimension::D3),
+            _ if self.shadow => 1,
+            _ => 4,
+        }
+    }
+
+    /// `None` if there are too many operands or too few.
+    pub fn split<T: Copy>(self, args: &[T]) -> Option<TextureArgs<'_, T>> {
+        let reads = usize::from(self.lookup != Lookup::Size);
+        let detail = match self.lookup {
+            Lookup::Sample => 0,
+            Lookup::Gradient => 2 * self.axes(),
+            _ => 1,
+        };
+        let (&slot, rest) = args.split_first()?;
+        let (coords, rest) = rest.split_at_checked(reads * (self.axes() + usize::from(self.array)))?;
+        let (reference, rest) = rest.split_at_checked(reads * usize::from(self.shadow))?;
+        let (detail, offsets) = rest.split_at_checked(detail)?;
+        let args = TextureArgs { slot, coords, reference: reference.first().copied(), detail, offsets };
+        (offsets.len() == usize::from(self.offset) * self.axes()).then_some(args)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Op {
+    Alu(Alu),
+    /// Takes an `i32` index. Until the bounds pass has run, one out of range is allowed.
+    Get(Variable),
+    /// Takes an index and a value.
+    Set(Variable),
+    /// Takes a resource and an offset.
+    Load(Access),
+    /// Takes a resource, an offset and the values. Where lanes overlap, the highest wins.
+    Store(Access),
+    /// Takes a host address and, for each row of lanes, an offset that is the same in all lanes. The
+    /// lanes of a row read one after another from there. Every lane reads, active or not.
+    LoadRows(Access),
+    /// The reverse of `LoadRows`, with the values last. Every lane writes.
+    StoreRows(Access),
+    /// The `i32` size in bytes of a resource.
+    BufferSize(Space),
+    Lanes(Lanes),
+    /// One lane's 32-bit operand, active or not, for all lanes.
+    ReadLane(u8),
+    Texture(TextureOp),
+    /// The rate of change of an `f32` along window x.
+    DerivativeX,
+    DerivativeY,
+    /// If its `bool` operand is true the fragment is dropped, and any loop around this ends. The
+    /// code after it may still run, to serve its neighbours' derivatives.
+    Discard,
+    Call(FunctionId),
+}
+
+impl Op {
+    /// Whether it must run even if nothing uses its results.
+    pub fn has_effect(self) -> bool {
+        matches!(self, Self::Set(_) | Self::Store(_) | Self::StoreRows(_) | Self::Discard | Self::Call(_))
+    }
+
+    /// Whether it gives the same results for the same operands anywhere, and is safe anywhere.
+    pub fn is_pure(self) -> bool {
+        match self {
+            Self::Load(access) | Self::LoadRows(access) => access.invariant,
+            Self::Get(_) | Self::Lanes(Lanes::Ballot) => false,
+            _ => !self.has_effect(),
+        }
+    }
+
+    /// Whether it reads other lanes, so that it must not move into code that they may skip.
+    pub fn crosses_lanes(self) -> bool {
+        match self {
+            Self::Texture(texture) => matches!(texture.lookup, Lookup::Sample | Lookup::Bias),
+            Self::Lanes(op) => !matches!(op, Lanes::Index | Lanes::FromBits),
+            _ => matches!(self, Self::ReadLane(_) | Self::DerivativeX | Self::DerivativeY),
+        }
+    }
+}
