@@ -1,0 +1,110 @@
+//! Source text, and positions in it.
+
+use std::cell::{OnceCell, RefCell};
+use std::collections::BTreeMap;
+use std::ops::Range;
+
+use crate::{Limit, Result};
+
+const SOURCE_BYTES: Limit = Limit { name: "bytes of source text", most: 1 << 24 };
+const SPLICE: &str = "\\\n";
+
+/// A range of bytes in a [`Source`], after its continued lines were joined.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Span {
+    pub start: u32,
+    pub end: u32,
+}
+
+impl Span {
+    /// The smallest span that holds both.
+    pub fn to(self, other: Span) -> Span {
+        Span { start: self.start.min(other.start), end: self.end.max(other.end) }
+    }
+}
+
+/// A source string's number and a line in it, as `__FILE__` and `__LINE__` give them.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Position {
+    pub file: u32,
+    pub line: u32,
+}
+
+/// The strings of one translation unit as one text: valid UTF-8, with no byte-order mark, whose lines end in LF.
+#[derive(Debug, Default)]
+pub struct Source {
+    written: String,
+    /// `written` without its backslash-newline pairs, if it has any.
+    joined: String,
+    /// Where in `joined` each pair was.
+    splices: Vec<u32>,
+    /// The offsets in `written` where numbering restarts: at each string, and after each `#line`.
+    numbering: RefCell<BTreeMap<usize, Position>>,
+    newlines: OnceCell<Vec<u32>>,
+}
+
+impl Source {
+    pub fn new(strings: &[&[u8]]) -> Result<Self> {
+        SOURCE_BYTES.check_anywhere(strings.iter().fold(0, |sum: usize, string| sum.saturating_add(string.len())))?;
+        let mut source = Self::default();
+        let mut after_return = false;
+        source.numbering.get_mut().insert(0, Position { file: 0, line: 1 });
+        for (file, bytes) in (0..).zip(strings).filter(|(_, bytes)| !bytes.is_empty()) {
+            source.numbering.get_mut().insert(source.written.len(), Position { file, line: 1 });
+            // A CRLF can be split between two strings.
+            let rest = bytes.strip_prefix(b"\n").filter(|_| after_return).unwrap_or(bytes);
+            after_return = bytes.ends_with(b"\r");
+            let text = String::from_utf8_lossy(rest);
+            if text.is_ascii() && !text.contains('\r') {
+                source.written.push_str(&text);
+            } else {
+                source.written.push_str(&text.replace('\u{feff}', "").replace("\r\n", "\n").replace('\r', "\n"));
+            }
+        }
+        if source.written.contains(SPLICE) {
+            for piece in source.written.split(SPLICE) {
+                source.joined.push_str(piece);
+                source.splices.push(source.joined.len() as u32);
+            }
+            source.splices.pop();
+        }
+        Ok(source)
+    }
+
+    /// What spans index.
+    pub(crate) fn text(&self) -> &str {
+        if self.splices.is_empty() { &self.written } else { &self.joined }
+    }
+
+    /// The first place at or after `offset` where two lines were joined.
+    pub(crate) fn next_splice(&self, offset: usize) -> Option<usize> {
+        self.splices.get(self.splices.partition_point(|&at| (at as usize) < offset)).map(|&at| at as usize)
+    }
+
+    fn written_offset(&self, offset: u32) -> usize {
+        offset as usize + SPLICE.len() * self.splices.partition_point(|&at| at <= offset)
+    }
+
+    /// Gives `position` to the line after the newline at `offset`.
+    pub(crate) fn renumber_after(&self, offset: u32, position: Position) {
+        self.numbering.borrow_mut().insert(self.written_offset(offset) + 1, position);
+    }
+
+    pub(crate) fn position(&self, offset: u32) -> Position {
+        let offset = self.written_offset(offset);
+        let newlines =
+            self.newlines.get_or_init(|| self.written.match_indices('\n').map(|(at, _)| at as u32).collect());
+        let lines_before = |offset: usize| newlines.partition_point(|&at| (at as usize) < offset) as u32;
+        let numbering = self.numbering.borrow();
+        let (&from, position) = numbering.range(..=offset).next_back().expect("numbering starts at offset 0");
+        Position { line: position.line.wrapping_add(lines_before(offset) - lines_before(from)), ..*position }
+    }
+
+    /// The line, as it was written, where `span` starts, and the part of that line which it covers.
+    pub(crate) fn line_of(&self, span: Span) -> (&str, Range<usize>) {
+        let (start, end) = (self.written_offset(span.start), self.written_offset(span.end));
+        let line_start = self.written[..start].rfind('\n').map_or(0, |at| at + 1);
+        let line_end = self.written[start..].find('\n').map_or(self.written.len(), |at| start + at);
+        (&self.written[line_start..line_end], start - line_start..end.min(line_end) - line_start)
+    }
+}
