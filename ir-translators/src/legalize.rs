@@ -1,0 +1,87 @@
+//! Checks that a module is a kernel, and leaves in it only the arithmetic that a target takes.
+
+use cranelift_entity::{EntityRef, SecondaryMap};
+use tepui_ir::{Block, Builder, Exit, Function, Inst, Module, Node, Op, ROW_LANES, Type, Vals, Value};
+
+use crate::translator::{Error, Result, Translator};
+
+/// Bounds the arena, and keeps offsets into it far from overflow.
+const MAX_VARIABLE_ELEMENTS: u64 = 1 << 22;
+
+/// The entry function, with `T::expand` applied until it has no more to do.
+pub(crate) fn legalize<T: Translator>(module: &Module, lanes: usize) -> Result<Function> {
+    check(module, lanes)?;
+    let mut function = module.main().clone();
+    let mut body = std::mem::take(&mut function.body);
+    let builder = Builder::new();
+    builder.raw().function = function;
+    Expander { builder: &builder, replacements: SecondaryMap::new() }.block::<T>(&mut body);
+    let mut function = std::mem::take(&mut builder.raw().function);
+    function.body = body;
+    Ok(function)
+}
+
+fn check(module: &Module, lanes: usize) -> Result {
+    let function = module.main();
+    let require = |holds, what: &str| if holds { Ok(()) } else { Err(Error(format!("a kernel {what}"))) };
+    let integers = function.params.iter().all(|&param| matches!(function.ty(param), Type::I32 | Type::I64));
+    require(integers && function.params.len() <= 4, "takes up to four i32 or i64 parameters")?;
+    require(matches!(function.result_types[..], [] | [Type::I32]), "returns an i32 or nothing")?;
+    require(!function.body.nodes.iter().any(|node| node.leaves_by(Exit::Return)), "returns only at its end")?;
+    let elements: u64 = module.variables.values().map(|variable| u64::from(variable.len)).sum();
+    require(elements <= MAX_VARIABLE_ELEMENTS, "has at most 2^22 elements in its variables")?;
+    let mut fits = true;
+    function.body.for_each_inst(|inst| {
+        let inst = &function.insts[inst];
+        fits &= match inst.op {
+            Op::ReadLane(lane) => usize::from(lane) < lanes,
+            Op::LoadRows(_) => inst.args.len() == 1 + lanes / ROW_LANES,
+            Op::StoreRows(access) => inst.args.len() == 1 + lanes / ROW_LANES + usize::from(access.count),
+            _ => true,
+        };
+    });
+    require(fits, "must be built for as many lanes as its target has")
+}
+
+struct Expander<'b> {
+    builder: &'b Builder,
+    replacements: SecondaryMap<Value, Option<Value>>,
+}
+
+impl Expander<'_> {
+    fn rename(&self, values: &mut [Value]) {
+        values.iter_mut().for_each(|value| *value = self.replacements[*value].unwrap_or(*value));
+    }
+
+    fn block<T: Translator>(&mut self, block: &mut Block) {
+        let mut nodes = Vec::with_capacity(block.nodes.len());
+        for mut node in std::mem::take(&mut block.nodes) {
+            match &mut node {
+                Node::Inst(inst) => {
+                    self.inst::<T>(*inst, &mut nodes);
+                    continue;
+                }
+                Node::If(node) => self.rename(std::slice::from_mut(&mut node.condition)),
+                Node::Loop(node) => self.rename(&mut node.inits),
+            }
+            node.blocks_mut().iter_mut().for_each(|block| self.block::<T>(block));
+            nodes.push(node);
+        }
+        self.rename(&mut block.args);
+        block.nodes = nodes;
+    }
+
+    fn inst<T: Translator>(&mut self, inst: Inst, nodes: &mut Vec<Node>) {
+        let mut raw = self.builder.raw();
+        self.rename(&mut raw.function.insts[inst].args);
+        let data = &raw.function.insts[inst];
+        let Op::Alu(op) = data.op else { return nodes.push(Node::Inst(inst)) };
+        let args: Vals<'_> = data.args.iter().map(|&arg| self.builder.val(arg)).collect();
+        let (result, to, first_new) = (data.result(), raw.function.ty(data.result()), raw.function.insts.len());
+        drop(raw);
+        let Some(expansion) = T::expand(op, to, &args) else { return nodes.push(Node::Inst(inst)) };
+        let end = self.builder.raw().function.insts.len();
+        (first_new..end).for_each(|index| self.inst::<T>(Inst::new(index), nodes));
+        self.replacements[result] = self.replacements[expansion.value].or(Some(expansion.value));
+    }
+}

@@ -1,0 +1,88 @@
+//! The trait that every target implements, and the walk over the IR that drives it.
+
+use std::fmt;
+
+use tepui_ir::{Access, Alu, Block, Exit, Function, If, InstData, Lanes, Loop, Node, Op, Space, Type, Val, Value};
+use tepui_ir::{Variable, expand};
+
+/// Why a module cannot be translated.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Error(pub(crate) String);
+
+impl Error {
+    pub(crate) fn unsupported(what: impl fmt::Display) -> Self {
+        Self(format!("the target does not support {what}"))
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0)
+    }
+}
+
+impl std::error::Error for Error {}
+
+pub(crate) type Result<T = ()> = std::result::Result<T, Error>;
+
+/// A target sees the function that [`crate::legalize`] made with its [`Self::expand`], in program order.
+pub(crate) trait Translator {
+    /// Builds `op` from simpler operations, or gives `None` to receive it in [`Self::alu`].
+    fn expand<'b>(op: Alu, to: Type, args: &[Val<'b>]) -> Option<Val<'b>> {
+        expand::expand(op, to, args)
+    }
+
+    fn alu(&mut self, op: Alu, inst: &InstData) -> Result;
+    fn get(&mut self, variable: Variable, index: Value, result: Value) -> Result;
+    fn set(&mut self, variable: Variable, index: Value, value: Value) -> Result;
+    fn load(&mut self, access: Access, inst: &InstData) -> Result;
+    fn store(&mut self, access: Access, inst: &InstData) -> Result;
+    fn load_rows(&mut self, access: Access, inst: &InstData) -> Result;
+    fn store_rows(&mut self, access: Access, inst: &InstData) -> Result;
+    fn lanes(&mut self, op: Lanes, inst: &InstData) -> Result;
+    fn read_lane(&mut self, lane: usize, value: Value, result: Value) -> Result;
+
+    /// Calls [`walk`] for each branch.
+    fn branch(&mut self, node: &If) -> Result;
+    /// Calls [`walk`] for the body.
+    fn repeat(&mut self, node: &Loop) -> Result;
+    fn exit(&mut self, exit: Exit, args: &[Value]) -> Result;
+
+    /// Lets a target leave out an instruction that it has no use for.
+    fn wants(&self, _inst: &InstData) -> bool {
+        true
+    }
+}
+
+/// Hands each node of `block` to `translator`, and then its exit.
+pub(crate) fn walk(translator: &mut impl Translator, function: &Function, block: &Block) -> Result {
+    for node in &block.nodes {
+        match node {
+            Node::Inst(inst) if !translator.wants(&function.insts[*inst]) => {}
+            Node::Inst(inst) => dispatch(translator, &function.insts[*inst])?,
+            Node::If(node) => translator.branch(node)?,
+            Node::Loop(node) => translator.repeat(node)?,
+        }
+    }
+    translator.exit(block.exit, &block.args)
+}
+
+fn dispatch(translator: &mut impl Translator, inst: &InstData) -> Result {
+    match inst.op {
+        Op::Alu(op) => translator.alu(op, inst),
+        Op::Get(variable) => translator.get(variable, inst.args[0], inst.result()),
+        Op::Set(variable) => translator.set(variable, inst.args[0], inst.args[1]),
+        Op::Load(access) if access.space == Space::Host => translator.load(access, inst),
+        Op::Store(access) => translator.store(access, inst),
+        Op::LoadRows(access) => translator.load_rows(access, inst),
+        Op::StoreRows(access) => translator.store_rows(access, inst),
+        Op::Lanes(op) => translator.lanes(op, inst),
+        Op::ReadLane(lane) => translator.read_lane(lane.into(), inst.args[0], inst.result()),
+        op => Err(Error::unsupported(format_args!("`{op}`, which a driver must lower"))),
+    }
+}
+
+/// The order in which lanes that disagree run the branches: a lone one that yields goes last.
+pub(crate) fn branch_order(node: &If) -> [usize; 2] {
+    if node.branches[0].exit == Exit::Yield && node.branches[1].exit != Exit::Yield { [1, 0] } else { [0, 1] }
+}
