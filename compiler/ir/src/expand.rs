@@ -70,7 +70,6 @@ fn exp2(x: Val<'_>) -> Val<'_> {
 }
 
 /// For a positive normal number, split so that the mantissa lies around 1.
-#[expect(clippy::approx_constant, reason = "fitted coefficients")]
 fn log2(x: Val<'_>) -> Val<'_> {
     let least = (SQRT_2 / 2.0).to_bits();
     let offset = x.bits() - least;

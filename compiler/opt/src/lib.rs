@@ -1,7 +1,93 @@
-//! Passes over the IR.
+//! Passes over the IR, and the orders in which drivers run them.
+//!
+//! Every pass after [`inline`] works on a module of one function that returns only at its end.
 
 #![forbid(unsafe_code)]
 
+mod bounds;
+mod cost;
+mod dead_code;
+mod edit;
+mod hoist;
+mod if_convert;
+mod inline;
+mod loop_exits;
+mod one_trip;
+mod returns;
+mod rules;
+mod simplify;
+mod sink;
+mod ssa;
 mod uniformity;
+mod unroll;
+mod varyings;
 
+pub use bounds::check_bounds;
+pub use edit::rewrite;
+pub use inline::{LimitError, inline};
+pub use loop_exits::{limit_trips, lower_discard};
+pub use rules::{RULES, Rule, Term};
 pub use uniformity::{Class, Uniformity};
+pub use varyings::link_stages;
+
+use rules::Phase;
+use tepui_ir::{Module, Shader};
+
+/// Runs a pass. Debug builds then check the IR.
+fn run<R>(module: &mut Module, name: &str, pass: impl FnOnce(&mut Module) -> R) -> R {
+    let result = pass(module);
+    if cfg!(debug_assertions)
+        && let Err(error) = tepui_ir::validate(module)
+    {
+        panic!("after {name}: {error}\n{module}");
+    }
+    result
+}
+
+fn clean(module: &mut Module, phase: Phase, unroll: bool) -> bool {
+    let unrolled = run(module, "simplify", |module| simplify::simplify(module.main_mut(), phase, unroll));
+    run(module, "dead code", dead_code::remove_dead_code);
+    unrolled
+}
+
+/// Turns variables into values and control flow into straight lines, while that opens up more.
+fn restructure(module: &mut Module, phase: Phase) {
+    const ROUNDS: usize = 8;
+    for _ in 0..ROUNDS {
+        let mut progress = run(module, "ssa", |module| ssa::promote(module, 0));
+        progress |= run(module, "one-trip loops", |module| one_trip::dissolve(module.main_mut()));
+        progress |= clean(module, phase, true);
+        progress |= run(module, "if-conversion", |module| if_convert::convert(module.main_mut()));
+        if !progress {
+            break;
+        }
+    }
+    if run(module, "small arrays", |module| ssa::promote(module, ssa::SMALL_ARRAY)) {
+        clean(module, phase, false);
+    }
+}
+
+/// All that can be done to a shader before it meets any state. Only here do results change, and
+/// only as each instruction's precision allows.
+pub fn optimize_shader(shader: &mut Shader) -> Result<(), LimitError> {
+    let module = &mut shader.module;
+    run(module, "inlining", inline)?;
+    restructure(module, Phase::Relaxed);
+    clean(module, Phase::Contract, false);
+    inline::check_variables(module)
+}
+
+/// Every pass that keeps results the same to the bit.
+pub fn optimize(module: &mut Module) {
+    restructure(module, Phase::Exact);
+    finish(module);
+}
+
+/// The few passes that pay for a function put together from optimised parts. They keep results the
+/// same to the bit, and leave the instructions in the order in which to emit them.
+pub fn finish(module: &mut Module) {
+    run(module, "ssa", |module| ssa::promote(module, 0));
+    clean(module, Phase::Exact, false);
+    run(module, "hoisting", |module| hoist::hoist(module.main_mut()));
+    run(module, "sinking", |module| sink::sink(module.main_mut()));
+}

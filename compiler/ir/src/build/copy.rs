@@ -22,11 +22,22 @@ impl Builder {
         args: &[Val<'b>],
         replace: impl FnMut(Op, &[Val<'b>], &[Type]) -> Option<Vals<'b>>,
     ) -> Vals<'b> {
-        let source = module.main();
         let first_variable = self.module().variables.len();
         for &variable in module.variables.values() {
             self.module().variables.push(variable);
         }
+        self.splice_function(module.main(), first_variable, args, replace)
+    }
+
+    /// As [`Self::splice`], for a function whose variables this module already has, from
+    /// `first_variable` on.
+    pub fn splice_function<'b>(
+        &'b self,
+        source: &Function,
+        first_variable: usize,
+        args: &[Val<'b>],
+        replace: impl FnMut(Op, &[Val<'b>], &[Type]) -> Option<Vals<'b>>,
+    ) -> Vals<'b> {
         let copies = SecondaryMap::with_capacity(source.values.len());
         let mut copier = Copier { builder: self, source, first_variable, copies, replace };
         copier.define(source.params.iter().copied(), args);

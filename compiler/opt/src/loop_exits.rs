@@ -1,0 +1,93 @@
+//! Passes that give loops one more way out, at the top of each trip.
+
+use tepui_ir::{
+    Access, Alu, Block, Exit, Function, If, Loop, Module, Node, Op, Precision, Type, Value, Values, VariableData,
+};
+
+use crate::edit::{edit_body, get, push, rewrite, set, zeros};
+
+/// Replaces `discard` by one more result, which says whether the fragment is dropped. Returns false,
+/// and changes nothing, if there is no `discard`.
+pub fn lower_discard(module: &mut Module) -> bool {
+    if !discards(module.main(), &module.main().body) {
+        return false;
+    }
+    let dropped = module.variables.push(VariableData { ty: Type::Bool, len: 1 });
+    let function = module.main_mut();
+    add_exits(function, |function, node, nodes| {
+        discards(function, &node.body).then(|| get(function, nodes, dropped, Type::Bool))
+    });
+    edit_body(function, |function, body| {
+        let (mut start, no) = (Vec::new(), function.constant(Type::Bool, 0));
+        set(function, &mut start, dropped, no);
+        body.nodes.splice(..0, start);
+        function.result_types.push(Type::Bool);
+        if body.exit == Exit::Return {
+            body.args.push(get(function, &mut body.nodes, dropped, Type::Bool));
+        }
+    });
+    rewrite(module, |b, op, args, _| {
+        (op == Op::Discard).then(|| b.inst(Op::Set(dropped), &[b.i32(0), b.get(dropped, b.i32(0)) | args[0]], &[]))
+    });
+    true
+}
+
+fn discards(function: &Function, block: &Block) -> bool {
+    let mut found = false;
+    block.for_each_inst(|inst| found |= function.insts[inst].op == Op::Discard);
+    found
+}
+
+/// Adds a last parameter: the host address of an `i32`, from which every trip of every loop takes
+/// one. Once that is negative, all loops end.
+pub fn limit_trips(module: &mut Module) {
+    let function = module.main_mut();
+    let budget = function.join(Type::I64);
+    function.params.push(budget);
+    let (zero, one, access) = (function.constant(Type::I32, 0), function.constant(Type::I32, 1), Access::host(4, 1));
+    add_exits(function, |function, _, nodes| {
+        let before = push(function, nodes, Op::Load(access), &[budget, zero], Type::I32);
+        let after = push(function, nodes, Op::Alu(Alu::ISub), &[before, one], Type::I32);
+        nodes.push(Node::Inst(function.create(Op::Store(access), Precision::Exact, &[budget, zero, after], &[])));
+        Some(push(function, nodes, Op::Alu(Alu::SLt), &[after, zero], Type::Bool))
+    });
+}
+
+/// `test` may append the condition on which a loop is to break, with zeros for its results.
+fn add_exits(function: &mut Function, mut test: impl FnMut(&mut Function, &Loop, &mut Vec<Node>) -> Option<Value>) {
+    let results: Values = function.result_types.clone().into_iter().map(|ty| function.constant(ty, 0)).collect();
+    edit_body(function, |function, body| block(function, body, (Exit::Return, &results), &mut test));
+}
+
+/// `way_out` is how `outer` is to end if that becomes reachable, and what receives its arguments.
+fn block(
+    function: &mut Function,
+    outer: &mut Block,
+    way_out: (Exit, &[Value]),
+    test: &mut impl FnMut(&mut Function, &Loop, &mut Vec<Node>) -> Option<Value>,
+) {
+    for node in &mut outer.nodes {
+        match node {
+            Node::Inst(_) => {}
+            Node::If(node) => {
+                node.branches.iter_mut().for_each(|branch| block(function, branch, (Exit::Yield, &node.results), test))
+            }
+            Node::Loop(node) => {
+                block(function, &mut node.body, (Exit::Break, &node.results), test);
+                let mut start = Vec::new();
+                if let Some(condition) = test(function, node, &mut start) {
+                    let leave = Block { nodes: Vec::new(), exit: Exit::Break, args: zeros(function, &node.results) };
+                    start.push(Node::If(Box::new(If {
+                        condition,
+                        branches: [leave, Block::default()],
+                        results: Values::new(),
+                    })));
+                    node.body.nodes.splice(..0, start);
+                }
+            }
+        }
+    }
+    if outer.exit == Exit::Unreachable && outer.nodes.last().is_some_and(Node::finishes) {
+        (outer.exit, outer.args) = (way_out.0, zeros(function, way_out.1));
+    }
+}
