@@ -4,9 +4,21 @@
 
 #![forbid(unsafe_code)]
 
+mod builtins;
+mod directives;
+mod keywords;
+mod limits;
+mod link;
+mod lower;
+mod math;
 mod options;
+mod parse;
 mod reflect;
+mod tree;
 mod types;
+mod version;
+
+use tepui_syntax::{Diagnostic, Source};
 
 pub use options::*;
 pub use reflect::*;
@@ -16,13 +28,14 @@ pub use types::{BasicType, SamplerDim, SamplerType, Scalar};
 /// One checked shader. It can be linked any number of times, from any thread.
 #[derive(Debug)]
 pub struct Unit {
-    stage: Stage,
+    language: version::Language,
+    tree: tree::Tree,
     log: String,
 }
 
 impl Unit {
     pub fn stage(&self) -> Stage {
-        self.stage
+        self.language.stage
     }
 
     /// Warnings, or nothing.
@@ -46,12 +59,29 @@ impl std::fmt::Display for Failure {
 
 impl std::error::Error for Failure {}
 
+impl From<Box<Diagnostic>> for Failure {
+    fn from(error: Box<Diagnostic>) -> Self {
+        Self { log: error.render(None) }
+    }
+}
+
 /// Compiles the concatenation of `sources`, as given to `glShaderSource`.
-pub fn compile(_stage: Stage, _sources: &[&[u8]], _options: &CompileOptions) -> Result<Unit, Failure> {
-    Err(Failure { log: "error: the compiler is not written yet".into() })
+pub fn compile(stage: Stage, sources: &[&[u8]], options: &CompileOptions) -> Result<Unit, Failure> {
+    if !matches!(stage, Stage::Vertex | Stage::Fragment) {
+        return Err(Diagnostic::error(None, "only vertex and fragment shaders can be compiled").into());
+    }
+    let source = Source::new(sources)?;
+    let mut warnings = Vec::new();
+    let checked = directives::preprocess(&source, stage, options.extensions, &mut warnings)
+        .and_then(|(text, language)| Ok((language, parse::parse(&text, language, &options.limits, &mut warnings)?)));
+    let log = warnings.iter().take(limits::WARNINGS).map(|warning| warning.render(Some(&source))).collect();
+    match checked {
+        Ok((language, tree)) => Ok(Unit { language, tree, log }),
+        Err(error) => Err(Failure { log: log + &error.render(Some(&source)) }),
+    }
 }
 
 /// Links one vertex unit with one fragment unit. Any other set of units fails with a log.
-pub fn link(_units: &[&Unit], _options: &LinkOptions) -> Result<Program, Failure> {
-    Err(Failure { log: "error: the linker is not written yet".into() })
+pub fn link(units: &[&Unit], options: &LinkOptions) -> Result<Program, Failure> {
+    Ok(link::link(units, options)?)
 }

@@ -1,0 +1,154 @@
+//! The table of built-in functions, other than those that read textures.
+
+use std::f32::consts::{LN_2, PI};
+
+use tepui_ir::{Alu, Op};
+
+use super::formulas as f;
+use super::signature::Body::{Each, Whole};
+use super::signature::Pattern::{Any, AnyOf, Exactly, Matrix, One, Output, Row, Square, Transposed, Vector};
+use super::signature::{Overload, Pattern};
+use crate::math::{self, scalar};
+use crate::tree::BinaryOp;
+use crate::types::Type;
+use crate::version::{self, Availability};
+use crate::{Extensions, Scalar, Stage};
+
+const ALL: Availability = Availability::of(version::ALWAYS);
+const MODERN: Availability = Availability::of(version::MODERN);
+const DERIVATIVES: Availability = MODERN.only_in(Stage::Fragment);
+const OES_DERIVATIVES: Availability =
+    Availability::of(version::LEGACY).only_in(Stage::Fragment).with(Extensions::OES_standard_derivatives);
+
+const FLOAT: &[Scalar] = &[Scalar::Float];
+const INT: &[Scalar] = &[Scalar::Int];
+const UINT: &[Scalar] = &[Scalar::Uint];
+const BOOL: &[Scalar] = &[Scalar::Bool];
+const INTEGER: &[Scalar] = &[Scalar::Int, Scalar::Uint];
+const NUMBER: &[Scalar] = &[Scalar::Float, Scalar::Int, Scalar::Uint];
+const EVERY: &[Scalar] = &[Scalar::Float, Scalar::Int, Scalar::Uint, Scalar::Bool];
+
+const BOOLS: Pattern = AnyOf(Scalar::Bool);
+const VEC2: Pattern = Exactly(Type::vector(Scalar::Float, 2));
+const VEC3: Pattern = Exactly(Type::vector(Scalar::Float, 3));
+const WORD: Pattern = Exactly(Type::UINT);
+
+/// A row is `name: forms => body;`, and a form is `availability scalars (parameters) -> result`.
+macro_rules! table {
+    ($($name:literal: $($availability:ident $scalars:ident ($($parameter:ident),+) -> $result:expr),+ => $body:expr
+        $(, or $($availability2:ident $scalars2:ident ($($parameter2:ident),+) -> $result2:expr),+ => $body2:expr)?;)+
+    ) => {
+        pub fn overloads(name: &str) -> &'static [Overload] {
+            match name {
+                $($name => const { &[
+                    $(table!(@form $availability $scalars [$($parameter),+] $result, $body),)+
+                    $($(table!(@form $availability2 $scalars2 [$($parameter2),+] $result2, $body2),)+)?
+                ] },)+
+                _ => &[],
+            }
+        }
+    };
+    (@form $availability:ident $scalars:ident $parameters:tt $result:expr, $body:expr) => {
+        Overload { availability: $availability, scalars: $scalars, parameters: &$parameters, result: $result, body: $body }
+    };
+}
+
+table! {
+    "radians": ALL FLOAT (Any) -> Any => Each(|a, _| a[0] * (PI / 180.0));
+    "degrees": ALL FLOAT (Any) -> Any => Each(|a, _| a[0] * (180.0 / PI));
+    "sin": ALL FLOAT (Any) -> Any => Each(|a, _| f::alu(Alu::Sin, a));
+    "cos": ALL FLOAT (Any) -> Any => Each(|a, _| f::alu(Alu::Cos, a));
+    "tan": ALL FLOAT (Any) -> Any => Each(|a, _| f::alu(Alu::Tan, a));
+    "asin": ALL FLOAT (Any) -> Any => Each(|a, _| f::alu(Alu::Asin, a));
+    "acos": ALL FLOAT (Any) -> Any => Each(|a, _| f::alu(Alu::Acos, a));
+    "atan": ALL FLOAT (Any) -> Any => Each(|a, _| f::alu(Alu::Atan, a)),
+        or ALL FLOAT (Any, Any) -> Any => Each(|a, _| f::alu(Alu::Atan2, a));
+    "sinh": MODERN FLOAT (Any) -> Any => Each(|a, _| (f::exp(a[0]) - f::exp(-a[0])) * 0.5);
+    "cosh": MODERN FLOAT (Any) -> Any => Each(|a, _| (f::exp(a[0]) + f::exp(-a[0])) * 0.5);
+    "tanh": MODERN FLOAT (Any) -> Any => Each(|a, _| f::tanh(a[0]));
+    "asinh": MODERN FLOAT (Any) -> Any => Each(|a, _| f::asinh(a[0]));
+    "acosh": MODERN FLOAT (Any) -> Any => Each(|a, _| (a[0] + (a[0] * a[0] - 1.0).sqrt()).log2() * LN_2);
+    "atanh": MODERN FLOAT (Any) -> Any => Each(|a, _| ((1.0 + a[0]) / (1.0 - a[0])).log2() * (LN_2 / 2.0));
+
+    "pow": ALL FLOAT (Any, Any) -> Any => Each(|a, _| f::alu(Alu::Pow, a));
+    "exp": ALL FLOAT (Any) -> Any => Each(|a, _| f::exp(a[0]));
+    "log": ALL FLOAT (Any) -> Any => Each(|a, _| a[0].log2() * LN_2);
+    "exp2": ALL FLOAT (Any) -> Any => Each(|a, _| a[0].exp2());
+    "log2": ALL FLOAT (Any) -> Any => Each(|a, _| a[0].log2());
+    "sqrt": ALL FLOAT (Any) -> Any => Each(|a, _| a[0].sqrt());
+    "inversesqrt": ALL FLOAT (Any) -> Any => Each(|a, _| a[0].rsqrt());
+
+    "abs": ALL FLOAT (Any) -> Any, MODERN INT (Any) -> Any => Each(|a, _| a[0].abs());
+    "sign": ALL FLOAT (Any) -> Any, MODERN INT (Any) -> Any => Each(|a, _| f::sign(a[0]));
+    "floor": ALL FLOAT (Any) -> Any => Each(|a, _| a[0].floor());
+    "ceil": ALL FLOAT (Any) -> Any => Each(|a, _| a[0].ceil());
+    "trunc": MODERN FLOAT (Any) -> Any => Each(|a, _| a[0].trunc());
+    "round": MODERN FLOAT (Any) -> Any => Each(|a, _| a[0].round_even());
+    "roundEven": MODERN FLOAT (Any) -> Any => Each(|a, _| a[0].round_even());
+    "fract": ALL FLOAT (Any) -> Any => Each(|a, _| a[0].fract());
+    "mod": ALL FLOAT (Any, Any) -> Any, ALL FLOAT (Any, One) -> Any => Each(|a, _| f::modulo(a[0], a[1]));
+    "modf": MODERN FLOAT (Any, Output) -> Any => Whole(|a| f::modf(&a[0]));
+    "min": ALL FLOAT (Any, Any) -> Any, ALL FLOAT (Any, One) -> Any,
+        MODERN INTEGER (Any, Any) -> Any, MODERN INTEGER (Any, One) -> Any => Each(|a, t| f::min(a[0], a[1], t));
+    "max": ALL FLOAT (Any, Any) -> Any, ALL FLOAT (Any, One) -> Any,
+        MODERN INTEGER (Any, Any) -> Any, MODERN INTEGER (Any, One) -> Any => Each(|a, t| f::max(a[0], a[1], t));
+    "clamp": ALL FLOAT (Any, Any, Any) -> Any, ALL FLOAT (Any, One, One) -> Any,
+        MODERN INTEGER (Any, Any, Any) -> Any, MODERN INTEGER (Any, One, One) -> Any
+        => Each(|a, t| f::min(f::max(a[0], a[1], t), a[2], t));
+    "mix": ALL FLOAT (Any, Any, Any) -> Any, ALL FLOAT (Any, Any, One) -> Any
+        => Each(|a, _| a[0] * (1.0 - a[2]) + a[1] * a[2]),
+        or MODERN FLOAT (Any, Any, BOOLS) -> Any => Each(|a, _| a[2].select(a[1], a[0]));
+    "step": ALL FLOAT (Any, Any) -> Any, ALL FLOAT (One, Any) -> Any
+        => Each(|a, _| a[1].lt(a[0]).select(a[0].like(0.0), 1.0));
+    "smoothstep": ALL FLOAT (Any, Any, Any) -> Any, ALL FLOAT (One, One, Any) -> Any
+        => Each(|a, _| f::smoothstep(a[0], a[1], a[2]));
+    "isnan": MODERN FLOAT (Any) -> BOOLS => Each(|a, _| f::magnitude_bits(a[0]).gt(f32::INFINITY.to_bits()));
+    "isinf": MODERN FLOAT (Any) -> BOOLS => Each(|a, _| f::magnitude_bits(a[0]).equals(f32::INFINITY.to_bits()));
+    "floatBitsToInt": MODERN FLOAT (Any) -> AnyOf(Scalar::Int) => Each(|a, _| a[0].bits());
+    "floatBitsToUint": MODERN FLOAT (Any) -> AnyOf(Scalar::Uint) => Each(|a, _| a[0].bits());
+    "intBitsToFloat": MODERN INT (Any) -> AnyOf(Scalar::Float) => Each(|a, _| a[0].float_from_bits());
+    "uintBitsToFloat": MODERN UINT (Any) -> AnyOf(Scalar::Float) => Each(|a, _| a[0].float_from_bits());
+
+    "packSnorm2x16": MODERN FLOAT (VEC2) -> WORD
+        => Whole(|a| f::pack(&a[0], |x| (x.clamp(-1.0, 1.0) * 32767.0).round_to_i32() & 0xffff));
+    "packUnorm2x16": MODERN FLOAT (VEC2) -> WORD => Whole(|a| f::pack(&a[0], |x| (x.saturate() * 65535.0).round_to_i32()));
+    "packHalf2x16": MODERN FLOAT (VEC2) -> WORD => Whole(|a| f::pack(&a[0], |x| x.pack_half()));
+    "unpackSnorm2x16": MODERN UINT (WORD) -> VEC2
+        => Whole(|a| f::unpack(a[0][0], Alu::SShr, |x| (x.to_f32() / 32767.0).max(-1.0)));
+    "unpackUnorm2x16": MODERN UINT (WORD) -> VEC2 => Whole(|a| f::unpack(a[0][0], Alu::UShr, |x| x.to_f32() / 65535.0));
+    "unpackHalf2x16": MODERN UINT (WORD) -> VEC2 => Whole(|a| f::unpack(a[0][0], Alu::UShr, |x| x.unpack_half()));
+
+    "length": ALL FLOAT (Any) -> One => Whole(|a| math::one(f::length(&a[0])));
+    "distance": ALL FLOAT (Any, Any) -> One => Whole(|a| math::one(f::length(&f::difference(&a[0], &a[1]))));
+    "dot": ALL FLOAT (Any, Any) -> One => Whole(|a| math::one(f::dot(&a[0], &a[1])));
+    "cross": ALL FLOAT (VEC3, VEC3) -> VEC3 => Whole(|a| f::cross(&a[0], &a[1]));
+    "normalize": ALL FLOAT (Any) -> Any => Whole(|a| f::normalize(&a[0]));
+    "faceforward": ALL FLOAT (Any, Any, Any) -> Any => Whole(|a| f::face_forward(&a[0], &a[1], &a[2]));
+    "reflect": ALL FLOAT (Any, Any) -> Any => Whole(|a| f::reflect(&a[0], &a[1]));
+    "refract": ALL FLOAT (Any, Any, One) -> Any => Whole(|a| f::refract(&a[0], &a[1], a[2][0]));
+
+    "matrixCompMult": ALL FLOAT (Matrix, Matrix) -> Matrix => Each(|a, _| a[0] * a[1]);
+    "outerProduct": MODERN FLOAT (Vector, Row) -> Matrix => Whole(|a| f::outer_product(&a[0], &a[1]));
+    "transpose": MODERN FLOAT (Matrix) -> Transposed => Whole(|a| math::transpose(&a[0], a[0].shape().rows.into()));
+    "determinant": MODERN FLOAT (Square) -> One => Whole(|a| math::one(f::determinant(&a[0])));
+    "inverse": MODERN FLOAT (Square) -> Square => Whole(|a| f::inverse(&a[0]));
+
+    "lessThan": ALL NUMBER (Vector, Vector) -> BOOLS => Each(|a, t| scalar::binary(BinaryOp::Less, t, a[0], a[1]));
+    "lessThanEqual": ALL NUMBER (Vector, Vector) -> BOOLS
+        => Each(|a, t| scalar::binary(BinaryOp::LessEqual, t, a[0], a[1]));
+    "greaterThan": ALL NUMBER (Vector, Vector) -> BOOLS => Each(|a, t| scalar::binary(BinaryOp::Greater, t, a[0], a[1]));
+    "greaterThanEqual": ALL NUMBER (Vector, Vector) -> BOOLS
+        => Each(|a, t| scalar::binary(BinaryOp::GreaterEqual, t, a[0], a[1]));
+    "equal": ALL EVERY (Vector, Vector) -> BOOLS => Each(|a, _| scalar::equal(a[0], a[1]));
+    "notEqual": ALL EVERY (Vector, Vector) -> BOOLS => Each(|a, _| scalar::differ(a[0], a[1]));
+    "any": ALL BOOL (Vector) -> One => Whole(|a| math::one(math::reduce(a[0].iter().copied(), |x, y| x | y)));
+    "all": ALL BOOL (Vector) -> One => Whole(|a| math::one(math::reduce(a[0].iter().copied(), |x, y| x & y)));
+    "not": ALL BOOL (Vector) -> Any => Each(|a, _| !a[0]);
+
+    "dFdx": DERIVATIVES FLOAT (Any) -> Any, OES_DERIVATIVES FLOAT (Any) -> Any
+        => Each(|a, _| f::derivative(Op::DerivativeX, a[0]));
+    "dFdy": DERIVATIVES FLOAT (Any) -> Any, OES_DERIVATIVES FLOAT (Any) -> Any
+        => Each(|a, _| f::derivative(Op::DerivativeY, a[0]));
+    "fwidth": DERIVATIVES FLOAT (Any) -> Any, OES_DERIVATIVES FLOAT (Any) -> Any
+        => Each(|a, _| f::derivative(Op::DerivativeX, a[0]).abs() + f::derivative(Op::DerivativeY, a[0]).abs());
+}

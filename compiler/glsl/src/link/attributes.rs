@@ -1,0 +1,65 @@
+//! Gives the vertex shader's inputs their locations.
+
+use std::cmp::Reverse;
+
+use rustc_hash::FxHashMap;
+use tepui_ir::Input;
+use tepui_syntax::{Result, bail};
+
+use super::Linked;
+use crate::builtins::variables::Special;
+use crate::tree::{Storage, Variable};
+use crate::types::Shape;
+use crate::version::Feature;
+use crate::{Attribute, LinkOptions};
+
+fn shape(variable: &Variable) -> Shape {
+    variable.ty.shape().expect("an attribute is numeric")
+}
+
+pub fn link(vertex: &mut Linked, options: &LinkOptions) -> Result<Vec<Attribute>> {
+    let unit = vertex.unit;
+    let bindings: FxHashMap<&str, u32> = options.attribute_bindings.iter().map(|(name, at)| (&**name, *at)).collect();
+    let active = unit.tree.stored_in(Storage::Input).filter(|(_, variable)| variable.active);
+    let mut placed: Vec<_> = active
+        .map(|(id, variable)| {
+            let location = variable.location.or(bindings.get(&*variable.name).copied());
+            (id, variable, location.filter(|_| variable.special.is_none()))
+        })
+        .collect();
+
+    // Those with a location claim it first; then the widest, which need the longest gaps.
+    let mut order: Vec<_> = placed.iter_mut().filter(|(_, variable, _)| variable.special.is_none()).collect();
+    order.sort_by_key(|(_, variable, location)| (location.is_none(), Reverse(shape(variable).columns)));
+    let mut taken = vec![false; options.limits.max_vertex_attribs as usize];
+    for (_, variable, location) in order {
+        let columns = usize::from(shape(variable).columns);
+        let gap = || taken.windows(columns).position(|window| !window.contains(&true));
+        let first = location.map(|location| location as usize).or_else(gap);
+        let most = taken.len();
+        let Some((first, claimed)) = first.and_then(|first| Some((first, taken.get_mut(first..)?.get_mut(..columns)?)))
+        else {
+            bail!(None, "the attribute `{}` does not fit in the {most} locations", variable.name);
+        };
+        if claimed.contains(&true) && !unit.language.version.has(Feature::ATTRIBUTE_ALIASES) {
+            bail!(None, "the attribute `{}` shares location {first} with another", variable.name);
+        }
+        claimed.fill(true);
+        *location = Some(first as u32);
+    }
+
+    let mut attributes = Vec::with_capacity(placed.len());
+    for (id, variable, location) in placed {
+        let shape = shape(variable);
+        let inputs = match location {
+            Some(first) => (0..shape.columns * shape.rows)
+                .map(|at| Input::Attribute { location: first as u8 + at / shape.rows, component: at % shape.rows })
+                .collect(),
+            None if variable.special == Some(Special::VertexId) => vec![Input::VertexId],
+            None => vec![Input::InstanceId],
+        };
+        vertex.interface.inputs.push((id, inputs));
+        attributes.push(Attribute { name: variable.name.to_string(), ty: shape.into(), location });
+    }
+    Ok(attributes)
+}

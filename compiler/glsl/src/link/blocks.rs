@@ -1,0 +1,98 @@
+//! Matches and numbers the named uniform blocks.
+
+use rustc_hash::FxHashMap;
+use tepui_syntax::{Result, bail};
+
+use super::matching::Matcher;
+use super::uniforms::{InBlock, Lister};
+use super::{Linked, check_limit};
+use crate::tree::{Packing, Storage, Tree, Variable};
+use crate::types::Type;
+use crate::{Limits, Stage, UniformBlock};
+
+fn block_name<'a>(tree: &'a Tree, block: &Variable) -> &'a str {
+    let Type::Struct(id) = tree.types.split_array(block.ty).0 else { unreachable!("a block is a structure") };
+    &tree.types.structs[id].name
+}
+
+pub fn link(stages: &mut [Linked; 2], limits: &Limits, lister: &mut Lister) -> Result<()> {
+    check_agreement(stages.each_ref().map(|stage| &stage.unit.tree))?;
+    let mut numbers = FxHashMap::<&str, u32>::default();
+    let mut all_referenced = 0;
+    for (stage, most) in stages.iter_mut().zip([limits.max_vertex_uniform_blocks, limits.max_fragment_uniform_blocks]) {
+        let tree = &stage.unit.tree;
+        let mut referenced = 0;
+        // The layout of any other block is there to be queried, so it is active even if nothing reads it.
+        for (id, block) in
+            tree.stored_in(Storage::Block).filter(|(_, block)| block.active || block.packing != Packing::Packed)
+        {
+            let first = match numbers.get(block_name(tree, block)) {
+                Some(&first) => first,
+                None => add(tree, block, limits, lister)?,
+            };
+            numbers.insert(block_name(tree, block), first);
+            stage.interface.uniforms[id].buffer = first + 1;
+            let length = tree.types.split_array(block.ty).1.unwrap_or(1);
+            for element in
+                lister.reflection.blocks[first as usize..][..length as usize].iter_mut().filter(|_| block.active)
+            {
+                referenced += 1;
+                match stage.unit.stage() {
+                    Stage::Vertex => element.referenced_by_vertex = true,
+                    _ => element.referenced_by_fragment = true,
+                }
+            }
+        }
+        check_limit(referenced, most, format_args!("uniform blocks in its {} shader", stage.name))?;
+        all_referenced += referenced;
+    }
+    check_limit(all_referenced, limits.max_combined_uniform_blocks, "uniform blocks")
+}
+
+/// Lists a block, or each element of an array of them, and returns the number of the first.
+fn add(tree: &Tree, block: &Variable, limits: &Limits, lister: &mut Lister) -> Result<u32> {
+    let (name, (ty, length)) = (block_name(tree, block), tree.types.split_array(block.ty));
+    let (first, size) = (lister.reflection.blocks.len() as u32, tree.types.size(ty).bytes(false));
+    check_limit((first + length.unwrap_or(1)).into(), limits.max_combined_uniform_blocks, "uniform blocks")?;
+    check_limit(size.into(), limits.max_uniform_block_size, format_args!("bytes for the block `{name}`"))?;
+
+    let first_uniform = lister.reflection.uniforms.len() as u32;
+    let mut prefix = if block.name.is_empty() { String::new() } else { name.into() };
+    lister.list(&tree.types, &mut prefix, ty, Some(InBlock { block: first, offset: 0, row_major: false }))?;
+    let uniforms = first_uniform..lister.reflection.uniforms.len() as u32;
+    lister.reflection.blocks.extend((0..length.unwrap_or(1)).map(|index| UniformBlock {
+        name: length.map_or_else(|| name.into(), |_| format!("{name}[{index}]")),
+        size,
+        uniforms: uniforms.clone().collect(),
+        referenced_by_vertex: false,
+        referenced_by_fragment: false,
+    }));
+    Ok(first)
+}
+
+fn check_agreement(trees @ [first, second]: [&Tree; 2]) -> Result<()> {
+    let by_name: FxHashMap<&str, _> = first.stored_in(Storage::Block).map(|(_, a)| (block_name(first, a), a)).collect();
+    let mut matcher = Matcher::new([&first.types, &second.types], false);
+    for (_, b) in second.stored_in(Storage::Block) {
+        let name = block_name(second, b);
+        let Some(a) = by_name.get(name) else { continue };
+        if !matcher.same(a.ty, b.ty) || (a.packing, a.name.is_empty()) != (b.packing, b.name.is_empty()) {
+            bail!(None, "the two shaders declare the block `{name}` differently");
+        }
+    }
+
+    // The members of a block with no instance name share the names of the default block.
+    let mut owners = FxHashMap::<&str, &str>::default();
+    for tree in trees {
+        let unnamed = tree.stored_in(Storage::Block).filter(|(_, block)| block.name.is_empty());
+        let members = unnamed.flat_map(|(_, block)| {
+            tree.types.fields(block.ty).iter().map(|field| (&*field.name, block_name(tree, block)))
+        });
+        for (name, owner) in members.chain(tree.stored_in(Storage::Uniform).map(|(_, uniform)| (&*uniform.name, ""))) {
+            if owners.insert(name, owner).is_some_and(|other| other != owner) {
+                bail!(None, "the uniform `{name}` is in a different block in each shader");
+            }
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,145 @@
+//! Lays out the default uniform block and the texture slots, and lists uniforms as the API names them.
+
+use std::fmt::Write;
+
+use rustc_hash::FxHashMap;
+use tepui_syntax::{Result, bail};
+
+use super::matching::Matcher;
+use super::{Linked, check_limit};
+use crate::builtins::variables::Special;
+use crate::lower::UniformBinding;
+use crate::tree::Storage;
+use crate::types::layout::VEC4_BYTES;
+use crate::types::{Type, Types};
+use crate::version::Feature;
+use crate::{BasicType, Limits, Reflection, Uniform, UniformStorage, limits};
+
+/// Appends the uniforms that make up a value to a program's reflection.
+pub struct Lister<'a> {
+    pub reflection: &'a mut Reflection,
+    pub name_bytes: usize,
+}
+
+/// Where a value is in a named block.
+#[derive(Clone, Copy)]
+pub struct InBlock {
+    pub block: u32,
+    pub offset: u32,
+    pub row_major: bool,
+}
+
+impl Lister<'_> {
+    /// A value that is in no named block takes the next words and texture slots.
+    pub fn list(&mut self, types: &Types, name: &mut String, ty: Type, place: Option<InBlock>) -> Result<()> {
+        let (element, array_size) = types.split_array(ty);
+        let length = name.len();
+        let stride = |place: InBlock| types.stride(element).bytes(place.row_major);
+        if let Type::Basic(ty) = element {
+            let storage = match place {
+                None => self.allocate(ty, array_size.unwrap_or(1)),
+                Some(place @ InBlock { block, offset, row_major }) => {
+                    let matrix = element.shape().is_some_and(|shape| shape.is_matrix());
+                    let array_stride = array_size.map_or(0, |_| stride(place));
+                    let matrix_stride = if matrix { VEC4_BYTES } else { 0 };
+                    UniformStorage::Block { block, offset, array_stride, matrix_stride, row_major: row_major && matrix }
+                }
+            };
+            self.name_bytes += length;
+            limits::REFLECTED_NAMES.check_anywhere(self.name_bytes)?;
+            self.reflection.uniforms.push(Uniform { name: name.clone(), ty, array_size, storage });
+        } else if let Some(count) = array_size {
+            for index in 0..count {
+                write!(name, "[{index}]").expect("a string takes any text");
+                let place = place.map(|place| InBlock { offset: place.offset + index * stride(place), ..place });
+                self.list(types, name, element, place)?;
+                name.truncate(length);
+            }
+        } else {
+            for field in types.fields(ty) {
+                name.extend([if length > 0 { "." } else { "" }, &field.name]);
+                let place = place.map(|place| InBlock {
+                    offset: place.offset + field.offset.bytes(place.row_major),
+                    row_major: place.row_major || field.row_major,
+                    ..place
+                });
+                self.list(types, name, field.ty, place)?;
+                name.truncate(length);
+            }
+        }
+        Ok(())
+    }
+
+    fn allocate(&mut self, ty: BasicType, count: u32) -> UniformStorage {
+        let Reflection { texture_slots, default_block_words, .. } = self.reflection;
+        if let BasicType::Sampler(sampler) = ty {
+            let slot = texture_slots.len() as u32;
+            texture_slots.extend(std::iter::repeat_n(sampler, count as usize));
+            return UniformStorage::Sampler { slot };
+        }
+        let word = *default_block_words;
+        *default_block_words += count * ty.components();
+        UniformStorage::Default { word }
+    }
+}
+
+pub fn link(stages: &mut [Linked; 2], limits: &Limits, lister: &mut Lister) -> Result<()> {
+    check_agreement(stages)?;
+    check_limits(stages, limits)?;
+    let mut placed = FxHashMap::<&str, UniformBinding>::default();
+    for Linked { unit, interface, .. } in stages {
+        for (id, variable) in unit.tree.stored_in(Storage::Uniform).filter(|(_, variable)| variable.active) {
+            let (word, slots) = (lister.reflection.default_block_words, lister.reflection.texture_slots.len());
+            let mut is_new = false;
+            interface.uniforms[id] = *placed.entry(&variable.name).or_insert_with(|| {
+                is_new = true;
+                UniformBinding { buffer: 0, word, texture_slot: slots as u32 }
+            });
+            if is_new {
+                lister.list(&unit.tree.types, &mut variable.name.to_string(), variable.ty, None)?;
+                if variable.special == Some(Special::DepthRange) {
+                    lister.reflection.depth_range = Some(word);
+                }
+            }
+        }
+    }
+    Ok(())
+}
+
+/// Uniforms of one name must be alike, whether or not they are active.
+fn check_agreement(stages: &[Linked; 2]) -> Result<()> {
+    let [first, second] = stages.each_ref().map(|stage| &stage.unit.tree);
+    let loose = stages[0].unit.language.version.has(Feature::LOOSE_UNIFORM_PRECISION);
+    let by_name: FxHashMap<&str, _> = first.stored_in(Storage::Uniform).map(|(_, a)| (&*a.name, a)).collect();
+    let [mut by_type, mut by_precision] = [false, true].map(|exact| Matcher::new([&first.types, &second.types], exact));
+    for (_, b) in second.stored_in(Storage::Uniform) {
+        let Some(a) = by_name.get(&*b.name) else { continue };
+        if !by_type.same(a.ty, b.ty) {
+            bail!(None, "the uniform `{}` has two types: {}", a.name, by_type.describe(a.ty, b.ty));
+        }
+        let must_agree = !loose || a.used && b.used;
+        if must_agree && (a.precision != b.precision || !by_precision.same(a.ty, b.ty)) {
+            bail!(None, "the uniform `{}` has a different precision in each shader", a.name);
+        }
+    }
+    Ok(())
+}
+
+/// Nothing is padded, which packs uniforms at least as well as the specification asks.
+fn check_limits(stages: &[Linked; 2], limits: &Limits) -> Result<()> {
+    let vectors = [limits.max_vertex_uniform_vectors, limits.max_fragment_uniform_vectors];
+    let units = [limits.max_vertex_texture_image_units, limits.max_texture_image_units];
+    let mut all_samplers = 0;
+    for ((Linked { unit, name, .. }, vectors), units) in stages.iter().zip(vectors).zip(units) {
+        let (mut words, mut samplers) = (0, 0);
+        for (_, variable) in unit.tree.stored_in(Storage::Uniform).filter(|(_, variable)| variable.active) {
+            let size = unit.tree.types.size(variable.ty);
+            words += u64::from(size.words());
+            samplers += u64::from(size.samplers);
+        }
+        check_limit(words, 4 * vectors, format_args!("components of uniforms in its {name} shader"))?;
+        check_limit(samplers, units, format_args!("samplers in its {name} shader"))?;
+        all_samplers += samplers;
+    }
+    check_limit(all_samplers, limits.max_combined_texture_image_units, "samplers")
+}

@@ -1,0 +1,195 @@
+//! Types as they are written: names, structures, array sizes and precisions.
+
+use rustc_hash::FxHashSet;
+use tepui_syntax::{Punct, Result, Span, TokenKind, bail};
+
+use super::qualifiers::{Kinds, Qualifiers};
+use super::scope::{self, Binding};
+use super::{Name, Parser};
+use crate::keywords::Word;
+use crate::tree::ExprId;
+use crate::types::{Field, Holds, Precision, Type};
+use crate::version::Feature;
+
+#[derive(Clone, Copy)]
+pub struct Specifier {
+    /// The type of an element, if `unsized_array`.
+    pub ty: Type,
+    /// It has `[]`, so an initialiser or a constructor's arguments give its length.
+    pub unsized_array: bool,
+    pub defines_struct: bool,
+    pub span: Span,
+}
+
+impl Specifier {
+    pub fn sized(self) -> Result<Type> {
+        if self.unsized_array {
+            bail!(self.span, "this array needs a size");
+        }
+        Ok(self.ty)
+    }
+}
+
+impl Parser<'_> {
+    /// The type that the next token names, if any.
+    pub(super) fn named_type(&self) -> Option<Type> {
+        let TokenKind::Word(symbol) = self.peek().kind else { return None };
+        match (self.words[symbol.index()], self.scopes.get(symbol)) {
+            (Word::Type(ty), _) => Some(ty),
+            (_, Some(Binding::Struct(id))) => Some(Type::Struct(id)),
+            _ => None,
+        }
+    }
+
+    pub(super) fn specifier(&mut self) -> Result<Specifier> {
+        let start = self.peek().span;
+        let defines_struct = self.eat_word(Word::Struct);
+        let ty = if defines_struct {
+            self.structure(start)?
+        } else {
+            let ty = self.named_type().ok_or_else(|| self.expected("a type"))?;
+            self.advance();
+            ty
+        };
+        self.array_suffix(Specifier { ty, unsized_array: false, defines_struct, span: start })
+    }
+
+    /// Applies the `[size]` or `[]` that may follow a type or a name.
+    pub(super) fn array_suffix(&mut self, mut specifier: Specifier) -> Result<Specifier> {
+        while self.peek().is(Punct::LeftBracket) {
+            let open = self.advance();
+            if specifier.unsized_array || specifier.ty.is_array() {
+                bail!(open, "{} has no arrays of arrays", self.language.version.name);
+            }
+            if specifier.ty == Type::Void {
+                bail!(open, "there are no arrays of `void`");
+            }
+            if self.peek().is(Punct::RightBracket) {
+                specifier.unsized_array = true;
+            } else {
+                let size = self.nested(Self::conditional)?;
+                let length = self.natural_number(size, "an array's size")?;
+                if length == 0 {
+                    bail!(self.span(size), "an array's size cannot be zero");
+                }
+                specifier.ty = self.tree.types.array_of(specifier.ty, length, self.tree.exprs[size].span)?;
+            }
+            self.expect(Punct::RightBracket)?;
+            specifier.span = self.since(specifier.span);
+        }
+        Ok(specifier)
+    }
+
+    /// The value of a constant integer.
+    pub(super) fn integer(&self, expr: ExprId) -> Option<i64> {
+        match (self.ty(expr), self.tree.constant(expr)?) {
+            (Type::INT, &[bits]) => Some(bits.cast_signed().into()),
+            (Type::UINT, &[bits]) => Some(bits.into()),
+            _ => None,
+        }
+    }
+
+    pub(super) fn natural_number(&self, expr: ExprId, what: &str) -> Result<u32> {
+        let Some(value) = self.integer(expr) else { bail!(self.span(expr), "{what} must be a constant integer") };
+        let Ok(value) = u32::try_from(value) else { bail!(self.span(expr), "{what} cannot be negative") };
+        Ok(value)
+    }
+
+    /// The precision of something declared with these qualifiers; none for a type that takes none.
+    pub(super) fn precision_of(&self, qualifiers: &Qualifiers, specifier: Specifier) -> Result<Option<Precision>> {
+        match self.tree.types.split_array(specifier.ty).0 {
+            Type::Basic(basic) if scope::takes_precision(basic) => {
+                let precision = qualifiers.precision.or(self.scopes.precision(basic));
+                if precision.is_none() {
+                    bail!(specifier.span, "`{basic}` needs a precision here: no `precision` statement gives it one");
+                }
+                Ok(precision)
+            }
+            ty if qualifiers.precision.is_some() => {
+                bail!(qualifiers.span, "`{}` cannot have a precision", self.type_name(ty));
+            }
+            _ => Ok(None),
+        }
+    }
+
+    /// What follows `precision`.
+    pub(super) fn default_precision(&mut self) -> Result<()> {
+        let Some(Word::Precision(precision)) = self.word() else {
+            return Err(self.expected("`lowp`, `mediump` or `highp`"));
+        };
+        self.advance();
+        let specifier = self.specifier()?;
+        match specifier.sized()? {
+            ty @ Type::Basic(basic) if ty == Type::FLOAT || ty == Type::INT || ty.shape().is_none() => {
+                self.scopes.set_precision(basic, precision);
+            }
+            _ => bail!(specifier.span, "only `float`, `int` and samplers have a default precision"),
+        }
+        self.expect(Punct::Semicolon)
+    }
+
+    /// What follows `struct`.
+    fn structure(&mut self, start: Span) -> Result<Type> {
+        let name = self.optional_name();
+        let members = self.members(|qualifiers| {
+            qualifiers.allow(Kinds::PRECISION, "a member of a structure")?;
+            Ok(false)
+        })?;
+        let fields = members.into_iter().map(|(_, field)| field).collect();
+        let id = self.tree.types.add_struct(name.map_or("", |name| self.symbols.text(name.symbol)), fields, start)?;
+        if let Some(name) = name {
+            self.declare(name, Binding::Struct(id))?;
+        }
+        Ok(Type::Struct(id))
+    }
+
+    /// The braces of a structure or a block. `check` vets a member's qualifiers and says if it is row-major.
+    pub(super) fn members(&mut self, check: impl Fn(&Qualifiers) -> Result<bool>) -> Result<Vec<(Name, Field)>> {
+        let mut members = Vec::new();
+        let mut names = FxHashSet::default();
+        self.expect(Punct::LeftBrace)?;
+        while members.is_empty() || !self.eat(Punct::RightBrace) {
+            let qualifiers = self.qualifiers()?;
+            let row_major = check(&qualifiers)?;
+            if self.word() == Some(Word::Struct) {
+                bail!(self.peek().span, "a structure cannot be defined inside another, or inside a block");
+            }
+            let specifier = self.value_specifier()?;
+            let precision = self.precision_of(&qualifiers, specifier)?;
+            loop {
+                let name = self.name()?;
+                self.check_new_name(name)?;
+                if !names.insert(name.symbol) {
+                    bail!(name.span, "two members are named `{}`", self.text(name));
+                }
+                let ty = self.array_suffix(specifier)?.sized()?;
+                members.push((name, Field { row_major, ..Field::new(self.text(name), ty, precision) }));
+                if !self.eat(Punct::Comma) {
+                    break;
+                }
+            }
+            self.expect(Punct::Semicolon)?;
+        }
+        Ok(members)
+    }
+
+    /// Any type but `void`.
+    pub(super) fn value_specifier(&mut self) -> Result<Specifier> {
+        let specifier = self.specifier()?;
+        if specifier.ty == Type::Void {
+            bail!(specifier.span, "only a function's result can be `void`");
+        }
+        Ok(specifier)
+    }
+
+    /// Checks that a value of this type can be assigned, compared, chosen or returned.
+    pub(super) fn check_copyable(&self, ty: Type, span: Span) -> Result<()> {
+        if self.tree.types.holds(ty, Holds::SAMPLER) {
+            bail!(span, "a sampler, or anything that holds one, can only be passed to a function");
+        }
+        if self.tree.types.holds(ty, Holds::ARRAY) {
+            self.require(Feature::ARRAY_VALUES, span)?;
+        }
+        Ok(())
+    }
+}
