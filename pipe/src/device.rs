@@ -3,7 +3,7 @@
 use std::fmt;
 use std::sync::Arc;
 
-use crate::{BufferRef, Context, Format, ProgramDesc, ProgramRef, TextureDesc, TextureRef};
+use crate::{BufferRef, Context, Format, ProgramDesc, ProgramRef, ReadBack, Surface, TextureDesc, TextureRef};
 
 /// Why a valid call could not be carried out.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -61,7 +61,7 @@ pub enum Usage {
 pub type DeviceRef = Arc<dyn Device>;
 
 /// One driver's device. Creating it is cheap and starts no thread.
-pub trait Device: Send + Sync {
+pub trait Device: Send + Sync + 'static {
     fn caps(&self) -> &Caps;
 
     /// Where this is false, [`Format::fallback`] leads to a format that holds the same values.
@@ -76,6 +76,11 @@ pub trait Device: Send + Sync {
     fn create_program(&self, desc: ProgramDesc) -> Result<ProgramRef>;
 
     fn create_context(&self) -> Result<Box<dyn Context>>;
+
+    /// `desc` is one 2D image, in a colour format that can be rendered to.
+    fn create_surface(self: Arc<Self>, desc: &TextureDesc) -> Result<Box<dyn Surface>> {
+        Ok(Box::new(ReadBack::new(self, desc)?))
+    }
 
     /// Nanoseconds on the clock of timer queries.
     fn timestamp(&self) -> u64;

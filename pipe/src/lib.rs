@@ -20,6 +20,7 @@ pub mod format;
 mod resource;
 mod settings;
 mod state;
+mod surface;
 
 pub use command::*;
 pub use context::*;
@@ -28,3 +29,4 @@ pub use format::Format;
 pub use resource::*;
 pub use settings::*;
 pub use state::*;
+pub use surface::*;
