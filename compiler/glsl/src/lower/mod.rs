@@ -47,11 +47,21 @@ struct Cost {
     nesting: usize,
 }
 
+#[derive(Clone, Default)]
+enum Home<'b> {
+    #[default]
+    Undecided,
+    /// Even a constant belongs to one IR function, so only a variable that one function names can be here.
+    Values(Scalars<'b>),
+    /// With the type of its elements.
+    Memory(ir::Variable, ir::Type),
+}
+
 struct Lowerer<'b> {
     builder: &'b Builder,
     tree: &'b Tree,
     interface: &'b Interface,
-    places: SecondaryMap<VariableId, Option<Place<'b>>>,
+    homes: SecondaryMap<VariableId, Home<'b>>,
     lowered: SecondaryMap<FunctionId, (ir::FunctionId, Cost)>,
     variable_scalars: usize,
     /// Of the functions that are finished.
@@ -74,7 +84,7 @@ pub fn lower(unit: &Unit, interface: &Interface) -> Result<Shader> {
         builder,
         tree,
         interface,
-        places: SecondaryMap::with_capacity(tree.variables.len()),
+        homes: SecondaryMap::with_capacity(tree.variables.len()),
         lowered: SecondaryMap::new(),
         variable_scalars: 0,
         earlier_operations: 0,
@@ -206,7 +216,7 @@ impl<'b> Lowerer<'b> {
     fn initialise(&mut self, id: VariableId, values: Scalars<'b>) -> Result<()> {
         let variable = &self.tree.variables[id];
         if !variable.is_written() && !variable.needs_memory && values.len() <= MOST_BOUND_SCALARS {
-            self.places[id] = Some(Place::Values(values));
+            self.homes[id] = Home::Values(values);
             return Ok(());
         }
         let place = self.variable(id)?;
@@ -214,14 +224,19 @@ impl<'b> Lowerer<'b> {
     }
 
     fn variable(&mut self, id: VariableId) -> Result<Place<'b>> {
-        if let Some(place) = &self.places[id] {
-            return Ok(place.clone());
-        }
-        let variable = &self.tree.variables[id];
-        if matches!(variable.storage, Storage::Uniform | Storage::Block) {
-            return Ok(self.uniform(self.interface.uniforms[id], variable.storage));
-        }
-        let summary = self.tree.types.summary(variable.ty);
+        let (variable, ty) = match (&self.homes[id], self.tree.variables[id].storage) {
+            (_, storage @ (Storage::Uniform | Storage::Block)) => {
+                return Ok(self.uniform(self.interface.uniforms[id], storage));
+            }
+            (Home::Values(values), _) => return Ok(Place::Values(values.clone())),
+            (&Home::Memory(variable, ty), _) => (variable, ty),
+            (Home::Undecided, _) => self.allocate(id)?,
+        };
+        Ok(Place::Memory { variable, ty, at: self.builder.i32(0) })
+    }
+
+    fn allocate(&mut self, id: VariableId) -> Result<(ir::Variable, ir::Type)> {
+        let summary = self.tree.types.summary(self.tree.variables[id].ty);
         self.variable_scalars += summary.scalars as usize;
         limits::VARIABLE_SCALARS.check_anywhere(self.variable_scalars)?;
         let ty = match summary.holds - Holds::ARRAY - Holds::STRUCT - Holds::MATRIX {
@@ -229,7 +244,8 @@ impl<'b> Lowerer<'b> {
             Holds::BOOL => ir::Type::Bool,
             _ => ir::Type::I32,
         };
-        let place = Place::Memory { variable: self.builder.variable(ty, summary.scalars), ty, at: self.builder.i32(0) };
-        Ok(self.places[id].insert(place).clone())
+        let variable = self.builder.variable(ty, summary.scalars);
+        self.homes[id] = Home::Memory(variable, ty);
+        Ok((variable, ty))
     }
 }

@@ -30,7 +30,7 @@ impl Parser<'_> {
 
         let name = self.name()?;
         self.declare(name, Binding::Block)?;
-        let mut members = self.members(|member| {
+        let members = self.members(|member| {
             member.allow(Kinds::LAYOUT | Kinds::STORAGE | Kinds::PRECISION, "a member of a block")?;
             if member.storage.is_some_and(|storage| storage != StorageWord::Uniform) {
                 bail!(member.span, "a member of a uniform block can only be `uniform`");
@@ -40,11 +40,10 @@ impl Parser<'_> {
             }
             Ok(member.layout.within(layout).row_major.unwrap_or(false))
         })?;
-        for (name, field) in &mut members {
+        for (name, field) in &members {
             if self.tree.types.holds(field.ty, Holds::SAMPLER) {
                 bail!(name.span, "a block cannot hold a sampler");
             }
-            field.row_major &= self.tree.types.holds(field.ty, Holds::MATRIX);
         }
         let (member_names, fields): (Vec<Name>, _) = members.into_iter().unzip();
         let mut ty = Type::Struct(self.tree.types.add_struct(self.text(name), fields, name.span)?);
