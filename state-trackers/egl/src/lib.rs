@@ -1,1 +1,15 @@
-//! The EGL state tracker.
+//! EGL 1.5, as a libglvnd vendor.
+//!
+//! `entry` and `glvnd` are the C boundary, `api` checks each call, and `core` holds the objects.
+//! Nothing here runs when the library is loaded, and the device is first needed by `eglInitialize`.
+
+mod api;
+mod constants;
+mod core;
+mod entry;
+mod error;
+mod ffi;
+pub mod glvnd;
+
+pub use crate::core::device::{DeviceSource, install};
+pub use entry::get_proc_address;

@@ -1,0 +1,192 @@
+//! EGL 1.5, section 3.5.
+
+use std::sync::Mutex;
+
+use tepui_pipe::{self as pipe, PresentError};
+use tepui_present::x11;
+
+use super::unknown_attribute;
+use crate::constants::*;
+use crate::core::config::Config;
+use crate::core::display::{Display, Platform};
+use crate::core::drawable::{Drawable, Formats, Window};
+use crate::core::objects::{Surface, SurfaceAttributes, SurfaceState};
+use crate::error::{Result, error, require};
+use crate::ffi::{Attribute, Attributes, Handle, IntList, NativePointer, Out};
+
+fn parse(list: impl Attributes, window: bool) -> Result<SurfaceAttributes> {
+    let mut parsed = SurfaceAttributes {
+        colorspace: EGL_GL_COLORSPACE_LINEAR,
+        render_buffer: EGL_BACK_BUFFER,
+        size: [0; 2],
+        largest: false,
+        texture_format: EGL_NO_TEXTURE,
+        texture_target: EGL_NO_TEXTURE,
+        mipmap_texture: false,
+    };
+    for attribute @ Attribute { name, value } in list {
+        match (name, window) {
+            (EGL_GL_COLORSPACE, _) => {
+                parsed.colorspace = attribute.one_of(&[EGL_GL_COLORSPACE_LINEAR, EGL_GL_COLORSPACE_SRGB])?;
+            }
+            (EGL_VG_COLORSPACE, _) => {
+                let value = attribute.one_of(&[EGL_VG_COLORSPACE_sRGB, EGL_VG_COLORSPACE_LINEAR])?;
+                require!(value != EGL_VG_COLORSPACE_LINEAR, EGL_BAD_MATCH, "no config has OpenVG's linear colours");
+            }
+            (EGL_VG_ALPHA_FORMAT, _) => {
+                let value = attribute.one_of(&[EGL_VG_ALPHA_FORMAT_NONPRE, EGL_VG_ALPHA_FORMAT_PRE])?;
+                require!(value != EGL_VG_ALPHA_FORMAT_PRE, EGL_BAD_MATCH, "no config has OpenVG's premultiplied alpha");
+            }
+            (EGL_RENDER_BUFFER, true) => {
+                parsed.render_buffer = attribute.one_of(&[EGL_BACK_BUFFER, EGL_SINGLE_BUFFER])?
+            }
+            (EGL_WIDTH | EGL_HEIGHT, false) => {
+                require!(value >= 0, EGL_BAD_PARAMETER, "the size {value} is negative");
+                parsed.size[usize::from(name == EGL_HEIGHT)] = value as u32;
+            }
+            (EGL_LARGEST_PBUFFER, false) => parsed.largest = value != 0,
+            (EGL_MIPMAP_TEXTURE, false) => parsed.mipmap_texture = value != 0,
+            (EGL_TEXTURE_FORMAT, false) => {
+                parsed.texture_format = attribute.one_of(&[EGL_NO_TEXTURE, EGL_TEXTURE_RGB, EGL_TEXTURE_RGBA])?;
+            }
+            (EGL_TEXTURE_TARGET, false) => {
+                parsed.texture_target = attribute.one_of(&[EGL_NO_TEXTURE, EGL_TEXTURE_2D])?
+            }
+            _ => return Err(attribute.refuse()),
+        }
+    }
+    Ok(parsed)
+}
+
+fn formats(config: &Config, attributes: &SurfaceAttributes) -> Result<Formats> {
+    if attributes.colorspace == EGL_GL_COLORSPACE_LINEAR {
+        return Ok(config.formats);
+    }
+    config.formats.srgb().ok_or_else(|| error!(EGL_BAD_MATCH, "sRGB needs a config with 8 bits for each colour"))
+}
+
+fn new_surface(config: Config, attributes: SurfaceAttributes, window_id: Option<u32>, drawable: Drawable) -> Surface {
+    let state = SurfaceState { drawable, swap_behavior: EGL_BUFFER_DESTROYED, mipmap_level: 0, texture: None };
+    Surface { config, attributes, window_id, claimed: false.into(), state: Mutex::new(state) }
+}
+
+pub fn create_window(display: Handle, config: Handle, native: usize, list: impl Attributes) -> Result<Handle> {
+    let display = Display::get(display)?;
+    let config = *display.config(config)?;
+    require!(display.has_window_system(), EGL_BAD_NATIVE_WINDOW, "the display has no window system");
+    require!(config.visual.is_some(), EGL_BAD_MATCH, "the config does not render to windows");
+    let attributes = parse(list, true)?;
+    let formats = formats(&config, &attributes)?.blue_first();
+    let id = u32::try_from(native).map_err(|_| error!(EGL_BAD_NATIVE_WINDOW, "{native:#x} is not an X window"))?;
+    let window = display.connection().and_then(|connection| x11::Window::new(connection, id));
+    let window = window.map_err(|reason| PresentError::Window(reason.to_string()))?;
+    let taken = display.has_any(|surface: &Surface| surface.window_id == Some(id));
+    require!(!taken, EGL_BAD_ALLOC, "the window already has a surface");
+    let drawable = Drawable::new(display.device.clone(), formats, window.size(), Some(Window(window)))?;
+    Ok(display.insert(new_surface(config, attributes, Some(id), drawable)))
+}
+
+pub fn create_platform_window(
+    handle: Handle,
+    config: Handle,
+    native: NativePointer,
+    list: impl Attributes,
+) -> Result<Handle> {
+    let display = Display::get(handle)?;
+    let id = match display.platform {
+        Platform::X11 { xcb: true, .. } => native.xcb_id(),
+        _ if display.has_window_system() => native.xlib_id(),
+        _ => None,
+    };
+    create_window(handle, config, id.unwrap_or(0), list)
+}
+
+pub fn create_pbuffer(display: Handle, config: Handle, list: IntList) -> Result<Handle> {
+    let display = Display::get(display)?;
+    let config = *display.config(config)?;
+    let mut attributes = parse(list, false)?;
+    let paired = (attributes.texture_format == EGL_NO_TEXTURE) == (attributes.texture_target == EGL_NO_TEXTURE);
+    require!(paired, EGL_BAD_MATCH, "a texture format needs a texture target, and the reverse");
+    let binds = match attributes.texture_format {
+        EGL_TEXTURE_RGB => config.get(EGL_BIND_TO_TEXTURE_RGB) == Some(1),
+        EGL_TEXTURE_RGBA => config.get(EGL_BIND_TO_TEXTURE_RGBA) == Some(1),
+        _ => true,
+    };
+    require!(binds, EGL_BAD_ATTRIBUTE, "the config cannot be bound to a texture of that format");
+    let formats = formats(&config, &attributes)?;
+    let limit = config.max_size;
+    let fits = attributes.size.iter().all(|&extent| extent <= limit);
+    require!(fits || attributes.largest, EGL_BAD_ALLOC, "a pbuffer is at most {limit} pixels wide and high");
+    attributes.size = attributes.size.map(|extent| extent.min(limit));
+    let drawable = loop {
+        match Drawable::new(display.device.clone(), formats, attributes.size, None) {
+            Err(pipe::Error::OutOfMemory) if attributes.largest && attributes.size != [0; 2] => {
+                attributes.size = attributes.size.map(|extent| extent / 2);
+            }
+            result => break result?,
+        }
+    };
+    Ok(display.insert(new_surface(config, attributes, None, drawable)))
+}
+
+pub fn create_from_client_buffer(display: Handle, kind: i32, _: usize, config: Handle, _: IntList) -> Result<Handle> {
+    Display::get(display)?.config(config)?;
+    Err(error!(EGL_BAD_PARAMETER, "there are no client buffers of type {kind:#06x}"))
+}
+
+pub fn create_pixmap(display: Handle, config: Handle, _: usize, _: impl Attributes) -> Result<Handle> {
+    let display = Display::get(display)?;
+    require!(display.has_window_system(), EGL_BAD_NATIVE_PIXMAP, "the display has no window system");
+    display.config(config)?;
+    Err(error!(EGL_BAD_MATCH, "the config does not render to pixmaps"))
+}
+
+pub fn destroy(display: Handle, surface: Handle) -> Result<()> {
+    Display::get(display)?.remove::<Surface>(surface)?.detach();
+    Ok(())
+}
+
+pub fn set(display: Handle, surface: Handle, name: i32, value: i32) -> Result<()> {
+    let surface = Display::get(display)?.object::<Surface>(surface)?;
+    match (name, value) {
+        (EGL_MIPMAP_LEVEL, _) => surface.lock().mipmap_level = value,
+        (EGL_SWAP_BEHAVIOR, EGL_BUFFER_DESTROYED | EGL_BUFFER_PRESERVED) => surface.lock().swap_behavior = value,
+        (EGL_MULTISAMPLE_RESOLVE, EGL_MULTISAMPLE_RESOLVE_DEFAULT) => {}
+        (EGL_MULTISAMPLE_RESOLVE, EGL_MULTISAMPLE_RESOLVE_BOX) => {
+            return Err(error!(EGL_BAD_MATCH, "the config has no EGL_MULTISAMPLE_RESOLVE_BOX_BIT"));
+        }
+        (EGL_SWAP_BEHAVIOR | EGL_MULTISAMPLE_RESOLVE, _) => {
+            return Err(error!(EGL_BAD_PARAMETER, "{value:#06x} is not a value of attribute {name:#06x}"));
+        }
+        _ => return Err(unknown_attribute(name)),
+    }
+    Ok(())
+}
+
+pub fn query(display: Handle, surface: Handle, name: i32, value: Out<i32>) -> Result<()> {
+    let surface = Display::get(display)?.object::<Surface>(surface)?;
+    let attributes = surface.attributes;
+    value.set(match name {
+        // For a window, these leave the value alone.
+        EGL_LARGEST_PBUFFER | EGL_TEXTURE_FORMAT | EGL_TEXTURE_TARGET | EGL_MIPMAP_TEXTURE | EGL_MIPMAP_LEVEL
+            if surface.window_id.is_some() =>
+        {
+            return Ok(());
+        }
+        EGL_WIDTH | EGL_HEIGHT => surface.lock().drawable.synchronize()?[usize::from(name == EGL_HEIGHT)] as i32,
+        EGL_CONFIG_ID => surface.config.id(),
+        EGL_GL_COLORSPACE => attributes.colorspace,
+        EGL_RENDER_BUFFER => attributes.render_buffer,
+        EGL_LARGEST_PBUFFER => attributes.largest.into(),
+        EGL_TEXTURE_FORMAT => attributes.texture_format,
+        EGL_TEXTURE_TARGET => attributes.texture_target,
+        EGL_MIPMAP_TEXTURE => attributes.mipmap_texture.into(),
+        EGL_MIPMAP_LEVEL => surface.lock().mipmap_level,
+        EGL_SWAP_BEHAVIOR => surface.lock().swap_behavior,
+        EGL_MULTISAMPLE_RESOLVE => EGL_MULTISAMPLE_RESOLVE_DEFAULT,
+        EGL_HORIZONTAL_RESOLUTION | EGL_VERTICAL_RESOLUTION | EGL_PIXEL_ASPECT_RATIO => EGL_UNKNOWN,
+        EGL_VG_COLORSPACE => EGL_VG_COLORSPACE_sRGB,
+        EGL_VG_ALPHA_FORMAT => EGL_VG_ALPHA_FORMAT_NONPRE,
+        _ => return Err(unknown_attribute(name)),
+    })
+}

@@ -1,0 +1,96 @@
+//! Framebuffer configurations.
+
+use tepui_pipe::{Device, Format, Usage};
+use tepui_present::x11::Connection;
+
+use super::drawable::Formats;
+use crate::constants::*;
+use crate::ffi::Handle;
+
+const COLORS: [Format; 3] = [Format::Rgba8Unorm, Format::Rgbx8Unorm, Format::B5G6R5Unorm];
+const DEPTHS: [Option<Format>; 4] = [None, Some(Format::D16Unorm), Some(Format::X8D24Unorm), Some(Format::S8D24Unorm)];
+const HANDLE_BASE: Handle = 0x7e00_0000;
+const X11_TRUE_COLOR: i32 = 4;
+
+#[derive(Clone, Copy)]
+pub struct Config {
+    id: i32,
+    pub formats: Formats,
+    /// The X visual for its windows, if it has any.
+    pub visual: Option<u32>,
+    pub max_size: u32,
+}
+
+/// Those for translucent windows come last, so that a program gets one only by looking for it.
+pub fn list(device: &dyn Device, connection: Option<&Connection>) -> Vec<Config> {
+    let opaque = connection.and_then(Connection::opaque_visual);
+    let translucent = connection.and_then(Connection::translucent_visual).map(|id| (Format::Rgba8Unorm, Some(id)));
+    let renders = |format| device.supports(format, Usage::Render);
+    let mut configs = Vec::new();
+    for (color, visual) in COLORS.map(|color| (color, opaque)).into_iter().chain(translucent) {
+        for &samples in [1].iter().chain(device.caps().sample_counts) {
+            for depth_stencil in DEPTHS.into_iter().filter(|depth| renders(color) && depth.is_none_or(renders)) {
+                let formats = Formats { color, depth_stencil, samples };
+                let id = configs.len() as i32 + 1;
+                configs.push(Config { id, formats, visual, max_size: device.caps().max_texture_size });
+            }
+        }
+    }
+    configs
+}
+
+impl Config {
+    pub fn handle(&self) -> Handle {
+        HANDLE_BASE + self.id as Handle
+    }
+
+    pub fn id(&self) -> i32 {
+        self.id
+    }
+
+    fn color_bits(&self, component: usize) -> i32 {
+        let info = self.formats.color.info();
+        info.channels.get(info.swizzle[component] as usize).map_or(0, |channel| channel.bits.into())
+    }
+
+    /// `None` if there is no such attribute.
+    pub fn get(&self, name: i32) -> Option<i32> {
+        let depth_stencil = self.formats.depth_stencil.map(Format::info);
+        let multisampled = self.formats.samples > 1;
+        Some(match name {
+            EGL_CONFIG_ID => self.id,
+            EGL_BUFFER_SIZE => (0..4).map(|component| self.color_bits(component)).sum(),
+            EGL_RED_SIZE => self.color_bits(0),
+            EGL_GREEN_SIZE => self.color_bits(1),
+            EGL_BLUE_SIZE => self.color_bits(2),
+            EGL_ALPHA_SIZE => self.color_bits(3),
+            EGL_DEPTH_SIZE => depth_stencil.and_then(|info| info.depth).map_or(0, |channel| channel.bits.into()),
+            EGL_STENCIL_SIZE => depth_stencil.and_then(|info| info.stencil).map_or(0, |channel| channel.bits.into()),
+            EGL_SAMPLE_BUFFERS => multisampled.into(),
+            EGL_SAMPLES if multisampled => self.formats.samples as i32,
+            EGL_BIND_TO_TEXTURE_RGB => (!multisampled).into(),
+            EGL_BIND_TO_TEXTURE_RGBA => (!multisampled && self.color_bits(3) > 0).into(),
+            EGL_COLOR_BUFFER_TYPE => EGL_RGB_BUFFER,
+            EGL_RENDERABLE_TYPE | EGL_CONFORMANT => EGL_OPENGL_ES2_BIT | EGL_OPENGL_ES3_BIT,
+            EGL_SURFACE_TYPE => {
+                EGL_PBUFFER_BIT | EGL_SWAP_BEHAVIOR_PRESERVED_BIT | self.visual.map_or(0, |_| EGL_WINDOW_BIT)
+            }
+            EGL_NATIVE_VISUAL_ID => self.visual.unwrap_or(0) as i32,
+            EGL_NATIVE_VISUAL_TYPE => self.visual.map_or(EGL_NONE, |_| X11_TRUE_COLOR),
+            EGL_MAX_PBUFFER_WIDTH | EGL_MAX_PBUFFER_HEIGHT => self.max_size as i32,
+            EGL_MAX_PBUFFER_PIXELS => (self.max_size as i32).saturating_pow(2),
+            EGL_CONFIG_CAVEAT | EGL_TRANSPARENT_TYPE => EGL_NONE,
+            EGL_SAMPLES
+            | EGL_LUMINANCE_SIZE
+            | EGL_ALPHA_MASK_SIZE
+            | EGL_LEVEL
+            | EGL_NATIVE_RENDERABLE
+            | EGL_MIN_SWAP_INTERVAL
+            | EGL_MAX_SWAP_INTERVAL
+            | EGL_TRANSPARENT_RED_VALUE
+            | EGL_TRANSPARENT_GREEN_VALUE
+            | EGL_TRANSPARENT_BLUE_VALUE => 0,
+            _ => return None,
+        })
+    }
+}
