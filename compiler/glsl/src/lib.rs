@@ -85,3 +85,8 @@ pub fn compile(stage: Stage, sources: &[&[u8]], options: &CompileOptions) -> Res
 pub fn link(units: &[&Unit], options: &LinkOptions) -> Result<Program, Failure> {
     Ok(link::link(units, options)?)
 }
+
+/// The IR of one unit by itself, with every varying that it uses.
+pub fn lower(unit: &Unit, limits: &Limits) -> Result<tepui_ir::Shader, Failure> {
+    Ok(link::link_alone(unit, limits)?)
+}

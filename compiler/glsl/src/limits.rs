@@ -2,11 +2,10 @@
 
 use tepui_syntax::Limit;
 
-pub const NAME_LENGTH: Limit = Limit { name: "characters in a name", most: 1024 };
 pub const NESTING: Limit = Limit { name: "levels of nesting in statements and expressions", most: 200 };
 pub const TYPE_NESTING: Limit = Limit { name: "levels of nesting in structures and arrays", most: 32 };
 pub const TYPE_SIZE: Limit = Limit { name: "scalars in one type", most: 1 << 20 };
-pub const FOLDED_SCALARS: Limit = Limit { name: "scalars evaluated in constant expressions", most: 1 << 22 };
+pub const FOLDING_STEPS: Limit = Limit { name: "steps in evaluating constant expressions", most: 1 << 22 };
 pub const CALL_NESTING: Limit = Limit { name: "levels of nesting in function calls", most: 64 };
 pub const CONTROL_NESTING: Limit = Limit { name: "levels of nesting in control flow, counting calls", most: 120 };
 pub const OPERATIONS: Limit = Limit { name: "scalar operations in a shader, with calls inlined", most: 1 << 20 };

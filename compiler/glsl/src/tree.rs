@@ -92,7 +92,8 @@ pub struct Variable {
     pub used: bool,
     /// `main`, or a function that it reaches, names it. Not kept for local variables.
     pub active: bool,
-    /// A bit for each element that something other than its initialiser writes, modulo 32. If it is no array, all or none.
+    /// A bit for each element that something other than its initialiser writes, modulo 32.
+    /// If it is no array, all or none.
     pub written: u32,
     /// The values of its initialiser cannot stand for it, even if it is never written.
     pub needs_memory: bool,

@@ -1,6 +1,8 @@
 //! Splits text into preprocessing tokens, one line at a time.
 
-use crate::{Punct, Result, Source, Span, Symbols, Token, TokenKind, bail};
+use crate::{Limit, Punct, Result, Source, Span, Symbols, Token, TokenKind, bail};
+
+const TOKEN_LENGTH: Limit = Limit { name: "characters in a name or a number", most: 1024 };
 
 pub(crate) struct Lexer<'a> {
     source: &'a Source,
@@ -85,6 +87,7 @@ impl<'a> Lexer<'a> {
             };
             self.offset += length;
             let span = Span { start: start as u32, end: self.offset as u32 };
+            TOKEN_LENGTH.check(length, span)?;
             return Ok(Token { after_space: start > before, ..Token::new(kind, span) });
         }
     }

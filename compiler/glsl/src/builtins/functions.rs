@@ -49,7 +49,13 @@ macro_rules! table {
         }
     };
     (@form $availability:ident $scalars:ident $parameters:tt $result:expr, $body:expr) => {
-        Overload { availability: $availability, scalars: $scalars, parameters: &$parameters, result: $result, body: $body }
+        Overload {
+            availability: $availability,
+            scalars: $scalars,
+            parameters: &$parameters,
+            result: $result,
+            body: $body,
+        }
     };
 }
 
@@ -111,7 +117,8 @@ table! {
 
     "packSnorm2x16": MODERN FLOAT (VEC2) -> WORD
         => Whole(|a| f::pack(&a[0], |x| (x.clamp(-1.0, 1.0) * 32767.0).round_to_i32() & 0xffff));
-    "packUnorm2x16": MODERN FLOAT (VEC2) -> WORD => Whole(|a| f::pack(&a[0], |x| (x.saturate() * 65535.0).round_to_i32()));
+    "packUnorm2x16": MODERN FLOAT (VEC2) -> WORD
+        => Whole(|a| f::pack(&a[0], |x| (x.saturate() * 65535.0).round_to_i32()));
     "packHalf2x16": MODERN FLOAT (VEC2) -> WORD => Whole(|a| f::pack(&a[0], |x| x.pack_half()));
     "unpackSnorm2x16": MODERN UINT (WORD) -> VEC2
         => Whole(|a| f::unpack(a[0][0], Alu::SShr, |x| (x.to_f32() / 32767.0).max(-1.0)));
@@ -136,7 +143,8 @@ table! {
     "lessThan": ALL NUMBER (Vector, Vector) -> BOOLS => Each(|a, t| scalar::binary(BinaryOp::Less, t, a[0], a[1]));
     "lessThanEqual": ALL NUMBER (Vector, Vector) -> BOOLS
         => Each(|a, t| scalar::binary(BinaryOp::LessEqual, t, a[0], a[1]));
-    "greaterThan": ALL NUMBER (Vector, Vector) -> BOOLS => Each(|a, t| scalar::binary(BinaryOp::Greater, t, a[0], a[1]));
+    "greaterThan": ALL NUMBER (Vector, Vector) -> BOOLS
+        => Each(|a, t| scalar::binary(BinaryOp::Greater, t, a[0], a[1]));
     "greaterThanEqual": ALL NUMBER (Vector, Vector) -> BOOLS
         => Each(|a, t| scalar::binary(BinaryOp::GreaterEqual, t, a[0], a[1]));
     "equal": ALL EVERY (Vector, Vector) -> BOOLS => Each(|a, _| scalar::equal(a[0], a[1]));

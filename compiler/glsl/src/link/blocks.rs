@@ -15,11 +15,10 @@ fn block_name<'a>(tree: &'a Tree, block: &Variable) -> &'a str {
     &tree.types.structs[id].name
 }
 
-pub fn link(stages: &mut [Linked; 2], limits: &Limits, lister: &mut Lister) -> Result<()> {
-    check_agreement(stages.each_ref().map(|stage| &stage.unit.tree))?;
+pub fn link(stages: &mut [Linked], limits: &Limits, lister: &mut Lister) -> Result<()> {
     let mut numbers = FxHashMap::<&str, u32>::default();
     let mut all_referenced = 0;
-    for (stage, most) in stages.iter_mut().zip([limits.max_vertex_uniform_blocks, limits.max_fragment_uniform_blocks]) {
+    for stage in stages {
         let tree = &stage.unit.tree;
         let mut referenced = 0;
         // The layout of any other block is there to be queried, so it is active even if nothing reads it.
@@ -43,6 +42,7 @@ pub fn link(stages: &mut [Linked; 2], limits: &Limits, lister: &mut Lister) -> R
                 }
             }
         }
+        let most = stage.limit(limits.max_vertex_uniform_blocks, limits.max_fragment_uniform_blocks);
         check_limit(referenced, most, format_args!("uniform blocks in its {} shader", stage.name))?;
         all_referenced += referenced;
     }
@@ -70,7 +70,7 @@ fn add(tree: &Tree, block: &Variable, limits: &Limits, lister: &mut Lister) -> R
     Ok(first)
 }
 
-fn check_agreement(trees @ [first, second]: [&Tree; 2]) -> Result<()> {
+pub fn check_agreement(trees @ [first, second]: [&Tree; 2]) -> Result<()> {
     let by_name: FxHashMap<&str, _> = first.stored_in(Storage::Block).map(|(_, a)| (block_name(first, a), a)).collect();
     let mut matcher = Matcher::new([&first.types, &second.types], false);
     for (_, b) in second.stored_in(Storage::Block) {

@@ -12,7 +12,7 @@ use tepui_ir::Shader;
 use tepui_syntax::{Diagnostic, Result, bail};
 
 use crate::lower::{self, Interface};
-use crate::{LinkOptions, Program, Reflection, Stage, Unit};
+use crate::{Limits, LinkOptions, Program, Reflection, Stage, Unit};
 
 /// A unit, and what has been decided for it so far.
 struct Linked<'a> {
@@ -21,13 +21,26 @@ struct Linked<'a> {
     interface: Interface,
 }
 
+fn stage_name(stage: Stage) -> &'static str {
+    if stage == Stage::Vertex { "vertex" } else { "fragment" }
+}
+
 impl<'a> Linked<'a> {
-    fn new(units: &[&'a Unit], stage: Stage, name: &'static str) -> Result<Self> {
+    fn new(unit: &'a Unit) -> Self {
+        Self { unit, name: stage_name(unit.stage()), interface: Interface::default() }
+    }
+
+    fn find(units: &[&'a Unit], stage: Stage) -> Result<Self> {
         let mut candidates = units.iter().filter(|unit| unit.stage() == stage);
-        let (Some(&unit), None) = (candidates.next(), candidates.next()) else {
-            bail!(None, "a program needs exactly one {name} shader");
+        let (Some(unit), None) = (candidates.next(), candidates.next()) else {
+            bail!(None, "a program needs exactly one {} shader", stage_name(stage));
         };
-        Ok(Self { unit, name, interface: Interface::default() })
+        Ok(Self::new(unit))
+    }
+
+    /// Whichever of two limits is this stage's.
+    fn limit(&self, vertex: u32, fragment: u32) -> u32 {
+        if self.unit.stage() == Stage::Vertex { vertex } else { fragment }
     }
 
     fn lower(&self) -> Result<Shader> {
@@ -45,19 +58,38 @@ fn check_limit(needed: u64, most: u32, what: impl std::fmt::Display) -> Result<(
 }
 
 pub fn link(units: &[&Unit], options: &LinkOptions) -> Result<Program> {
-    let mut stages = [Linked::new(units, Stage::Vertex, "vertex")?, Linked::new(units, Stage::Fragment, "fragment")?];
+    let mut stages = [Linked::find(units, Stage::Vertex)?, Linked::find(units, Stage::Fragment)?];
     let [first, second] = stages.each_ref().map(|stage| stage.unit.language.version);
     if first != second {
         bail!(None, "the vertex shader is {}, but the fragment shader is {}", first.name, second.name);
     }
-    let mut reflection = Reflection::default();
-    let mut lister = uniforms::Lister { reflection: &mut reflection, name_bytes: 0 };
-    uniforms::link(&mut stages, &options.limits, &mut lister)?;
-    blocks::link(&mut stages, &options.limits, &mut lister)?;
+    uniforms::check_agreement(&stages)?;
+    blocks::check_agreement(stages.each_ref().map(|stage| &stage.unit.tree))?;
+    let mut reflection = number_uniforms(&mut stages, &options.limits)?;
     let [vertex, fragment] = &mut stages;
     reflection.attributes = attributes::link(vertex, options)?;
     let mut varyings = varyings::link(vertex, fragment, &options.limits)?;
     capture::link(vertex, &mut varyings, options, &mut reflection)?;
     reflection.fragment_outputs = outputs::link(fragment, &options.limits)?;
     Ok(Program { vertex: vertex.lower()?, fragment: fragment.lower()?, reflection })
+}
+
+pub fn link_alone(unit: &Unit, limits: &Limits) -> Result<Shader> {
+    let mut stage = Linked::new(unit);
+    number_uniforms(std::slice::from_mut(&mut stage), limits)?;
+    if unit.stage() == Stage::Vertex {
+        attributes::link(&mut stage, &LinkOptions { limits: *limits, ..LinkOptions::default() })?;
+        varyings::keep_outputs(&mut stage, limits)?;
+    } else {
+        varyings::assume_inputs(&mut stage, limits)?;
+        outputs::link(&mut stage, limits)?;
+    }
+    stage.lower()
+}
+
+fn number_uniforms(stages: &mut [Linked], limits: &Limits) -> Result<Reflection> {
+    let mut lister = uniforms::Lister::default();
+    uniforms::link(stages, limits, &mut lister)?;
+    blocks::link(stages, limits, &mut lister)?;
+    Ok(lister.reflection)
 }

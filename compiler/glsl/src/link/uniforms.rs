@@ -16,9 +16,10 @@ use crate::version::Feature;
 use crate::{BasicType, Limits, Reflection, Uniform, UniformStorage, limits};
 
 /// Appends the uniforms that make up a value to a program's reflection.
-pub struct Lister<'a> {
-    pub reflection: &'a mut Reflection,
-    pub name_bytes: usize,
+#[derive(Default)]
+pub struct Lister {
+    pub reflection: Reflection,
+    name_bytes: usize,
 }
 
 /// Where a value is in a named block.
@@ -29,7 +30,7 @@ pub struct InBlock {
     pub row_major: bool,
 }
 
-impl Lister<'_> {
+impl Lister {
     /// A value that is in no named block takes the next words and texture slots.
     pub fn list(&mut self, types: &Types, name: &mut String, ty: Type, place: Option<InBlock>) -> Result<()> {
         let (element, array_size) = types.split_array(ty);
@@ -71,7 +72,7 @@ impl Lister<'_> {
     }
 
     fn allocate(&mut self, ty: BasicType, count: u32) -> UniformStorage {
-        let Reflection { texture_slots, default_block_words, .. } = self.reflection;
+        let Reflection { texture_slots, default_block_words, .. } = &mut self.reflection;
         if let BasicType::Sampler(sampler) = ty {
             let slot = texture_slots.len() as u32;
             texture_slots.extend(std::iter::repeat_n(sampler, count as usize));
@@ -83,8 +84,7 @@ impl Lister<'_> {
     }
 }
 
-pub fn link(stages: &mut [Linked; 2], limits: &Limits, lister: &mut Lister) -> Result<()> {
-    check_agreement(stages)?;
+pub fn link(stages: &mut [Linked], limits: &Limits, lister: &mut Lister) -> Result<()> {
     check_limits(stages, limits)?;
     let mut placed = FxHashMap::<&str, UniformBinding>::default();
     for Linked { unit, interface, .. } in stages {
@@ -107,7 +107,7 @@ pub fn link(stages: &mut [Linked; 2], limits: &Limits, lister: &mut Lister) -> R
 }
 
 /// Uniforms of one name must be alike, whether or not they are active.
-fn check_agreement(stages: &[Linked; 2]) -> Result<()> {
+pub fn check_agreement(stages: &[Linked; 2]) -> Result<()> {
     let [first, second] = stages.each_ref().map(|stage| &stage.unit.tree);
     let loose = stages[0].unit.language.version.has(Feature::LOOSE_UNIFORM_PRECISION);
     let by_name: FxHashMap<&str, _> = first.stored_in(Storage::Uniform).map(|(_, a)| (&*a.name, a)).collect();
@@ -126,11 +126,11 @@ fn check_agreement(stages: &[Linked; 2]) -> Result<()> {
 }
 
 /// Nothing is padded, which packs uniforms at least as well as the specification asks.
-fn check_limits(stages: &[Linked; 2], limits: &Limits) -> Result<()> {
-    let vectors = [limits.max_vertex_uniform_vectors, limits.max_fragment_uniform_vectors];
-    let units = [limits.max_vertex_texture_image_units, limits.max_texture_image_units];
+fn check_limits(stages: &[Linked], limits: &Limits) -> Result<()> {
     let mut all_samplers = 0;
-    for ((Linked { unit, name, .. }, vectors), units) in stages.iter().zip(vectors).zip(units) {
+    for stage @ Linked { unit, name, .. } in stages {
+        let vectors = stage.limit(limits.max_vertex_uniform_vectors, limits.max_fragment_uniform_vectors);
+        let units = stage.limit(limits.max_vertex_texture_image_units, limits.max_texture_image_units);
         let (mut words, mut samplers) = (0, 0);
         for (_, variable) in unit.tree.stored_in(Storage::Uniform).filter(|(_, variable)| variable.active) {
             let size = unit.tree.types.size(variable.ty);

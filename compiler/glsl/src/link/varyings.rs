@@ -34,20 +34,15 @@ impl Varyings {
 
 pub fn link(vertex: &mut Linked, fragment: &mut Linked, limits: &Limits) -> Result<Varyings> {
     let (producer, consumer) = (vertex.unit, fragment.unit);
-    let position = producer.tree.special(Special::Position).map(|(id, _)| id);
-    vertex.interface.outputs.extend((0..4).map(|at| (Output::Position(at), position.map(|id| (id, at.into())))));
-    if let Some((id, _)) = producer.tree.special(Special::PointSize).filter(|(_, size)| size.active) {
-        vertex.interface.outputs.push((Output::PointSize, Some((id, 0))));
-    }
-
+    built_in_outputs(vertex);
     let outputs: FxHashMap<&str, _> =
         producer.tree.stored_in(Storage::Output).map(|(id, output)| (&*output.name, (id, output))).collect();
     let mut matcher = Matcher::new([&producer.tree.types, &consumer.tree.types], false);
     let mut varyings = Varyings::default();
     for (id, input) in consumer.tree.stored_in(Storage::Input) {
         if let Some(special) = input.special {
-            let inputs = built_in(special, input, producer)?;
-            fragment.interface.inputs.extend(input.active.then_some((id, inputs)));
+            check_built_in_invariance(input, producer)?;
+            fragment.interface.inputs.extend(input.active.then(|| (id, built_in_inputs(special))));
             continue;
         }
         let Some(&(output_id, output)) = outputs.get(&*input.name) else {
@@ -68,8 +63,7 @@ pub fn link(vertex: &mut Linked, fragment: &mut Linked, limits: &Limits) -> Resu
         }
         if input.active {
             let scalars = consumer.tree.types.scalars(input.ty);
-            let most = 4 * limits.max_varying_vectors.min(limits.max_fragment_input_vectors);
-            check_limit(varyings.count() + u64::from(scalars), most, "components of varyings")?;
+            check_count(varyings.count(), scalars, limits)?;
             let slots = (0..scalars).map(|scalar| varyings.slot(vertex, output_id, scalar));
             let inputs = slots.map(|slot| Input::Varying { slot, interpolation: input.interpolation }).collect();
             fragment.interface.inputs.push((id, inputs));
@@ -78,15 +72,70 @@ pub fn link(vertex: &mut Linked, fragment: &mut Linked, limits: &Limits) -> Resu
     Ok(varyings)
 }
 
-fn built_in(special: Special, input: &Variable, producer: &Unit) -> Result<Vec<Input>> {
-    let (inputs, source, source_name) = match special {
-        Special::FragCoord => ((0..4).map(Input::FragCoord).collect(), Special::Position, "gl_Position"),
-        Special::PointCoord => ((0..2).map(Input::PointCoord).collect(), Special::PointSize, "gl_PointSize"),
-        _ => return Ok(vec![Input::FrontFacing]),
+/// For a vertex shader with no partner.
+pub fn keep_outputs(vertex: &mut Linked, limits: &Limits) -> Result<()> {
+    built_in_outputs(vertex);
+    let (tree, mut varyings) = (&vertex.unit.tree, Varyings::default());
+    for (id, output) in tree.stored_in(Storage::Output).filter(|(_, output)| output.active && output.special.is_none())
+    {
+        let scalars = tree.types.scalars(output.ty);
+        check_count(varyings.count(), scalars, limits)?;
+        for scalar in 0..scalars {
+            varyings.slot(vertex, id, scalar);
+        }
+    }
+    Ok(())
+}
+
+/// For a fragment shader with no partner.
+pub fn assume_inputs(fragment: &mut Linked, limits: &Limits) -> Result<()> {
+    let (tree, mut count) = (&fragment.unit.tree, 0);
+    for (id, input) in tree.stored_in(Storage::Input).filter(|(_, input)| input.active) {
+        let inputs = match input.special {
+            Some(special) => built_in_inputs(special),
+            None => {
+                let (first, scalars) = (count, tree.types.scalars(input.ty));
+                check_count(first.into(), scalars, limits)?;
+                count += scalars as u16;
+                (first..count).map(|slot| Input::Varying { slot, interpolation: input.interpolation }).collect()
+            }
+        };
+        fragment.interface.inputs.push((id, inputs));
+    }
+    Ok(())
+}
+
+fn check_count(earlier: u64, more: u32, limits: &Limits) -> Result<()> {
+    let most = 4 * limits.max_varying_vectors.min(limits.max_fragment_input_vectors);
+    check_limit(earlier + u64::from(more), most, "components of varyings")
+}
+
+fn built_in_outputs(vertex: &mut Linked) {
+    let tree = &vertex.unit.tree;
+    let position = tree.special(Special::Position).map(|(id, _)| id);
+    vertex.interface.outputs.extend((0..4).map(|at| (Output::Position(at), position.map(|id| (id, at.into())))));
+    if let Some((id, _)) = tree.special(Special::PointSize).filter(|(_, size)| size.active) {
+        vertex.interface.outputs.push((Output::PointSize, Some((id, 0))));
+    }
+}
+
+fn built_in_inputs(special: Special) -> Vec<Input> {
+    match special {
+        Special::FragCoord => (0..4).map(Input::FragCoord).collect(),
+        Special::PointCoord => (0..2).map(Input::PointCoord).collect(),
+        _ => vec![Input::FrontFacing],
+    }
+}
+
+fn check_built_in_invariance(input: &Variable, producer: &Unit) -> Result<()> {
+    let (source, source_name) = match input.special {
+        Some(Special::FragCoord) => (Special::Position, "gl_Position"),
+        Some(Special::PointCoord) => (Special::PointSize, "gl_PointSize"),
+        _ => return Ok(()),
     };
     let source_is_invariant = producer.tree.special(source).is_some_and(|(_, source)| source.invariant);
     if input.invariant && !source_is_invariant && !producer.language.all_invariant {
         bail!(None, "`{}` can be invariant only if `{source_name}` is", input.name);
     }
-    Ok(inputs)
+    Ok(())
 }

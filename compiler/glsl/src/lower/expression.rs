@@ -55,7 +55,12 @@ impl<'b> Lowerer<'b> {
         for &output in outputs {
             places.push((self.place(output)?, self.tree.exprs[output].ty));
         }
-        self.copy_out(math::apply(&expr.kind, expr.ty, &operands), expr.ty, &places)
+        let instructions = || self.builder.raw().function.insts.len();
+        let before = instructions();
+        let results = math::apply(&expr.kind, expr.ty, &operands);
+        // A built-in function can take many instructions for each scalar.
+        self.charge((instructions() - before).saturating_sub(results.len()))?;
+        self.copy_out(results, expr.ty, &places)
     }
 
     /// Stores the scalars that follow a call's own result, of type `ty`, in its `out` arguments.

@@ -10,6 +10,9 @@ use crate::types::Type;
 use crate::version::Feature;
 use crate::{limits, math};
 
+/// What each scalar of a built-in function counts for, against one for an operator's.
+const BUILT_IN_STEPS: usize = 16;
+
 impl Parser<'_> {
     pub(super) fn ty(&self, expr: ExprId) -> Type {
         self.tree.exprs[expr].ty
@@ -37,8 +40,9 @@ impl Parser<'_> {
                 Some(start) => start,
                 None => {
                     let read: usize = operands.iter().map(|&id| self.tree.types.scalars(self.ty(id)) as usize).sum();
-                    self.folded_scalars += read + self.tree.types.scalars(ty) as usize;
-                    limits::FOLDED_SCALARS.check(self.folded_scalars, span)?;
+                    let weight = if matches!(kind, ExprKind::BuiltIn(..)) { BUILT_IN_STEPS } else { 1 };
+                    self.folding_steps += weight * (read + self.tree.types.scalars(ty) as usize);
+                    limits::FOLDING_STEPS.check(self.folding_steps, span)?;
                     self.store_constant(math::fold(&self.tree, &kind, ty, operands))
                 }
             };
@@ -187,7 +191,8 @@ impl Parser<'_> {
     pub(super) fn number(&mut self, symbol: Symbol) -> Result<ExprId> {
         let span = self.advance();
         let text = self.symbols.text(symbol);
-        let is_float = text.contains(['.', 'e', 'E']) && !text.contains(['x', 'X']);
+        let is_float =
+            !matches!(text.as_bytes(), [b'0', b'x' | b'X', ..]) && text.bytes().any(|byte| b".eE".contains(&byte));
         let (ty, bits, suffix) = if is_float {
             let digits = text.strip_suffix(['f', 'F']).unwrap_or(text);
             let Ok(value) = digits.parse::<f32>() else { bail!(span, "`{text}` is not a number") };

@@ -64,7 +64,7 @@ struct Parser<'a> {
     block_defaults: Layout,
     enclosing: Enclosing,
     depth: usize,
-    folded_scalars: usize,
+    folding_steps: usize,
 }
 
 pub fn parse(text: &Preprocessed, language: Language, limits: &Limits, warnings: &mut Vec<Diagnostic>) -> Result<Tree> {
@@ -84,7 +84,7 @@ pub fn parse(text: &Preprocessed, language: Language, limits: &Limits, warnings:
         block_defaults: Layout::default(),
         enclosing: Enclosing::default(),
         depth: 0,
-        folded_scalars: 0,
+        folding_steps: 0,
     };
     if parser.peek().kind == TokenKind::End {
         bail!(None, "the shader is empty");

@@ -6,7 +6,7 @@ use super::{Name, Parser};
 use crate::tree::VariableId;
 use crate::types::{Precision, StructId, Type};
 use crate::version::{Feature, Language};
-use crate::{BasicType, SamplerDim, SamplerType, Scalar, Stage, limits};
+use crate::{BasicType, SamplerDim, SamplerType, Scalar, Stage};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Binding {
@@ -109,7 +109,7 @@ impl Parser<'_> {
         if self.text(name).starts_with("gl_") {
             bail!(name.span, "names that start with `gl_` are reserved");
         }
-        limits::NAME_LENGTH.check(self.text(name).len(), name.span)
+        Ok(())
     }
 
     pub(super) fn declare(&mut self, name: Name, binding: Binding) -> Result<()> {
