@@ -92,7 +92,6 @@ fn the_default_block_is_packed_and_shared() {
     );
 }
 
-/// The layout that the specification of ARB_uniform_buffer_object works through.
 #[test]
 fn std140_offsets() {
     let vertex = "struct F { int d; bvec2 e; }; struct O { uvec3 j; vec2 k; float l[2]; vec2 m; mat3 n[2]; };
