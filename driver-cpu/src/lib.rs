@@ -1,1 +1,43 @@
-//! The tiled, threaded rasteriser that runs on generated SIMD code.
+//! The CPU driver: a tiled, threaded rasteriser that runs on generated SIMD code.
+//!
+//! A context records draws into a pass. Workers turn each chunk of its primitives into binned
+//! triangles (`geometry`), and then draw each tile from those bins (`tile`, `raster`). The code that
+//! they call is built as IR in `codegen`. `docs/architecture.md` gives the reasons.
+
+mod abi;
+mod arena;
+mod blit;
+mod buffer;
+mod codegen;
+mod command;
+mod context;
+mod device;
+mod geometry;
+mod lazy_clear;
+mod memory;
+mod offline;
+mod pass;
+mod pool;
+mod program;
+mod query;
+mod raster;
+mod texture;
+mod tile;
+mod transfer;
+mod variant;
+
+use std::any::Any;
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+pub use device::create_device;
+pub use offline::{Compiled, compile};
+
+/// A panic is reported where it happens, and must not spread to every later call.
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// This driver's type behind one of `pipe`'s objects.
+fn own<T: Any>(object: &dyn Any) -> &T {
+    object.downcast_ref().expect("the object came from this device")
+}

@@ -1,0 +1,138 @@
+//! Blits and mipmap levels, as jobs over rows of tiles.
+
+use std::sync::Arc;
+use std::sync::atomic::Ordering;
+
+use tepui_pipe::{Aspects, Blit, Filter, Rect, TextureKind};
+
+use crate::abi::{Address, BLOCK_WIDTH, BlitData, TILE_HEIGHT};
+use crate::codegen::blit::{self, BlitKey, Mapping};
+use crate::device::Shared;
+use crate::lazy_clear::tiles_in;
+use crate::pass::settle_texture;
+use crate::pool::Ticket;
+use crate::texture::{MAX_BLOCK_HEIGHT, Surface, Texture};
+use crate::variant::Variant;
+
+/// What a job copies, with coordinates as in [`BlitData`].
+struct Copy {
+    source: Arc<Texture>,
+    source_level: u32,
+    layer: f32,
+    scale: [f32; 2],
+    translate: [f32; 2],
+    target: Surface,
+    rect: Rect,
+    aspects: Aspects,
+    mapping: Mapping,
+}
+
+pub fn blit(shared: &Shared, blit: &Blit) -> Option<Ticket> {
+    let (source, target) = (Texture::of(&blit.source.texture), Surface::of(&blit.target));
+    let (mut scale, mut translate, mut limits) = ([0.0; 2], [0.0; 2], [[0; 2]; 2]);
+    for axis in 0..2 {
+        let [from, to] = [blit.source_rect, blit.target_rect].map(|rect| [rect[axis], rect[axis + 2]].map(f64::from));
+        if from[0] == from[1] || to[0] == to[1] {
+            return None;
+        }
+        let factor = (from[1] - from[0]) / (to[1] - to[0]);
+        (scale[axis], translate[axis]) = (factor as f32, (from[0] - to[0] * factor) as f32);
+        // The target pixels whose centres are in their rectangle, and map into the source image.
+        let sides = [0.0, blit.source.size()[axis].into()].map(|side| to[0] + (side - from[0]) / factor);
+        let (low, high) = (sides[0].min(sides[1]).max(to[0].min(to[1])), sides[0].max(sides[1]).min(to[0].max(to[1])));
+        limits[axis] = [low, high].map(|side| (side - 0.5).ceil() as i32);
+    }
+    let rect = Rect { x0: limits[0][0], x1: limits[0][1], y0: limits[1][0], y1: limits[1][1] }.intersect(target.rect());
+    let rect = blit.scissor.map_or(rect, |scissor| rect.intersect(scissor));
+    let scaled = scale.iter().any(|scale| scale.abs() != 1.0);
+    let filters = scaled && blit.aspects == Aspects::COLOR && !blit.source.format().is_integer();
+    let mapping = match (scale, translate) {
+        ([1.0, 1.0], [0.0, 0.0]) => Mapping::SamePlace,
+        _ => Mapping::Filtered(if filters { blit.filter } else { Filter::Nearest }),
+    };
+    let layer = blit.source.layer as f32 + if source.desc.kind == TextureKind::D3 { 0.5 } else { 0.0 };
+    let copy = Copy {
+        source: source.clone(),
+        source_level: blit.source.level,
+        layer,
+        scale,
+        translate,
+        target,
+        rect,
+        aspects: blit.aspects,
+        mapping,
+    };
+    (!rect.is_empty()).then(|| copy.submit(shared))
+}
+
+/// Computes one layer of `level` from the level before.
+pub fn shrink(shared: &Shared, texture: &Arc<Texture>, level: u32, layer: u32) -> Ticket {
+    let (desc, target) = (&texture.desc, Surface::new(texture, level, layer));
+    let (from, to) = (desc.level_size(level - 1), desc.level_size(level));
+    let [across, down, deep] = [0, 1, 2].map(|axis| from[axis] as f32 / to[axis] as f32);
+    let whole_blocks = to[0].is_multiple_of(BLOCK_WIDTH) && to[1].is_multiple_of(MAX_BLOCK_HEIGHT);
+    let halved = [across, down, deep] == [2.0, 2.0, 1.0] && whole_blocks && matches!(desc.format.info().bytes, 4 | 8);
+    let copy = Copy {
+        source: texture.clone(),
+        source_level: level - 1,
+        layer: if desc.kind == TextureKind::D3 { (layer as f32 + 0.5) * deep } else { layer as f32 },
+        scale: [across, down],
+        translate: [0.0; 2],
+        rect: target.rect(),
+        target,
+        aspects: Aspects::COLOR,
+        mapping: if halved { Mapping::Halved } else { Mapping::Filtered(Filter::Linear) },
+    };
+    copy.submit(shared)
+}
+
+impl Copy {
+    fn submit(self, shared: &Shared) -> Ticket {
+        settle_texture(shared, &self.source);
+        let Self { source, target, rect, .. } = self;
+        let (from, to) = (&source.desc, &target.texture.desc);
+        let key = BlitKey {
+            source: from.format,
+            source_kind: from.kind,
+            source_samples: from.samples,
+            target: to.format,
+            target_samples: to.samples,
+            aspects: self.aspects,
+            mapping: self.mapping,
+        };
+        let create = || Arc::new(Variant::new("blit", shared.backend, move |lanes| blit::build(&key, lanes)));
+        let variant = shared.blits.with(&key, create, Arc::clone);
+        let data = BlitData {
+            source: source.data(self.source_level),
+            target: target.target(0, 0),
+            scale: self.scale,
+            translate: self.translate,
+            layer: self.layer,
+            rect: [rect.x0, rect.y0, rect.x1, rect.y1],
+        };
+        target.texture.only_rendered.store(false, Ordering::Relaxed);
+        let (textures, height) = ([source.clone(), target.texture.clone()], TILE_HEIGHT as i32);
+        let rows = (rect.y1 - 1) / height - rect.y0 / height + 1;
+        let small = i64::from(rect.x1 - rect.x0) * i64::from(rect.y1 - rect.y0) <= 1 << 14;
+        let ticket = shared.pool.submit(rows as usize, small, move |row, scratch| {
+            let y0 = (rect.y0 / height + row as i32) * height;
+            let band = Rect { y0, y1: y0 + height, ..rect }.intersect(rect);
+            if key.aspects != key.target.aspects() {
+                tiles_in(band).for_each(|tile| target.settle(tile, 0));
+            }
+            target.settle_for_overwrite(band);
+            let args = [
+                Address::of(&data).0,
+                (band.y0 as u32 / MAX_BLOCK_HEIGHT * MAX_BLOCK_HEIGHT).into(),
+                band.y1 as u64,
+                0,
+            ];
+            // SAFETY: the band is inside the target, and inside the source unless the sampler clamps
+            // it. This closure holds both textures.
+            unsafe { variant.call(args, &mut scratch.arena) };
+            let _ = &source;
+        });
+        textures.iter().for_each(|texture| _ = texture.last_use.fetch_max(ticket, Ordering::Relaxed));
+        ticket
+    }
+}

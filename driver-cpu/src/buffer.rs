@@ -1,0 +1,74 @@
+//! A buffer, which moves to new memory rather than wait for the draws that read the old.
+
+use std::ops::Range;
+use std::ptr::NonNull;
+use std::sync::{Arc, Mutex, MutexGuard};
+
+use tepui_pipe::{self as pipe, BufferRef, Result};
+
+use crate::memory::Memory;
+use crate::{lock, own};
+
+pub struct Buffer {
+    size: usize,
+    storage: Mutex<Storage>,
+}
+
+/// Pending draws share `memory`. The other fields say how, and mean nothing once none does.
+pub struct Storage {
+    pub memory: Arc<Memory>,
+    pub feeds_vertices: bool,
+    /// Spans all that is bound as uniforms.
+    pub uniform_range: Range<usize>,
+}
+
+impl Storage {
+    pub fn new(size: usize) -> Result<Self> {
+        Ok(Self { memory: Arc::new(Memory::new(size)?), feeds_vertices: false, uniform_range: 0..0 })
+    }
+
+    pub fn note_uniforms(&mut self, range: Range<usize>) {
+        let known = &self.uniform_range;
+        self.uniform_range =
+            if known.is_empty() { range } else { known.start.min(range.start)..known.end.max(range.end) };
+    }
+
+    pub fn has_uniforms_in(&self, range: &Range<usize>) -> bool {
+        self.uniform_range.start < range.end && range.start < self.uniform_range.end
+    }
+
+    /// Whether a pending draw may read `range`.
+    pub fn is_busy(&mut self, range: &Range<usize>) -> bool {
+        if Arc::get_mut(&mut self.memory).is_some() {
+            (self.feeds_vertices, self.uniform_range) = (false, 0..0);
+        }
+        self.feeds_vertices || self.has_uniforms_in(range)
+    }
+}
+
+impl Buffer {
+    pub fn new(size: usize) -> Result<Self> {
+        Ok(Self { size, storage: Mutex::new(Storage::new(size)?) })
+    }
+
+    pub fn storage(buffer: &BufferRef) -> MutexGuard<'_, Storage> {
+        lock(&own::<Self>(&**buffer).storage)
+    }
+}
+
+impl pipe::Buffer for Buffer {
+    fn size(&self) -> usize {
+        self.size
+    }
+}
+
+pub struct Mapping {
+    pub memory: Arc<Memory>,
+    pub offset: usize,
+}
+
+impl pipe::Mapping for Mapping {
+    fn pointer(&self) -> NonNull<u8> {
+        NonNull::new(self.memory.address().plus(self.offset).pointer()).expect("memory has an address")
+    }
+}

@@ -1,0 +1,184 @@
+//! Filters within one level.
+//!
+//! Formats of 8-bit channels are filtered two channels to a word, as 16-bit fractions of 255 * 256.
+//! All others are unpacked first, a channel to a value. Either way the result is called a blend here.
+
+use tepui_ir::{Alu, Type, Val, Vals};
+use tepui_pipe::format::Numeric;
+use tepui_pipe::{Filter, Format, TextureKind, Wrap};
+
+use super::address::Span;
+use super::level::Level;
+use super::{Sampler, cube};
+use crate::codegen::{compare, pixel};
+
+/// Where to sample.
+#[derive(Clone, Copy)]
+pub struct Point<'b> {
+    /// The third is r, the layer or the face.
+    pub coords: [Val<'b>; 3],
+    pub offsets: [Option<Val<'b>>; 3],
+    pub reference: Option<Val<'b>>,
+    /// The lanes in which the linear filter is to act as the nearest one.
+    pub snaps: Option<Val<'b>>,
+}
+
+impl<'b> Point<'b> {
+    pub fn plain(coords: [Val<'b>; 3]) -> Self {
+        Self { coords, offsets: [None; 3], reference: None, snaps: None }
+    }
+}
+
+pub fn filters_in_integers(format: Format, decode_srgb: bool) -> bool {
+    let info = format.info();
+    let linear = info.numeric == Numeric::Unorm || info.numeric == Numeric::Srgb && !decode_srgb;
+    linear && !info.channels.is_empty() && info.channels.iter().all(|channel| channel.bits == 8)
+}
+
+/// Selectors that widen the even bytes of a word, and the odd ones.
+const WIDEN: [u32; 2] = [0x8002_8000, 0x8003_8001];
+/// The same, into the high bytes.
+const WIDEN_HIGH: [u32; 2] = [0x0280_0080, 0x0380_0180];
+const LOW_BYTE_TO_HALVES: u32 = 0x8000_8000;
+const LOW_BYTE_TO_HIGH_BYTES: u32 = 0x0080_0080;
+
+impl<'b> Sampler<'b> {
+    fn is_linear(&self) -> bool {
+        self.key.min_filter == Filter::Linear || self.key.mag_filter == Filter::Linear
+    }
+
+    fn in_integers(&self) -> bool {
+        let mixes = self.is_linear() || self.key.mip_filter == Some(Filter::Linear);
+        mixes && filters_in_integers(self.key.format, self.key.decode_srgb)
+    }
+
+    /// A blend's channels, in their stored order.
+    pub(super) fn channels(&self, blend: Vals<'b>) -> Vals<'b> {
+        if !self.in_integers() {
+            return blend;
+        }
+        let half = |channel: usize| if channel < 2 { blend[channel] & 0xffff } else { blend[channel - 2] >> 16 };
+        (0..self.texel_bytes()).map(|channel| pixel::from_unorm(half(channel), 255 * 256)).collect()
+    }
+
+    pub(super) fn filter(&self, level: &Level<'b>, point: &Point<'b>) -> Vals<'b> {
+        if !self.is_linear() {
+            let words = self.load_texels(level, self.nearest_offset(level, point));
+            return if self.in_integers() { self.widen(&words, WIDEN_HIGH) } else { self.unpack(&words, point) };
+        }
+        if self.key.seamless {
+            return self.across_faces(level, point);
+        }
+        let [x, y] = [0, 1].map(|axis| self.linear_span(level, point, axis, self.in_integers()));
+        let in_layer = |layer| self.bilinear(self.load_square(level, x, y, layer), [x.weight, y.weight], point);
+        if self.key.kind != TextureKind::D3 {
+            return in_layer(self.layer(level, point));
+        }
+        let z = self.linear_span(level, point, 2, self.in_integers());
+        let [near, far] = z.indices.map(in_layer);
+        self.mix(&near, &far, z.weight)
+    }
+
+    pub(super) fn nearest_offset(&self, level: &Level<'b>, point: &Point<'b>) -> Val<'b> {
+        let index = |axis| self.nearest_index(level, point, axis);
+        let layer = if self.key.kind == TextureKind::D3 { index(2) } else { self.layer(level, point) };
+        level.row(index(1), layer) + self.column(index(0))
+    }
+
+    /// The four texels of a bilinear filter, row by row. Neighbours along x are loaded as pairs.
+    fn load_square(&self, level: &Level<'b>, x: Span<'b>, y: Span<'b>, layer: Val<'b>) -> Vec<Vals<'b>> {
+        let first = level.row(y.indices[0], layer);
+        // At a clamped edge the second texel has no weight, so integers may take it from the padding.
+        let free = |axis: usize| self.in_integers() && self.key.wrap[axis] != Wrap::Repeat;
+        let rows = [first, if free(1) { first + level.pitch } else { level.row(y.indices[1], layer) }];
+        let [[first_left, first_right], [second_left, second_right]] =
+            rows.map(|row| self.load_pairs(level, row + self.column(x.indices[0])));
+        let mut right = [&first_right[..], &second_right[..]].concat().into();
+        if !free(0) {
+            let reload = || {
+                rows.iter()
+                    .flat_map(|&row| self.gather(level, row + self.column(x.indices[1]), self.texel_bytes()))
+                    .collect()
+            };
+            right = self.b().if_else(x.indices[0].equals(level.size[0] - 1).any(), reload, || right);
+        }
+        let (first_right, second_right) = right.split_at(first_right.len());
+        vec![first_left, first_right.into(), second_left, second_right.into()]
+    }
+
+    fn across_faces(&self, level: &Level<'b>, point: &Point<'b>) -> Vals<'b> {
+        let [x, y] = [0, 1].map(|axis| self.unwrapped_span(level, point, axis, self.in_integers()));
+        let (face, size) = (self.layer(level, point), level.size[0]);
+        let load = |locate: &dyn Fn(Val<'b>, Val<'b>) -> [Val<'b>; 3]| {
+            let offset = |[x, y, face]: [Val<'b>; 3]| level.row(y, face) + self.column(x);
+            y.indices.iter().flat_map(|&y| x.indices.map(|x| offset(locate(x, y)))).collect()
+        };
+        let last = size - 1;
+        let on_edge = last.apply(Alu::ULe, x.indices[0].apply(Alu::UMax, y.indices[0]));
+        let offsets = self.b().if_else(
+            on_edge.any(),
+            || load(&|x, y| cube::cross_edge(x, y, face, size)),
+            // Inactive lanes may still be on an edge.
+            || load(&|x, y| [x.apply(Alu::UMin, last), y.apply(Alu::UMin, last), face]),
+        );
+        let texels = offsets.iter().map(|&offset| self.gather(level, offset, self.texel_bytes())).collect();
+        self.bilinear(texels, [x.weight, y.weight], point)
+    }
+
+    fn bilinear(&self, texels: Vec<Vals<'b>>, [across, down]: [Val<'b>; 2], point: &Point<'b>) -> Vals<'b> {
+        let [first, second] = [0, 2].map(|left| {
+            if !self.in_integers() {
+                return self.mix(&self.unpack(&texels[left], point), &self.unpack(&texels[left + 1], point), across);
+            }
+            let weight = across.apply(Alu::PermuteBytes, LOW_BYTE_TO_HALVES);
+            let halves = self.widen(&texels[left], WIDEN).into_iter().zip(self.widen(&texels[left + 1], WIDEN));
+            halves
+                .map(|(left, right)| left.apply(Alu::Mul16, 0x0100_0100 - weight) + right.apply(Alu::Mul16, weight))
+                .collect()
+        });
+        self.mix(&first, &second, down)
+    }
+
+    fn widen(&self, words: &[Val<'b>], selectors: [u32; 2]) -> Vals<'b> {
+        selectors.iter().map(|&selector| words[0].apply(Alu::PermuteBytes, selector)).collect()
+    }
+
+    fn unpack(&self, words: &[Val<'b>], point: &Point<'b>) -> Vals<'b> {
+        let mut channels = pixel::unpack_channels(self.key.format, words, self.key.decode_srgb);
+        if let (Some(function), Some(reference)) = (self.key.compare, point.reference) {
+            channels[0] = compare(function, reference, channels[0]).select(reference.like(1.0), 0.0);
+        }
+        channels
+    }
+
+    /// `weight` is as in a [`Span`]. Equal blends mix to themselves.
+    fn mix(&self, first: &[Val<'b>], second: &[Val<'b>], weight: Val<'b>) -> Vals<'b> {
+        let mix = |(&first, &second): (&Val<'b>, &Val<'b>)| {
+            if weight.ty() == Type::F32 {
+                return (second - first).fma(weight, first);
+            }
+            let part =
+                |value: Val<'b>| value.apply(Alu::MulHigh16, weight.apply(Alu::PermuteBytes, LOW_BYTE_TO_HIGH_BYTES));
+            first - part(first) + part(second)
+        };
+        first.iter().zip(second).map(mix).collect()
+    }
+
+    /// Mixes by a fraction below 1, leaving the lanes that are not `chosen` exactly as in `first`.
+    pub(super) fn mix_where(
+        &self,
+        chosen: Val<'b>,
+        first: &[Val<'b>],
+        second: &[Val<'b>],
+        fraction: Val<'b>,
+    ) -> Vals<'b> {
+        if self.in_integers() {
+            return self.mix(first, second, (fraction * 256.0).to_i32());
+        }
+        self.mix(first, second, fraction)
+            .iter()
+            .zip(first)
+            .map(|(&mixed, &first)| chosen.select(mixed, first))
+            .collect()
+    }
+}

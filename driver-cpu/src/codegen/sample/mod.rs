@@ -1,0 +1,236 @@
+//! Texture instructions, specialised on the texture's format and sampler.
+//!
+//! Every index is clamped as an integer, so no coordinate, not even a NaN in an inactive lane, reaches
+//! outside the texture. Where a branch picks a faster way to load, both ways give the same bits.
+
+mod address;
+mod cube;
+mod detail;
+mod filter;
+mod level;
+
+use std::mem::offset_of;
+
+pub use filter::filters_in_integers;
+use tepui_ir::{Alu, Builder, Dimension, Lookup, TextureArgs, TextureOp, Type, Val, Vals};
+use tepui_pipe::format::Numeric;
+use tepui_pipe::{Compare, Filter, Format, SampledTexture, Swizzle, TextureKind, Wrap};
+
+use self::detail::Footprint;
+use self::filter::Point;
+use super::pixel::{self, Rgba};
+use super::record::Record;
+use super::repeat;
+use crate::abi::TextureData;
+
+/// The state of a texture slot that changes code.
+#[derive(Clone, Copy, PartialEq)]
+pub struct SamplerKey {
+    format: Format,
+    kind: TextureKind,
+    swizzle: [Swizzle; 4],
+    decode_srgb: bool,
+    mag_filter: Filter,
+    min_filter: Filter,
+    mip_filter: Option<Filter>,
+    wrap: [Wrap; 3],
+    compare: Option<Compare>,
+    anisotropic: bool,
+    seamless: bool,
+    /// Coordinates count texels, and are clamped.
+    in_texels: bool,
+}
+
+impl SamplerKey {
+    pub fn new(view: &SampledTexture, kind: TextureKind, format: Format) -> Self {
+        let sampler = &view.sampler;
+        let filter = |filter| if format.is_integer() { Filter::Nearest } else { filter };
+        let flat = matches!(kind, TextureKind::D2 | TextureKind::D2Array);
+        let mut wrap = sampler.wrap;
+        if flat {
+            wrap[2] = Wrap::ClampToEdge;
+        }
+        let seamless = kind == TextureKind::Cube && sampler.seamless;
+        Self {
+            format,
+            kind,
+            swizzle: view.swizzle,
+            decode_srgb: view.decode_srgb,
+            mag_filter: filter(sampler.mag_filter),
+            min_filter: filter(sampler.min_filter),
+            mip_filter: sampler.mip_filter.filter(|_| view.last_level > view.first_level).map(filter),
+            wrap: if seamless { [Wrap::ClampToEdge; 3] } else { wrap },
+            compare: sampler.compare.filter(|_| format.info().depth.is_some()),
+            anisotropic: flat && sampler.max_anisotropy > 1.0 && filter(sampler.min_filter) == Filter::Linear,
+            seamless,
+            in_texels: false,
+        }
+    }
+
+    /// For reading one image, or a 3D texture's level. A cube counts as an array.
+    pub fn in_texels(format: Format, kind: TextureKind, filter: Filter) -> Self {
+        let kind = if kind == TextureKind::Cube { TextureKind::D2Array } else { kind };
+        Self { in_texels: true, ..Self::plain(format, kind, filter) }
+    }
+
+    /// One level, clamped.
+    pub fn plain(format: Format, kind: TextureKind, filter: Filter) -> Self {
+        Self {
+            format,
+            kind,
+            swizzle: Swizzle::IDENTITY,
+            decode_srgb: true,
+            mag_filter: filter,
+            min_filter: filter,
+            mip_filter: None,
+            wrap: [Wrap::ClampToEdge; 3],
+            compare: None,
+            anisotropic: false,
+            seamless: false,
+            in_texels: false,
+        }
+    }
+
+    pub fn kind_for(op: TextureOp) -> TextureKind {
+        match (op.dimension, op.array) {
+            (Dimension::D2, false) => TextureKind::D2,
+            (Dimension::D2, true) => TextureKind::D2Array,
+            (Dimension::D3, _) => TextureKind::D3,
+            (Dimension::Cube, _) => TextureKind::Cube,
+        }
+    }
+
+    pub fn serves(&self, op: TextureOp) -> bool {
+        let has_values = self.format.info().depth.is_some() || self.format.info().stencil.is_none();
+        Self::kind_for(op) == self.kind && has_values
+    }
+}
+
+/// What an instruction gives with no texture.
+pub fn unbound<'b>(b: &'b Builder, op: TextureOp, types: &[Type]) -> Vals<'b> {
+    let value =
+        |(index, &ty): (usize, &Type)| b.constant(ty, ty.number(f64::from(index == 3 && op.lookup != Lookup::Size)));
+    types.iter().enumerate().map(value).collect()
+}
+
+#[derive(Clone, Copy)]
+pub struct Sampler<'b> {
+    pub key: SamplerKey,
+    /// A [`TextureData`].
+    pub data: Record<'b>,
+    pub lanes: usize,
+}
+
+impl<'b> Sampler<'b> {
+    fn b(&self) -> &'b Builder {
+        self.data.base.builder()
+    }
+
+    fn last_level(&self) -> Val<'b> {
+        self.data.i32(offset_of!(TextureData, last_level))
+    }
+
+    /// From the channels as they are stored.
+    fn present(&self, channels: &[Val<'b>]) -> Rgba<'b> {
+        pixel::swizzle(&pixel::swizzle(channels, self.key.format.info().swizzle), self.key.swizzle)
+    }
+
+    pub fn size(&self, level: Val<'b>) -> Vals<'b> {
+        self.level(level.apply(Alu::UMin, self.last_level())).size.into_iter().collect()
+    }
+
+    /// A texel that does not exist reads as zero.
+    pub fn fetch(&self, args: &TextureArgs<'_, Val<'b>>) -> Rgba<'b> {
+        let number = args.detail[0].apply(Alu::UMin, self.last_level());
+        let level = self.level(number);
+        let mut exists = number.equals(args.detail[0]);
+        let [x, y, z] = [0, 1, 2].map(|axis| {
+            let Some(&coord) = args.coords.get(axis) else { return number.like(0) };
+            let wanted = args.offsets.get(axis).map_or(coord, |&offset| coord + offset);
+            let index = wanted.apply(Alu::UMin, level.size[axis] - 1);
+            exists = exists & index.equals(wanted);
+            index
+        });
+        let words = self.load_texels(&level, level.row(y, z) + self.column(x));
+        let words: Vals<'b> = words.iter().map(|&word| exists.select(word, 0)).collect();
+        self.present(&pixel::unpack_channels(self.key.format, &words, self.key.decode_srgb))
+    }
+
+    pub fn sample(&self, op: TextureOp, args: &TextureArgs<'_, Val<'b>>, has_derivatives: bool) -> Rgba<'b> {
+        let key = &self.key;
+        let mut gradients = detail::gradients(op, args, has_derivatives);
+        let mut coords = [0, 1, 2].map(|axis| args.coords.get(axis).copied().unwrap_or(self.b().f32(0.0)));
+        if key.kind == TextureKind::Cube {
+            (coords, gradients) = cube::project(coords, gradients);
+        }
+        let clamps = key.format.info().numeric != Numeric::Float;
+        let reference = args.reference.filter(|_| key.compare.is_some());
+        let mut point = Point {
+            coords,
+            offsets: [0, 1, 2].map(|axis| args.offsets.get(axis).copied()),
+            reference: reference.map(|reference| if clamps { reference.saturate() } else { reference }),
+            snaps: None,
+        };
+        let needs_detail = key.mip_filter.is_some() || key.min_filter != key.mag_filter || key.anisotropic;
+        let channels = if needs_detail {
+            let footprint = self.footprint(op, args, gradients);
+            if key.min_filter != key.mag_filter {
+                let magnifies = footprint.lod.le(0.0);
+                point.snaps = Some(if key.mag_filter == Filter::Nearest { magnifies } else { !magnifies });
+            }
+            self.along_footprint(&point, &footprint)
+        } else {
+            self.filter_first_level(&point)
+        };
+        if op.shadow { [channels[0]; 4] } else { self.present(&channels) }
+    }
+
+    pub fn sample_first_level(&self, coords: [Val<'b>; 3]) -> Rgba<'b> {
+        self.present(&self.filter_first_level(&Point::plain(coords)))
+    }
+
+    /// `plane` is the byte offset of a sample.
+    pub fn nearest_words(&self, coords: [Val<'b>; 3], plane: Val<'b>) -> Vals<'b> {
+        let level = self.first_level();
+        self.load_texels(&level, self.nearest_offset(&level, &Point::plain(coords)) + plane)
+    }
+
+    fn filter_first_level(&self, point: &Point<'b>) -> Vals<'b> {
+        self.channels(self.filter(&self.first_level(), point))
+    }
+
+    /// The mean of probes spaced along the longer axis of a pixel's footprint.
+    fn along_footprint(&self, point: &Point<'b>, footprint: &Footprint<'b>) -> Vals<'b> {
+        let Some((probes, axis)) = footprint.probes else { return self.filter_levels(point, footprint.lod) };
+        let share = 1.0 / probes.to_f32();
+        let zeros = vec![share.like(0.0); self.key.format.info().channels.len().max(1)];
+        repeat(probes.like(0), probes, 1, &zeros, |probe, sums| {
+            let along = (probe.to_f32() + 0.5).fma(share, -0.5);
+            let [s, t, layer] = point.coords;
+            let moved = Point { coords: [axis[0].fma(along, s), axis[1].fma(along, t), layer], ..*point };
+            self.filter_levels(&moved, footprint.lod)
+                .iter()
+                .zip(sums)
+                .map(|(value, &sum)| value.fma(share, sum))
+                .collect()
+        })
+    }
+
+    fn filter_levels(&self, point: &Point<'b>, lod: Val<'b>) -> Vals<'b> {
+        let lod = lod.clamp(0.0, self.last_level().to_f32());
+        match self.key.mip_filter {
+            None => self.filter_first_level(point),
+            Some(Filter::Nearest) => self.channels(self.filter(&self.level((lod - 0.5).ceil().to_i32()), point)),
+            Some(Filter::Linear) => {
+                let (finer, fraction) = (lod.to_i32(), lod.fract());
+                let near = self.filter(&self.level(finer), point);
+                let between = fraction.gt(0.0);
+                let mix = || {
+                    let far = self.filter(&self.level((finer + 1).min(self.last_level())), point);
+                    self.mix_where(between, &near, &far, fraction)
+                };
+                self.channels(self.b().if_else(between.any(), mix, || near.clone()))
+            }
+        }
+    }
+}

@@ -1,0 +1,77 @@
+//! A recorded draw.
+
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use tepui_pipe::{IndexType, Topology};
+
+use crate::abi::{Address, DrawData, FixedData, TRIP_BUDGET};
+use crate::arena::Held;
+use crate::program::Stages;
+use crate::query::Query;
+use crate::variant::Variant;
+
+/// Everything that it points to belongs to its pass.
+#[derive(Clone, Copy)]
+pub struct Command {
+    pub data: DrawData,
+    pub fixed: Held<FixedData>,
+    pub stages: Held<Stages>,
+    pub vertex: Held<Variant>,
+    /// `None` if no fragment could have any effect.
+    pub fragment: Option<FragmentStage>,
+    pub elements: Elements,
+    pub capture: Option<Held<CaptureTargets>>,
+}
+
+#[derive(Clone, Copy)]
+pub struct FragmentStage {
+    pub variant: Held<Variant>,
+    /// A bit for each of [`crate::abi::TileCall::targets`] that it reads.
+    pub targets: u16,
+    pub writes_depth: bool,
+    pub writes_stencil: bool,
+    pub query: Option<Held<Query>>,
+}
+
+/// Which vertices make up a draw's primitives. There is no restart index among them.
+#[derive(Clone, Copy)]
+pub struct Elements {
+    pub topology: Topology,
+    pub indices: Option<(Address, IndexType)>,
+    pub base_vertex: i32,
+    pub count: u32,
+}
+
+#[derive(Clone, Copy)]
+pub struct CaptureTargets {
+    pub starts: Held<[Address]>,
+    /// How many primitives fit.
+    pub room: u64,
+}
+
+/// Some of a draw's primitives, for each of some of its instances.
+#[derive(Clone, Copy)]
+pub struct Piece {
+    pub command: Held<Command>,
+    pub first_primitive: u32,
+    pub primitives: u32,
+    pub first_instance: u32,
+    pub instances: u32,
+}
+
+/// Set when a shader has spent its [`TRIP_BUDGET`]. The rest of its pass then runs no loops, since
+/// every further call would take as long.
+#[derive(Default)]
+pub struct Cancel(AtomicBool);
+
+impl Cancel {
+    pub fn budget(&self) -> i32 {
+        if self.0.load(Ordering::Relaxed) { 0 } else { TRIP_BUDGET }
+    }
+
+    pub fn note(&self, trips_left: i32) {
+        if trips_left < 0 && !self.0.swap(true, Ordering::Relaxed) {
+            log::error!("a shader passed the limit of {TRIP_BUDGET} loop trips; its loops were cut short");
+        }
+    }
+}

@@ -1,0 +1,63 @@
+//! Lets the host write a buffer that pending draws read, by the cheapest means.
+
+use std::ops::Range;
+use std::sync::Arc;
+use std::sync::atomic::Ordering;
+
+use tepui_pipe::{Access, BufferRef, Changed, Result};
+
+use super::Context;
+use crate::buffer::{Buffer, Storage};
+use crate::memory::Memory;
+
+/// Up to this size, copying a buffer costs less than waiting for its readers.
+const CHEAP_COPY: usize = 16 << 10;
+
+impl Context {
+    /// The buffer's memory, in which no pending draw reads `range` unless `access` allows it.
+    pub(super) fn host_memory(
+        &mut self,
+        buffer: &BufferRef,
+        range: Range<usize>,
+        access: Access,
+    ) -> Result<Arc<Memory>> {
+        let is_busy = || Buffer::storage(buffer).is_busy(&range);
+        if matches!(access, Access::Write | Access::Replace) && is_busy() {
+            if access == Access::Write && buffer.size() > CHEAP_COPY {
+                if !Buffer::storage(buffer).has_uniforms_in(&range) {
+                    self.finish_geometry();
+                }
+                if is_busy() {
+                    self.finish();
+                }
+            }
+            if is_busy() {
+                self.move_buffer(buffer, access == Access::Write)?;
+            }
+        }
+        Ok(Buffer::storage(buffer).memory.clone())
+    }
+
+    fn move_buffer(&self, buffer: &BufferRef, keep_contents: bool) -> Result<()> {
+        let (size, mut storage) = (buffer.size(), Buffer::storage(buffer));
+        let moved = Storage::new(size)?;
+        if keep_contents {
+            // SAFETY: the new memory is not shared yet, and draws only read the old.
+            unsafe { moved.memory.bytes_mut(0, size).copy_from_slice(storage.memory.bytes(0, size)) };
+        }
+        *storage = moved;
+        self.shared.buffer_moves.fetch_add(1, Ordering::Relaxed);
+        Ok(())
+    }
+
+    /// Shades every vertex of the open pass.
+    pub(super) fn finish_geometry(&mut self) {
+        match &mut self.pass {
+            Some(pass) if !pass.geometry_waits => {
+                pass.finish_geometry();
+                self.stale |= Changed::ATTRIBUTES;
+            }
+            _ => self.finish(),
+        }
+    }
+}

@@ -1,0 +1,129 @@
+//! The device, and what its contexts share.
+
+use std::num::NonZero;
+use std::sync::atomic::AtomicU64;
+use std::sync::{Arc, Mutex};
+use std::time::Instant;
+
+use tepui_pipe::format::Numeric;
+use tepui_pipe::{
+    self as pipe, BufferRef, Caps, DeviceRef, Format, Isa, ProgramDesc, ProgramRef, Result, Settings, TextureDesc,
+    TextureRef, Usage, float_mode,
+};
+use tepui_translators::Target;
+
+use crate::abi::{MAX_SIZE, SUBPIXEL_BITS};
+use crate::arena::Arena;
+use crate::buffer::Buffer;
+use crate::codegen::blit::BlitKey;
+use crate::codegen::setup;
+use crate::context::Context;
+use crate::geometry::{Bins, MAX_LINE_WIDTH, MAX_POINT_SIZE};
+use crate::pool::Pool;
+use crate::program::{MAX_UNIFORM_BUFFER_SIZE, Program};
+use crate::texture::{Handle, Texture};
+use crate::variant::{Backend, Variant, VariantCache};
+
+pub fn target_of(isa: Isa) -> Target {
+    match isa {
+        Isa::Avx512 => Target::Avx512,
+        Isa::Avx2 => Target::Avx2,
+        Isa::Interp => Target::Interpreter,
+    }
+}
+
+/// Fails if the settings name an instruction set that this processor lacks.
+pub fn create_device(settings: &Settings) -> std::result::Result<DeviceRef, String> {
+    let target = settings.isa.map_or_else(Target::best, target_of);
+    if !target.is_supported() {
+        return Err(format!("TEPUI_ISA is {}, which this processor lacks", target.name()));
+    }
+    // This follows both the affinity mask and the cgroup's quota.
+    let pool =
+        Pool::get(|| settings.threads.unwrap_or_else(|| std::thread::available_parallelism().map_or(1, NonZero::get)));
+    let backend = Backend { target, dump_ir: settings.dump_ir, dump_asm: settings.dump_asm };
+    let shared = Shared {
+        backend,
+        pool,
+        setup: Arc::new(Variant::new("setup", backend, setup::build)),
+        blits: VariantCache::default(),
+        spare_arenas: Mutex::default(),
+        spare_bins: Mutex::default(),
+        buffer_moves: AtomicU64::new(0),
+        started: Instant::now(),
+    };
+    let threads = pool.threads();
+    let caps = Caps {
+        name: format!("CPU ({}, {threads} thread{})", target.name(), if threads == 1 { "" } else { "s" }),
+        max_texture_size: MAX_SIZE,
+        max_3d_texture_size: 2048,
+        max_array_layers: 2048,
+        sample_counts: &[2, 4, 8],
+        max_anisotropy: 16.0,
+        max_lod_bias: 16.0,
+        max_point_size: MAX_POINT_SIZE,
+        max_line_width: MAX_LINE_WIDTH,
+        subpixel_bits: SUBPIXEL_BITS,
+        max_varying_components: 128,
+        max_textures: u64::BITS / 2,
+        max_uniform_buffers: 15,
+        max_uniform_buffer_size: MAX_UNIFORM_BUFFER_SIZE,
+        uniform_buffer_alignment: 16,
+    };
+    Ok(Arc::new(Device { caps, shared: Arc::new(shared) }))
+}
+
+pub struct Shared {
+    pub backend: Backend,
+    pub pool: &'static Pool,
+    pub setup: Arc<Variant>,
+    pub blits: VariantCache<BlitKey>,
+    /// Left by finished passes, so that later ones touch no new pages.
+    pub spare_arenas: Mutex<Vec<Arena>>,
+    pub spare_bins: Mutex<Vec<Bins>>,
+    /// Counts the times that a buffer has moved to new memory.
+    pub buffer_moves: AtomicU64,
+    started: Instant,
+}
+
+impl Shared {
+    pub fn timestamp(&self) -> u64 {
+        self.started.elapsed().as_nanos() as u64
+    }
+}
+
+struct Device {
+    caps: Caps,
+    shared: Arc<Shared>,
+}
+
+impl pipe::Device for Device {
+    fn caps(&self) -> &Caps {
+        &self.caps
+    }
+
+    fn supports(&self, format: Format, usage: Usage) -> bool {
+        format.fallback().is_none() && (usage == Usage::Sample || format.info().numeric != Numeric::SharedExponent)
+    }
+
+    fn create_buffer(&self, size: usize) -> Result<BufferRef> {
+        Ok(Arc::new(Buffer::new(size)?))
+    }
+
+    fn create_texture(&self, desc: &TextureDesc) -> Result<TextureRef> {
+        Ok(Arc::new(Handle(Arc::new(Texture::new(desc)?))))
+    }
+
+    fn create_program(&self, desc: ProgramDesc) -> Result<ProgramRef> {
+        let _mode = float_mode::Guard::new();
+        Ok(Arc::new(Program::new(desc)?))
+    }
+
+    fn create_context(&self) -> Result<Box<dyn pipe::Context>> {
+        Ok(Box::new(Context::new(self.shared.clone())))
+    }
+
+    fn timestamp(&self) -> u64 {
+        self.shared.timestamp()
+    }
+}

@@ -1,0 +1,196 @@
+//! A chunk's triangles, and for each tile the list of those that may touch it.
+
+use crate::abi::{Address, Primitive, TILE_HEIGHT, TILE_WIDTH};
+use crate::program::VaryingLayout;
+
+/// A triangle that spans more tiles goes on one list for them all, so memory grows only with the
+/// number of triangles.
+const MAX_TILES: u32 = 16;
+const PIECE_BITS: u32 = 8;
+/// Larger bins are freed rather than reused.
+const MAX_SPARE_QUADS: usize = 16 << 10;
+
+/// Four words.
+type Quad = [u32; 4];
+
+/// A triangle's place in quads, over its piece's number. Entries sort in drawing order.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Entry(u32);
+
+impl Entry {
+    #[inline]
+    pub fn piece(self) -> usize {
+        self.0 as usize % (1 << PIECE_BITS)
+    }
+
+    /// In bytes.
+    #[inline]
+    pub fn offset(self) -> u32 {
+        (self.0 >> PIECE_BITS) * size_of::<Quad>() as u32
+    }
+}
+
+/// The first column and row of some tiles, and the last.
+#[derive(Clone, Copy)]
+struct TileRange([u16; 2], [u16; 2]);
+
+impl Default for TileRange {
+    fn default() -> Self {
+        Self([u16::MAX; 2], [0; 2])
+    }
+}
+
+impl TileRange {
+    fn size(self) -> [u32; 2] {
+        [0, 1].map(|axis| (u32::from(self.1[axis]) + 1).saturating_sub(self.0[axis].into()))
+    }
+
+    fn include(&mut self, other: Self) {
+        *self = Self(
+            [0, 1].map(|axis| self.0[axis].min(other.0[axis])),
+            [0, 1].map(|axis| self.1[axis].max(other.1[axis])),
+        );
+    }
+
+    #[inline]
+    fn index(self, place: [u32; 2]) -> Option<usize> {
+        let ([x, y], [columns, rows]) = ([0, 1].map(|axis| place[axis].wrapping_sub(self.0[axis].into())), self.size());
+        (x < columns && y < rows).then(|| (y * columns + x) as usize)
+    }
+}
+
+#[derive(Default)]
+pub struct Bins {
+    quads: Vec<Quad>,
+    /// Of the tiles that have lists.
+    range: TileRange,
+    /// Where each tile's list starts in `entries`, and where the last ends.
+    starts: Vec<u32>,
+    entries: Vec<Entry>,
+    large: Vec<Entry>,
+}
+
+impl Bins {
+    pub fn is_worth_keeping(&self) -> bool {
+        self.quads.capacity() <= MAX_SPARE_QUADS && self.starts.capacity() <= MAX_SPARE_QUADS
+    }
+
+    pub fn primitives(&self) -> Address {
+        Address::of(&self.quads[..])
+    }
+
+    #[inline]
+    pub fn primitive(&self, entry: Entry) -> &Primitive {
+        let quads = &self.quads[(entry.0 >> PIECE_BITS) as usize..][..Primitive::WORDS / 4];
+        bytemuck::from_bytes(bytemuck::cast_slice(quads))
+    }
+
+    #[inline]
+    pub fn reaches(&self, place: [u32; 2]) -> bool {
+        !self.large.is_empty() || self.range.index(place).is_some()
+    }
+
+    pub fn entries(&self, place: [u32; 2]) -> Entries<'_> {
+        let list = |tile: usize| &self.entries[self.starts[tile] as usize..self.starts[tile + 1] as usize];
+        Entries { own: self.range.index(place).map_or(&[], list), large: &self.large }
+    }
+}
+
+/// A tile's own triangles and the large ones, merged.
+pub struct Entries<'a> {
+    own: &'a [Entry],
+    large: &'a [Entry],
+}
+
+impl Entries<'_> {
+    #[inline(always)]
+    pub fn peek(&self) -> Option<Entry> {
+        match (self.own.first(), self.large.first()) {
+            (Some(own), Some(large)) => Some(*own.min(large)),
+            (own, large) => own.or(large).copied(),
+        }
+    }
+
+    /// Passes the entry that [`Self::peek`] gave.
+    #[inline(always)]
+    pub fn advance(&mut self, entry: Entry) {
+        if self.large.first() == Some(&entry) {
+            self.large = &self.large[1..];
+        } else {
+            self.own = &self.own[1..];
+        }
+    }
+}
+
+#[derive(Default)]
+pub struct Binner {
+    bins: Bins,
+    pub piece: usize,
+    /// An entry for each column and row that it touches, in drawing order.
+    placed: Vec<(Entry, [u16; 2])>,
+}
+
+impl Binner {
+    pub fn begin(&mut self, spare: Bins) {
+        self.bins = Bins { range: TileRange::default(), ..spare };
+        self.bins.quads.clear();
+        self.bins.large.clear();
+        self.placed.clear();
+    }
+
+    /// `corners` and `provoking` are vertices' words from their varyings on.
+    #[inline]
+    pub fn add(&mut self, primitive: &Primitive, layout: &VaryingLayout, corners: [&[u32]; 3], provoking: &[u32]) {
+        let quads = &mut self.bins.quads;
+        let entry = Entry((quads.len() << PIECE_BITS | self.piece) as u32);
+        quads.reserve(layout.primitive_words() / 4);
+        quads.extend_from_slice(bytemuck::cast_ref::<_, [Quad; Primitive::WORDS / 4]>(primitive));
+        let [first, second, third] = corners.map(|words| words[..layout.smooth].as_chunks::<4>().0);
+        for ((first, second), third) in first.iter().zip(second).zip(third) {
+            let change = |to: &Quad| {
+                std::array::from_fn(|word| (f32::from_bits(to[word]) - f32::from_bits(first[word])).to_bits())
+            };
+            quads.extend_from_slice(&[*first, change(second), change(third)]);
+        }
+        for flat in provoking[layout.smooth..][..layout.flat].as_chunks().0 {
+            quads.push(*flat);
+        }
+
+        let rect = primitive.rect();
+        let tile = |x: i32, y: i32| [(x as u32 / TILE_WIDTH) as u16, (y as u32 / TILE_HEIGHT) as u16];
+        let range = TileRange(tile(rect.x0, rect.y0), tile(rect.x1 - 1, rect.y1 - 1));
+        if range.0 == range.1 {
+            return self.placed.push((entry, range.0));
+        }
+        if range.size().into_iter().product::<u32>() > MAX_TILES {
+            return self.bins.large.push(entry);
+        }
+        for row in range.0[1]..range.1[1] + 1 {
+            self.placed.extend((range.0[0]..range.1[0] + 1).map(|column| (entry, [column, row])));
+        }
+    }
+
+    /// Sorts the entries by tile, by counting.
+    pub fn finish(&mut self) -> Bins {
+        let mut bins = std::mem::take(&mut self.bins);
+        self.placed.iter().for_each(|&(_, place)| bins.range.include(TileRange(place, place)));
+        let (first, [columns, rows]) = (bins.range.0, bins.range.size());
+        let tile =
+            |[column, row]: [u16; 2]| usize::from(row - first[1]) * columns as usize + usize::from(column - first[0]);
+        bins.starts.clear();
+        bins.starts.resize((columns * rows) as usize + 1, 0);
+        self.placed.iter().for_each(|&(_, place)| bins.starts[tile(place)] += 1);
+        let mut total = 0;
+        for start in &mut bins.starts {
+            total += *start;
+            *start = total;
+        }
+        bins.entries.resize(self.placed.len(), Entry::default());
+        for &(entry, place) in self.placed.iter().rev() {
+            let start = &mut bins.starts[tile(place)];
+            *start -= 1;
+            bins.entries[*start as usize] = entry;
+        }
+        bins
+    }
+}

@@ -1,0 +1,76 @@
+//! The bytes of a buffer or a texture.
+
+use std::alloc::{Layout, alloc_zeroed, dealloc};
+use std::ptr::NonNull;
+
+use tepui_pipe::{Error, Result};
+
+use crate::abi::Address;
+
+const ALIGNMENT: usize = 64;
+/// Vector loads may read this far past the end.
+const PADDING: usize = 64;
+/// Generated code holds offsets in signed 32-bit lanes.
+const MAX_SIZE: usize = i32::MAX as usize - PADDING;
+
+/// Zeroed at first. The order of commands, not a lock, decides who may touch it.
+pub struct Memory {
+    allocation: NonNull<u8>,
+    layout: Layout,
+    start: Address,
+    size: usize,
+}
+
+// SAFETY: it is plain bytes, and every access is an unsafe call that must rule out races.
+unsafe impl Send for Memory {}
+// SAFETY: as above.
+unsafe impl Sync for Memory {}
+
+impl Memory {
+    pub fn new(size: usize) -> Result<Self> {
+        if size > MAX_SIZE {
+            return Err(Error::OutOfMemory);
+        }
+        // Aligned by hand, because only an ordinary alignment gets fresh pages without touching them.
+        let layout = Layout::array::<u8>(size + PADDING + ALIGNMENT).map_err(|_| Error::OutOfMemory)?;
+        // SAFETY: the layout is not empty.
+        let allocation = NonNull::new(unsafe { alloc_zeroed(layout) }).ok_or(Error::OutOfMemory)?;
+        let start = Address::of(allocation.as_ptr()).plus(allocation.align_offset(ALIGNMENT));
+        Ok(Self { allocation, layout, start, size })
+    }
+
+    pub fn size(&self) -> usize {
+        self.size
+    }
+
+    pub fn address(&self) -> Address {
+        self.start
+    }
+
+    fn pointer(&self, offset: usize, len: usize) -> *mut u8 {
+        assert!(offset <= self.size && len <= self.size - offset, "an access lies outside its resource");
+        self.start.plus(offset).pointer()
+    }
+
+    /// # Safety
+    /// Nothing writes these bytes while the slice lives.
+    pub unsafe fn bytes(&self, offset: usize, len: usize) -> &[u8] {
+        // SAFETY: in bounds, and the caller rules out writers.
+        unsafe { std::slice::from_raw_parts(self.pointer(offset, len), len) }
+    }
+
+    /// # Safety
+    /// Nothing else touches these bytes while the slice lives.
+    #[expect(clippy::mut_from_ref, reason = "the order of commands makes the access exclusive")]
+    pub unsafe fn bytes_mut(&self, offset: usize, len: usize) -> &mut [u8] {
+        // SAFETY: in bounds, and the caller rules out other users.
+        unsafe { std::slice::from_raw_parts_mut(self.pointer(offset, len), len) }
+    }
+}
+
+impl Drop for Memory {
+    fn drop(&mut self) {
+        // SAFETY: allocated in `new` with this layout.
+        unsafe { dealloc(self.allocation.as_ptr(), self.layout) }
+    }
+}

@@ -1,0 +1,99 @@
+//! Compiles one shader outside any context, for people who want to see its code.
+
+use tepui_ir::{Builder, Input, Op, Output, Shader, Stage, Type};
+use tepui_pipe::{
+    Capture, Filter, Format, Isa, ProgramDesc, TargetBlend, VertexConversion, VertexFormat, VertexType, float_mode,
+};
+
+use crate::codegen::SamplerKey;
+use crate::codegen::fragment::{self, ColorKey, FragmentKey};
+use crate::codegen::vertex::{self, AttributeKey, VertexKey};
+use crate::device::target_of;
+use crate::program::Stages;
+
+pub struct Compiled {
+    /// The shader alone, optimised.
+    pub ir: String,
+    /// This and the rest describe its whole stage.
+    pub asm: String,
+    pub code: Vec<u8>,
+    pub stats: String,
+}
+
+/// The stage is built for a typical state: attributes of four floats, bilinear RGBA8 textures, RGBA8
+/// targets, and no tests or blending.
+pub fn compile(shader: Shader, isa: Isa) -> Result<Compiled, String> {
+    let _mode = float_mode::Guard::new();
+    let (stage, target) = (shader.stage, target_of(isa));
+    let mut alone = shader.clone();
+    tepui_opt::optimize_shader(&mut alone).map_err(|error| error.0)?;
+    let stages = Stages::new(with_partner(shader)?).map_err(|error| error.to_string())?;
+    let mut module = if stage == Stage::Vertex {
+        let format = VertexFormat { kind: VertexType::F32, components: 4, conversion: VertexConversion::Float };
+        let attributes = stages.locations.iter().map(|_| AttributeKey::PerVertex(format)).collect();
+        vertex::build(&stages, &VertexKey { attributes, samplers: samplers(&alone).into() }, target.lanes())
+    } else {
+        let written = if stages.color_targets == u32::MAX { 1 } else { stages.color_targets };
+        let blend = TargetBlend { functions: None, write_mask: 0xf };
+        let colors = (0..32).filter(|target| written >> target & 1 != 0).map(|target| ColorKey {
+            target,
+            format: Format::Rgba8Unorm,
+            blend,
+        });
+        let key = FragmentKey {
+            colors: colors.collect(),
+            samplers: samplers(&alone).into(),
+            samples: 1,
+            ..FragmentKey::default()
+        };
+        fragment::build(&stages, &key, target.lanes())
+    };
+    tepui_opt::finish(&mut module);
+    let kernel = tepui_translators::compile(&module, target).map_err(|error| error.to_string())?;
+    Ok(Compiled {
+        ir: alone.module.to_string(),
+        asm: kernel.listing(),
+        code: kernel.code().to_vec(),
+        stats: format!("{:#?}\n", kernel.stats()),
+    })
+}
+
+/// Adds the other stage, such that no varying is optimised away.
+fn with_partner(shader: Shader) -> Result<ProgramDesc, String> {
+    let b = Builder::new();
+    match shader.stage {
+        Stage::Vertex => {
+            let varyings = shader.outputs.iter().filter(|output| matches!(output, Output::Varying(_)));
+            let captures = varyings.map(|&output| Capture { output, buffer: 0, offset: 0 }).collect();
+            let fragment =
+                Shader { stage: Stage::Fragment, inputs: Vec::new(), outputs: Vec::new(), module: b.finish(&[]) };
+            Ok(ProgramDesc { vertex: shader, fragment, captures, capture_strides: Vec::new() })
+        }
+        Stage::Fragment => {
+            let slots = shader
+                .inputs
+                .iter()
+                .filter_map(|input| if let Input::Varying { slot, .. } = input { Some(*slot) } else { None });
+            let id = b.param(Type::I32);
+            let (outputs, values): (Vec<_>, Vec<_>) =
+                slots.map(|slot| (Output::Varying(slot), id + i32::from(slot))).unzip();
+            let vertex =
+                Shader { stage: Stage::Vertex, inputs: vec![Input::VertexId], outputs, module: b.finish(&values) };
+            Ok(ProgramDesc { vertex, fragment: shader, captures: Vec::new(), capture_strides: Vec::new() })
+        }
+        other => Err(format!("the CPU driver has no {other:?} stage")),
+    }
+}
+
+fn samplers(shader: &Shader) -> Vec<Option<SamplerKey>> {
+    let (function, mut keys) = (shader.module.main(), Vec::new());
+    function.body.for_each_inst(|inst| {
+        let inst = &function.insts[inst];
+        if let Op::Texture(op) = inst.op {
+            let slot = function.constant_of(inst.args[0]).unwrap_or(0).min(u64::BITS.into()) as usize;
+            keys.resize(keys.len().max(slot + 1), None);
+            keys[slot] = Some(SamplerKey::plain(Format::Rgba8Unorm, SamplerKey::kind_for(op), Filter::Linear));
+        }
+    });
+    keys
+}

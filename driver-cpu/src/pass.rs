@@ -1,0 +1,295 @@
+//! A pass: the clears and draws on one framebuffer between two flushes.
+
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex, OnceLock};
+
+use tepui_pipe::{Framebuffer, Rect};
+
+use crate::abi::{DEPTH_TARGET, STENCIL_TARGET, TARGETS, TILE_HEIGHT, TILE_WIDTH};
+use crate::arena::{Arena, Held};
+use crate::command::{Cancel, Piece};
+use crate::device::Shared;
+use crate::geometry::{self, Bins};
+use crate::lazy_clear::{Pixel, tiles_in};
+use crate::lock;
+use crate::memory::Memory;
+use crate::pool::{Scratch, Ticket, spin_while};
+use crate::texture::{Surface, Texture};
+use crate::tile::draw_tile;
+
+/// In primitives. A chunk's vertices should stay in the first-level cache, more or less.
+pub const CHUNK_SIZE: u32 = 512;
+/// What starting on a draw or an instance costs, in primitives.
+pub const PIECE_COST: u32 = 8;
+/// A pass is flushed when it has this many chunks and clears, which bounds its memory.
+const MAX_STEPS: usize = 256;
+const MAX_HELD_BYTES: usize = 128 << 20;
+const MAX_SPARE_ARENAS: usize = 4;
+
+/// What a pass's chunks and tiles have in common.
+pub struct Scene {
+    pub shared: Arc<Shared>,
+    pub samples: u32,
+    pub cancel: Cancel,
+}
+
+/// A run of primitives that one thread shades and bins.
+pub struct Chunk {
+    scene: Arc<Scene>,
+    pub pieces: Vec<Piece>,
+    claimed: AtomicBool,
+    bins: OnceLock<Bins>,
+}
+
+impl Chunk {
+    fn process(&self, scratch: &mut Scratch) -> &Bins {
+        self.bins.get_or_init(|| geometry::process(&self.scene, &self.pieces, scratch))
+    }
+
+    /// Does the work, unless another thread has begun it.
+    fn start(&self, scratch: &mut Scratch) {
+        if !self.claimed.swap(true, Ordering::Relaxed) {
+            self.process(scratch);
+        }
+    }
+
+    #[inline]
+    pub fn bins(&self, scratch: &mut Scratch) -> &Bins {
+        self.bins.get().unwrap_or_else(|| {
+            self.start(scratch);
+            spin_while(|| self.bins.get().is_none());
+            self.process(scratch)
+        })
+    }
+}
+
+impl Drop for Chunk {
+    fn drop(&mut self) {
+        let mut spare = lock(&self.scene.shared.spare_bins);
+        if spare.len() < MAX_STEPS {
+            spare.extend(self.bins.take().filter(Bins::is_worth_keeping));
+        }
+    }
+}
+
+pub struct ClearStep {
+    pub rect: Rect,
+    /// A target, a pixel, and the bits of it to write.
+    pub targets: smallvec::SmallVec<[(usize, Pixel, Pixel); 2]>,
+}
+
+pub enum Step {
+    Clear(Box<ClearStep>),
+    Chunk(Arc<Chunk>),
+}
+
+pub struct Pass {
+    pub scene: Arc<Scene>,
+    pub targets: [Option<Surface>; TARGETS],
+    pub steps: Vec<Step>,
+    /// The lock is never taken: it only lets workers share the pass.
+    arena: Mutex<Arena>,
+}
+
+impl Drop for Pass {
+    fn drop(&mut self) {
+        // An errand may still be reading the arena, if the pass was never submitted.
+        self.finish_geometry();
+        let mut arena = std::mem::take(self.arena());
+        arena.clear();
+        let mut spare = lock(&self.scene.shared.spare_arenas);
+        if spare.len() < MAX_SPARE_ARENAS {
+            spare.push(arena);
+        }
+    }
+}
+
+impl Pass {
+    fn arena(&mut self) -> &mut Arena {
+        self.arena.get_mut().expect("the lock is never taken")
+    }
+
+    fn chunks(&self) -> impl Iterator<Item = &Chunk> {
+        self.steps.iter().filter_map(|step| if let Step::Chunk(chunk) = step { Some(&**chunk) } else { None })
+    }
+
+    fn finish_geometry(&self) {
+        if self.chunks().any(|chunk| chunk.bins.get().is_none()) {
+            self.scene.shared.pool.with_scratch(|scratch| {
+                self.chunks().for_each(|chunk| chunk.start(scratch));
+                self.chunks().for_each(|chunk| _ = chunk.bins(scratch));
+            });
+        }
+    }
+}
+
+/// A pass that is being recorded.
+pub struct OpenPass {
+    pub framebuffer: Framebuffer,
+    pass: Pass,
+    pieces: Vec<Piece>,
+    /// Of `pieces`, in primitives.
+    load: u32,
+    sampled: Vec<Arc<Texture>>,
+    held_bytes: usize,
+    /// A vertex shader samples textures, so geometry must wait for the earlier passes.
+    pub geometry_waits: bool,
+}
+
+impl OpenPass {
+    pub fn new(shared: &Arc<Shared>, framebuffer: &Framebuffer) -> Self {
+        let mut targets: [_; TARGETS] = Default::default();
+        for (target, image) in targets.iter_mut().zip(&framebuffer.colors) {
+            *target = image.as_ref().map(Surface::attachment);
+        }
+        targets[DEPTH_TARGET] = framebuffer.depth.as_ref().map(Surface::attachment);
+        targets[STENCIL_TARGET] =
+            framebuffer.stencil.as_ref().filter(|_| framebuffer.stencil != framebuffer.depth).map(Surface::attachment);
+        let scene =
+            Arc::new(Scene { shared: shared.clone(), samples: framebuffer.samples.max(1), cancel: Cancel::default() });
+        let arena = Mutex::new(lock(&shared.spare_arenas).pop().unwrap_or_default());
+        let pass = Pass { scene, targets, steps: Vec::new(), arena };
+        Self {
+            framebuffer: framebuffer.clone(),
+            pass,
+            pieces: Vec::new(),
+            load: 0,
+            sampled: Vec::new(),
+            held_bytes: 0,
+            geometry_waits: false,
+        }
+    }
+
+    pub fn arena(&mut self) -> &mut Arena {
+        self.pass.arena()
+    }
+
+    pub fn hold<T: Send + Sync + 'static>(&mut self, object: &Arc<T>) -> Held<T> {
+        self.arena().objects.hold(object).0
+    }
+
+    /// What the first draw holds does not count, or one huge resource would make every draw a pass.
+    fn count_held(&mut self, memory: &Memory) {
+        if self.load > 0 || self.pass.chunks().next().is_some() {
+            self.held_bytes += memory.size();
+        }
+    }
+
+    pub fn hold_texture(&mut self, texture: &Arc<Texture>) {
+        if self.arena().objects.hold(texture).1 {
+            self.count_held(&texture.memory);
+            self.sampled.push(texture.clone());
+        }
+    }
+
+    pub fn hold_memory(&mut self, memory: &Arc<Memory>, for_vertices: bool) {
+        let arena = self.arena();
+        if if for_vertices { &mut arena.vertex_memory } else { &mut arena.objects }.hold(memory).1 {
+            self.count_held(memory);
+        }
+    }
+
+    pub fn uses(&mut self, texture: &Arc<Texture>) -> bool {
+        self.arena().objects.contains(&**texture)
+            || self.pass.targets.iter().flatten().any(|target| Arc::ptr_eq(&target.texture, texture))
+    }
+
+    pub fn is_full(&mut self) -> bool {
+        self.pass.steps.len() >= MAX_STEPS || self.held_bytes + self.arena().size() > MAX_HELD_BYTES
+    }
+
+    /// How many more primitives the open chunk takes.
+    pub fn room(&self) -> u32 {
+        CHUNK_SIZE - self.load
+    }
+
+    pub fn add_piece(&mut self, piece: Piece) {
+        self.pieces.push(piece);
+        self.load += (piece.primitives + PIECE_COST) * piece.instances;
+        if self.load + PIECE_COST >= CHUNK_SIZE {
+            self.close_chunk(true);
+        }
+    }
+
+    pub fn add_clear(&mut self, clear: ClearStep) {
+        self.close_chunk(true);
+        self.pass.steps.push(Step::Clear(Box::new(clear)));
+    }
+
+    /// An `early` chunk may be processed while recording goes on.
+    fn close_chunk(&mut self, early: bool) {
+        if self.pieces.is_empty() {
+            return;
+        }
+        let capacity = self.pieces.len();
+        let pieces = std::mem::replace(&mut self.pieces, Vec::with_capacity(capacity));
+        let chunk =
+            Arc::new(Chunk { scene: self.pass.scene.clone(), pieces, claimed: false.into(), bins: OnceLock::new() });
+        self.load = 0;
+        self.pass.steps.push(Step::Chunk(chunk.clone()));
+        if early && !self.geometry_waits {
+            self.pass.scene.shared.pool.errand(move |scratch| chunk.start(scratch));
+        }
+    }
+
+    /// Shades every vertex so far, which frees their buffers. Not for geometry that must wait.
+    pub fn finish_geometry(&mut self) {
+        self.close_chunk(false);
+        self.pass.finish_geometry();
+        self.arena().vertex_memory.clear();
+    }
+
+    pub fn submit(mut self) -> Ticket {
+        self.close_chunk(false);
+        let Self { framebuffer, pass, sampled, .. } = self;
+        let pool = pass.scene.shared.pool;
+        sampled.iter().for_each(|texture| settle_texture(&pass.scene.shared, texture));
+
+        let (steps, chunks) = (pass.steps.len(), pass.chunks().count());
+        let mut textures = sampled;
+        for target in pass.targets.iter().flatten() {
+            target.texture.lazily_cleared.fetch_or(steps > chunks, Ordering::Relaxed);
+            textures.push(target.texture.clone());
+        }
+        let columns = framebuffer.width.div_ceil(TILE_WIDTH) as usize;
+        let tiles = columns * framebuffer.height.div_ceil(TILE_HEIGHT) as usize;
+        let small = chunks <= 1
+            && tiles <= 4
+            && pass.chunks().flat_map(|chunk| &chunk.pieces).map(|piece| piece.primitives).sum::<u32>() <= 32;
+
+        // Geometry comes first, so a tile seldom has to wait for a chunk.
+        let ticket = pool.submit(steps + tiles, small, move |index, scratch| match pass.steps.get(index) {
+            Some(Step::Chunk(chunk)) if tiles == 0 => _ = chunk.bins(scratch),
+            Some(Step::Chunk(chunk)) => chunk.start(scratch),
+            Some(Step::Clear(_)) => {}
+            None => draw_tile(
+                &pass,
+                [(index - steps) % columns, (index - steps) / columns].map(|place| place as u32),
+                scratch,
+            ),
+        });
+        textures.iter().for_each(|texture| _ = texture.last_use.fetch_max(ticket, Ordering::Relaxed));
+        // One large pass may run while the next is recorded, and no more.
+        if chunks > MAX_STEPS / 16 {
+            pool.wait(ticket - 1);
+        }
+        ticket
+    }
+}
+
+/// Submits the work that brings a texture's memory up to date, if it may be behind.
+pub fn settle_texture(shared: &Shared, texture: &Arc<Texture>) {
+    if !texture.lazily_cleared.load(Ordering::Relaxed) {
+        return;
+    }
+    for surface in texture.rendered_surfaces() {
+        let whole = surface.rect();
+        let rows = (whole.y1 as u32).div_ceil(TILE_HEIGHT) as usize;
+        let ticket = shared.pool.submit(rows, rows <= 4, move |row, _| {
+            let y0 = row as i32 * TILE_HEIGHT as i32;
+            tiles_in(Rect { y0, y1: y0 + 1, ..whole }).for_each(|tile| surface.settle(tile, 0));
+        });
+        texture.last_use.fetch_max(ticket, Ordering::Relaxed);
+    }
+    texture.lazily_cleared.store(false, Ordering::Relaxed);
+}

@@ -1,0 +1,45 @@
+//! Queries and fences.
+
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::time::{Duration, Instant};
+
+use tepui_pipe::{self as pipe, QueryKind};
+
+use crate::pool::{Pool, Ticket};
+
+pub struct Query {
+    pub kind: QueryKind,
+    pub value: AtomicU64,
+    /// Of the job that completes `value`, once that is submitted.
+    pub ticket: AtomicU64,
+    pub pool: &'static Pool,
+}
+
+/// The handle that `pipe` sees.
+pub struct QueryHandle(pub std::sync::Arc<Query>);
+
+impl pipe::Query for QueryHandle {
+    fn result(&self) -> Option<u64> {
+        let Query { value, ticket, pool, .. } = &*self.0;
+        pool.is_done(ticket.load(Ordering::Acquire)).then(|| value.load(Ordering::Relaxed))
+    }
+}
+
+pub struct Fence {
+    pub ticket: Ticket,
+    pub pool: &'static Pool,
+}
+
+impl pipe::Fence for Fence {
+    fn wait(&self, timeout: Option<Duration>) -> bool {
+        /// A wait this patient is as good as endless, so the thread may as well help.
+        const PATIENT: Duration = Duration::from_secs(1);
+        match timeout {
+            Some(timeout) if timeout < PATIENT => self.pool.wait_until(self.ticket, Instant::now() + timeout),
+            _ => {
+                self.pool.wait(self.ticket);
+                true
+            }
+        }
+    }
+}

@@ -1,0 +1,332 @@
+//! Finds the blocks of a tile that triangles cover, and lists them for the fragment stage.
+//!
+//! Listing has no branch that depends on coverage, and the list lets one call of generated code shade
+//! many small triangles. Coverage is by exact integer edge functions (Pineda, "A parallel algorithm for
+//! polygon rasterization"); of two triangles that share an edge, the one above or right of it owns it.
+
+mod vector;
+
+use bytemuck::Zeroable;
+use tepui_pipe::Rect;
+use tepui_translators::Target;
+
+use self::vector::Vector;
+use crate::abi::{BLOCK_WIDTH, Block, MAX_LANES, Primitive, SUBPIXEL_BITS, TILE_HEIGHT, TILE_WIDTH, sample_positions};
+use crate::geometry::{Bins, Entries};
+
+const WIDTH: i32 = BLOCK_WIDTH as i32;
+/// A list is shaded once it has this many blocks.
+const BATCH: usize = 256;
+/// A batch less one, a whole tile of the smallest blocks, and a slot that is written and then not
+/// counted; each with eight sample masks.
+const CAPACITY: usize = 3 * (BATCH + (TILE_WIDTH * TILE_HEIGHT / 8) as usize);
+/// From this many pixels across, it pays to work out where each row of blocks starts and ends.
+const WIDE: i32 = 24;
+
+const LANE_X: [i32; MAX_LANES] = [0, 1, 2, 3, 0, 1, 2, 3, 0, 1, 2, 3, 0, 1, 2, 3];
+const LANE_Y: [i32; MAX_LANES] = [0, 0, 0, 0, 1, 1, 1, 1, 2, 2, 2, 2, 3, 3, 3, 3];
+
+pub struct BlockList {
+    slots: Box<[Block; CAPACITY.next_power_of_two()]>,
+    len: usize,
+}
+
+impl Default for BlockList {
+    fn default() -> Self {
+        Self { slots: Box::new([Block::zeroed(); CAPACITY.next_power_of_two()]), len: 0 }
+    }
+}
+
+impl BlockList {
+    pub fn blocks(&self) -> &[Block] {
+        &self.slots[..self.len]
+    }
+}
+
+type Cover = unsafe fn(Rect, &Bins, &mut Entries<'_>, &mut BlockList) -> Option<usize>;
+
+pub struct Rasterizer {
+    tile: Rect,
+    cover: Cover,
+}
+
+macro_rules! by_samples {
+    ($function:ident, $samples:expr) => {
+        match $samples {
+            2 => $function::<2> as Cover,
+            4 => $function::<4>,
+            8 => $function::<8>,
+            _ => $function::<1>,
+        }
+    };
+}
+
+impl Rasterizer {
+    /// This processor supports `target`.
+    pub fn new(target: Target, samples: u32, tile: Rect) -> Self {
+        let cover = match target {
+            #[cfg(target_arch = "x86_64")]
+            Target::Avx2 => by_samples!(cover_avx2, samples),
+            #[cfg(target_arch = "x86_64")]
+            Target::Avx512 => by_samples!(cover_avx512, samples),
+            _ => by_samples!(cover_portable, samples),
+        };
+        Self { tile, cover }
+    }
+
+    /// Fills `list` from the next entries that belong to one piece, and returns that piece.
+    pub fn cover(&self, bins: &Bins, entries: &mut Entries<'_>, list: &mut BlockList) -> Option<usize> {
+        // SAFETY: `new` chose a function for instructions that this processor has.
+        unsafe { (self.cover)(self.tile, bins, entries, list) }
+    }
+}
+
+fn cover_portable<const SAMPLES: usize>(
+    tile: Rect,
+    bins: &Bins,
+    entries: &mut Entries<'_>,
+    list: &mut BlockList,
+) -> Option<usize> {
+    cover::<vector::Portable, SAMPLES>(tile, bins, entries, list)
+}
+
+#[cfg(target_arch = "x86_64")]
+#[target_feature(enable = "avx2,bmi2")]
+fn cover_avx2<const SAMPLES: usize>(
+    tile: Rect,
+    bins: &Bins,
+    entries: &mut Entries<'_>,
+    list: &mut BlockList,
+) -> Option<usize> {
+    cover::<vector::Avx2, SAMPLES>(tile, bins, entries, list)
+}
+
+#[cfg(target_arch = "x86_64")]
+#[target_feature(enable = "avx512f,avx512dq,bmi2")]
+fn cover_avx512<const SAMPLES: usize>(
+    tile: Rect,
+    bins: &Bins,
+    entries: &mut Entries<'_>,
+    list: &mut BlockList,
+) -> Option<usize> {
+    cover::<vector::Avx512, SAMPLES>(tile, bins, entries, list)
+}
+
+#[inline(always)]
+fn cover<V: Vector, const SAMPLES: usize>(
+    tile: Rect,
+    bins: &Bins,
+    entries: &mut Entries<'_>,
+    list: &mut BlockList,
+) -> Option<usize> {
+    let piece = entries.peek()?.piece();
+    let mut len = 0;
+    while let Some(entry) =
+        entries.peek().filter(|entry| entry.piece() == piece && len < BATCH * Block::stride(SAMPLES as u32))
+    {
+        entries.advance(entry);
+        let primitive = bins.primitive(entry);
+        let rect = primitive.rect().intersect(tile);
+        if rect.is_empty() {
+            continue;
+        }
+        let start = len;
+        len = Walk::<V, SAMPLES>::new(primitive, entry.offset(), rect, tile).list(list, len);
+        if primitive.bounds[1][0] & Primitive::CROPPED != 0 {
+            crop::<V, SAMPLES>(&mut list.slots[start..len], rect, tile);
+        }
+    }
+    list.len = len;
+    Some(piece)
+}
+
+/// Zero or more at the samples inside, in steps of a pixel from the first block.
+#[derive(Clone, Copy)]
+struct Edge<const SAMPLES: usize> {
+    along_x: i32,
+    along_y: i32,
+    starts: [i32; SAMPLES],
+}
+
+impl<const SAMPLES: usize> Edge<SAMPLES> {
+    #[inline(always)]
+    fn new(from: [i32; 2], to: [i32; 2], pixel: [i32; 2]) -> Self {
+        let (along_x, along_y) = (from[1] - to[1], to[0] - from[0]);
+        // The sign of the first of the two that is not zero.
+        let owned = (i64::from(along_x) << 32) + i64::from(along_y) > 0;
+        let [x, y] = [0, 1].map(|axis| (pixel[axis] << SUBPIXEL_BITS) - from[axis]);
+        let starts = std::array::from_fn(|sample| {
+            let [sample_x, sample_y] = sample_positions(SAMPLES as u32)[sample];
+            let exact = i64::from(along_x) * i64::from(x + sample_x) + i64::from(along_y) * i64::from(y + sample_y);
+            // Whole pixels never change the low bits, and no walk within a tile gets from the clamp to zero.
+            ((exact - i64::from(!owned)) >> SUBPIXEL_BITS).clamp(-1 << 30, 1 << 30) as i32
+        });
+        Self { along_x, along_y, starts }
+    }
+
+    /// The least and the greatest value in a rectangle of pixels that begins at the first block.
+    #[inline(always)]
+    fn range(&self, width: i32, height: i32) -> [i32; 2] {
+        let (across, down) = (self.along_x * (width - 1), self.along_y * (height - 1));
+        let (least, greatest) = self
+            .starts
+            .iter()
+            .fold((i32::MAX, i32::MIN), |(least, greatest), &start| (least.min(start), greatest.max(start)));
+        [least + across.min(0) + down.min(0), greatest + across.max(0) + down.max(0)]
+    }
+}
+
+/// One triangle's way over the blocks of its bounds.
+struct Walk<V, const SAMPLES: usize> {
+    edges: [Edge<SAMPLES>; 3],
+    /// The first block, with no lanes, as a word to which offsets and masks can be added.
+    first: u64,
+    /// In pixels from the first block.
+    width: i32,
+    height: i32,
+    vector: std::marker::PhantomData<V>,
+}
+
+fn block_word(primitive: u32, x: i32, y: i32, lanes: u16) -> u64 {
+    bytemuck::cast(Block { primitive, x: x as u8, y: y as u8, lanes })
+}
+
+impl<V: Vector, const SAMPLES: usize> Walk<V, SAMPLES> {
+    const HEIGHT: i32 = V::LANES as i32 / WIDTH;
+
+    #[inline(always)]
+    fn new(primitive: &Primitive, offset: u32, rect: Rect, tile: Rect) -> Self {
+        let pixel = [rect.x0 & -WIDTH, rect.y0 & -Self::HEIGHT];
+        let [a, b, c] = primitive.corners;
+        Self {
+            edges: [Edge::new(a, b, pixel), Edge::new(b, c, pixel), Edge::new(c, a, pixel)],
+            first: block_word(offset, pixel[0] - tile.x0, pixel[1] - tile.y0, 0),
+            width: rect.x1 - pixel[0],
+            height: rect.y1 - pixel[1],
+            vector: std::marker::PhantomData,
+        }
+    }
+
+    /// Appends to the first `len` slots, and returns the new length.
+    #[inline(always)]
+    fn list(&self, list: &mut BlockList, mut len: usize) -> usize {
+        let [a, b, c] = &self.edges;
+        let mut rows = [Self::first_block(a), Self::first_block(b), Self::first_block(c)];
+        let mut spans = None;
+        if self.width >= WIDE {
+            let (width, height) = ((self.width + WIDTH - 1) & -WIDTH, (self.height + Self::HEIGHT - 1) & -Self::HEIGHT);
+            let ranges = self.edges.map(|edge| edge.range(width, height));
+            if ranges.iter().any(|[_, greatest]| *greatest < 0) {
+                return len;
+            }
+            if ranges.iter().all(|[least, _]| *least >= 0) {
+                return self.list_all(list, len);
+            }
+            spans = Some(self.edges.map(|edge| (edge.range(WIDTH, Self::HEIGHT)[1], -1.0 / edge.along_x as f32)));
+        }
+        let across = [V::splat(a.along_x * WIDTH), V::splat(b.along_x * WIDTH), V::splat(c.along_x * WIDTH)];
+        let down = [
+            V::splat(a.along_y * Self::HEIGHT),
+            V::splat(b.along_y * Self::HEIGHT),
+            V::splat(c.along_y * Self::HEIGHT),
+        ];
+        let mut y = 0;
+        while y < self.height {
+            let (mut x, mut end, mut values) = (0, self.width, rows);
+            if let Some(spans) = &spans {
+                (x, end) = self.span(spans, y);
+                values = Self::step(rows, [V::splat(a.along_x * x), V::splat(b.along_x * x), V::splat(c.along_x * x)]);
+            }
+            let mut block = self.first + block_word(0, x, y, 0);
+            while x < end {
+                len = Self::append(list, len, block, self.masks(values));
+                values = Self::step(values, across);
+                block += block_word(0, WIDTH, 0, 0);
+                x += WIDTH;
+            }
+            rows = Self::step(rows, down);
+            y += Self::HEIGHT;
+        }
+        len
+    }
+
+    /// An edge's values at the first sample.
+    #[inline(always)]
+    fn first_block(edge: &Edge<SAMPLES>) -> V {
+        let across = V::load(&LANE_X).mul(V::splat(edge.along_x));
+        across.add(V::load(&LANE_Y).mul(V::splat(edge.along_y))).add(V::splat(edge.starts[0]))
+    }
+
+    #[inline(always)]
+    fn step([a, b, c]: [V; 3], by: [V; 3]) -> [V; 3] {
+        [a.add(by[0]), b.add(by[1]), c.add(by[2])]
+    }
+
+    #[inline(always)]
+    fn masks(&self, values: [V; 3]) -> [u16; SAMPLES] {
+        let mut masks = [0; SAMPLES];
+        for (sample, mask) in masks.iter_mut().enumerate() {
+            let [a, b, c] = self.edges.map(|edge| edge.starts[sample].wrapping_sub(edge.starts[0]));
+            let [a, b, c] = Self::step(values, [V::splat(a), V::splat(b), V::splat(c)]);
+            *mask = a.or(b).or(c).not_negative();
+        }
+        masks
+    }
+
+    /// Bounds the blocks of a row that may be covered. `spans` has each edge's greatest value in the
+    /// first block, and the pixels in which it falls by one.
+    #[inline(always)]
+    fn span(&self, spans: &[(i32, f32); 3], y: i32) -> (i32, i32) {
+        let (mut start, mut end) = (0f32, self.width as f32);
+        for (edge, &(greatest, inverse)) in self.edges.iter().zip(spans) {
+            let crossing = (greatest + edge.along_y * y) as f32 * inverse;
+            if edge.along_x > 0 && crossing > start {
+                start = crossing;
+            } else if edge.along_x < 0 && crossing < end {
+                end = crossing;
+            }
+        }
+        // Half a pixel to spare covers the rounding.
+        (((start + 2.5) as i32).min(self.width) & -WIDTH, ((end + 1.5) as i32).min(self.width))
+    }
+
+    #[inline(always)]
+    fn list_all(&self, list: &mut BlockList, mut len: usize) -> usize {
+        let all = [u16::MAX >> (16 - V::LANES); SAMPLES];
+        for y in (0..self.height).step_by(Self::HEIGHT as usize) {
+            let row = self.first + block_word(0, 0, y, 0);
+            for column in 0..(self.width as u64).div_ceil(BLOCK_WIDTH.into()) {
+                len = Self::append(list, len, row + column * block_word(0, WIDTH, 0, 0), all);
+            }
+        }
+        len
+    }
+
+    #[inline(always)]
+    fn append(list: &mut BlockList, len: usize, block: u64, masks: [u16; SAMPLES]) -> usize {
+        let (lanes, wrap) = (masks.iter().fold(0, |lanes, mask| lanes | mask), list.slots.len() - 1);
+        list.slots[len & wrap] = bytemuck::cast(block | block_word(0, 0, 0, lanes));
+        for (index, four) in masks.chunks(4).enumerate().filter(|_| SAMPLES > 1) {
+            list.slots[(len + 1 + index) & wrap] =
+                bytemuck::cast([0, 1, 2, 3].map(|sample| four.get(sample).copied().unwrap_or(0)));
+        }
+        len + usize::from(lanes != 0) * Block::stride(SAMPLES as u32)
+    }
+}
+
+/// Takes the pixels outside `rect` out of blocks that straddle its sides.
+#[inline(always)]
+fn crop<V: Vector, const SAMPLES: usize>(slots: &mut [Block], rect: Rect, tile: Rect) {
+    if (rect.x0 | rect.x1) % WIDTH == 0 && (rect.y0 | rect.y1) % Walk::<V, SAMPLES>::HEIGHT == 0 {
+        return;
+    }
+    for slots in slots.chunks_mut(Block::stride(SAMPLES as u32)) {
+        let x = V::load(&LANE_X).add(V::splat(tile.x0 + i32::from(slots[0].x)));
+        let y = V::load(&LANE_Y).add(V::splat(tile.y0 + i32::from(slots[0].y)));
+        let after_start = x.add(V::splat(-rect.x0)).or(y.add(V::splat(-rect.y0))).not_negative();
+        let inside =
+            after_start & !x.add(V::splat(-rect.x1)).not_negative() & !y.add(V::splat(-rect.y1)).not_negative();
+        slots[0].lanes &= inside;
+        bytemuck::cast_slice_mut::<_, u16>(&mut slots[1..]).iter_mut().for_each(|mask| *mask &= inside);
+    }
+}

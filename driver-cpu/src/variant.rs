@@ -1,0 +1,117 @@
+//! Generated functions, compiled by whichever thread first needs each, and their bounded caches.
+
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex, OnceLock};
+
+use bytemuck::{Pod, Zeroable};
+use tepui_ir::Module;
+use tepui_translators::{Kernel, Target};
+
+use crate::lock;
+use crate::pool::Pool;
+
+/// For each cache.
+const MAX_VARIANTS: usize = 64;
+
+#[derive(Clone, Copy)]
+pub struct Backend {
+    pub target: Target,
+    pub dump_ir: bool,
+    pub dump_asm: bool,
+}
+
+pub struct Variant {
+    name: &'static str,
+    backend: Backend,
+    /// Takes the number of lanes.
+    build: Box<dyn Fn(usize) -> Module + Send + Sync>,
+    requested: AtomicBool,
+    kernel: OnceLock<Option<Kernel>>,
+}
+
+impl Variant {
+    pub fn new(name: &'static str, backend: Backend, build: impl Fn(usize) -> Module + Send + Sync + 'static) -> Self {
+        Self { name, backend, build: Box::new(build), requested: false.into(), kernel: OnceLock::new() }
+    }
+
+    pub fn kernel(&self) -> Option<&Kernel> {
+        self.kernel.get_or_init(|| self.compile()).as_ref()
+    }
+
+    /// Has a worker compile it, unless one was asked before.
+    pub fn compile_early(self: Arc<Self>, pool: &'static Pool) {
+        if !self.requested.swap(true, Ordering::Relaxed) {
+            pool.errand(move |_| _ = self.kernel());
+        }
+    }
+
+    fn compile(&self) -> Option<Kernel> {
+        let Self { name, backend, .. } = self;
+        let mut module = (self.build)(backend.target.lanes());
+        tepui_opt::finish(&mut module);
+        if backend.dump_ir {
+            eprintln!("; {name}\n{module}");
+        }
+        // Where code pages are refused, drawing slowly beats not drawing.
+        let kernel = tepui_translators::compile(&module, backend.target)
+            .inspect_err(|error| log::warn!("interpreting a {name} stage: {error}"))
+            .or_else(|_| tepui_translators::interpret(&module, backend.target.lanes()))
+            .inspect_err(|error| log::error!("cannot run a {name} stage: {error}"))
+            .ok()?;
+        if backend.dump_asm {
+            eprintln!("; {name} at {:p}: {:?}\n{}", kernel.code().as_ptr(), kernel.stats(), kernel.listing());
+        }
+        Some(kernel)
+    }
+
+    /// Returns false if there is no code to run.
+    ///
+    /// # Safety
+    /// `args` are what the stage's function takes, and all that they point to is valid for it.
+    #[inline]
+    pub unsafe fn call(&self, args: [u64; 4], arena: &mut KernelArena) -> bool {
+        let Some(kernel) = self.kernel() else { return false };
+        let lines = kernel.arena_size().div_ceil(size_of::<Line>());
+        if arena.0.len() < lines {
+            arena.0.resize(lines, Line::zeroed());
+        }
+        // SAFETY: the arena is aligned and large enough, and the caller vouches for the rest.
+        unsafe { kernel.call(args, arena.0.as_mut_ptr().cast()) };
+        true
+    }
+}
+
+#[repr(C, align(64))]
+#[derive(Clone, Copy, Pod, Zeroable)]
+struct Line([u8; 64]);
+
+/// Where generated code keeps its arrays and spills.
+#[derive(Default)]
+pub struct KernelArena(Vec<Line>);
+
+/// Most recently used first.
+pub struct VariantCache<K>(Mutex<Vec<(K, Arc<Variant>)>>);
+
+impl<K> Default for VariantCache<K> {
+    fn default() -> Self {
+        Self(Mutex::default())
+    }
+}
+
+impl<K: Clone + PartialEq> VariantCache<K> {
+    /// Lends the variant for `key` to `take`, which spares a count of references on every draw.
+    pub fn with<R>(&self, key: &K, create: impl FnOnce() -> Arc<Variant>, take: impl FnOnce(&Arc<Variant>) -> R) -> R {
+        let mut entries = lock(&self.0);
+        let index = entries.iter().position(|(known, _)| known == key).unwrap_or_else(|| {
+            entries.truncate(MAX_VARIANTS - 1);
+            entries.push((key.clone(), create()));
+            entries.len() - 1
+        });
+        // The first few may take turns without any moving.
+        if index < 4 {
+            return take(&entries[index].1);
+        }
+        entries[..=index].rotate_right(1);
+        take(&entries[0].1)
+    }
+}
