@@ -1,0 +1,4 @@
+//! Random programs, optimised and not, are compared in `ir-translators`, which can run them.
+
+mod passes;
+mod rules;
