@@ -1,0 +1,202 @@
+//! Coverage, against exact arithmetic on every sample, for each instruction set that runs here.
+
+use tepui_ir::{Input, Output, Shader, Stage};
+use tepui_pipe::*;
+
+const WIDTH: u32 = 301;
+const HEIGHT: u32 = 75;
+
+struct Random(u64);
+
+impl Random {
+    fn below(&mut self, limit: i32) -> i32 {
+        self.0 = self.0.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1_442_695_040_888_963_407);
+        ((self.0 >> 33) % limit as u64) as i32
+    }
+}
+
+fn devices() -> impl Iterator<Item = DeviceRef> {
+    let settings = |isa| Settings { isa: Some(isa), threads: Some(3), ..Settings::default() };
+    [Isa::Interp, Isa::Avx2, Isa::Avx512]
+        .into_iter()
+        .filter_map(move |isa| tepui_driver_cpu::create_device(&settings(isa)).ok())
+}
+
+/// How many samples of each pixel the primitives cover, counting overlaps. The viewport is 512 pixels
+/// square, so that positions are exact.
+fn count_samples(
+    device: &DeviceRef,
+    samples: u32,
+    topology: Topology,
+    vertices: &[[f32; 4]],
+    scissor: Option<Rect>,
+) -> Vec<u32> {
+    let vertex = Shader {
+        stage: Stage::Vertex,
+        inputs: (0..4).map(|component| Input::Attribute { location: 0, component }).collect(),
+        outputs: (0..4).map(Output::Position).collect(),
+        module: "entry f0(%x: f32, %y: f32, %z: f32, %w: f32) -> (f32, f32, f32, f32) { return (%x, %y, %z, %w) }"
+            .parse()
+            .unwrap(),
+    };
+    let module = "entry f0() -> (f32) { return (f32 1.0) }".parse().unwrap();
+    let fragment =
+        Shader { stage: Stage::Fragment, inputs: Vec::new(), outputs: vec![Output::BroadcastColor(0)], module };
+    let image = |samples| {
+        let texture = device.create_texture(&TextureDesc::image(Format::R32Float, WIDTH, HEIGHT, samples)).unwrap();
+        Image { texture, level: 0, layer: 0 }
+    };
+    let (drawn, resolved) = (image(samples), image(1));
+    let mut context = device.create_context().unwrap();
+    let buffer = device.create_buffer(size_of_val(vertices)).unwrap();
+    context.write_buffer(&buffer, 0, bytemuck::cast_slice(vertices), Access::Write).unwrap();
+
+    let program =
+        device.create_program(ProgramDesc { vertex, fragment, captures: Vec::new(), capture_strides: Vec::new() });
+    let mut state = DrawState {
+        program: Some(program.unwrap()),
+        framebuffer: Framebuffer { width: WIDTH, height: HEIGHT, samples, ..Framebuffer::default() },
+        viewport: Viewport { x: 0.0, y: 0.0, width: 512.0, height: 512.0, near: 0.0, far: 1.0 },
+        scissor,
+        ..DrawState::default()
+    };
+    state.framebuffer.colors[0] = Some(drawn.clone());
+    let format = VertexFormat { kind: VertexType::F32, components: 4, conversion: VertexConversion::Float };
+    state.attributes[0] = Attribute::Array { buffer, offset: 0, stride: 16, divisor: 0, format };
+    let add = BlendFunction { op: BlendOp::Add, source: BlendFactor::One, target: BlendFactor::One };
+    state.blend.targets[0] = TargetBlend { functions: Some([add; 2]), write_mask: 0xf };
+    let draw = Draw { topology, indices: None, base_vertex: 0, count: vertices.len() as u32, instances: 1 };
+    context.draw(&state, Changed::all(), &draw).unwrap();
+
+    let whole = [0, 0, WIDTH as i32, HEIGHT as i32];
+    let (aspects, filter) = (Aspects::COLOR, Filter::Nearest);
+    let resolve = Blit {
+        source: drawn,
+        source_rect: whole,
+        target: resolved.clone(),
+        target_rect: whole,
+        aspects,
+        filter,
+        scissor: None,
+    };
+    context.blit(&resolve).unwrap();
+    let mut means = vec![0f32; (WIDTH * HEIGHT) as usize];
+    let region = Region { level: 0, origin: [0; 3], size: [WIDTH, HEIGHT, 1] };
+    let layout = PixelLayout::packed(Format::R32Float, WIDTH, HEIGHT);
+    context.read_texture(&resolved.texture, &region, &layout, bytemuck::cast_slice_mut(&mut means)).unwrap();
+    means.iter().map(|mean| (mean * samples as f32) as u32).collect()
+}
+
+fn from_subpixels([x, y]: [i32; 2]) -> [f32; 4] {
+    [x as f32 / 65536.0 - 1.0, y as f32 / 65536.0 - 1.0, 0.0, 1.0]
+}
+
+/// The standard sample locations, in sixteenths.
+fn locations(samples: u32) -> &'static [[i32; 2]] {
+    match samples {
+        1 => &[[8, 8]],
+        2 => &[[12, 12], [4, 4]],
+        4 => &[[6, 2], [14, 6], [2, 10], [10, 14]],
+        _ => &[[9, 5], [7, 11], [13, 9], [5, 3], [3, 13], [1, 7], [11, 15], [15, 1]],
+    }
+}
+
+/// A point on an edge counts as moved a little to the right, and far less up.
+fn contains(triangle: &[[i32; 2]; 3], [x, y]: [i32; 2]) -> bool {
+    let sides = [0, 1, 2].map(|corner| {
+        let ([x0, y0], [x1, y1]) = (triangle[corner].map(i64::from), triangle[(corner + 1) % 3].map(i64::from));
+        ((x1 - x0) * (i64::from(y) - y0) - (y1 - y0) * (i64::from(x) - x0), y0 - y1, x1 - x0).cmp(&(0, 0, 0))
+    });
+    sides[0].is_ne() && sides == [sides[0]; 3]
+}
+
+fn first_difference(got: &[u32], expected: impl Fn(i32, i32) -> u32) -> Option<(u32, u32, u32, u32)> {
+    let pixels = (0..HEIGHT).flat_map(|y| (0..WIDTH).map(move |x| (x, y)));
+    pixels.zip(got).map(|((x, y), &got)| (x, y, got, expected(x as i32, y as i32))).find(|pixel| pixel.2 != pixel.3)
+}
+
+#[test]
+fn triangles_cover_exactly_the_samples_inside_them() {
+    let mut random = Random(1);
+    for (samples, scissor) in
+        [(1, None), (1, Some(Rect { x0: 5, y0: 3, x1: 262, y1: 66 })), (2, None), (4, None), (8, None)]
+    {
+        let triangles: Vec<[[i32; 2]; 3]> = (0..120)
+            .map(|index| {
+                let centre = [WIDTH, HEIGHT].map(|side| random.below(side as i32 * 256));
+                let (reach, grid) = ([2, 2, 9, 9, 9, 40, 40, 300, 9, 3900][index % 10] * 256, [1, 128, 32][index % 3]);
+                [(); 3].map(|()| centre.map(|coordinate| (coordinate + random.below(2 * reach) - reach) / grid * grid))
+            })
+            .collect();
+        let expected: Vec<u32> = (0..(WIDTH * HEIGHT) as i32)
+            .map(|index| (index % WIDTH as i32, index / WIDTH as i32))
+            .map(|(x, y)| {
+                let kept =
+                    scissor.is_none_or(|rect: Rect| (rect.x0..rect.x1).contains(&x) && (rect.y0..rect.y1).contains(&y));
+                let points =
+                    locations(samples).iter().filter(|_| kept).map(|[dx, dy]| [x * 256 + dx * 16, y * 256 + dy * 16]);
+                points.map(|point| triangles.iter().filter(|triangle| contains(triangle, point)).count() as u32).sum()
+            })
+            .collect();
+        let vertices: Vec<_> = triangles.as_flattened().iter().copied().map(from_subpixels).collect();
+        for device in devices() {
+            let got = count_samples(&device, samples, Topology::Triangles, &vertices, scissor);
+            let difference = first_difference(&got, |x, y| expected[(y * WIDTH as i32 + x) as usize]);
+            assert_eq!(difference, None, "{samples} samples on {}", device.caps().name);
+        }
+    }
+}
+
+#[test]
+fn a_fan_that_is_clipped_has_no_cracks_or_overlaps() {
+    let mut random = Random(2);
+    // The rim is far beyond the guard band, at many depths in perspective.
+    let rim = (0..700).map(|step| {
+        let (angle, w) = (step as f32 * std::f32::consts::TAU / 700.0, 0.1 + random.below(100) as f32);
+        [angle.cos() * 900.0 * w, angle.sin() * 900.0 * w, 0.0, w]
+    });
+    let mut vertices: Vec<[f32; 4]> = [[-0.4, -0.85, 0.0, 1.0]].into_iter().chain(rim).collect();
+    vertices.push(vertices[1]);
+    for device in devices() {
+        let got = count_samples(&device, 1, Topology::TriangleFan, &vertices, None);
+        assert_eq!(first_difference(&got, |_, _| 1), None, "{}", device.caps().name);
+    }
+}
+
+#[test]
+fn a_line_covers_the_pixels_whose_diamonds_it_leaves() {
+    let mut random = Random(3);
+    let lines: Vec<[[i32; 2]; 2]> =
+        (0..60).map(|_| [(); 2].map(|()| [WIDTH, HEIGHT].map(|side| random.below(side as i32 * 256)))).collect();
+    // How deep a line gets into a pixel's diamond, and how deep its end is, in subpixels.
+    let depths = |[from, to]: &[[i32; 2]; 2], centre: [i32; 2]| {
+        let (start, run) = (
+            [0, 1].map(|axis| f64::from(from[axis] - centre[axis])),
+            [0, 1].map(|axis| f64::from(to[axis] - from[axis])),
+        );
+        let depth = |along: f64| 128.0 - (start[0] + run[0] * along).abs() - (start[1] + run[1] * along).abs();
+        (
+            [0.0, 1.0, -start[0] / run[0], -start[1] / run[1]]
+                .map(|along| depth(along.clamp(0.0, 1.0)))
+                .into_iter()
+                .fold(f64::MIN, f64::max),
+            depth(1.0),
+        )
+    };
+    let vertices: Vec<_> = lines.as_flattened().iter().copied().map(from_subpixels).collect();
+    for device in devices() {
+        let got = count_samples(&device, 1, Topology::Lines, &vertices, None);
+        for (index, &got) in got.iter().enumerate() {
+            let centre = [index as u32 % WIDTH, index as u32 / WIDTH].map(|pixel| pixel as i32 * 256 + 128);
+            // A line that only grazes a diamond may go either way.
+            let count = |margin: f64| {
+                lines
+                    .iter()
+                    .map(|line| depths(line, centre))
+                    .filter(|&(line, end)| line > margin && end < -margin)
+                    .count() as u32
+            };
+            assert!((count(1.0)..=count(-1.0)).contains(&got), "{centre:?} on {}", device.caps().name);
+        }
+    }
+}
