@@ -21,6 +21,7 @@ mod resource;
 mod settings;
 mod state;
 mod surface;
+pub mod upload;
 
 pub use command::*;
 pub use context::*;

@@ -8,6 +8,7 @@ use std::{fmt, ptr};
 use tepui_pipe::{self as pipe, DeviceRef, FenceRef, TextureRef};
 
 use crate::core;
+use crate::features::Version;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Api {
@@ -114,7 +115,7 @@ thread_local! {
 
 impl Context {
     pub fn new(device: DeviceRef, desc: &ContextDesc, share: Option<&Context>) -> Result<Arc<Self>, CreateError> {
-        let version = core::Version::compatible_with(desc.api, desc.version).ok_or(CreateError::UnsupportedVersion)?;
+        let version = Version::compatible_with(desc.api, desc.version).ok_or(CreateError::UnsupportedVersion)?;
         let desc = ContextDesc { version: version.number, ..*desc };
         let shared = match share {
             None => Arc::new(core::Shared::new(device)),
@@ -123,7 +124,7 @@ impl Context {
                     && (other.desc.api == Api::Gles) == (desc.api == Api::Gles)
                     && other.desc.lose_context_on_reset == desc.lose_context_on_reset =>
             {
-                other.shared.clone()
+                other.shared.join()
             }
             Some(_) => return Err(CreateError::ShareMismatch),
         };
@@ -197,12 +198,12 @@ pub struct Current<'a>(&'a mut core::Context);
 impl Current<'_> {
     /// For presenting, resolving and copying. Drawing through it would upset its `Changed` flags.
     pub fn pipe(&mut self) -> &mut dyn pipe::Context {
-        &mut *self.0.pipe
+        &mut *self.0.gpu.pipe
     }
 
     /// Starts every command so far; the fence signals when they have finished.
     pub fn flush(&mut self) -> FenceRef {
-        self.0.pipe.flush()
+        self.0.gpu.pipe.flush()
     }
 
     pub fn finish(&mut self) {

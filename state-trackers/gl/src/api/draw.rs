@@ -1,0 +1,118 @@
+//! Drawing commands.
+
+use tepui_pipe::{IndexType, Topology};
+
+use super::unsigned;
+use crate::core::Context;
+use crate::core::draw::captured;
+use crate::core::enums::GlEnum;
+use crate::error::Result;
+use crate::gl::Named;
+use crate::memory::In;
+
+#[inline(always)]
+fn array_topology(context: &Context, mode: u32) -> Result<Topology> {
+    let topology = Topology::from_gl(mode)?;
+    if context.is_capturing
+        && let Some(recording) = context.recording()
+    {
+        let recorded = Named(recording.topology.to_gl());
+        ensure!(recording.topology == topology, INVALID_OPERATION, "transform feedback is recording mode {recorded}");
+    }
+    Ok(topology)
+}
+
+#[inline(always)]
+fn element_kinds(context: &Context, mode: u32, kind: u32) -> Result<(Topology, IndexType)> {
+    let kinds = (Topology::from_gl(mode)?, IndexType::from_gl(kind)?);
+    ensure!(!context.is_capturing, INVALID_OPERATION, "transform feedback cannot record indexed draws");
+    Ok(kinds)
+}
+
+#[inline(always)]
+pub fn draw_arrays(context: &mut Context, mode: u32, first: i32, count: i32) -> Result {
+    draw_arrays_instanced(context, mode, first, count, 1)
+}
+
+#[inline(always)]
+pub fn draw_arrays_instanced(context: &mut Context, mode: u32, first: i32, count: i32, instances: i32) -> Result {
+    let topology = array_topology(context, mode)?;
+    unsigned::<u32, _>(first, "the first vertex")?;
+    let (count, instances) = (unsigned(count, "the count")?, unsigned(instances, "the instance count")?);
+    if context.prepare_draw()? { context.draw_arrays(topology, first, count, instances) } else { Ok(()) }
+}
+
+#[inline(always)]
+pub fn draw_elements(context: &mut Context, mode: u32, count: i32, kind: u32, indices: In<u8>) -> Result {
+    draw_elements_instanced(context, mode, count, kind, indices, 1)
+}
+
+#[inline(always)]
+pub fn draw_elements_instanced(
+    context: &mut Context,
+    mode: u32,
+    count: i32,
+    kind: u32,
+    indices: In<u8>,
+    instances: i32,
+) -> Result {
+    let (topology, kind) = element_kinds(context, mode, kind)?;
+    let (count, instances) = (unsigned(count, "the count")?, unsigned(instances, "the instance count")?);
+    if context.prepare_draw()? { context.draw_elements(topology, kind, indices, count, instances) } else { Ok(()) }
+}
+
+/// The range goes unused: programs get it wrong, and other drivers forgive them.
+pub fn draw_range_elements(
+    context: &mut Context,
+    mode: u32,
+    start: u32,
+    end: u32,
+    count: i32,
+    kind: u32,
+    indices: In<u8>,
+) -> Result {
+    ensure!(start <= end, INVALID_VALUE, "the range ends at {end}, before its start at {start}");
+    draw_elements(context, mode, count, kind, indices)
+}
+
+pub fn multi_draw_arrays(context: &mut Context, mode: u32, firsts: In<i32>, counts: In<i32>, draws: i32) -> Result {
+    let topology = array_topology(context, mode)?;
+    let draws = unsigned(draws, "the number of draws")?;
+    let draws = firsts.values(draws)?.zip(counts.values(draws)?);
+    let mut vertices = 0;
+    for (first, count) in draws.clone() {
+        unsigned::<u32, _>(first, "a first vertex")?;
+        vertices += captured(topology, unsigned(count, "a count")?, 1).1;
+    }
+    if context.is_capturing {
+        context.capture_ranges(vertices)?;
+    }
+    if context.prepare_draw()? {
+        for (first, count) in draws {
+            context.draw_arrays(topology, first, count as u32, 1)?;
+        }
+    }
+    Ok(())
+}
+
+pub fn multi_draw_elements(
+    context: &mut Context,
+    mode: u32,
+    counts: In<i32>,
+    kind: u32,
+    indices: In<In<u8>>,
+    draws: i32,
+) -> Result {
+    let (topology, kind) = element_kinds(context, mode, kind)?;
+    let draws = unsigned(draws, "the number of draws")?;
+    let draws = counts.values(draws)?.zip(indices.values(draws)?);
+    for (count, _) in draws.clone() {
+        unsigned::<u32, _>(count, "a count")?;
+    }
+    if context.prepare_draw()? {
+        for (count, indices) in draws {
+            context.draw_elements(topology, kind, indices, count as u32, 1)?;
+        }
+    }
+    Ok(())
+}

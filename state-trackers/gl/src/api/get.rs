@@ -1,0 +1,301 @@
+//! Queries of a context's state and limits.
+
+use std::cell::OnceCell;
+use std::ffi::{CStr, CString};
+
+use tepui_pipe::format::Numeric;
+use tepui_pipe::{MAX_COLOR_TARGETS, TextureKind};
+
+use super::buffer::buffer_binding;
+use super::index_below;
+use super::read_pixels::preferred_transfer;
+use super::state::{capability, pixel_store_parameter};
+use super::value::{Parameter, Value, Values, many, one};
+use crate::core::enums::GlEnum;
+use crate::core::fixed::{FixedState, saturate};
+use crate::core::formats::{InternalFormat, component_bits};
+use crate::core::framebuffer::{Binding, DEPTH, STENCIL};
+use crate::core::{Context, Object, limits};
+use crate::error::Result;
+use crate::gl;
+use crate::memory::Out;
+
+pub fn get_error(context: &mut Context) -> Result<u32> {
+    Ok(std::mem::replace(&mut context.error, gl::NO_ERROR))
+}
+
+/// No device of ours is ever reset.
+pub fn get_graphics_reset_status(_: &mut Context) -> Result<u32> {
+    Ok(gl::NO_ERROR)
+}
+
+pub fn get_string(context: &mut Context, name: u32) -> Result<usize> {
+    fn kept(cell: &OnceCell<CString>, text: impl FnOnce() -> String) -> &CStr {
+        cell.get_or_init(|| CString::new(text()).unwrap_or_default())
+    }
+    let strings = &context.strings;
+    let text = match name {
+        gl::VENDOR => c"Tepui",
+        gl::RENDERER => kept(&strings.renderer, || format!("Tepui {}", context.caps.name)),
+        gl::VERSION => {
+            kept(&strings.version, || format!("{} Tepui {}", context.version.name, env!("CARGO_PKG_VERSION")))
+        }
+        gl::SHADING_LANGUAGE_VERSION => context.version.shading_language,
+        gl::EXTENSIONS => kept(&strings.extensions, || {
+            context.features.extension_names().map(CStr::to_string_lossy).collect::<Vec<_>>().join(" ")
+        }),
+        _ => bad_enum!(name, "a string"),
+    };
+    Ok(text.as_ptr().expose_provenance())
+}
+
+pub fn get_stringi(context: &mut Context, name: u32, index: u32) -> Result<usize> {
+    if name != gl::EXTENSIONS {
+        bad_enum!(name, "an indexed string");
+    }
+    let extension = context.features.extension_names().nth(index as usize);
+    Ok(extension.ok_or_else(|| error!(INVALID_VALUE, "there is no extension {index}"))?.as_ptr().expose_provenance())
+}
+
+pub use self::{get_integerv as get_booleanv, get_integerv as get_floatv, get_integerv as get_integer64v};
+
+pub fn get_integerv<T: Parameter>(context: &mut Context, name: u32, out: Out<T>) -> Result {
+    if matches!(name, gl::IMPLEMENTATION_COLOR_READ_FORMAT | gl::IMPLEMENTATION_COLOR_READ_TYPE) {
+        let surface = context.read_surface().map_err(|error| error!(INVALID_OPERATION, "{}", error.message()))?;
+        let (format, kind) = preferred_transfer(context, surface.image.format());
+        return one(if name == gl::IMPLEMENTATION_COLOR_READ_TYPE { kind } else { format }).write(out);
+    }
+    let values = capability(context, name)
+        .map(|(switch, _)| one(*switch))
+        .or_else(|| pixel_store_parameter(context, name).map(|value| one(*value)))
+        .or_else(|| bound_buffer(context, name))
+        .or_else(|| binding(context, name))
+        .or_else(|| fixed_function(&context.fixed, name))
+        .or_else(|| framebuffer_dependent(context, name))
+        .or_else(|| limit(context, name))
+        .or_else(|| context_state(context, name));
+    let Some(values) = values else { bad_enum!(name, "a state variable") };
+    values.write(out)
+}
+
+pub use self::get_integeri_v as get_integer64i_v;
+
+pub fn get_integeri_v<T: Parameter>(context: &mut Context, name: u32, index: u32, out: Out<T>) -> Result {
+    let bindings = match name {
+        gl::UNIFORM_BUFFER_BINDING | gl::UNIFORM_BUFFER_START | gl::UNIFORM_BUFFER_SIZE => {
+            &context.buffers.uniform_blocks[..]
+        }
+        gl::TRANSFORM_FEEDBACK_BUFFER_BINDING
+        | gl::TRANSFORM_FEEDBACK_BUFFER_START
+        | gl::TRANSFORM_FEEDBACK_BUFFER_SIZE => &context.feedbacks[context.feedback].bindings,
+        _ => bad_enum!(name, "an indexed state variable"),
+    };
+    let binding = &bindings[index_below(index, bindings.len(), "binding point")?];
+    match name {
+        gl::UNIFORM_BUFFER_START | gl::TRANSFORM_FEEDBACK_BUFFER_START => one(binding.offset),
+        gl::UNIFORM_BUFFER_SIZE | gl::TRANSFORM_FEEDBACK_BUFFER_SIZE => one(binding.size),
+        _ => one(Object::name_in(&binding.buffer)),
+    }
+    .write(out)
+}
+
+fn bound_buffer(context: &mut Context, name: u32) -> Option<Values> {
+    let target = match name {
+        gl::ARRAY_BUFFER_BINDING => gl::ARRAY_BUFFER,
+        gl::ELEMENT_ARRAY_BUFFER_BINDING => gl::ELEMENT_ARRAY_BUFFER,
+        gl::COPY_READ_BUFFER_BINDING => gl::COPY_READ_BUFFER,
+        gl::COPY_WRITE_BUFFER_BINDING => gl::COPY_WRITE_BUFFER,
+        gl::PIXEL_PACK_BUFFER_BINDING => gl::PIXEL_PACK_BUFFER,
+        gl::PIXEL_UNPACK_BUFFER_BINDING => gl::PIXEL_UNPACK_BUFFER,
+        gl::TRANSFORM_FEEDBACK_BUFFER_BINDING => gl::TRANSFORM_FEEDBACK_BUFFER,
+        gl::UNIFORM_BUFFER_BINDING => gl::UNIFORM_BUFFER,
+        _ => return None,
+    };
+    Some(one(Object::name_in(buffer_binding(context, target).ok()?)))
+}
+
+fn binding(context: &Context, name: u32) -> Option<Values> {
+    Some(one(match name {
+        gl::ACTIVE_TEXTURE => gl::TEXTURE0 + context.active_unit as u32,
+        gl::TEXTURE_BINDING_2D => context.bound_texture(TextureKind::D2).name,
+        gl::TEXTURE_BINDING_2D_ARRAY => context.bound_texture(TextureKind::D2Array).name,
+        gl::TEXTURE_BINDING_CUBE_MAP => context.bound_texture(TextureKind::Cube).name,
+        gl::TEXTURE_BINDING_3D => context.bound_texture(TextureKind::D3).name,
+        gl::SAMPLER_BINDING => Object::name_in(&context.units[context.active_unit].sampler),
+        gl::RENDERBUFFER_BINDING => Object::name_in(&context.renderbuffer),
+        gl::DRAW_FRAMEBUFFER_BINDING => context.draw_framebuffer,
+        gl::READ_FRAMEBUFFER_BINDING => context.read_framebuffer,
+        gl::VERTEX_ARRAY_BINDING => context.vertex_array,
+        gl::TRANSFORM_FEEDBACK_BINDING => context.feedback,
+        gl::CURRENT_PROGRAM => context.program,
+        gl::READ_BUFFER => context.framebuffers[context.read_framebuffer].read_buffer,
+        gl::DRAW_BUFFER0..=gl::DRAW_BUFFER15 => {
+            *context.framebuffers[context.draw_framebuffer].draw_buffers.get((name - gl::DRAW_BUFFER0) as usize)?
+        }
+        _ => return None,
+    }))
+}
+
+fn fixed_function(state: &FixedState, name: u32) -> Option<Values> {
+    let ([front, back], [color, alpha]) = (&state.stencil, &state.blend);
+    Some(match name {
+        gl::VIEWPORT => many(state.viewport),
+        gl::SCISSOR_BOX => many(state.scissor),
+        gl::DEPTH_RANGE => many(state.depth_range.map(Value::Normalized)),
+        gl::CULL_FACE_MODE => one(state.cull_face),
+        gl::FRONT_FACE => one(state.front_face),
+        gl::LINE_WIDTH => one(state.line_width),
+        gl::POLYGON_OFFSET_FACTOR => one(state.offset_factor),
+        gl::POLYGON_OFFSET_UNITS => one(state.offset_units),
+        gl::SAMPLE_COVERAGE_VALUE => one(state.coverage_value),
+        gl::SAMPLE_COVERAGE_INVERT => one(state.coverage_invert),
+        gl::DEPTH_FUNC => one(state.depth_compare.to_gl()),
+        gl::DEPTH_WRITEMASK => one(state.depth_write),
+        gl::DEPTH_CLEAR_VALUE => one(Value::Normalized(state.clear_depth)),
+        gl::STENCIL_CLEAR_VALUE => one(state.clear_stencil),
+        gl::STENCIL_FUNC => one(front.compare.to_gl()),
+        gl::STENCIL_VALUE_MASK => one(front.read_mask),
+        gl::STENCIL_WRITEMASK => one(front.write_mask),
+        gl::STENCIL_FAIL => one(front.ops[0].to_gl()),
+        gl::STENCIL_PASS_DEPTH_FAIL => one(front.ops[1].to_gl()),
+        gl::STENCIL_PASS_DEPTH_PASS => one(front.ops[2].to_gl()),
+        gl::STENCIL_BACK_FUNC => one(back.compare.to_gl()),
+        gl::STENCIL_BACK_VALUE_MASK => one(back.read_mask),
+        gl::STENCIL_BACK_WRITEMASK => one(back.write_mask),
+        gl::STENCIL_BACK_FAIL => one(back.ops[0].to_gl()),
+        gl::STENCIL_BACK_PASS_DEPTH_FAIL => one(back.ops[1].to_gl()),
+        gl::STENCIL_BACK_PASS_DEPTH_PASS => one(back.ops[2].to_gl()),
+        gl::BLEND_EQUATION_RGB => one(color.op.to_gl()),
+        gl::BLEND_SRC_RGB => one(color.source.to_gl()),
+        gl::BLEND_DST_RGB => one(color.target.to_gl()),
+        gl::BLEND_EQUATION_ALPHA => one(alpha.op.to_gl()),
+        gl::BLEND_SRC_ALPHA => one(alpha.source.to_gl()),
+        gl::BLEND_DST_ALPHA => one(alpha.target.to_gl()),
+        gl::COLOR_WRITEMASK => many((0..4).map(|bit| state.color_mask >> bit & 1 != 0)),
+        gl::GENERATE_MIPMAP_HINT => one(state.mipmap_hint),
+        gl::FRAGMENT_SHADER_DERIVATIVE_HINT => one(state.derivative_hint),
+        _ => return None,
+    })
+}
+
+fn framebuffer_dependent(context: &Context, name: u32) -> Option<Values> {
+    let targets = || context.targets(Binding::Draw).ok();
+    let format_at = |point: usize| Some(targets()?.images[point].as_ref()?.format());
+    let color_format = || {
+        let (targets, buffers) = (targets()?, context.framebuffers[context.draw_framebuffer].draw_buffers);
+        buffers
+            .iter()
+            .find_map(|&buffer| targets.color(buffer))
+            .or(targets.images[0].as_ref())
+            .map(|image| image.format())
+    };
+    let bits = |format: Option<_>, component: usize| format.map_or(0, |format| component_bits(format)[component]);
+    let samples = || targets().map_or(0, |targets| if targets.samples > 1 { targets.samples } else { 0 });
+    let reference =
+        |face: usize| context.fixed.stencil[face].reference.clamp(0, (1 << bits(format_at(STENCIL), 5)) - 1);
+    // Colours are kept as given, for floating-point targets; other targets see them clamped.
+    let color = |color: [f32; 4]| {
+        let is_float = color_format().is_some_and(|format| format.info().numeric == Numeric::Float);
+        many(color.map(|value| Value::Normalized(if is_float { value } else { saturate(value) })))
+    };
+    Some(match name {
+        gl::RED_BITS..=gl::ALPHA_BITS => one(bits(color_format(), (name - gl::RED_BITS) as usize)),
+        gl::DEPTH_BITS => one(bits(format_at(DEPTH), 4)),
+        gl::STENCIL_BITS => one(bits(format_at(STENCIL), 5)),
+        gl::SAMPLES => one(samples()),
+        gl::SAMPLE_BUFFERS => one(samples() > 0),
+        gl::STENCIL_REF => one(reference(0)),
+        gl::STENCIL_BACK_REF => one(reference(1)),
+        gl::COLOR_CLEAR_VALUE => color(context.fixed.clear_color),
+        gl::BLEND_COLOR => color(context.fixed.blend_color),
+        _ => return None,
+    })
+}
+
+fn limit(context: &Context, name: u32) -> Option<Values> {
+    let (caps, shader) = (&context.caps, &context.limits);
+    let with_blocks = |vectors: u32, blocks: u32| {
+        4 * i64::from(vectors) + i64::from(blocks) * i64::from(shader.max_uniform_block_size / 4)
+    };
+    Some(match name {
+        gl::SUBPIXEL_BITS => one(caps.subpixel_bits),
+        gl::MAX_TEXTURE_SIZE | gl::MAX_CUBE_MAP_TEXTURE_SIZE | gl::MAX_RENDERBUFFER_SIZE => one(caps.max_texture_size),
+        gl::MAX_VIEWPORT_DIMS => many([caps.max_texture_size; 2]),
+        gl::MAX_3D_TEXTURE_SIZE => one(caps.max_3d_texture_size),
+        gl::MAX_ARRAY_TEXTURE_LAYERS => one(caps.max_array_layers),
+        gl::MAX_TEXTURE_LOD_BIAS => one(caps.max_lod_bias),
+        gl::MAX_TEXTURE_MAX_ANISOTROPY_EXT => one(caps.max_anisotropy),
+        gl::MAX_SAMPLES => one(caps.sample_counts.last().copied().unwrap_or(0)),
+        gl::ALIASED_POINT_SIZE_RANGE => many([1.0, caps.max_point_size]),
+        gl::ALIASED_LINE_WIDTH_RANGE => many([1.0, caps.max_line_width]),
+        gl::MAX_DRAW_BUFFERS | gl::MAX_COLOR_ATTACHMENTS => one(MAX_COLOR_TARGETS),
+        gl::MAX_ELEMENT_INDEX => one(i64::from(u32::MAX - 1)),
+        gl::MAX_ELEMENTS_INDICES | gl::MAX_ELEMENTS_VERTICES => one(1 << 20),
+        gl::MAX_SERVER_WAIT_TIMEOUT => one(0),
+        gl::MAX_VERTEX_ATTRIBS => one(shader.max_vertex_attribs),
+        gl::MAX_VERTEX_UNIFORM_VECTORS => one(shader.max_vertex_uniform_vectors),
+        gl::MAX_VERTEX_UNIFORM_COMPONENTS => one(4 * shader.max_vertex_uniform_vectors),
+        gl::MAX_FRAGMENT_UNIFORM_VECTORS => one(shader.max_fragment_uniform_vectors),
+        gl::MAX_FRAGMENT_UNIFORM_COMPONENTS => one(4 * shader.max_fragment_uniform_vectors),
+        gl::MAX_VARYING_VECTORS => one(shader.max_varying_vectors),
+        gl::MAX_VARYING_COMPONENTS => one(4 * shader.max_varying_vectors),
+        gl::MAX_VERTEX_OUTPUT_COMPONENTS => one(4 * shader.max_vertex_output_vectors),
+        gl::MAX_FRAGMENT_INPUT_COMPONENTS => one(4 * shader.max_fragment_input_vectors),
+        gl::MAX_VERTEX_TEXTURE_IMAGE_UNITS => one(shader.max_vertex_texture_image_units),
+        gl::MAX_TEXTURE_IMAGE_UNITS => one(shader.max_texture_image_units),
+        gl::MAX_COMBINED_TEXTURE_IMAGE_UNITS => one(shader.max_combined_texture_image_units),
+        gl::MIN_PROGRAM_TEXEL_OFFSET => one(shader.min_program_texel_offset),
+        gl::MAX_PROGRAM_TEXEL_OFFSET => one(shader.max_program_texel_offset),
+        gl::MAX_VERTEX_UNIFORM_BLOCKS => one(shader.max_vertex_uniform_blocks),
+        gl::MAX_FRAGMENT_UNIFORM_BLOCKS => one(shader.max_fragment_uniform_blocks),
+        gl::MAX_COMBINED_UNIFORM_BLOCKS => one(shader.max_combined_uniform_blocks),
+        gl::MAX_UNIFORM_BUFFER_BINDINGS => one(context.buffers.uniform_blocks.len()),
+        gl::MAX_UNIFORM_BLOCK_SIZE => one(shader.max_uniform_block_size),
+        gl::UNIFORM_BUFFER_OFFSET_ALIGNMENT => one(caps.uniform_buffer_alignment),
+        gl::MAX_COMBINED_VERTEX_UNIFORM_COMPONENTS => {
+            one(with_blocks(shader.max_vertex_uniform_vectors, shader.max_vertex_uniform_blocks))
+        }
+        gl::MAX_COMBINED_FRAGMENT_UNIFORM_COMPONENTS => {
+            one(with_blocks(shader.max_fragment_uniform_vectors, shader.max_fragment_uniform_blocks))
+        }
+        gl::MAX_TRANSFORM_FEEDBACK_INTERLEAVED_COMPONENTS => one(shader.max_transform_feedback_interleaved_components),
+        gl::MAX_TRANSFORM_FEEDBACK_SEPARATE_ATTRIBS => one(shader.max_transform_feedback_separate_attribs),
+        gl::MAX_TRANSFORM_FEEDBACK_SEPARATE_COMPONENTS => one(shader.max_transform_feedback_separate_components),
+        gl::MAX_LABEL_LENGTH => one(limits::MAX_LABEL_LENGTH),
+        gl::MAX_DEBUG_MESSAGE_LENGTH => one(limits::MAX_DEBUG_MESSAGE_LENGTH),
+        gl::MAX_DEBUG_LOGGED_MESSAGES => one(limits::MAX_DEBUG_LOGGED_MESSAGES),
+        gl::MAX_DEBUG_GROUP_STACK_DEPTH => one(limits::MAX_DEBUG_GROUP_STACK_DEPTH),
+        _ => return None,
+    })
+}
+
+fn context_state(context: &Context, name: u32) -> Option<Values> {
+    let compressed_formats = || InternalFormat::all(context.features).filter(|format| format.is_compressed());
+    let desc = &context.desc;
+    Some(match name {
+        gl::MAJOR_VERSION => one(context.version.number.0),
+        gl::MINOR_VERSION => one(context.version.number.1),
+        gl::NUM_EXTENSIONS => one(context.features.extension_names().count()),
+        gl::COMPRESSED_TEXTURE_FORMATS => many(compressed_formats().map(|format| format.name)),
+        gl::NUM_COMPRESSED_TEXTURE_FORMATS => one(compressed_formats().count()),
+        gl::SHADER_COMPILER => one(true),
+        gl::SHADER_BINARY_FORMATS | gl::PROGRAM_BINARY_FORMATS => many([0; 0]),
+        gl::NUM_SHADER_BINARY_FORMATS | gl::NUM_PROGRAM_BINARY_FORMATS => one(0),
+        gl::CONTEXT_FLAGS => one((u32::from(desc.debug) * gl::CONTEXT_FLAG_DEBUG_BIT)
+            | (u32::from(desc.robust_access) * gl::CONTEXT_FLAG_ROBUST_ACCESS_BIT)),
+        gl::CONTEXT_ROBUST_ACCESS_EXT => one(desc.robust_access),
+        gl::RESET_NOTIFICATION_STRATEGY => {
+            one(if desc.lose_context_on_reset { gl::LOSE_CONTEXT_ON_RESET } else { gl::NO_RESET_NOTIFICATION })
+        }
+        gl::TRANSFORM_FEEDBACK_ACTIVE => one(context.recording().is_some()),
+        gl::TRANSFORM_FEEDBACK_PAUSED => one(context.recording().is_some_and(|recording| recording.is_paused)),
+        gl::TIMESTAMP_EXT => one(context.gpu.device.timestamp() as i64),
+        gl::GPU_DISJOINT_EXT => one(false),
+        gl::DEBUG_LOGGED_MESSAGES => one(context.debug.log.len()),
+        gl::DEBUG_NEXT_LOGGED_MESSAGE_LENGTH => {
+            one(context.debug.log.front().map_or(0, |message| message.text.len() + 1))
+        }
+        gl::DEBUG_GROUP_STACK_DEPTH => one(context.debug.depth()),
+        _ => return None,
+    })
+}

@@ -1,0 +1,205 @@
+//! Program objects.
+
+use tepui_glsl::{CaptureMode, Reflection};
+use tepui_pipe::MAX_ATTRIBUTES;
+
+use super::reflection::uniform_name;
+use super::value::one;
+use super::{index_below, return_text, terminated_length, unsigned};
+use crate::core::Context;
+use crate::core::program::{Body, Program};
+use crate::error::Result;
+use crate::gl;
+use crate::memory::{In, Out};
+
+pub fn create_program(context: &mut Context) -> Result<u32> {
+    Ok(context.shared.programs.lock().create(Body::Program(Program::default())))
+}
+
+pub fn delete_program(context: &mut Context, name: u32) -> Result {
+    if name != 0 {
+        let mut programs = context.shared.programs.lock();
+        programs.program(name)?;
+        programs.delete(name);
+    }
+    Ok(())
+}
+
+pub fn is_program(context: &mut Context, name: u32) -> Result<bool> {
+    Ok(context.shared.programs.lock().program(name).is_ok())
+}
+
+pub fn attach_shader(context: &mut Context, program: u32, shader: u32) -> Result {
+    let mut programs = context.shared.programs.lock();
+    let attached = programs.program(program)?.shaders.clone();
+    let stage = programs.shader(shader)?.stage;
+    for other in attached {
+        ensure!(
+            programs.shader(other)?.stage != stage,
+            INVALID_OPERATION,
+            "shader {other}, of this type, is attached already"
+        );
+    }
+    programs.program(program)?.shaders.push(shader);
+    programs.start_using(shader);
+    Ok(())
+}
+
+pub fn detach_shader(context: &mut Context, program: u32, shader: u32) -> Result {
+    let mut programs = context.shared.programs.lock();
+    let is_attached = programs.program(program)?.shaders.contains(&shader);
+    programs.shader(shader)?;
+    ensure!(is_attached, INVALID_OPERATION, "shader {shader} is not attached to program {program}");
+    programs.program(program)?.shaders.retain(|&other| other != shader);
+    programs.stop_using(shader);
+    Ok(())
+}
+
+pub fn get_attached_shaders(
+    context: &mut Context,
+    name: u32,
+    capacity: i32,
+    mut count: Out<i32>,
+    mut out: Out<u32>,
+) -> Result {
+    let capacity = unsigned(capacity, "the buffer's size")?;
+    let mut programs = context.shared.programs.lock();
+    let shaders = programs.program(name)?.shaders.iter().copied().take(capacity);
+    count.push(shaders.len() as i32);
+    out.extend(shaders);
+    Ok(())
+}
+
+pub fn bind_attrib_location(context: &mut Context, program: u32, location: u32, name: In<u8>) -> Result {
+    let mut programs = context.shared.programs.lock();
+    let bindings = &mut programs.program(program)?.inputs.attribute_bindings;
+    index_below(location, MAX_ATTRIBUTES, "attribute")?;
+    let name = name.name()?;
+    ensure!(!name.starts_with("gl_"), INVALID_OPERATION, "{name} is a reserved name");
+    bindings.retain(|(other, _)| *other != name);
+    bindings.push((name.into_owned(), location));
+    Ok(())
+}
+
+pub fn transform_feedback_varyings(
+    context: &mut Context,
+    program: u32,
+    count: i32,
+    names: In<In<u8>>,
+    mode: u32,
+) -> Result {
+    let mut programs = context.shared.programs.lock();
+    let inputs = &mut programs.program(program)?.inputs;
+    let (count, limit) =
+        (unsigned(count, "the count")?, context.limits.max_transform_feedback_separate_attribs as usize);
+    let mode = match mode {
+        gl::INTERLEAVED_ATTRIBS => CaptureMode::Interleaved,
+        gl::SEPARATE_ATTRIBS => CaptureMode::Separate,
+        _ => bad_enum!(mode, "a transform feedback buffer mode"),
+    };
+    ensure!(
+        mode == CaptureMode::Interleaved || count <= limit,
+        INVALID_VALUE,
+        "at most {limit} varyings can be separate"
+    );
+    inputs.captured_varyings = names.values(count)?.map(|name| Ok(name.name()?.into_owned())).collect::<Result<_>>()?;
+    inputs.capture_mode = mode;
+    Ok(())
+}
+
+pub fn link_program(context: &mut Context, name: u32) -> Result {
+    let is_recorded =
+        context.feedbacks.objects().any(|feedback| feedback.recording.as_ref().is_some_and(|r| r.program == name));
+    ensure!(!is_recorded, INVALID_OPERATION, "transform feedback is using program {name}");
+    context.link_program(name)
+}
+
+#[inline]
+pub fn use_program(context: &mut Context, name: u32) -> Result {
+    ensure!(!context.is_capturing, INVALID_OPERATION, "transform feedback is active and not paused");
+    context.use_program(name)
+}
+
+pub fn validate_program(context: &mut Context, name: u32) -> Result {
+    let mut programs = context.shared.programs.lock();
+    let program = programs.program(name)?;
+    let obstacle = program.executable.as_ref().map_or(Some("the program is not linked"), |e| e.draw_obstacle());
+    program.is_validated = obstacle.is_none();
+    // A failed link's log says more than this would.
+    if program.executable.is_some() || program.log.is_empty() {
+        program.log = obstacle.map_or_else(String::new, |obstacle| format!("error: {obstacle}\n"));
+    }
+    Ok(())
+}
+
+pub fn program_parameteri(context: &mut Context, name: u32, parameter: u32, value: i32) -> Result {
+    let mut programs = context.shared.programs.lock();
+    let program = programs.program(name)?;
+    if parameter != gl::PROGRAM_BINARY_RETRIEVABLE_HINT {
+        bad_enum!(parameter, "a program parameter that can be set");
+    }
+    ensure!(matches!(value, 0 | 1), INVALID_VALUE, "{value} is not a boolean");
+    program.binary_hint = value == 1;
+    Ok(())
+}
+
+pub fn get_program_binary(
+    context: &mut Context,
+    name: u32,
+    capacity: i32,
+    _: Out<i32>,
+    _: Out<u32>,
+    _: Out<u8>,
+) -> Result {
+    context.shared.programs.lock().linked(name)?;
+    unsigned::<u32, _>(capacity, "the buffer's size")?;
+    bail!(INVALID_OPERATION, "there are no program binary formats")
+}
+
+pub fn program_binary(context: &mut Context, name: u32, format: u32, _: In<u8>, _: i32) -> Result {
+    context.shared.programs.lock().program(name)?;
+    bad_enum!(format, "a program binary format")
+}
+
+fn longest(lengths: impl Iterator<Item = usize>) -> usize {
+    terminated_length(lengths.max().unwrap_or(0))
+}
+
+pub fn get_programiv(context: &mut Context, name: u32, parameter: u32, out: Out<i32>) -> Result {
+    let mut programs = context.shared.programs.lock();
+    let (program, nothing) = (programs.program(name)?, Reflection::default());
+    let active = program.executable.as_ref().map_or(&nothing, |executable| &executable.reflection);
+    match parameter {
+        gl::LINK_STATUS => one(program.executable.is_some()),
+        gl::VALIDATE_STATUS => one(program.is_validated),
+        gl::INFO_LOG_LENGTH => one(terminated_length(program.log.len())),
+        gl::ATTACHED_SHADERS => one(program.shaders.len()),
+        gl::PROGRAM_BINARY_RETRIEVABLE_HINT => one(program.binary_hint),
+        gl::PROGRAM_BINARY_LENGTH => one(0),
+        gl::ACTIVE_ATTRIBUTES => one(active.attributes.len()),
+        gl::ACTIVE_ATTRIBUTE_MAX_LENGTH => one(longest(active.attributes.iter().map(|attribute| attribute.name.len()))),
+        gl::ACTIVE_UNIFORMS => one(active.uniforms.len()),
+        gl::ACTIVE_UNIFORM_MAX_LENGTH => {
+            one(longest(active.uniforms.iter().map(|uniform| uniform_name(uniform).len())))
+        }
+        gl::ACTIVE_UNIFORM_BLOCKS => one(active.blocks.len()),
+        gl::ACTIVE_UNIFORM_BLOCK_MAX_NAME_LENGTH => one(longest(active.blocks.iter().map(|block| block.name.len()))),
+        gl::TRANSFORM_FEEDBACK_VARYINGS => one(active.captured_varyings.len()),
+        gl::TRANSFORM_FEEDBACK_VARYING_MAX_LENGTH => {
+            one(longest(active.captured_varyings.iter().map(|v| v.name.len())))
+        }
+        gl::TRANSFORM_FEEDBACK_BUFFER_MODE => {
+            match program.executable.as_ref().map(|executable| executable.capture_mode) {
+                Some(CaptureMode::Separate) => one(gl::SEPARATE_ATTRIBS),
+                _ => one(gl::INTERLEAVED_ATTRIBS),
+            }
+        }
+        gl::DELETE_STATUS => one(programs.names[name].is_deleted),
+        _ => bad_enum!(parameter, "a program parameter"),
+    }
+    .write(out)
+}
+
+pub fn get_program_info_log(context: &mut Context, name: u32, capacity: i32, length: Out<i32>, out: Out<u8>) -> Result {
+    return_text(context.shared.programs.lock().program(name)?.log.as_bytes(), capacity, length, out)
+}

@@ -1,0 +1,224 @@
+//! Commands that set fixed-function state.
+
+use tepui_pipe::{BlendFactor, BlendOp, Changed, Compare, StencilOp};
+
+use super::unsigned;
+use crate::core::Context;
+use crate::core::enums::GlEnum;
+use crate::core::fixed::{Stencil, saturate};
+use crate::error::Result;
+use crate::gl;
+
+#[inline]
+pub(super) fn capability(context: &mut Context, name: u32) -> Option<(&mut bool, Changed)> {
+    match name {
+        gl::DEBUG_OUTPUT => Some((&mut context.debug.is_enabled, Changed::empty())),
+        gl::DEBUG_OUTPUT_SYNCHRONOUS => Some((&mut context.debug.is_synchronous, Changed::empty())),
+        _ => context.fixed.enabled.switch(name),
+    }
+}
+
+#[inline]
+fn set_capability(context: &mut Context, name: u32, enabled: bool) -> Result {
+    let Some((switch, part)) = capability(context, name) else { bad_enum!(name, "a capability") };
+    if std::mem::replace(switch, enabled) != enabled {
+        context.invalidate(part);
+    }
+    Ok(())
+}
+
+pub fn enable(context: &mut Context, name: u32) -> Result {
+    set_capability(context, name, true)
+}
+
+pub fn disable(context: &mut Context, name: u32) -> Result {
+    set_capability(context, name, false)
+}
+
+pub fn is_enabled(context: &mut Context, name: u32) -> Result<bool> {
+    let Some((switch, _)) = capability(context, name) else { bad_enum!(name, "a capability") };
+    Ok(*switch)
+}
+
+/// Ends a command that has changed this part of the draw state.
+#[inline]
+fn changed(context: &mut Context, part: Changed) -> Result {
+    context.invalidate(part);
+    Ok(())
+}
+
+pub(super) fn checked_box(x: i32, y: i32, width: i32, height: i32) -> Result<[i32; 4]> {
+    ensure!(width >= 0 && height >= 0, INVALID_VALUE, "the size is negative: {width} by {height}");
+    Ok([x, y, width, height])
+}
+
+pub fn viewport(context: &mut Context, x: i32, y: i32, width: i32, height: i32) -> Result {
+    let limit = context.caps.max_texture_size as i32;
+    context.fixed.viewport = checked_box(x, y, width.min(limit), height.min(limit))?;
+    changed(context, Changed::VIEWPORT)
+}
+
+pub fn scissor(context: &mut Context, x: i32, y: i32, width: i32, height: i32) -> Result {
+    context.fixed.scissor = checked_box(x, y, width, height)?;
+    changed(context, Changed::SCISSOR)
+}
+
+pub fn depth_rangef(context: &mut Context, near: f32, far: f32) -> Result {
+    context.fixed.depth_range = [near, far].map(saturate);
+    changed(context, Changed::VIEWPORT | Changed::UNIFORMS)
+}
+
+/// The stencil states that a face selects.
+fn faces(face: u32) -> Result<std::ops::Range<usize>> {
+    Ok(match face {
+        gl::FRONT => 0..1,
+        gl::BACK => 1..2,
+        gl::FRONT_AND_BACK => 0..2,
+        _ => bad_enum!(face, "a face"),
+    })
+}
+
+pub fn cull_face(context: &mut Context, face: u32) -> Result {
+    faces(face)?;
+    context.fixed.cull_face = face;
+    changed(context, Changed::RASTER)
+}
+
+pub fn front_face(context: &mut Context, winding: u32) -> Result {
+    if !matches!(winding, gl::CW | gl::CCW) {
+        bad_enum!(winding, "a winding");
+    }
+    context.fixed.front_face = winding;
+    changed(context, Changed::RASTER)
+}
+
+pub fn line_width(context: &mut Context, width: f32) -> Result {
+    ensure!(width > 0.0, INVALID_VALUE, "the width is not positive: {width}");
+    context.fixed.line_width = width;
+    changed(context, Changed::RASTER)
+}
+
+pub fn polygon_offset(context: &mut Context, factor: f32, units: f32) -> Result {
+    (context.fixed.offset_factor, context.fixed.offset_units) = (factor, units);
+    changed(context, Changed::RASTER)
+}
+
+pub fn sample_coverage(context: &mut Context, value: f32, invert: bool) -> Result {
+    (context.fixed.coverage_value, context.fixed.coverage_invert) = (saturate(value), invert);
+    changed(context, Changed::RASTER)
+}
+
+pub fn depth_func(context: &mut Context, compare: u32) -> Result {
+    context.fixed.depth_compare = Compare::from_gl(compare)?;
+    changed(context, Changed::DEPTH_STENCIL)
+}
+
+pub fn depth_mask(context: &mut Context, write: bool) -> Result {
+    context.fixed.depth_write = write;
+    changed(context, Changed::DEPTH_STENCIL)
+}
+
+fn update_stencil(context: &mut Context, face: u32, update: impl FnMut(&mut Stencil)) -> Result {
+    context.fixed.stencil[faces(face)?].iter_mut().for_each(update);
+    changed(context, Changed::DEPTH_STENCIL)
+}
+
+pub fn stencil_func(context: &mut Context, compare: u32, reference: i32, mask: u32) -> Result {
+    stencil_func_separate(context, gl::FRONT_AND_BACK, compare, reference, mask)
+}
+
+pub fn stencil_func_separate(context: &mut Context, face: u32, compare: u32, reference: i32, read_mask: u32) -> Result {
+    let compare = Compare::from_gl(compare)?;
+    update_stencil(context, face, |stencil| *stencil = Stencil { compare, reference, read_mask, ..*stencil })
+}
+
+pub fn stencil_op(context: &mut Context, fail: u32, depth_fail: u32, pass: u32) -> Result {
+    stencil_op_separate(context, gl::FRONT_AND_BACK, fail, depth_fail, pass)
+}
+
+pub fn stencil_op_separate(context: &mut Context, face: u32, fail: u32, depth_fail: u32, pass: u32) -> Result {
+    let ops = [StencilOp::from_gl(fail)?, StencilOp::from_gl(depth_fail)?, StencilOp::from_gl(pass)?];
+    update_stencil(context, face, |stencil| stencil.ops = ops)
+}
+
+pub fn stencil_mask(context: &mut Context, mask: u32) -> Result {
+    stencil_mask_separate(context, gl::FRONT_AND_BACK, mask)
+}
+
+pub fn stencil_mask_separate(context: &mut Context, face: u32, mask: u32) -> Result {
+    update_stencil(context, face, |stencil| stencil.write_mask = mask)
+}
+
+pub fn blend_equation(context: &mut Context, op: u32) -> Result {
+    blend_equation_separate(context, op, op)
+}
+
+pub fn blend_equation_separate(context: &mut Context, color_op: u32, alpha_op: u32) -> Result {
+    let [color, alpha] = &mut context.fixed.blend;
+    (color.op, alpha.op) = (BlendOp::from_gl(color_op)?, BlendOp::from_gl(alpha_op)?);
+    changed(context, Changed::BLEND)
+}
+
+pub fn blend_func(context: &mut Context, source: u32, target: u32) -> Result {
+    blend_func_separate(context, source, target, source, target)
+}
+
+pub fn blend_func_separate(
+    context: &mut Context,
+    source: u32,
+    target: u32,
+    source_alpha: u32,
+    target_alpha: u32,
+) -> Result {
+    let (factor, [color, alpha]) = (BlendFactor::from_gl, &mut context.fixed.blend);
+    (color.source, color.target, alpha.source, alpha.target) =
+        (factor(source)?, factor(target)?, factor(source_alpha)?, factor(target_alpha)?);
+    changed(context, Changed::BLEND)
+}
+
+pub fn blend_color(context: &mut Context, red: f32, green: f32, blue: f32, alpha: f32) -> Result {
+    context.fixed.blend_color = [red, green, blue, alpha];
+    changed(context, Changed::BLEND)
+}
+
+pub fn color_mask(context: &mut Context, red: bool, green: bool, blue: bool, alpha: bool) -> Result {
+    context.fixed.color_mask = u8::from(red) | u8::from(green) << 1 | u8::from(blue) << 2 | u8::from(alpha) << 3;
+    changed(context, Changed::BLEND)
+}
+
+pub fn hint(context: &mut Context, target: u32, mode: u32) -> Result {
+    if !matches!(mode, gl::FASTEST | gl::NICEST | gl::DONT_CARE) {
+        bad_enum!(mode, "a hint");
+    }
+    match target {
+        gl::GENERATE_MIPMAP_HINT => context.fixed.mipmap_hint = mode,
+        gl::FRAGMENT_SHADER_DERIVATIVE_HINT => context.fixed.derivative_hint = mode,
+        _ => bad_enum!(target, "a hint target"),
+    }
+    Ok(())
+}
+
+pub(super) fn pixel_store_parameter(context: &mut Context, name: u32) -> Option<&mut u32> {
+    let Context { pack, unpack, .. } = context;
+    Some(match name {
+        gl::PACK_ALIGNMENT => &mut pack.alignment,
+        gl::PACK_ROW_LENGTH => &mut pack.row_length,
+        gl::PACK_SKIP_PIXELS => &mut pack.skip[0],
+        gl::PACK_SKIP_ROWS => &mut pack.skip[1],
+        gl::UNPACK_ALIGNMENT => &mut unpack.alignment,
+        gl::UNPACK_ROW_LENGTH => &mut unpack.row_length,
+        gl::UNPACK_IMAGE_HEIGHT => &mut unpack.image_height,
+        gl::UNPACK_SKIP_PIXELS => &mut unpack.skip[0],
+        gl::UNPACK_SKIP_ROWS => &mut unpack.skip[1],
+        gl::UNPACK_SKIP_IMAGES => &mut unpack.skip[2],
+        _ => return None,
+    })
+}
+
+pub fn pixel_storei(context: &mut Context, name: u32, value: i32) -> Result {
+    let Some(parameter) = pixel_store_parameter(context, name) else { bad_enum!(name, "a pixel storage parameter") };
+    let is_alignment = matches!(name, gl::PACK_ALIGNMENT | gl::UNPACK_ALIGNMENT);
+    ensure!(!is_alignment || matches!(value, 1 | 2 | 4 | 8), INVALID_VALUE, "an alignment cannot be {value}");
+    *parameter = unsigned(value, "the value")?;
+    Ok(())
+}

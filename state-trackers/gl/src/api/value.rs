@@ -1,0 +1,115 @@
+//! The conversions between state and the types that commands set and return it in.
+
+use smallvec::SmallVec;
+
+use crate::error::Result;
+use crate::memory::Out;
+
+#[derive(Clone, Copy)]
+pub enum Value {
+    Int(i64),
+    /// An enum, name or mask, which keeps its bits as a `GLint`.
+    Unsigned(u32),
+    Float(f32),
+    /// A colour or depth, whose range from -1 to 1 spans the integers.
+    Normalized(f32),
+}
+
+impl Value {
+    pub fn to<T: Parameter>(self) -> T {
+        T::from_value(self)
+    }
+
+    fn integer(self) -> i64 {
+        match self {
+            Self::Int(value) => value,
+            Self::Unsigned(value) => value.into(),
+            Self::Float(value) => value.round() as i64,
+            Self::Normalized(value) => (f64::from(value.clamp(-1.0, 1.0)) * f64::from(i32::MAX)).round() as i64,
+        }
+    }
+}
+
+macro_rules! value_from {
+    ($($type:ty => $variant:ident as $inner:ty,)*) => {$(
+        impl From<$type> for Value {
+            fn from(value: $type) -> Self {
+                Self::$variant(value as $inner)
+            }
+        }
+    )*};
+}
+
+value_from! {
+    bool => Int as i64,
+    i32 => Int as i64,
+    i64 => Int as i64,
+    usize => Int as i64,
+    u32 => Unsigned as u32,
+    f32 => Float as f32,
+}
+
+/// A type that a query returns. `u8` is `GLboolean`.
+pub trait Parameter: Copy {
+    fn from_value(value: Value) -> Self;
+}
+
+impl Parameter for u8 {
+    fn from_value(value: Value) -> Self {
+        (value.to::<f32>() != 0.0).into()
+    }
+}
+
+impl Parameter for i32 {
+    fn from_value(value: Value) -> Self {
+        match value {
+            Value::Unsigned(bits) => bits.cast_signed(),
+            _ => value.integer().clamp(i32::MIN.into(), i32::MAX.into()) as i32,
+        }
+    }
+}
+
+impl Parameter for u32 {
+    fn from_value(value: Value) -> Self {
+        value.integer().clamp(0, u32::MAX.into()) as u32
+    }
+}
+
+impl Parameter for i64 {
+    fn from_value(value: Value) -> Self {
+        value.integer()
+    }
+}
+
+impl Parameter for u64 {
+    fn from_value(value: Value) -> Self {
+        value.integer().max(0) as u64
+    }
+}
+
+impl Parameter for f32 {
+    fn from_value(value: Value) -> Self {
+        match value {
+            Value::Float(value) | Value::Normalized(value) => value,
+            _ => value.integer() as f32,
+        }
+    }
+}
+
+/// The answer to a query.
+pub struct Values(SmallVec<[Value; 4]>);
+
+pub fn one(value: impl Into<Value>) -> Values {
+    many([value])
+}
+
+pub fn many(values: impl IntoIterator<Item = impl Into<Value>>) -> Values {
+    Values(values.into_iter().map(Into::into).collect())
+}
+
+impl Values {
+    pub fn write<T: Parameter>(self, mut out: Out<T>) -> Result {
+        out.extend(self.0.into_iter().map(T::from_value));
+        Ok(())
+    }
+}

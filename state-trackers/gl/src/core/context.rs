@@ -1,0 +1,180 @@
+//! One context's state.
+
+use std::cell::OnceCell;
+use std::ffi::CString;
+use std::sync::Arc;
+
+use tepui_glsl::Limits;
+use tepui_pipe::upload::Uploader;
+use tepui_pipe::{self as pipe, Caps, Changed, DeviceRef, Format, MAX_ATTRIBUTES, Usage};
+
+use super::buffer::BufferBindings;
+use super::debug::{Debug, Message};
+use super::executable::Executable;
+use super::feedback::Feedback;
+use super::fixed::FixedState;
+use super::framebuffer::{Framebuffer, Renderbuffer};
+use super::names::Names;
+use super::pixels::PixelStore;
+use super::query::Queries;
+use super::sampler::SamplerState;
+use super::texture::{KINDS, Texture, TextureRef};
+use super::validate::Derived;
+use super::vertex_array::{CurrentValue, VertexArray};
+use super::{Object, Ref, Shared, limits};
+use crate::error::Error;
+use crate::features::{Features, Version};
+use crate::{ContextDesc, Drawables, gl};
+
+/// The device and this context's command stream.
+pub struct Gpu {
+    pub device: DeviceRef,
+    pub pipe: Box<dyn pipe::Context>,
+    uploader: Uploader,
+}
+
+impl Gpu {
+    /// The first format on the way from `format` through its fallbacks that the device has.
+    pub fn storage_format(&self, format: Format, usage: Usage) -> Option<Format> {
+        std::iter::successors(Some(format), |format| format.fallback()).find(|&f| self.device.supports(f, usage))
+    }
+
+    pub fn upload(&mut self, data: &[u8]) -> pipe::Result<(pipe::BufferRef, usize)> {
+        self.uploader.upload(&*self.device, &mut *self.pipe, data)
+    }
+}
+
+#[derive(Clone, Default)]
+pub struct TextureUnit {
+    /// By kind. `None` is the default texture.
+    pub textures: [Option<TextureRef>; KINDS.len()],
+    pub sampler: Option<Ref<SamplerState>>,
+}
+
+/// Strings that the application may keep pointers to.
+#[derive(Default)]
+pub struct Strings {
+    pub renderer: OnceCell<CString>,
+    pub version: OnceCell<CString>,
+    pub extensions: OnceCell<CString>,
+}
+
+pub struct Context {
+    pub features: Features,
+    pub version: &'static Version,
+    pub desc: ContextDesc,
+    pub caps: Caps,
+    pub limits: Limits,
+    pub strings: Strings,
+    pub shared: Arc<Shared>,
+    pub gpu: Gpu,
+    pub derived: Derived,
+    pub error: u32,
+    pub debug: Debug,
+    pub fixed: FixedState,
+    pub pack: PixelStore,
+    pub unpack: PixelStore,
+    pub buffers: BufferBindings,
+    pub vertex_arrays: Names<Box<VertexArray>>,
+    pub vertex_array: u32,
+    pub current_values: [CurrentValue; MAX_ATTRIBUTES],
+    pub units: Vec<TextureUnit>,
+    pub active_unit: usize,
+    pub default_textures: [TextureRef; KINDS.len()],
+    pub program: u32,
+    /// What `program` last linked to. A link that fails leaves it in use.
+    pub executable: Option<Arc<Executable>>,
+    pub framebuffers: Names<Box<Framebuffer>>,
+    pub draw_framebuffer: u32,
+    pub read_framebuffer: u32,
+    pub renderbuffer: Option<Ref<Renderbuffer>>,
+    pub drawables: Option<Drawables>,
+    has_had_drawables: bool,
+    pub feedbacks: Names<Feedback>,
+    pub feedback: u32,
+    /// Whether `feedback` is active and not paused.
+    pub is_capturing: bool,
+    pub queries: Queries,
+}
+
+impl Context {
+    pub fn new(shared: Arc<Shared>, version: &'static Version, desc: ContextDesc) -> pipe::Result<Self> {
+        let device = shared.device.clone();
+        let caps = device.caps().clone();
+        let limits = limits::shader_limits(&caps);
+        Ok(Self {
+            features: version.features(),
+            version,
+            desc,
+            caps,
+            limits,
+            strings: Strings::default(),
+            shared,
+            gpu: Gpu { pipe: device.create_context()?, device, uploader: Uploader::default() },
+            derived: Derived::default(),
+            error: gl::NO_ERROR,
+            debug: Debug::new(desc.debug),
+            fixed: FixedState::default(),
+            pack: PixelStore::default(),
+            unpack: PixelStore::default(),
+            buffers: BufferBindings::new(limits.max_combined_uniform_blocks as usize),
+            vertex_arrays: Names::with_default(Box::default()),
+            vertex_array: 0,
+            current_values: Default::default(),
+            units: vec![TextureUnit::default(); limits.max_combined_texture_image_units as usize],
+            active_unit: 0,
+            default_textures: KINDS.map(|kind| Object::new(0, kind, Texture::new(kind))),
+            program: 0,
+            executable: None,
+            framebuffers: Names::with_default(Box::new(Framebuffer::new(gl::BACK))),
+            draw_framebuffer: 0,
+            read_framebuffer: 0,
+            renderbuffer: None,
+            drawables: None,
+            has_had_drawables: false,
+            feedbacks: Names::with_default(Feedback::default()),
+            feedback: 0,
+            is_capturing: false,
+            queries: Queries::default(),
+        })
+    }
+
+    pub fn set_drawables(&mut self, drawables: Option<Drawables>) {
+        if let Some(drawables) = &drawables
+            && !std::mem::replace(&mut self.has_had_drawables, true)
+        {
+            let desc = drawables.draw.color.desc();
+            self.fixed.viewport = [0, 0, desc.width as i32, desc.height as i32];
+            self.fixed.scissor = self.fixed.viewport;
+            self.invalidate(Changed::VIEWPORT | Changed::SCISSOR);
+        }
+        self.drawables = drawables;
+        self.release_framebuffer();
+    }
+
+    /// The active unit's texture of one kind.
+    pub fn bound_texture(&self, kind: pipe::TextureKind) -> &TextureRef {
+        self.units[self.active_unit].textures[kind as usize].as_ref().unwrap_or(&self.default_textures[kind as usize])
+    }
+
+    pub fn record_error(&mut self, function: &str, error: &Error) {
+        if self.error == gl::NO_ERROR {
+            self.error = error.code();
+        }
+        let text = format!("{} in {function}: {}", gl::Named(error.code()), error.message());
+        self.report(gl::DEBUG_SOURCE_API, gl::DEBUG_TYPE_ERROR, error.code(), text);
+    }
+
+    /// Tells the application's developer of a fault, through `KHR_debug` and the log.
+    #[cold]
+    pub fn report(&mut self, source: u32, kind: u32, id: u32, text: String) {
+        log::warn!("{text}");
+        self.debug.emit(Message { source, kind, id, severity: gl::DEBUG_SEVERITY_HIGH, text: text.into_bytes() });
+    }
+}
+
+impl Drop for Context {
+    fn drop(&mut self) {
+        self.shared.programs.lock().stop_using(self.program);
+    }
+}

@@ -1,0 +1,182 @@
+//! Draws, once the draw state is up to date: client arrays, indices and transform feedback.
+
+use std::ops::Range;
+
+use smallvec::SmallVec;
+use tepui_pipe::{Access, Attribute, Changed, Draw, IndexType, Indices, MAX_ATTRIBUTES, Topology};
+
+use super::Context;
+use super::validate::IndexSource;
+use super::vertex_array::set_bits;
+use crate::error::Result;
+use crate::gl;
+use crate::memory::{In, MappedBytes};
+
+/// The vertices that indices refer to.
+fn index_range(bytes: &[u8], kind: IndexType, restarts: bool) -> Range<u64> {
+    macro_rules! scan {
+        ($type:ty) => {{
+            // The restart index is the largest value, and adding 1 wraps it out of the way.
+            let bias = <$type>::from(restarts);
+            let indices = bytes.as_chunks().0.iter().map(|&index| <$type>::from_ne_bytes(index));
+            let (min, max) =
+                indices.fold((<$type>::MAX, 0), |(min, max), i| (i.min(min), i.wrapping_add(bias).max(max)));
+            u64::from(min)..u64::from(max) + u64::from(!restarts)
+        }};
+    }
+    match kind {
+        IndexType::U8 => scan!(u8),
+        IndexType::U16 => scan!(u16),
+        IndexType::U32 => scan!(u32),
+    }
+}
+
+impl Context {
+    #[inline(always)]
+    pub fn draw_arrays(&mut self, topology: Topology, first: i32, count: u32, instances: u32) -> Result {
+        if count == 0 || instances == 0 {
+            return Ok(());
+        }
+        if self.derived.uploads != 0 {
+            self.upload_client_arrays(first as u64..first as u64 + u64::from(count), instances)?;
+        }
+        let draw = Draw { topology, indices: None, base_vertex: first, count, instances };
+        if self.is_capturing {
+            return self.draw_and_capture(&draw);
+        }
+        self.gpu.pipe.draw(&self.derived.state, self.derived.changed, &draw)?;
+        self.derived.changed = Changed::empty();
+        Ok(())
+    }
+
+    #[inline(never)]
+    fn draw_and_capture(&mut self, draw: &Draw) -> Result {
+        let (primitives, vertices) = captured(draw.topology, draw.count, draw.instances);
+        self.derived.state.capture = self.capture_ranges(vertices)?;
+        self.derived.changed |= Changed::CAPTURE;
+        self.gpu.pipe.draw(&self.derived.state, self.derived.changed, draw)?;
+        self.derived.changed = Changed::empty();
+        self.queries.primitives_written = self.queries.primitives_written.wrapping_add(primitives);
+        if let Some(recording) = &mut self.feedbacks[self.feedback].recording {
+            recording.vertices += vertices;
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    pub fn draw_elements(
+        &mut self,
+        topology: Topology,
+        kind: IndexType,
+        pointer: In<u8>,
+        mut count: u32,
+        instances: u32,
+    ) -> Result {
+        if matches!(self.derived.indices, IndexSource::Stale) {
+            self.derive_indices()?;
+        }
+        if let IndexSource::Buffer(_, size) = self.derived.indices {
+            let available = size.saturating_sub(pointer.address()) >> kind.bytes().trailing_zeros();
+            if available < count as usize {
+                self.report_missing_indices(count, available);
+                count = available as u32;
+            }
+        }
+        if count == 0 || instances == 0 {
+            return Ok(());
+        }
+        let length = (count as usize).saturating_mul(kind.bytes());
+        if self.derived.uploads != 0 {
+            let vertices = self.referenced_vertices(kind, pointer, length)?;
+            if vertices.is_empty() {
+                return Ok(());
+            }
+            self.upload_client_arrays(vertices, instances)?;
+        }
+        let uploaded;
+        let (buffer, offset) = match &self.derived.indices {
+            IndexSource::Buffer(buffer, _) => (buffer, pointer.address()),
+            _ => {
+                uploaded = self.gpu.upload(pointer.bytes(0..length)?)?;
+                (&uploaded.0, uploaded.1)
+            }
+        };
+        let restart = self.fixed.enabled.primitive_restart.then(|| u32::MAX >> (32 - 8 * kind.bytes()));
+        let indices = Some(Indices { buffer, offset, kind, restart });
+        let draw = Draw { topology, indices, base_vertex: 0, count, instances };
+        self.gpu.pipe.draw(&self.derived.state, self.derived.changed, &draw)?;
+        self.derived.changed = Changed::empty();
+        Ok(())
+    }
+
+    #[cold]
+    fn report_missing_indices(&mut self, count: u32, available: usize) {
+        let text = format!("a draw asks for {count} indices, and the element array buffer has only {available} there");
+        self.report(gl::DEBUG_SOURCE_API, gl::DEBUG_TYPE_UNDEFINED_BEHAVIOR, 0, text);
+    }
+
+    #[inline(never)]
+    fn referenced_vertices(&mut self, kind: IndexType, pointer: In<u8>, length: usize) -> Result<Range<u64>> {
+        let restarts = self.fixed.enabled.primitive_restart;
+        let IndexSource::Buffer(buffer, _) = &self.derived.indices else {
+            return Ok(index_range(pointer.bytes(0..length)?, kind, restarts));
+        };
+        let range = pointer.address()..pointer.address() + length;
+        Ok(index_range(MappedBytes::new(&mut *self.gpu.pipe, buffer, range, Access::Read)?.bytes(), kind, restarts))
+    }
+
+    /// Copies what the draw reads of each client array. Arrays that overlap, as interleaved ones do, go as one.
+    #[inline(never)]
+    fn upload_client_arrays(&mut self, vertices: Range<u64>, instances: u32) -> Result {
+        let arrays = &self.vertex_arrays[self.vertex_array].attributes;
+        let mut spans = SmallVec::<[(Range<usize>, usize); MAX_ATTRIBUTES]>::new();
+        for location in set_bits(self.derived.uploads) {
+            let array = &arrays[location];
+            let elements =
+                if array.divisor == 0 { vertices.clone() } else { 0..instances.div_ceil(array.divisor).into() };
+            let address = |element: u64| {
+                let offset = usize::try_from(element * u64::from(array.effective_stride())).unwrap_or(usize::MAX);
+                array.pointer.address().saturating_add(offset)
+            };
+            let end = address(elements.end - 1).saturating_add(array.format.bytes());
+            ensure!(end <= isize::MAX as usize, INVALID_OPERATION, "client array {location} would not fit in memory");
+            spans.push((address(elements.start)..end, location));
+        }
+        spans.sort_unstable_by_key(|(span, _)| span.start);
+
+        let mut rest = &spans[..];
+        while let [(first, first_location), ..] = rest {
+            let (mut end, mut members) = (first.end, 1);
+            while let Some((next, _)) = rest.get(members).filter(|(next, _)| next.start < end) {
+                (end, members) = (end.max(next.end), members + 1);
+            }
+            let origin = arrays[*first_location].pointer;
+            let (buffer, at) =
+                self.gpu.upload(origin.bytes(first.start - origin.address()..end - origin.address())?)?;
+            for &(_, location) in &rest[..members] {
+                let array = &arrays[location];
+                self.derived.state.attributes[location] = Attribute::Array {
+                    buffer: buffer.clone(),
+                    offset: at as i64 + (array.pointer.address() as i64 - first.start as i64),
+                    stride: array.effective_stride(),
+                    divisor: array.divisor,
+                    format: array.format,
+                };
+            }
+            self.derived.changed |= Changed::ATTRIBUTES;
+            rest = &rest[members..];
+        }
+        Ok(())
+    }
+}
+
+/// The primitives and vertices that transform feedback records of a draw of separate primitives.
+pub fn captured(topology: Topology, count: u32, instances: u32) -> (u64, u64) {
+    let corners = match topology {
+        Topology::Points => 1,
+        Topology::Lines | Topology::LineStrip | Topology::LineLoop => 2,
+        Topology::Triangles | Topology::TriangleStrip | Topology::TriangleFan => 3,
+    };
+    let primitives = u64::from(count / corners) * u64::from(instances);
+    (primitives, primitives * u64::from(corners))
+}

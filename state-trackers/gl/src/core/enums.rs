@@ -1,0 +1,127 @@
+//! The GL enums that stand for `pipe`'s.
+
+use tepui_pipe::{
+    BlendFactor, BlendOp, Compare, IndexType, StencilOp, Swizzle, TextureKind, Topology, VertexType, Wrap,
+};
+
+use crate::error::Result;
+use crate::gl;
+
+pub trait GlEnum: Sized {
+    /// Fails with `GL_INVALID_ENUM`.
+    fn from_gl(value: u32) -> Result<Self>;
+    fn to_gl(self) -> u32;
+}
+
+macro_rules! gl_enums {
+    ($($type:ty, $role:literal { $($name:ident $(| $alias:ident)* => $variant:ident,)* })*) => {$(
+        impl GlEnum for $type {
+            #[inline]
+            fn from_gl(value: u32) -> Result<Self> {
+                match value {
+                    $(gl::$name $(| gl::$alias)* => Ok(Self::$variant),)*
+                    _ => bad_enum!(value, $role),
+                }
+            }
+
+            fn to_gl(self) -> u32 {
+                match self {
+                    $(Self::$variant => gl::$name,)*
+                }
+            }
+        }
+    )*};
+}
+
+gl_enums! {
+    Topology, "a primitive mode" {
+        POINTS => Points,
+        LINES => Lines,
+        LINE_LOOP => LineLoop,
+        LINE_STRIP => LineStrip,
+        TRIANGLES => Triangles,
+        TRIANGLE_STRIP => TriangleStrip,
+        TRIANGLE_FAN => TriangleFan,
+    }
+    IndexType, "an index type" {
+        UNSIGNED_BYTE => U8,
+        UNSIGNED_SHORT => U16,
+        UNSIGNED_INT => U32,
+    }
+    VertexType, "a vertex attribute type" {
+        BYTE => I8,
+        UNSIGNED_BYTE => U8,
+        SHORT => I16,
+        UNSIGNED_SHORT => U16,
+        INT => I32,
+        UNSIGNED_INT => U32,
+        HALF_FLOAT | HALF_FLOAT_OES => F16,
+        FLOAT => F32,
+        FIXED => Fixed,
+        INT_2_10_10_10_REV => I2_10_10_10,
+        UNSIGNED_INT_2_10_10_10_REV => U2_10_10_10,
+    }
+    TextureKind, "a texture target" {
+        TEXTURE_2D => D2,
+        TEXTURE_2D_ARRAY => D2Array,
+        TEXTURE_CUBE_MAP => Cube,
+        TEXTURE_3D => D3,
+    }
+    Wrap, "a wrap mode" {
+        REPEAT => Repeat,
+        MIRRORED_REPEAT => MirroredRepeat,
+        CLAMP_TO_EDGE => ClampToEdge,
+    }
+    Swizzle, "a swizzle" {
+        RED => X,
+        GREEN => Y,
+        BLUE => Z,
+        ALPHA => W,
+        ZERO => Zero,
+        ONE => One,
+    }
+    Compare, "a comparison function" {
+        NEVER => Never,
+        LESS => Less,
+        EQUAL => Equal,
+        LEQUAL => LessEqual,
+        GREATER => Greater,
+        NOTEQUAL => NotEqual,
+        GEQUAL => GreaterEqual,
+        ALWAYS => Always,
+    }
+    StencilOp, "a stencil operation" {
+        KEEP => Keep,
+        ZERO => Zero,
+        REPLACE => Replace,
+        INCR => Increment,
+        DECR => Decrement,
+        INVERT => Invert,
+        INCR_WRAP => IncrementWrap,
+        DECR_WRAP => DecrementWrap,
+    }
+    BlendOp, "a blend equation" {
+        FUNC_ADD => Add,
+        FUNC_SUBTRACT => Subtract,
+        FUNC_REVERSE_SUBTRACT => ReverseSubtract,
+        MIN => Min,
+        MAX => Max,
+    }
+    BlendFactor, "a blend factor" {
+        ZERO => Zero,
+        ONE => One,
+        SRC_COLOR => SrcColor,
+        ONE_MINUS_SRC_COLOR => OneMinusSrcColor,
+        SRC_ALPHA => SrcAlpha,
+        ONE_MINUS_SRC_ALPHA => OneMinusSrcAlpha,
+        DST_COLOR => DstColor,
+        ONE_MINUS_DST_COLOR => OneMinusDstColor,
+        DST_ALPHA => DstAlpha,
+        ONE_MINUS_DST_ALPHA => OneMinusDstAlpha,
+        CONSTANT_COLOR => ConstantColor,
+        ONE_MINUS_CONSTANT_COLOR => OneMinusConstantColor,
+        CONSTANT_ALPHA => ConstantAlpha,
+        ONE_MINUS_CONSTANT_ALPHA => OneMinusConstantAlpha,
+        SRC_ALPHA_SATURATE => SrcAlphaSaturate,
+    }
+}

@@ -1,0 +1,335 @@
+//! The API's internal formats, and the pixel formats and types that they can be loaded from.
+
+use tepui_pipe::{Format, Swizzle};
+
+use crate::features::Features;
+use crate::gl;
+
+bitflags::bitflags! {
+    #[derive(Clone, Copy)]
+    pub struct Uses: u8 {
+        /// It can be named as a texture's format, not only implied by an unsized one.
+        const TEXTURE = 1;
+        const RENDER = 2;
+    }
+}
+
+/// A sized internal format.
+pub struct InternalFormat {
+    pub name: u32,
+    pub base: u32,
+    /// What it is stored as on a device that has every format.
+    pub storage: Format,
+    pub uses: Uses,
+    provider: Features,
+}
+
+impl PartialEq for InternalFormat {
+    fn eq(&self, other: &Self) -> bool {
+        self.name == other.name
+    }
+}
+
+const IMPLIED: Uses = Uses::empty();
+const T: Uses = Uses::TEXTURE;
+const R: Uses = Uses::RENDER;
+const TR: Uses = T.union(R);
+
+macro_rules! internal_formats {
+    ($($provider:ident { $($name:ident, $base:ident, $storage:ident, $uses:ident;)* })*) => {
+        static INTERNAL_FORMATS: &[InternalFormat] = &[$($(InternalFormat {
+            name: gl::$name,
+            base: gl::$base,
+            storage: Format::$storage,
+            uses: $uses,
+            provider: Features::$provider,
+        },)*)*];
+    };
+}
+
+internal_formats! {
+    ES_VERSION_3_0 {
+        RGBA8, RGBA, Rgba8Unorm, TR;
+        RGB8, RGB, Rgb8Unorm, TR;
+        RG8, RG, Rg8Unorm, TR;
+        R8, RED, R8Unorm, TR;
+        RGBA4, RGBA, A4B4G4R4Unorm, TR;
+        RGB5_A1, RGBA, A1B5G5R5Unorm, TR;
+        RGB565, RGB, B5G6R5Unorm, TR;
+        RGB10_A2, RGBA, Rgb10A2Unorm, TR;
+        SRGB8_ALPHA8, RGBA, Rgba8Srgb, TR;
+        SRGB8, RGB, Rgb8Srgb, T;
+        RGBA8_SNORM, RGBA, Rgba8Snorm, TR;
+        RGB8_SNORM, RGB, Rgb8Snorm, T;
+        RG8_SNORM, RG, Rg8Snorm, TR;
+        R8_SNORM, RED, R8Snorm, TR;
+        RGBA16F, RGBA, Rgba16Float, TR;
+        RGB16F, RGB, Rgb16Float, TR;
+        RG16F, RG, Rg16Float, TR;
+        R16F, RED, R16Float, TR;
+        RGBA32F, RGBA, Rgba32Float, TR;
+        RGB32F, RGB, Rgb32Float, T;
+        RG32F, RG, Rg32Float, TR;
+        R32F, RED, R32Float, TR;
+        R11F_G11F_B10F, RGB, Rg11B10Float, TR;
+        RGB9_E5, RGB, Rgb9E5, T;
+        RGBA8UI, RGBA, Rgba8Uint, TR;
+        RGB8UI, RGB, Rgb8Uint, T;
+        RG8UI, RG, Rg8Uint, TR;
+        R8UI, RED, R8Uint, TR;
+        RGBA8I, RGBA, Rgba8Sint, TR;
+        RGB8I, RGB, Rgb8Sint, T;
+        RG8I, RG, Rg8Sint, TR;
+        R8I, RED, R8Sint, TR;
+        RGBA16UI, RGBA, Rgba16Uint, TR;
+        RGB16UI, RGB, Rgb16Uint, T;
+        RG16UI, RG, Rg16Uint, TR;
+        R16UI, RED, R16Uint, TR;
+        RGBA16I, RGBA, Rgba16Sint, TR;
+        RGB16I, RGB, Rgb16Sint, T;
+        RG16I, RG, Rg16Sint, TR;
+        R16I, RED, R16Sint, TR;
+        RGBA32UI, RGBA, Rgba32Uint, TR;
+        RGB32UI, RGB, Rgb32Uint, T;
+        RG32UI, RG, Rg32Uint, TR;
+        R32UI, RED, R32Uint, TR;
+        RGBA32I, RGBA, Rgba32Sint, TR;
+        RGB32I, RGB, Rgb32Sint, T;
+        RG32I, RG, Rg32Sint, TR;
+        R32I, RED, R32Sint, TR;
+        RGB10_A2UI, RGBA, Rgb10A2Uint, TR;
+        DEPTH_COMPONENT16, DEPTH_COMPONENT, D16Unorm, TR;
+        DEPTH_COMPONENT24, DEPTH_COMPONENT, X8D24Unorm, TR;
+        DEPTH_COMPONENT32F, DEPTH_COMPONENT, D32Float, TR;
+        DEPTH24_STENCIL8, DEPTH_STENCIL, S8D24Unorm, TR;
+        DEPTH32F_STENCIL8, DEPTH_STENCIL, D32FloatS8, TR;
+        STENCIL_INDEX8, STENCIL_INDEX, S8Uint, R;
+        COMPRESSED_RGB8_ETC2, RGB, Etc2Rgb8, T;
+        COMPRESSED_SRGB8_ETC2, RGB, Etc2Srgb8, T;
+        COMPRESSED_RGB8_PUNCHTHROUGH_ALPHA1_ETC2, RGBA, Etc2Rgb8A1, T;
+        COMPRESSED_SRGB8_PUNCHTHROUGH_ALPHA1_ETC2, RGBA, Etc2Srgb8A1, T;
+        COMPRESSED_RGBA8_ETC2_EAC, RGBA, Etc2Rgba8, T;
+        COMPRESSED_SRGB8_ALPHA8_ETC2_EAC, RGBA, Etc2Srgba8, T;
+        COMPRESSED_R11_EAC, RED, EacR11Unorm, T;
+        COMPRESSED_SIGNED_R11_EAC, RED, EacR11Snorm, T;
+        COMPRESSED_RG11_EAC, RG, EacRg11Unorm, T;
+        COMPRESSED_SIGNED_RG11_EAC, RG, EacRg11Snorm, T;
+    }
+    OES_required_internalformat {
+        ALPHA8_OES, ALPHA, A8Unorm, T;
+        LUMINANCE8_OES, LUMINANCE, L8Unorm, T;
+        LUMINANCE8_ALPHA8_OES, LUMINANCE_ALPHA, La8Unorm, T;
+        LUMINANCE4_ALPHA4_OES, LUMINANCE_ALPHA, La8Unorm, T;
+        RGB10_EXT, RGB, Rgb10X2Unorm, T;
+    }
+    OES_texture_half_float {
+        ALPHA16F_EXT, ALPHA, A16Float, IMPLIED;
+        LUMINANCE16F_EXT, LUMINANCE, L16Float, IMPLIED;
+        LUMINANCE_ALPHA16F_EXT, LUMINANCE_ALPHA, La16Float, IMPLIED;
+    }
+    OES_texture_float {
+        ALPHA32F_EXT, ALPHA, A32Float, IMPLIED;
+        LUMINANCE32F_EXT, LUMINANCE, L32Float, IMPLIED;
+        LUMINANCE_ALPHA32F_EXT, LUMINANCE_ALPHA, La32Float, IMPLIED;
+    }
+    EXT_texture_format_BGRA8888 {
+        BGRA8_EXT, RGBA, Bgra8Unorm, TR;
+        BGRA_EXT, RGBA, Bgra8Unorm, TR;
+    }
+    EXT_texture_norm16 {
+        RGBA16_EXT, RGBA, Rgba16Unorm, TR;
+        RGB16_EXT, RGB, Rgb16Unorm, T;
+        RG16_EXT, RG, Rg16Unorm, TR;
+        R16_EXT, RED, R16Unorm, TR;
+        RGBA16_SNORM_EXT, RGBA, Rgba16Snorm, TR;
+        RGB16_SNORM_EXT, RGB, Rgb16Snorm, T;
+        RG16_SNORM_EXT, RG, Rg16Snorm, TR;
+        R16_SNORM_EXT, RED, R16Snorm, TR;
+    }
+    OES_compressed_ETC1_RGB8_texture {
+        ETC1_RGB8_OES, RGB, Etc2Rgb8, T;
+    }
+    EXT_texture_compression_s3tc {
+        COMPRESSED_RGB_S3TC_DXT1_EXT, RGB, Bc1Rgb, T;
+        COMPRESSED_RGBA_S3TC_DXT1_EXT, RGBA, Bc1Rgba, T;
+        COMPRESSED_RGBA_S3TC_DXT3_EXT, RGBA, Bc2, T;
+        COMPRESSED_RGBA_S3TC_DXT5_EXT, RGBA, Bc3, T;
+    }
+}
+
+impl InternalFormat {
+    pub fn all(features: Features) -> impl Iterator<Item = &'static Self> {
+        INTERNAL_FORMATS.iter().filter(move |format| features.any_of(format.provider))
+    }
+
+    pub fn find(features: Features, name: u32, uses: Uses) -> Option<&'static Self> {
+        Self::all(features).find(|format| format.name == name && format.uses.contains(uses))
+    }
+
+    pub fn is_compressed(&self) -> bool {
+        self.storage.info().compressed
+    }
+
+    pub fn has_depth(&self) -> bool {
+        matches!(self.base, gl::DEPTH_COMPONENT | gl::DEPTH_STENCIL)
+    }
+}
+
+/// A valid pair of pixel format and type.
+pub struct Transfer {
+    pub format: u32,
+    pub kind: u32,
+    /// How such pixels lie in memory.
+    pub layout: Format,
+    /// The sized internal formats that they can be loaded into.
+    pub targets: &'static [u32],
+    /// Whether `format` may be the internal format too, which then means the first target.
+    pub allows_unsized: bool,
+    provider: Features,
+}
+
+const UNSIZED: bool = true;
+const SIZED: bool = false;
+
+macro_rules! transfers {
+    ($($provider:ident { $($format:ident, $kind:ident, $layout:ident, $unsized:ident, [$($target:ident),*];)* })*) => {
+        static TRANSFERS: &[Transfer] = &[$($(Transfer {
+            format: gl::$format,
+            kind: gl::$kind,
+            layout: Format::$layout,
+            targets: &[$(gl::$target),*],
+            allows_unsized: $unsized,
+            provider: Features::$provider,
+        },)*)*];
+    };
+}
+
+transfers! {
+    ES_VERSION_3_0 {
+        RGBA, UNSIGNED_BYTE, Rgba8Unorm, UNSIZED, [RGBA8, RGB5_A1, RGBA4, SRGB8_ALPHA8];
+        RGBA, BYTE, Rgba8Snorm, SIZED, [RGBA8_SNORM];
+        RGBA, UNSIGNED_SHORT_4_4_4_4, A4B4G4R4Unorm, UNSIZED, [RGBA4];
+        RGBA, UNSIGNED_SHORT_5_5_5_1, A1B5G5R5Unorm, UNSIZED, [RGB5_A1];
+        RGBA, UNSIGNED_INT_2_10_10_10_REV, Rgb10A2Unorm, UNSIZED, [RGB10_A2, RGB5_A1];
+        RGBA, HALF_FLOAT, Rgba16Float, SIZED, [RGBA16F];
+        RGBA, FLOAT, Rgba32Float, UNSIZED, [RGBA32F, RGBA16F];
+        RGB, UNSIGNED_BYTE, Rgb8Unorm, UNSIZED, [RGB8, RGB565, SRGB8];
+        RGB, BYTE, Rgb8Snorm, SIZED, [RGB8_SNORM];
+        RGB, UNSIGNED_SHORT_5_6_5, B5G6R5Unorm, UNSIZED, [RGB565];
+        RGB, UNSIGNED_INT_10F_11F_11F_REV, Rg11B10Float, SIZED, [R11F_G11F_B10F];
+        RGB, UNSIGNED_INT_5_9_9_9_REV, Rgb9E5, SIZED, [RGB9_E5];
+        RGB, HALF_FLOAT, Rgb16Float, SIZED, [RGB16F, R11F_G11F_B10F, RGB9_E5];
+        RGB, FLOAT, Rgb32Float, UNSIZED, [RGB32F, RGB16F, R11F_G11F_B10F, RGB9_E5];
+        RG, UNSIGNED_BYTE, Rg8Unorm, UNSIZED, [RG8];
+        RG, BYTE, Rg8Snorm, SIZED, [RG8_SNORM];
+        RG, HALF_FLOAT, Rg16Float, SIZED, [RG16F];
+        RG, FLOAT, Rg32Float, UNSIZED, [RG32F, RG16F];
+        RED, UNSIGNED_BYTE, R8Unorm, UNSIZED, [R8];
+        RED, BYTE, R8Snorm, SIZED, [R8_SNORM];
+        RED, HALF_FLOAT, R16Float, SIZED, [R16F];
+        RED, FLOAT, R32Float, UNSIZED, [R32F, R16F];
+        RGBA_INTEGER, UNSIGNED_BYTE, Rgba8Uint, SIZED, [RGBA8UI];
+        RGBA_INTEGER, BYTE, Rgba8Sint, SIZED, [RGBA8I];
+        RGBA_INTEGER, UNSIGNED_SHORT, Rgba16Uint, SIZED, [RGBA16UI];
+        RGBA_INTEGER, SHORT, Rgba16Sint, SIZED, [RGBA16I];
+        RGBA_INTEGER, UNSIGNED_INT, Rgba32Uint, SIZED, [RGBA32UI];
+        RGBA_INTEGER, INT, Rgba32Sint, SIZED, [RGBA32I];
+        RGBA_INTEGER, UNSIGNED_INT_2_10_10_10_REV, Rgb10A2Uint, SIZED, [RGB10_A2UI];
+        RGB_INTEGER, UNSIGNED_BYTE, Rgb8Uint, SIZED, [RGB8UI];
+        RGB_INTEGER, BYTE, Rgb8Sint, SIZED, [RGB8I];
+        RGB_INTEGER, UNSIGNED_SHORT, Rgb16Uint, SIZED, [RGB16UI];
+        RGB_INTEGER, SHORT, Rgb16Sint, SIZED, [RGB16I];
+        RGB_INTEGER, UNSIGNED_INT, Rgb32Uint, SIZED, [RGB32UI];
+        RGB_INTEGER, INT, Rgb32Sint, SIZED, [RGB32I];
+        RG_INTEGER, UNSIGNED_BYTE, Rg8Uint, SIZED, [RG8UI];
+        RG_INTEGER, BYTE, Rg8Sint, SIZED, [RG8I];
+        RG_INTEGER, UNSIGNED_SHORT, Rg16Uint, SIZED, [RG16UI];
+        RG_INTEGER, SHORT, Rg16Sint, SIZED, [RG16I];
+        RG_INTEGER, UNSIGNED_INT, Rg32Uint, SIZED, [RG32UI];
+        RG_INTEGER, INT, Rg32Sint, SIZED, [RG32I];
+        RED_INTEGER, UNSIGNED_BYTE, R8Uint, SIZED, [R8UI];
+        RED_INTEGER, BYTE, R8Sint, SIZED, [R8I];
+        RED_INTEGER, UNSIGNED_SHORT, R16Uint, SIZED, [R16UI];
+        RED_INTEGER, SHORT, R16Sint, SIZED, [R16I];
+        RED_INTEGER, UNSIGNED_INT, R32Uint, SIZED, [R32UI];
+        RED_INTEGER, INT, R32Sint, SIZED, [R32I];
+        DEPTH_COMPONENT, UNSIGNED_SHORT, D16Unorm, UNSIZED, [DEPTH_COMPONENT16];
+        DEPTH_COMPONENT, UNSIGNED_INT, D32Unorm, UNSIZED, [DEPTH_COMPONENT24, DEPTH_COMPONENT16];
+        DEPTH_COMPONENT, FLOAT, D32Float, SIZED, [DEPTH_COMPONENT32F];
+        DEPTH_STENCIL, UNSIGNED_INT_24_8, S8D24Unorm, UNSIZED, [DEPTH24_STENCIL8];
+        DEPTH_STENCIL, FLOAT_32_UNSIGNED_INT_24_8_REV, D32FloatS8, SIZED, [DEPTH32F_STENCIL8];
+        LUMINANCE_ALPHA, UNSIGNED_BYTE, La8Unorm, UNSIZED, [LUMINANCE8_ALPHA8_OES, LUMINANCE4_ALPHA4_OES];
+        LUMINANCE, UNSIGNED_BYTE, L8Unorm, UNSIZED, [LUMINANCE8_OES];
+        ALPHA, UNSIGNED_BYTE, A8Unorm, UNSIZED, [ALPHA8_OES];
+    }
+    OES_texture_float {
+        LUMINANCE_ALPHA, FLOAT, La32Float, UNSIZED, [LUMINANCE_ALPHA32F_EXT];
+        LUMINANCE, FLOAT, L32Float, UNSIZED, [LUMINANCE32F_EXT];
+        ALPHA, FLOAT, A32Float, UNSIZED, [ALPHA32F_EXT];
+    }
+    OES_texture_half_float {
+        RGBA, HALF_FLOAT_OES, Rgba16Float, UNSIZED, [RGBA16F];
+        RGB, HALF_FLOAT_OES, Rgb16Float, UNSIZED, [RGB16F];
+        RG, HALF_FLOAT_OES, Rg16Float, UNSIZED, [RG16F];
+        RED, HALF_FLOAT_OES, R16Float, UNSIZED, [R16F];
+        LUMINANCE_ALPHA, HALF_FLOAT_OES, La16Float, UNSIZED, [LUMINANCE_ALPHA16F_EXT];
+        LUMINANCE, HALF_FLOAT_OES, L16Float, UNSIZED, [LUMINANCE16F_EXT];
+        ALPHA, HALF_FLOAT_OES, A16Float, UNSIZED, [ALPHA16F_EXT];
+    }
+    EXT_texture_type_2_10_10_10_REV {
+        RGB, UNSIGNED_INT_2_10_10_10_REV, Rgb10X2Unorm, UNSIZED, [RGB10_EXT, RGB8, RGB565];
+    }
+    EXT_texture_format_BGRA8888 {
+        BGRA_EXT, UNSIGNED_BYTE, Bgra8Unorm, UNSIZED, [BGRA8_EXT, BGRA_EXT];
+    }
+    EXT_read_format_bgra {
+        BGRA_EXT, UNSIGNED_SHORT_4_4_4_4_REV_EXT, B4G4R4A4Unorm, SIZED, [];
+        BGRA_EXT, UNSIGNED_SHORT_1_5_5_5_REV_EXT, B5G5R5A1Unorm, SIZED, [];
+    }
+    EXT_texture_norm16 {
+        RGBA, UNSIGNED_SHORT, Rgba16Unorm, SIZED, [RGBA16_EXT];
+        RGB, UNSIGNED_SHORT, Rgb16Unorm, SIZED, [RGB16_EXT];
+        RG, UNSIGNED_SHORT, Rg16Unorm, SIZED, [RG16_EXT];
+        RED, UNSIGNED_SHORT, R16Unorm, SIZED, [R16_EXT];
+        RGBA, SHORT, Rgba16Snorm, SIZED, [RGBA16_SNORM_EXT];
+        RGB, SHORT, Rgb16Snorm, SIZED, [RGB16_SNORM_EXT];
+        RG, SHORT, Rg16Snorm, SIZED, [RG16_SNORM_EXT];
+        RED, SHORT, R16Snorm, SIZED, [R16_SNORM_EXT];
+    }
+}
+
+impl Transfer {
+    pub fn all(features: Features) -> impl Iterator<Item = &'static Self> {
+        TRANSFERS.iter().filter(move |transfer| features.any_of(transfer.provider))
+    }
+
+    /// The bytes of one element of the type: what an offset into a pixel buffer is a multiple of.
+    pub fn element_bytes(&self) -> usize {
+        match self.kind {
+            gl::UNSIGNED_BYTE | gl::BYTE => 1,
+            gl::UNSIGNED_SHORT | gl::SHORT | gl::HALF_FLOAT | gl::HALF_FLOAT_OES => 2,
+            _ => self.layout.info().bytes.min(4),
+        }
+    }
+}
+
+/// The bits of red, green, blue, alpha, depth and stencil.
+pub fn component_bits(format: Format) -> [u32; 6] {
+    let info = format.info();
+    let color = |swizzle: Swizzle| info.channels.get(swizzle as usize).copied();
+    let [red, green, blue, alpha] = info.swizzle.map(color);
+    [red, green, blue, alpha, info.depth, info.stencil].map(|channel| channel.map_or(0, |channel| channel.bits.into()))
+}
+
+/// Which of red, green, blue and alpha a base format takes from a framebuffer.
+pub fn base_components(base: u32) -> [bool; 4] {
+    match base {
+        gl::RED | gl::LUMINANCE => [true, false, false, false],
+        gl::RG => [true, true, false, false],
+        gl::RGB => [true, true, true, false],
+        gl::RGBA => [true; 4],
+        gl::ALPHA => [false, false, false, true],
+        gl::LUMINANCE_ALPHA => [true, false, false, true],
+        _ => [false; 4],
+    }
+}
