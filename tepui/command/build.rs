@@ -1,0 +1,56 @@
+//! Builds `libtepui.so` for the command to carry.
+//!
+//! `cargo install` copies only executables, and stable Cargo cannot depend on a shared library as a
+//! file. The command links none of the stack, so nothing is compiled twice.
+
+use std::error::Error;
+use std::hash::{DefaultHasher, Hasher};
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::{env, fs};
+
+fn main() -> Result<(), Box<dyn Error>> {
+    let out = PathBuf::from(env::var_os("OUT_DIR").ok_or("no OUT_DIR")?);
+    let carried = out.join("libtepui.so");
+    // Clippy makes no executable, and reads the library's source by itself.
+    println!("cargo::rerun-if-env-changed=CLIPPY_ARGS");
+    let library = if env::var_os("CLIPPY_ARGS").is_some() { Vec::new() } else { fs::read(build_library(&out)?)? };
+    let mut hasher = DefaultHasher::new();
+    hasher.write(&library);
+    println!("cargo::rustc-env=TEPUI_LIBRARY_HASH={:016x}", hasher.finish());
+    Ok(fs::write(carried, library)?)
+}
+
+fn build_library(out: &Path) -> Result<PathBuf, Box<dyn Error>> {
+    let (target, profile) = (env::var("TARGET")?, env::var("PROFILE")?);
+    // Above `build`, so that the work is kept when Cargo gives this script another folder.
+    let profile_folder = out.ancestors().find(|folder| folder.ends_with("build")).and_then(Path::parent);
+    let target_folder = profile_folder.unwrap_or(out).join("library");
+    let status = Command::new(env::var_os("CARGO").ok_or("no CARGO")?)
+        .args(["build", "--package", "libtepui", "--no-default-features", "--target", &target])
+        .args(["--features", &env::var("CARGO_CFG_FEATURE")?])
+        .args((profile == "release").then_some("--release"))
+        // In the outer build's folders it would wait for that build's lock.
+        .envs(["CARGO_TARGET_DIR", "CARGO_BUILD_BUILD_DIR"].map(|name| (name, &target_folder)))
+        .status()?;
+    if !status.success() {
+        return Err("the library did not build".into());
+    }
+    let library = target_folder.join(target).join(profile).join("libtepui.so");
+    watch_sources(&fs::read_to_string(library.with_extension("d"))?, &target_folder);
+    Ok(library)
+}
+
+/// `rule` is Cargo's Makefile rule for the library, which lists no manifests.
+fn watch_sources(rule: &str, generated: &Path) {
+    let watch = |path: &Path| println!("cargo::rerun-if-changed={}", path.display());
+    let sources = rule.split_once(": ").map_or("", |(_, sources)| sources).trim().replace("\\ ", "\0");
+    for source in sources.split(' ').map(|source| PathBuf::from(source.replace('\0', " "))) {
+        if !source.starts_with(generated) {
+            watch(&source);
+            let manifests =
+                source.ancestors().flat_map(|folder| ["Cargo.toml", "Cargo.lock"].map(|name| folder.join(name)));
+            manifests.filter(|manifest| manifest.exists()).for_each(|manifest| watch(&manifest));
+        }
+    }
+}

@@ -1,0 +1,5 @@
+void main() {
+#ifdef VERTEX
+    gl_Position = vec4(seenFromSun(vertexPosition), 1.0);
+#endif
+}

@@ -1,0 +1,45 @@
+//! `tepui info`.
+
+use std::io::{self, Write};
+
+use anyhow::Result;
+
+use crate::api::{self, Api, text};
+use crate::library::{Library, egl_ignores_vendors, system_has};
+
+/// A library, Debian's package for it, and what needs it.
+const SYSTEM_LIBRARIES: [(&str, &str, &str); 4] = [
+    ("libEGL.so.1", "libegl1", "every program"),
+    ("libGLESv2.so.2", "libgles2", "programs that link to OpenGL ES"),
+    ("libxcb.so.1", "libxcb1", "X11 windows"),
+    ("libX11-xcb.so.1", "libx11-xcb1", "X11 windows made with Xlib"),
+];
+
+pub fn run() -> Result<()> {
+    let library = Library::open()?;
+    let drivers = library.check()?;
+    let gl = Api::load(&library)?;
+    let display = gl.open_pbuffer([1, 1], 0)?;
+    // SAFETY: the context is current, and these names all give C strings.
+    let (egl_string, gl_string) =
+        unsafe { (|name| text((gl.eglQueryString)(display, name)), |name| text((gl.glGetString)(name))) };
+
+    let mut missing: Vec<_> = (SYSTEM_LIBRARIES.iter().filter(|(name, ..)| !system_has(name)))
+        .map(|(name, package, user)| format!("{name} (Debian's {package}), for {user}"))
+        .collect();
+    missing.extend(egl_ignores_vendors().then(|| "libglvnd's libEGL.so.1: this one ignores other drivers".to_owned()));
+
+    let rows = [
+        ("Tepui", env!("CARGO_PKG_VERSION").to_owned()),
+        ("Library", library.folder.join(crate::folder::LIBRARY).display().to_string()),
+        ("Drivers", drivers),
+        ("Renderer", gl_string(api::GL_RENDERER)),
+        ("EGL", egl_string(api::EGL_VERSION)),
+        ("GL", gl_string(api::GL_VERSION)),
+        ("GLSL", gl_string(api::GL_SHADING_LANGUAGE_VERSION)),
+        ("Missing", if missing.is_empty() { "nothing".to_owned() } else { missing.join("; ") }),
+        ("EGL extensions", egl_string(api::EGL_EXTENSIONS)),
+        ("GL extensions", gl_string(api::GL_EXTENSIONS)),
+    ];
+    Ok(rows.iter().try_for_each(|(name, value)| writeln!(io::stdout(), "{:16}{value}", format!("{name}:")))?)
+}

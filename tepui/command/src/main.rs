@@ -1,0 +1,51 @@
+//! The `tepui` command. It reaches the stack only through the library that it carries.
+
+#[path = "../../library/src/abi.rs"]
+mod abi;
+mod api;
+mod compile;
+mod demo;
+mod folder;
+mod info;
+mod library;
+mod run;
+
+use std::io;
+use std::process::ExitCode;
+
+use clap::Parser;
+
+/// Runs unmodified OpenGL ES programs on Tepui, in place of Mesa.
+#[derive(Parser)]
+#[command(name = "tepui", version)]
+enum Command {
+    /// Run a program, and all that it starts, on Tepui
+    Run(run::Arguments),
+    /// Show the drivers, the device, the versions and what is missing
+    Info,
+    /// Compile one GLSL shader
+    Compile(compile::Arguments),
+    /// Render a bundled scene, write a PNG and print the frame rate
+    Demo(demo::Arguments),
+}
+
+fn main() -> ExitCode {
+    let result = match Command::parse() {
+        Command::Run(arguments) => return run::run(&arguments),
+        Command::Info => info::run(),
+        Command::Compile(arguments) => compile::run(&arguments),
+        Command::Demo(arguments) => demo::run(&arguments),
+    };
+    match result {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) if error.downcast_ref().is_some_and(|e: &io::Error| e.kind() == io::ErrorKind::BrokenPipe) => {
+            ExitCode::SUCCESS
+        }
+        Err(error) => fail(&error, 1),
+    }
+}
+
+fn fail(error: &anyhow::Error, status: u8) -> ExitCode {
+    eprintln!("tepui: {}", format!("{error:#}").trim_end());
+    ExitCode::from(status)
+}

@@ -1,0 +1,64 @@
+//! `tepui run`: sets the environment and becomes the program.
+
+use std::env;
+use std::ffi::OsString;
+use std::io::ErrorKind;
+use std::os::unix::process::CommandExt;
+use std::process::{Command, ExitCode};
+
+use anyhow::{Error, Result, ensure};
+
+use crate::folder::EGL_MANIFEST;
+use crate::library::{Library, egl_ignores_vendors};
+
+// The statuses of `env` and `timeout`, which a program's own are unlikely to be taken for.
+const OWN_FAILURE: u8 = 125;
+const CANNOT_EXECUTE: u8 = 126;
+const NOT_FOUND: u8 = 127;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// The driver to use, as TEPUI_DRIVER would name it
+    #[arg(long, value_name = "NAME")]
+    driver: Option<String>,
+    /// The program and its arguments
+    #[arg(required = true, trailing_var_arg = true, value_name = "PROGRAM")]
+    words: Vec<OsString>,
+}
+
+pub fn run(arguments: &Arguments) -> ExitCode {
+    let error = match prepare(arguments) {
+        Ok(mut command) => command.exec(),
+        Err(error) => return crate::fail(&error, OWN_FAILURE),
+    };
+    let status = if error.kind() == ErrorKind::NotFound { NOT_FOUND } else { CANNOT_EXECUTE };
+    crate::fail(&Error::new(error).context(format!("cannot run {}", arguments.words[0].display())), status)
+}
+
+fn prepare(arguments: &Arguments) -> Result<Command> {
+    if let Some(driver) = &arguments.driver {
+        // SAFETY: there is no other thread.
+        unsafe { env::set_var("TEPUI_DRIVER", driver) };
+    }
+    let library = Library::open()?;
+    library.check()?;
+    ensure!(!egl_ignores_vendors(), "this system's libEGL.so.1 is not libglvnd's, so programs would not reach Tepui");
+
+    // libglvnd finds a GLX vendor by its name alone. An empty entry would mean the current folder.
+    let inherited = env::var_os("LD_LIBRARY_PATH").filter(|paths| !paths.is_empty());
+    let inherited = inherited.iter().flat_map(env::split_paths).filter(|path| *path != library.folder);
+    let search_path = env::join_paths([library.folder.clone()].into_iter().chain(inherited))?;
+
+    let mut command = Command::new(&arguments.words[0]);
+    command
+        .args(&arguments.words[1..])
+        .env("__EGL_VENDOR_LIBRARY_FILENAMES", library.folder.join(EGL_MANIFEST))
+        .env("__GLX_VENDOR_LIBRARY_NAME", "tepui")
+        .env("LD_LIBRARY_PATH", search_path);
+    for (name, _) in env::vars_os() {
+        if name.as_encoded_bytes().starts_with(b"__GLX_FORCE_VENDOR_LIBRARY_") {
+            command.env_remove(name);
+        }
+    }
+    Ok(command)
+}

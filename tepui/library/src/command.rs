@@ -1,0 +1,68 @@
+//! The exports that the `tepui` command calls.
+
+use std::ffi::{CStr, c_char, c_void};
+use std::panic::{UnwindSafe, catch_unwind};
+
+use tepui_glsl::{CompileOptions, Extensions};
+use tepui_ir::{Shader, Stage};
+use tepui_pipe::Isa;
+
+use crate::abi::{Bytes, CompileRequest, Reply};
+use crate::drivers::{self, DEVICE, DRIVERS};
+
+fn answer(reply: &Reply, work: impl FnOnce() -> Result<Vec<u8>, String> + UnwindSafe) -> bool {
+    let result = catch_unwind(work).unwrap_or_else(|_| Err("an internal error".to_owned()));
+    (reply.receive)(reply.receiver, Bytes::new(result.as_deref().unwrap_or_else(|reason| reason.as_bytes())));
+    result.is_ok()
+}
+
+/// EGL and GL with no loader in front.
+///
+/// # Safety
+///
+/// `name` is a C string.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tepui_get_proc_address(name: *const c_char) -> *const c_void {
+    tepui_egl::install(drivers::device);
+    // SAFETY: the caller's promise.
+    tepui_egl::get_proc_address(unsafe { CStr::from_ptr(name) })
+}
+
+/// Replies with the names of the drivers, if the settings lead to a device.
+#[unsafe(no_mangle)]
+pub extern "C" fn tepui_check(reply: &Reply) -> bool {
+    answer(reply, || {
+        DEVICE.as_ref()?;
+        Ok(DRIVERS.iter().map(|(name, _)| *name).collect::<Vec<_>>().join(", ").into())
+    })
+}
+
+/// Replies with what was to be emitted.
+#[unsafe(no_mangle)]
+pub extern "C" fn tepui_compile(request: &CompileRequest, reply: &Reply) -> bool {
+    answer(reply, || {
+        let stage = if request.stage.get() == b"vertex" { Stage::Vertex } else { Stage::Fragment };
+        let options = CompileOptions { extensions: Extensions::all(), ..Default::default() };
+        let unit = tepui_glsl::compile(stage, &[request.source.get()], &options).map_err(|failure| failure.log)?;
+        eprint!("{}", unit.log());
+        let shader = tepui_glsl::lower(&unit, &options.limits).map_err(|failure| failure.log)?;
+        emit(shader, String::from_utf8_lossy(request.target.get()).parse()?, request.emit.get())
+    })
+}
+
+#[cfg(feature = "cpu")]
+fn emit(shader: Shader, isa: Isa, form: &[u8]) -> Result<Vec<u8>, String> {
+    let compiled = tepui_driver_cpu::compile(shader, isa)?;
+    match form {
+        b"ir" => Ok(compiled.ir.into()),
+        b"stats" => Ok(compiled.stats.into()),
+        _ if isa == Isa::Interp => Err("the interpreter has no machine code: emit ir or stats".to_owned()),
+        b"asm" => Ok(compiled.asm.into()),
+        _ => Ok(compiled.code),
+    }
+}
+
+#[cfg(not(feature = "cpu"))]
+fn emit(_: Shader, _: Isa, _: &[u8]) -> Result<Vec<u8>, String> {
+    Err("this build has no CPU driver".to_owned())
+}

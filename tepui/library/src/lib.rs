@@ -1,0 +1,31 @@
+//! `libtepui.so`. It exports the loaders' entry points and what the `tepui` command calls.
+
+mod abi;
+mod command;
+mod drivers;
+mod glx;
+
+use tepui_egl::glvnd;
+
+/// libglvnd's handshake with an EGL vendor.
+///
+/// # Safety
+///
+/// `imports` has room for libglvnd's table of them.
+#[unsafe(export_name = "__egl_Main")]
+pub unsafe extern "C" fn egl_main(
+    version: u32,
+    exports: &'static glvnd::Exports,
+    _vendor: usize,
+    imports: *mut glvnd::Imports,
+) -> u32 {
+    tepui_egl::install(drivers::device);
+    // SAFETY: the caller's promise.
+    glvnd::handshake(version, exports).map(|table| unsafe { imports.write(table) }).is_some().into()
+}
+
+/// Tells the user what no API has a way to say. Unlike `eprintln`, it cannot panic.
+fn complain(message: &str) {
+    use std::io::Write;
+    let _ = writeln!(std::io::stderr(), "tepui: {message}");
+}
