@@ -17,7 +17,7 @@ pub(crate) fn params_are_mixed(uniformity: &Uniformity, node: &Loop) -> bool {
 }
 
 /// Whether some lanes may continue the loop around `block` while others have more of it to run.
-pub(crate) fn some_lanes_continue(uniformity: &Uniformity, block: &Block) -> bool {
+fn some_lanes_continue(uniformity: &Uniformity, block: &Block) -> bool {
     block.nodes.iter().any(|node| match node {
         Node::If(inner) if uniformity.is_uniform(inner.condition) => {
             inner.branches.iter().any(|branch| some_lanes_continue(uniformity, branch))

@@ -6,6 +6,7 @@ mod divergence;
 mod interpreter;
 mod kernel;
 mod legalize;
+mod simd;
 mod target;
 mod translator;
 

@@ -82,7 +82,9 @@ fn dispatch(translator: &mut impl Translator, inst: &InstData) -> Result {
     }
 }
 
-/// The order in which lanes that disagree run the branches: a lone one that yields goes last.
+/// The order in which lanes that disagree run the branches: those that get furthest go last.
 pub(crate) fn branch_order(node: &If) -> [usize; 2] {
-    if node.branches[0].exit == Exit::Yield && node.branches[1].exit != Exit::Yield { [1, 0] } else { [0, 1] }
+    let [then, other] =
+        node.branches.each_ref().map(|branch| (branch.exit == Exit::Yield, branch.exit == Exit::Continue));
+    if then > other { [1, 0] } else { [0, 1] }
 }

@@ -1,0 +1,67 @@
+//! AVX-512: sixteen lanes, and masks in the k registers.
+
+use tepui_ir::Alu;
+use tepui_x86::{Address, Assembly, Form, Inst, Isa, Reg, View, forms};
+
+use super::leaf::{Leaf, Mask};
+
+pub(crate) struct Avx512;
+
+impl Leaf for Avx512 {
+    const ISA: Isa = Isa::Avx512;
+    const MASK: View = View::K;
+    const MASK_AND: Form = forms::KANDW;
+    const MASK_AND_NOT: Form = forms::KANDNW;
+    const MASK_OR: Form = forms::KORW;
+    const MASK_XOR: Form = forms::KXORW;
+    const MASK_TEST: Form = forms::KORTESTW;
+    const MASK_BITS: Form = forms::KMOVW_OUT;
+    const SWAP_ROWS: i32 = 0b10_11_00_01;
+
+    fn constant_mask(asm: &mut Assembly, bits: u32) -> Reg {
+        asm.constant(View::K, u64::from(bits & 0xffff))
+    }
+
+    fn mask_from_bits(asm: &mut Assembly, bits: Reg) -> Reg {
+        asm.define(View::K, Inst::new(forms::KMOVW_IN, &[bits]))
+    }
+
+    fn uniform_mask(asm: &mut Assembly, truth: Reg) -> Reg {
+        Self::mask_from_bits(asm, truth)
+    }
+
+    fn broadcast(asm: &mut Assembly, scalar: Reg) -> Reg {
+        asm.define(View::Zmm, Inst::new(forms::VPBROADCASTD_GENERAL, &[scalar]))
+    }
+
+    fn compare_integers(asm: &mut Assembly, op: Alu, a: Reg, b: Reg) -> Mask {
+        let form = if matches!(op, Alu::ULt | Alu::ULe) { forms::VPCMPUD } else { forms::VPCMPD };
+        let predicate = match op {
+            Alu::IEq => 0,
+            Alu::SLt | Alu::ULt => 1,
+            Alu::SLe | Alu::ULe => 2,
+            _ => 4,
+        };
+        asm.define(View::K, Inst::new(form, &[a, b]).immediate(predicate)).into()
+    }
+
+    fn select(asm: &mut Assembly, mask: Reg, then: Reg, other: Reg) -> Reg {
+        asm.define(View::Zmm, Inst::new(forms::VBLENDMPS, &[other, then]).masked(mask))
+    }
+
+    fn keep(asm: &mut Assembly, mask: Mask, value: Reg) -> Reg {
+        if mask.inverted {
+            let zero = asm.splat(0);
+            return Self::select(asm, mask.reg, zero, value);
+        }
+        asm.define(View::Zmm, Inst::new(forms::LOAD_VECTOR, &[value]).zero_masked(mask.reg))
+    }
+
+    fn load_masked(asm: &mut Assembly, mask: Reg, address: Address) -> Reg {
+        asm.define(View::Zmm, Inst::new(forms::LOAD_VECTOR, &[]).memory(address).zero_masked(mask))
+    }
+
+    fn store_masked(asm: &mut Assembly, mask: Reg, address: Address, value: Reg) {
+        asm.effect(Inst::new(forms::STORE_VECTOR, &[value]).memory(address).masked(mask));
+    }
+}

@@ -1,0 +1,285 @@
+//! Control flow: jumps where lanes agree, and masks where they do not.
+//!
+//! Every join is a register that its exits assign. Code runs only while some lane is active, apart
+//! from branches that are too small to be worth a test.
+
+use smallvec::SmallVec;
+use tepui_ir::{Block, Exit, If, Loop, Node, Op, Value};
+use tepui_x86::{Condition, Label, Reg, View};
+
+use super::SimdTranslator;
+use super::leaf::Leaf;
+use super::plan::{Forms, SCALAR};
+use crate::divergence::{params_are_mixed, results_are_mixed};
+use crate::translator::{Result, branch_order, walk};
+
+/// The most instructions that a branch runs without first asking whether any lane takes it.
+const MAX_UNTESTED: usize = 8;
+
+/// The registers of a join's values; none for a value that nothing uses.
+#[derive(Clone, Default)]
+struct Join {
+    regs: SmallVec<[Option<Reg>; 4]>,
+    /// See [`crate::divergence`].
+    mixed: bool,
+    /// Some exit has already added its lanes to the zeros that a mixed join starts as.
+    reached: bool,
+    /// The lanes that arrive, where they may not be all that set out.
+    lanes: Option<Reg>,
+}
+
+struct OpenLoop {
+    top: Label,
+    end: Label,
+    params: Join,
+    results: Join,
+    /// Where lanes that continue wait, if others may still have to finish the trip.
+    waiting: Option<Join>,
+}
+
+#[derive(Default)]
+pub(super) struct Flow {
+    /// `None` while all lanes are active.
+    pub active: Option<Reg>,
+    /// Where to go when no lane is left: the end of the innermost divergent branch or trip.
+    idle: Option<Label>,
+    /// For each open `if`. A uniform one has a label to yield to.
+    ifs: Vec<(Join, Option<Label>)>,
+    loops: Vec<OpenLoop>,
+}
+
+fn leaves_loop(block: &Block) -> bool {
+    block.leaves_by(Exit::Break) || block.leaves_by(Exit::Continue)
+}
+
+impl<L: Leaf> SimdTranslator<'_, L> {
+    fn new_join(&mut self, values: &[Value], home: impl Fn(Value) -> Forms, mixed: bool) -> Join {
+        let mut register = |value| match home(value) {
+            0 => None,
+            SCALAR => Some(self.asm.register(self.view(value))),
+            _ => Some(self.asm.register(if self.is_bool(value) { L::MASK } else { L::VECTOR })),
+        };
+        Join { regs: values.iter().map(|&value| register(value)).collect(), mixed, ..Join::default() }
+    }
+
+    fn clear(&mut self, join: &Join) {
+        for &reg in join.regs.iter().chain([&join.lanes]).flatten() {
+            let zero = if reg.view == L::VECTOR { self.asm.splat(0) } else { self.asm.constant(reg.view, 0) };
+            self.asm.copy(reg, zero);
+        }
+    }
+
+    fn define_join(&mut self, values: &[Value], join: &Join) {
+        for (&value, &reg) in values.iter().zip(&join.regs) {
+            match reg {
+                Some(reg) if matches!(reg.view, View::R32 | View::R64) => self.define_scalar(value, reg),
+                Some(reg) => self.define_vector(value, reg),
+                None => {}
+            }
+        }
+    }
+
+    fn active_mask(&mut self) -> Reg {
+        self.flow.active.unwrap_or_else(|| L::constant_mask(&mut self.asm, u32::MAX))
+    }
+
+    /// What `reg` becomes when the active lanes bring `arg`.
+    fn arriving(&mut self, join: &Join, reg: Reg, arg: Value) -> Reg {
+        if matches!(reg.view, View::R32 | View::R64) {
+            return self.scalar(arg);
+        }
+        if self.is_bool(arg) {
+            let mut truth = self.mask(arg);
+            if join.mixed {
+                truth = self.among_active(truth);
+                truth = if join.reached { self.either(truth, reg.into()) } else { truth };
+            }
+            return self.upright(truth);
+        }
+        let value = self.vector(arg);
+        match self.flow.active.filter(|_| join.mixed) {
+            Some(active) if join.reached => L::select(&mut self.asm, active, value, reg),
+            Some(active) => L::keep(&mut self.asm, active.into(), value),
+            None => value,
+        }
+    }
+
+    /// Assigns all of a join's registers at once, since a loop's arguments may be its parameters.
+    /// `gathers` says that other lanes may have arrived before these.
+    fn arrive(&mut self, join: &Join, args: &[Value], gathers: bool) {
+        let mut copies: SmallVec<[(Reg, Reg); 8]> = SmallVec::new();
+        for (reg, &arg) in join.regs.iter().zip(args).filter_map(|(reg, arg)| Some(((*reg)?, arg))) {
+            copies.push((reg, self.arriving(join, reg, arg)));
+        }
+        if let Some(lanes) = join.lanes {
+            let active = self.active_mask();
+            copies.push((lanes, if gathers { self.either(active.into(), lanes.into()).reg } else { active }));
+        }
+        copies.retain(|(to, from)| *to != *from);
+        for (to, from) in &mut copies {
+            let temporary = self.asm.register(to.view);
+            self.asm.copy(temporary, std::mem::replace(from, temporary));
+        }
+        copies.into_iter().for_each(|(to, from)| self.asm.copy(to, from));
+    }
+
+    fn leave_if_idle(&mut self, to: Option<Label>) {
+        if let Some((active, to)) = self.flow.active.zip(to) {
+            self.test_mask(active);
+            self.asm.branch(Condition::Equal, to);
+        }
+    }
+
+    fn nested(&mut self, block: &Block) -> Result {
+        self.stored_offsets = None;
+        walk(self, self.function, block)?;
+        self.stored_offsets = None;
+        Ok(())
+    }
+
+    pub(super) fn translate_if(&mut self, node: &If) -> Result {
+        let plan = self.plan;
+        let mixed = results_are_mixed(&plan.uniformity, node);
+        let mut results = self.new_join(&node.results, |result| plan.result_home(result), mixed);
+        let uniform = plan.uniformity.is_uniform(node.condition);
+        let in_divergent_loop = self.flow.loops.last().is_some_and(|open| open.results.mixed);
+        let loses_lanes = |branch: &Block| branch.exit == Exit::Yield && leaves_loop(branch);
+        if (uniform || mixed) && in_divergent_loop && node.branches.iter().any(loses_lanes) {
+            results.lanes = Some(self.asm.register(L::MASK));
+        }
+        let end = uniform.then(|| self.asm.label());
+        self.flow.ifs.push((results.clone(), end));
+        match end {
+            Some(end) => self.uniform_if(node, end)?,
+            None => self.divergent_if(node, &results)?,
+        }
+        self.flow.ifs.pop();
+        if results.lanes.is_some() {
+            self.flow.active = results.lanes;
+            self.leave_if_idle(self.flow.idle.filter(|_| mixed));
+        }
+        self.define_join(&node.results, &results);
+        Ok(())
+    }
+
+    fn uniform_if(&mut self, node: &If, end: Label) -> Result {
+        let (active, other) = (self.flow.active, self.asm.label());
+        let [first, second] = branch_order(node);
+        let holds = self.test(node.condition);
+        self.asm.branch(if first == 0 { !holds } else { holds }, other);
+        self.nested(&node.branches[first])?;
+        self.asm.bind(other);
+        self.flow.active = active;
+        self.nested(&node.branches[second])?;
+        self.asm.bind(end);
+        self.flow.active = active;
+        Ok(())
+    }
+
+    /// Unless both branches yield, the first leaves the loop, and the second is all that remains of
+    /// the block around them.
+    fn divergent_if(&mut self, node: &If, results: &Join) -> Result {
+        let (active, idle, condition) = (self.flow.active, self.flow.idle, self.mask(node.condition));
+        if results.mixed {
+            self.clear(results);
+        }
+        for (turn, index) in branch_order(node).into_iter().enumerate() {
+            let branch = &node.branches[index];
+            self.flow.active = active;
+            let taken = self.among_active(if index == 0 { condition } else { !condition });
+            self.flow.active = Some(self.upright(taken));
+            if turn == 1 && !results.mixed {
+                self.leave_if_idle(idle);
+                return self.nested(branch);
+            }
+            let end = self.asm.label();
+            self.leave_if_idle(Some(end).filter(|_| !self.is_tiny(branch)));
+            self.flow.idle = Some(end);
+            self.nested(branch)?;
+            self.flow.idle = idle;
+            self.asm.bind(end);
+        }
+        self.flow.active = active;
+        Ok(())
+    }
+
+    fn is_tiny(&self, block: &Block) -> bool {
+        let is_alu =
+            |node: &Node| matches!(node, Node::Inst(inst) if matches!(self.function.insts[*inst].op, Op::Alu(_)));
+        block.nodes.len() <= MAX_UNTESTED && block.nodes.iter().all(is_alu)
+    }
+
+    pub(super) fn yield_to_if(&mut self, args: &[Value]) {
+        let (mut results, end) = self.flow.ifs.pop().expect("an `if` is open");
+        self.arrive(&results, args, results.mixed);
+        results.reached = true;
+        self.flow.ifs.push((results, end));
+        end.inspect(|&end| self.asm.jump(end));
+    }
+
+    /// Whether some lanes may continue while others have yet to run the second branch of an `if`,
+    /// or what follows it.
+    fn continues_early(&self, block: &Block) -> bool {
+        block.nodes.iter().any(|node| {
+            let Node::If(node) = node else { return false };
+            let [first, second] = branch_order(node).map(|index| &node.branches[index]);
+            if self.plan.uniformity.is_uniform(node.condition) {
+                return self.continues_early(first) || self.continues_early(second);
+            }
+            let mixed = results_are_mixed(&self.plan.uniformity, node);
+            first.leaves_by(Exit::Continue)
+                || if mixed { second.leaves_by(Exit::Continue) } else { self.continues_early(second) }
+        })
+    }
+
+    pub(super) fn translate_loop(&mut self, node: &Loop) -> Result {
+        let (plan, active, idle) = (self.plan, self.flow.active, self.flow.idle);
+        let (divergent, mixed) = (plan.uniformity.is_divergent(node), params_are_mixed(&plan.uniformity, node));
+        let results =
+            Join { reached: true, ..self.new_join(&node.results, |result| plan.result_home(result), divergent) };
+        let mut params = self.new_join(&node.params, |param| plan.param_home(param), false);
+        params.lanes = divergent.then(|| self.asm.register(L::MASK));
+        let waiting = (mixed || self.continues_early(&node.body)).then(|| Join {
+            reached: true,
+            lanes: Some(self.asm.register(L::MASK)),
+            ..self.new_join(&node.params, |param| plan.param_home(param), mixed)
+        });
+        if divergent {
+            self.clear(&results);
+        }
+        self.arrive(&params, &node.inits, false);
+        let (top, tail, end) = (self.asm.begin_loop(), self.asm.label(), self.asm.label());
+        waiting.as_ref().inspect(|waiting| self.clear(waiting));
+        self.define_join(&node.params, &params);
+        (self.flow.active, self.flow.idle) = (params.lanes.or(active), Some(tail));
+        self.flow.loops.push(OpenLoop { top, end, params, results, waiting });
+        self.nested(&node.body)?;
+        let OpenLoop { params, results, waiting, .. } = self.flow.loops.pop().expect("it was pushed");
+        self.asm.bind(tail);
+        if let Some(waiting) = waiting {
+            self.flow.active = waiting.lanes;
+            self.leave_if_idle(Some(end));
+            let [to, from] = [&params, &waiting].map(|join| join.regs.iter().chain([&join.lanes]).flatten());
+            to.zip(from).for_each(|(&to, &from)| self.asm.copy(to, from));
+            self.asm.jump(top);
+        }
+        self.asm.bind(end);
+        (self.flow.active, self.flow.idle) = (active, idle);
+        self.define_join(&node.results, &results);
+        Ok(())
+    }
+
+    pub(super) fn break_loop(&mut self, args: &[Value]) {
+        let open = self.flow.loops.pop().expect("a loop is open");
+        self.arrive(&open.results, args, false);
+        self.asm.jump(self.flow.idle.filter(|_| open.results.mixed).unwrap_or(open.end));
+        self.flow.loops.push(open);
+    }
+
+    pub(super) fn continue_loop(&mut self, args: &[Value]) {
+        let open = self.flow.loops.pop().expect("a loop is open");
+        self.arrive(open.waiting.as_ref().unwrap_or(&open.params), args, open.waiting.is_some());
+        self.asm.jump(self.flow.idle.filter(|_| open.waiting.is_some()).unwrap_or(open.top));
+        self.flow.loops.push(open);
+    }
+}
