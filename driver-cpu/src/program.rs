@@ -12,7 +12,7 @@ use crate::variant::VariantCache;
 
 pub const MAX_UNIFORM_BUFFER_SIZE: u32 = 1 << 16;
 
-/// The words that follow a [`Vertex`]: the smooth varyings, the flat ones, and then the outputs that
+/// The words that follow a [`Vertex`]: the smooth varyings and clip distances, the flat varyings, and what
 /// only Rust code reads. Each group is padded to a multiple of four.
 pub struct VaryingLayout {
     pub outputs: Vec<Option<Output>>,
@@ -21,7 +21,7 @@ pub struct VaryingLayout {
 }
 
 impl VaryingLayout {
-    fn new(fragment: &Shader, others: impl Iterator<Item = Output>) -> Self {
+    fn new(vertex: &Shader, fragment: &Shader, others: impl Iterator<Item = Output>) -> Self {
         let mut outputs = Vec::new();
         let mut add_group = |group: &mut dyn Iterator<Item = Output>| {
             let start = outputs.len();
@@ -37,7 +37,8 @@ impl VaryingLayout {
                 _ => None,
             })
         };
-        let (smooth, flat) = (add_group(&mut varyings(false)), add_group(&mut varyings(true)));
+        let distances = vertex.outputs.iter().copied().filter(|output| matches!(output, Output::ClipDistance(_)));
+        let (smooth, flat) = (add_group(&mut varyings(false).chain(distances)), add_group(&mut varyings(true)));
         add_group(&mut others.into_iter());
         Self { outputs, smooth, flat }
     }
@@ -99,7 +100,7 @@ impl Stages {
         });
 
         let point_size = vertex.outputs.iter().copied().filter(|&output| output == Output::PointSize);
-        let layout = VaryingLayout::new(&fragment, point_size.chain(wanted));
+        let layout = VaryingLayout::new(&vertex, &fragment, point_size.chain(wanted));
         let captured = captures.iter().map(|capture| CapturedWord {
             word: Vertex::WORDS + layout.index(capture.output).expect("the layout has every capture"),
             buffer: capture.buffer as usize,

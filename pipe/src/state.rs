@@ -255,6 +255,8 @@ pub struct Raster {
     pub offset_factor: f32,
     pub offset_units: f32,
     pub line_width: f32,
+    /// A bit for each clip distance that counts.
+    pub clip_planes: u8,
     pub alpha_to_coverage: bool,
     /// The samples that are never covered. Ignored, like `alpha_to_coverage`, with one sample.
     pub masked_samples: u32,

@@ -34,6 +34,7 @@ pub struct FragmentKey {
     pub samplers: SmallVec<[Option<SamplerKey>; 2]>,
     pub depth_stencil: DepthStencilKey,
     pub samples: u32,
+    pub clip_planes: u8,
     pub alpha_to_coverage: bool,
     pub counts_samples: bool,
 }
@@ -138,7 +139,8 @@ impl<'a, 'b> Stage<'a, 'b> {
         let writes_depth = self.stages.fragment.outputs.contains(&Output::Depth);
         let tests_late = writes_depth || self.stages.discards || self.key.alpha_to_coverage;
         let tests_early = tests.is_active() && !writes_depth && !(tests_late && tests.writes_stencil());
-        let alive = if tests_early { self.test(&self.covered, None, !tests_late) } else { self.covered.clone() };
+        let unclipped = self.unclipped();
+        let alive = if tests_early { self.test(&unclipped, None, !tests_late) } else { unclipped };
         if self.key.colors.is_empty() && !tests_late {
             return count(&alive);
         }
@@ -154,6 +156,19 @@ impl<'a, 'b> Stage<'a, 'b> {
         };
         let worthwhile = if tests_early { any_sample(&alive).any() } else { self.b.bool(true) };
         self.b.if_else(worthwhile, finish, || [self.b.i32(0)].into_iter().collect())[0]
+    }
+
+    /// The covered samples at which no clip distance is negative.
+    fn unclipped(&self) -> Vals<'b> {
+        let layout = &self.stages.layout;
+        let clip = |(sample, &covered): (usize, &Val<'b>)| {
+            let there = self.interpolator.at_sample(self.key.samples, sample);
+            let planes = (0..8).filter(|plane| self.key.clip_planes >> plane & 1 != 0);
+            let distances = planes.filter_map(|plane| layout.index(Output::ClipDistance(plane)));
+            distances
+                .fold(covered, |alive, index| alive & there.varying(there.weights(), layout, index, Type::F32).ge(0.0))
+        };
+        self.covered.iter().enumerate().map(clip).collect()
     }
 
     fn test(&self, alive: &[Val<'b>], depth: Option<Val<'b>>, commit: bool) -> Vals<'b> {

@@ -137,6 +137,7 @@ impl FixedState {
         let covered = (1u64 << (self.coverage_value * samples as f32).round() as u32) - 1;
         let masked = (if self.coverage_invert { covered } else { !covered }) & ((1 << samples) - 1);
         Raster {
+            clip_planes: 0,
             discard: enabled.rasterizer_discard,
             front_is_clockwise: self.front_face == gl::CW,
             cull_front: enabled.cull_face && self.cull_face != gl::BACK,
