@@ -41,7 +41,7 @@ pub fn create_device(settings: &Settings) -> std::result::Result<DeviceRef, Stri
     // This follows both the affinity mask and the cgroup's quota.
     let pool =
         Pool::get(|| settings.threads.unwrap_or_else(|| std::thread::available_parallelism().map_or(1, NonZero::get)));
-    let backend = Backend { target, dump_ir: settings.dump_ir, dump_asm: settings.dump_asm };
+    let backend = Backend { target, dump: settings.dump };
     let shared = Shared {
         backend,
         pool,

@@ -1,10 +1,14 @@
 //! Generated functions, compiled by whichever thread first needs each, and their bounded caches.
 
+use std::fs::OpenOptions;
+use std::io::{self, Write};
+use std::os::unix::fs::OpenOptionsExt;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, OnceLock};
 
 use bytemuck::{Pod, Zeroable};
 use tepui_ir::Module;
+use tepui_pipe::Dump;
 use tepui_translators::{Kernel, Target};
 
 use crate::lock;
@@ -16,8 +20,7 @@ const MAX_VARIANTS: usize = 64;
 #[derive(Clone, Copy)]
 pub struct Backend {
     pub target: Target,
-    pub dump_ir: bool,
-    pub dump_asm: bool,
+    pub dump: Dump,
 }
 
 pub struct Variant {
@@ -49,7 +52,7 @@ impl Variant {
         let Self { name, backend, .. } = self;
         let mut module = (self.build)(backend.target.lanes());
         tepui_opt::finish(&mut module);
-        if backend.dump_ir {
+        if backend.dump.contains(Dump::IR) {
             eprintln!("; {name}\n{module}");
         }
         // Where code pages are refused, drawing slowly beats not drawing.
@@ -58,8 +61,13 @@ impl Variant {
             .or_else(|_| tepui_translators::interpret(&module, backend.target.lanes()))
             .inspect_err(|error| log::error!("cannot run a {name} stage: {error}"))
             .ok()?;
-        if backend.dump_asm {
+        if backend.dump.contains(Dump::ASM) {
             eprintln!("; {name} at {:p}: {:?}\n{}", kernel.code().as_ptr(), kernel.stats(), kernel.listing());
+        }
+        if backend.dump.contains(Dump::PERF)
+            && let Err(error) = name_for_perf(name, &kernel)
+        {
+            log::warn!("cannot write the perf map: {error}");
         }
         Some(kernel)
     }
@@ -79,6 +87,14 @@ impl Variant {
         unsafe { kernel.call(args, arena.0.as_mut_ptr().cast()) };
         true
     }
+}
+
+/// The path and the format are perf's own.
+fn name_for_perf(name: &str, kernel: &Kernel) -> io::Result<()> {
+    let path = format!("/tmp/perf-{}.map", std::process::id());
+    let (start, size) = (kernel.code().as_ptr().addr(), kernel.code().len());
+    let line = format!("{start:x} {size:x} tepui {name}, {} instructions\n", kernel.stats().instructions);
+    OpenOptions::new().append(true).create(true).custom_flags(libc::O_NOFOLLOW).open(path)?.write_all(line.as_bytes())
 }
 
 #[repr(C, align(64))]

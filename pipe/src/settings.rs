@@ -23,6 +23,17 @@ impl FromStr for Isa {
     }
 }
 
+bitflags::bitflags! {
+    /// What to write out about each generated function.
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+    pub struct Dump: u8 {
+        const IR = 1;
+        const ASM = 2;
+        /// Its name, where `perf` looks for it.
+        const PERF = 4;
+    }
+}
+
 /// The user's choices. A variable that is unset or empty leaves the default.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Settings {
@@ -32,8 +43,7 @@ pub struct Settings {
     pub isa: Option<Isa>,
     /// A filter in `env_logger`'s syntax.
     pub log: Option<String>,
-    pub dump_ir: bool,
-    pub dump_asm: bool,
+    pub dump: Dump,
 }
 
 impl Settings {
@@ -42,14 +52,12 @@ impl Settings {
 
     /// The error names the variable, its value and what it may be.
     pub fn from_env() -> Result<Self, String> {
-        let (dump_ir, dump_asm) = variable("TEPUI_DUMP", parse_dump)?.unwrap_or_default();
         Ok(Self {
             driver: variable(Self::DRIVER_VARIABLE, |name| Ok(name.to_owned()))?,
             threads: variable("TEPUI_THREADS", parse_threads)?,
             isa: variable("TEPUI_ISA", |name| Ok(name.parse()?))?,
             log: variable("TEPUI_LOG", |filter| Ok(filter.to_owned()))?,
-            dump_ir,
-            dump_asm,
+            dump: variable("TEPUI_DUMP", parse_dump)?.unwrap_or_default(),
         })
     }
 }
@@ -67,10 +75,7 @@ fn parse_threads(count: &str) -> Result<usize, String> {
     count.ok_or_else(|| format!("expected a number from 1 to {}", Settings::MAX_THREADS))
 }
 
-fn parse_dump(list: &str) -> Result<(bool, bool), String> {
-    list.split(',').try_fold((false, false), |(ir, asm), item| match item.trim() {
-        "ir" => Ok((true, asm)),
-        "asm" => Ok((ir, true)),
-        _ => Err("expected ir, asm or ir,asm".to_owned()),
-    })
+fn parse_dump(list: &str) -> Result<Dump, String> {
+    let item = |name: &str| Dump::from_name(&name.trim().to_uppercase());
+    list.split(',').map(item).collect::<Option<_>>().ok_or_else(|| "expected a list of ir, asm and perf".to_owned())
 }
