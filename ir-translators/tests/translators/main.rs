@@ -1,0 +1,9 @@
+//! Runs IR on the interpreter and on every JIT that this processor supports.
+
+mod accuracy;
+mod arithmetic;
+mod large;
+mod limits;
+mod machine;
+mod programs;
+mod random;

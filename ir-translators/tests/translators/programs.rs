@@ -1,0 +1,73 @@
+//! Runs the files in `tests/programs`.
+//!
+//! A file's entry function is one invocation, over `i32`s and `f32`s. Each `; run: ARGUMENTS => RESULTS`
+//! line is one lane, and the lines repeat until the lanes are full.
+
+use std::fs;
+
+use tepui_ir::{Access, Builder, Module, Type, Val};
+
+use crate::machine::{LANE_COUNTS, Machine, lane_index};
+
+fn words(text: &str, types: &[Type]) -> Vec<u32> {
+    assert_eq!(text.split(',').count(), types.len(), "`{text}` is not {types:?}");
+    let word = |(text, &ty): (&str, &Type)| match ty {
+        Type::F32 => text.trim().parse::<f32>().unwrap().to_bits(),
+        _ => text.trim().parse::<i64>().unwrap() as u32,
+    };
+    text.split(',').zip(types).map(word).collect()
+}
+
+fn kernel(invocation: &Module, params: &[Type]) -> Module {
+    let b = Builder::new();
+    let (input, output, lane) = (b.param(Type::I64), b.param(Type::I64), lane_index(&b));
+    let word = |index: usize| Access::host(4, 1).at(4 * index);
+    let load = |(index, &ty)| b.load(word(index), ty, input, lane * (4 * params.len() as i32))[0];
+    let args: Vec<Val<'_>> = params.iter().enumerate().map(load).collect();
+    let results = b.splice(invocation, &args, |_, _, _| None);
+    for (index, &result) in results.iter().enumerate() {
+        b.store(word(index), output, lane * (4 * results.len() as i32), &[result]);
+    }
+    b.finish(&[])
+}
+
+/// Printing what was printed and parsed changes nothing. Returns the parsed module.
+pub fn round_trip(module: &Module) -> Module {
+    let text = module.to_string();
+    let parsed: Module = text.parse().unwrap_or_else(|error| panic!("{error}\n{text}"));
+    assert_eq!(parsed.to_string(), text);
+    parsed
+}
+
+fn check(name: &str, text: &str) {
+    let mut invocation = round_trip(&text.parse().unwrap_or_else(|error| panic!("{name}: {error}")));
+    tepui_opt::inline(&mut invocation).unwrap();
+    let main = invocation.main();
+    let params = main.types_of(main.params.iter().copied());
+    let runs: Vec<(&str, &str)> =
+        text.lines().filter_map(|line| line.strip_prefix("; run:")?.split_once("=>")).collect();
+    assert!((1..=8).contains(&runs.len()), "{name} needs one to eight runs");
+    let plain = kernel(&invocation, &params);
+    let mut optimised = plain.clone();
+    tepui_opt::optimize(&mut optimised);
+    for (module, lanes) in [&plain, &optimised].into_iter().flat_map(|module| LANE_COUNTS.map(|lanes| (module, lanes)))
+    {
+        let runs = runs.iter().cycle().take(lanes);
+        let input: Vec<u32> = runs.clone().flat_map(|run| words(run.0, &params)).collect();
+        let expected: Vec<u32> = runs.flat_map(|run| words(run.1, &main.result_types)).collect();
+        for mut machine in Machine::all(module, lanes) {
+            let mut output = vec![0; expected.len()];
+            machine.run(&input, &mut output, [0; 2]);
+            assert_eq!(output, expected, "{name} on {:?} with {lanes} lanes:\n{module}", machine.target);
+        }
+    }
+}
+
+#[test]
+fn each_file_gives_the_results_that_it_lists() {
+    let files: Vec<_> = fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/programs")).unwrap().collect();
+    assert!(!files.is_empty());
+    for path in files.into_iter().map(|file| file.unwrap().path()) {
+        check(&path.display().to_string(), &fs::read_to_string(&path).unwrap());
+    }
+}
