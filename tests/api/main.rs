@@ -1,0 +1,5 @@
+//! Tests of the built command and library, through the system's loader.
+
+#![allow(clippy::undocumented_unsafe_blocks, reason = "each is a call of EGL or GL as its specification describes")]
+
+mod render;

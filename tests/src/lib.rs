@@ -1,0 +1,41 @@
+//! What the tests in `api/` use to reach the built library through the system's loader.
+
+#![allow(clippy::undocumented_unsafe_blocks, reason = "each is a call of EGL or GL as its specification describes")]
+#![allow(clippy::not_unsafe_ptr_arg_deref, reason = "EGL checks its handles")]
+
+pub mod child;
+mod context;
+mod gallery;
+pub mod loader;
+mod objects;
+mod program;
+
+pub use context::{Context, Display, attributes};
+pub use gallery::{Gallery, Tolerance, compare_with_mesa};
+pub use objects::*;
+pub use program::*;
+
+/// OpenGL ES 3.2 and the extensions that Tepui lists. Usable once a [`Display`] has been opened.
+#[allow(warnings, clippy::all, unsafe_op_in_unsafe_fn, reason = "generated")]
+pub mod gl {
+    include!(concat!(env!("OUT_DIR"), "/gl.rs"));
+}
+
+/// EGL 1.5. Usable after [`loader::load`].
+#[allow(warnings, clippy::all, unsafe_op_in_unsafe_fn, reason = "generated")]
+pub mod egl {
+    use std::ffi::{c_ulong, c_void};
+
+    pub type EGLint = i32;
+    pub type EGLNativeDisplayType = *const c_void;
+    pub type EGLNativePixmapType = c_ulong;
+    pub type EGLNativeWindowType = c_ulong;
+    pub type NativeDisplayType = EGLNativeDisplayType;
+    pub type NativePixmapType = EGLNativePixmapType;
+    pub type NativeWindowType = EGLNativeWindowType;
+    pub type khronos_ssize_t = isize;
+    pub type khronos_uint64_t = u64;
+    pub type khronos_utime_nanoseconds_t = u64;
+
+    include!(concat!(env!("OUT_DIR"), "/egl.rs"));
+}

@@ -1,0 +1,49 @@
+//! Opens libglvnd's libEGL with one vendor selected: the built library, or in a child perhaps Mesa.
+
+use std::ffi::{CString, c_char, c_void};
+use std::path::PathBuf;
+use std::process::Command;
+use std::sync::Once;
+use std::{env, mem};
+
+use crate::{child, egl, gl};
+
+pub(crate) const VENDOR_VARIABLE: &str = "__EGL_VENDOR_LIBRARY_FILENAMES";
+pub(crate) const MESA_MANIFEST: &str = "/usr/share/glvnd/egl_vendor.d/50_mesa.json";
+
+/// Cargo's folder for the profile that this test was built in.
+pub fn profile_folder() -> PathBuf {
+    let test = env::current_exe().unwrap();
+    test.ancestors().find(|folder| folder.join("tepui").is_file()).expect("the command is built").to_owned()
+}
+
+/// The built command, which unpacks its library under Cargo's folder and not the user's.
+pub fn tepui() -> Command {
+    let mut command = Command::new(profile_folder().join("tepui"));
+    command.env("XDG_CACHE_HOME", profile_folder().join("cache"));
+    command
+}
+
+/// True in a child that draws the reference pictures.
+pub fn is_mesa() -> bool {
+    child::is_child() && env::var_os(VENDOR_VARIABLE).is_some_and(|manifest| manifest == MESA_MANIFEST)
+}
+
+/// Fills in the functions of [`egl`] and [`gl`].
+pub fn load() {
+    static LOADED: Once = Once::new();
+    LOADED.call_once(|| unsafe {
+        if !is_mesa() {
+            let output = tepui().args(["run", "--", "printenv", VENDOR_VARIABLE]).output().unwrap();
+            assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+            // No C code reads the environment yet: every test comes here first.
+            env::set_var(VENDOR_VARIABLE, str::from_utf8(&output.stdout).unwrap().trim_end());
+        }
+        let library = libloading::Library::new("libEGL.so.1").expect("libglvnd is installed");
+        let find = *library.get::<extern "C" fn(*const c_char) -> *const c_void>("eglGetProcAddress").unwrap();
+        mem::forget(library);
+        let find = |name: &str| find(CString::new(name).unwrap().as_ptr());
+        egl::load_with(find);
+        gl::load_with(find);
+    });
+}
