@@ -19,10 +19,9 @@ pub fn preprocess<'a>(
     preprocessor.predefine("__VERSION__", version.number);
     preprocessor.predefine("GL_ES", 1);
     preprocessor.predefine("GL_FRAGMENT_PRECISION_HIGH", 1);
-    if version.has(Feature::EXTENSION_MACROS) {
-        for (name, _) in supported.iter_names() {
-            preprocessor.predefine(["GL_", name].concat(), 1);
-        }
+    let announced = if version.has(Feature::EXTENSION_MACROS) { supported } else { supported & Extensions::LASTING };
+    for (name, _) in announced.iter_names() {
+        preprocessor.predefine(["GL_", name].concat(), 1);
     }
     let text = preprocessor.run(Dialect {
         own_directives: &["version", "extension", "pragma"],

@@ -15,6 +15,7 @@ pub struct Limits {
     pub max_texture_image_units: u32,
     pub max_combined_texture_image_units: u32,
     pub max_draw_buffers: u32,
+    pub max_clip_distances: u32,
     pub min_program_texel_offset: i32,
     pub max_program_texel_offset: i32,
     pub max_vertex_uniform_blocks: u32,
@@ -40,6 +41,7 @@ impl Default for Limits {
             max_texture_image_units: 16,
             max_combined_texture_image_units: 32,
             max_draw_buffers: 4,
+            max_clip_distances: 8,
             min_program_texel_offset: -8,
             max_program_texel_offset: 7,
             max_vertex_uniform_blocks: 12,
@@ -64,10 +66,14 @@ bitflags::bitflags! {
         const EXT_draw_instanced = 1 << 4;
         const EXT_shader_texture_lod = 1 << 5;
         const EXT_shadow_samplers = 1 << 6;
+        const APPLE_clip_distance = 1 << 7;
     }
 }
 
 impl Extensions {
+    /// Those that GLSL ES 3.00 did not absorb.
+    pub(crate) const LASTING: Self = Self::APPLE_clip_distance;
+
     /// Those among an API's extension names, such as `GL_OES_texture_3D`, that touch the shading language.
     pub fn from_gl_names<'a>(names: impl IntoIterator<Item = &'a str>) -> Self {
         names.into_iter().filter_map(|name| Self::from_name(name.strip_prefix("GL_")?)).collect()

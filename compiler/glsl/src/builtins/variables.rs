@@ -13,6 +13,7 @@ pub enum Special {
     InstanceId,
     Position,
     PointSize,
+    ClipDistance,
     FragCoord,
     FrontFacing,
     PointCoord,
@@ -39,6 +40,7 @@ pub fn find(name: &str, limits: &Limits) -> Option<(Availability, Meaning)> {
         "InstanceIDEXT" => vertex(legacy.with(Extensions::EXT_draw_instanced), Special::InstanceId),
         "Position" => vertex(all, Special::Position),
         "PointSize" => vertex(all, Special::PointSize),
+        "ClipDistance" => vertex(all.with(Extensions::APPLE_clip_distance), Special::ClipDistance),
         "FragCoord" => fragment(all, Special::FragCoord),
         "FrontFacing" => fragment(all, Special::FrontFacing),
         "PointCoord" => fragment(all, Special::PointCoord),
@@ -57,6 +59,7 @@ pub fn find(name: &str, limits: &Limits) -> Option<(Availability, Meaning)> {
         "MaxTextureImageUnits" => (all, Constant(limits.max_texture_image_units)),
         "MaxCombinedTextureImageUnits" => (all, Constant(limits.max_combined_texture_image_units)),
         "MaxDrawBuffers" => (all, Constant(limits.max_draw_buffers)),
+        "MaxClipDistances" => (all.with(Extensions::APPLE_clip_distance), Constant(limits.max_clip_distances)),
         "MinProgramTexelOffset" => (modern, Constant(limits.min_program_texel_offset.cast_unsigned())),
         "MaxProgramTexelOffset" => (modern, Constant(limits.max_program_texel_offset.cast_unsigned())),
         _ => return None,
@@ -73,6 +76,7 @@ impl Special {
             Self::PointCoord => (Storage::Input, Type::vector(Scalar::Float, 2)),
             Self::Position | Self::FragColor => (Storage::Output, vec4),
             Self::PointSize | Self::FragDepth => (Storage::Output, Type::FLOAT),
+            Self::ClipDistance => (Storage::Output, types.array_of(Type::FLOAT, limits.max_clip_distances, span)?),
             Self::FragData => (Storage::Output, types.array_of(vec4, limits.max_draw_buffers, span)?),
             Self::DepthRange => {
                 let fields = ["near", "far", "diff"].map(|name| Field::new(name, Type::FLOAT, Some(Precision::High)));

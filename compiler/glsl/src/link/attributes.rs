@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use tepui_ir::Input;
 use tepui_syntax::{Result, bail};
 
@@ -17,16 +17,29 @@ fn shape(variable: &Variable) -> Shape {
     variable.ty.shape().expect("an attribute is numeric")
 }
 
+/// Declarations decide this, whether or not they are used.
+fn check_no_aliases<'a>(placed: impl Iterator<Item = (&'a Variable, u32)>) -> Result<()> {
+    let mut taken = FxHashSet::default();
+    for (variable, first) in placed {
+        if !(0..shape(variable).columns).all(|column| taken.insert(u64::from(first) + u64::from(column))) {
+            bail!(None, "the attribute `{}` shares location {first} with another", variable.name);
+        }
+    }
+    Ok(())
+}
+
 pub fn link(vertex: &mut Linked, options: &LinkOptions) -> Result<Vec<Attribute>> {
     let unit = vertex.unit;
     let bindings: FxHashMap<&str, u32> = options.attribute_bindings.iter().map(|(name, at)| (&**name, *at)).collect();
+    let location = |variable: &Variable| {
+        variable.location.or(bindings.get(&*variable.name).copied()).filter(|_| variable.special.is_none())
+    };
+    if !unit.language.version.has(Feature::ATTRIBUTE_ALIASES) {
+        let declared = unit.tree.stored_in(Storage::Input);
+        check_no_aliases(declared.filter_map(|(_, variable)| Some((variable, location(variable)?))))?;
+    }
     let active = unit.tree.stored_in(Storage::Input).filter(|(_, variable)| variable.active);
-    let mut placed: Vec<_> = active
-        .map(|(id, variable)| {
-            let location = variable.location.or(bindings.get(&*variable.name).copied());
-            (id, variable, location.filter(|_| variable.special.is_none()))
-        })
-        .collect();
+    let mut placed: Vec<_> = active.map(|(id, variable)| (id, variable, location(variable))).collect();
 
     // Those with a location claim it first; then the widest, which need the longest gaps.
     let mut order: Vec<_> = placed.iter_mut().filter(|(_, variable, _)| variable.special.is_none()).collect();
@@ -41,9 +54,6 @@ pub fn link(vertex: &mut Linked, options: &LinkOptions) -> Result<Vec<Attribute>
         else {
             bail!(None, "the attribute `{}` does not fit in the {most} locations", variable.name);
         };
-        if claimed.contains(&true) && !unit.language.version.has(Feature::ATTRIBUTE_ALIASES) {
-            bail!(None, "the attribute `{}` shares location {first} with another", variable.name);
-        }
         claimed.fill(true);
         *location = Some(first as u32);
     }

@@ -10,17 +10,18 @@ use crate::{FragmentOutput, Limits};
 
 pub fn link(fragment: &mut Linked, limits: &Limits) -> Result<Vec<FragmentOutput>> {
     let tree = &fragment.unit.tree;
-    let declared = tree.stored_in(Storage::Output).filter(|(_, output)| output.special.is_none()).count();
     let mut taken = vec![false; limits.max_draw_buffers as usize];
     let mut reflected = Vec::new();
-    for (id, variable) in tree.stored_in(Storage::Output) {
+    let mut outputs: Vec<_> = tree.stored_in(Storage::Output).collect();
+    outputs.sort_by_key(|(_, output)| output.location.is_none());
+    for (id, variable) in outputs {
         let (element, array_size) = tree.types.split_array(variable.ty);
         let shape = element.shape().expect("an output is numeric");
-        let (name, location, length) = (&variable.name, variable.location.unwrap_or(0), array_size.unwrap_or(1));
+        let (name, mut location, length) = (&variable.name, 0, array_size.unwrap_or(1));
         if variable.special.is_none() {
-            if declared > 1 && variable.location.is_none() {
-                bail!(None, "the output `{name}` needs a location, because there are several");
-            }
+            // The language wants a location on each of several outputs, but programs written on Mesa leave them out.
+            let gap = || taken.windows(length as usize).position(|window| !window.contains(&true));
+            location = variable.location.unwrap_or_else(|| gap().unwrap_or(taken.len()) as u32);
             let Some(claimed) = taken.get_mut(location as usize..).and_then(|rest| rest.get_mut(..length as usize))
             else {
                 bail!(None, "the output `{name}` does not fit in the {} draw buffers", limits.max_draw_buffers);

@@ -117,6 +117,10 @@ fn built_in_outputs(vertex: &mut Linked) {
     if let Some((id, _)) = tree.special(Special::PointSize).filter(|(_, size)| size.active) {
         vertex.interface.outputs.push((Output::PointSize, Some((id, 0))));
     }
+    if let Some((id, distances)) = tree.special(Special::ClipDistance).filter(|(_, distances)| distances.active) {
+        let planes = (0..tree.types.scalars(distances.ty)).filter(|&plane| distances.writes_element(plane));
+        vertex.interface.outputs.extend(planes.map(|plane| (Output::ClipDistance(plane as u8), Some((id, plane)))));
+    }
 }
 
 fn built_in_inputs(special: Special) -> Vec<Input> {

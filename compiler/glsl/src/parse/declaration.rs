@@ -94,6 +94,9 @@ impl Parser<'_> {
         }
         let precision = self.precision_of(qualifiers, base)?;
         let specifier = self.array_suffix(base)?;
+        if storage == Storage::Output && self.text(name) == "gl_ClipDistance" {
+            return self.redeclare_clip_distances(name, specifier);
+        }
         if storage != Storage::Uniform && self.tree.types.holds(specifier.ty, Holds::SAMPLER) {
             bail!(name.span, "only a uniform or a parameter can be, or hold, a sampler");
         }

@@ -3,14 +3,15 @@
 use tepui_ir::Interpolation;
 use tepui_syntax::{Punct, Result, Span, bail};
 
-use super::Parser;
 use super::qualifiers::{Kinds, Qualifiers};
 use super::scope::Binding;
+use super::specifier::Specifier;
+use super::{Name, Parser};
 use crate::Stage;
 use crate::builtins::variables::Special;
 use crate::keywords::StorageWord;
 use crate::tree::{Storage, Variable};
-use crate::types::Holds;
+use crate::types::{Holds, Type};
 use crate::version::Feature;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -94,6 +95,21 @@ impl Parser<'_> {
             true => Interpolation::Centroid,
             false => Interpolation::Smooth,
         };
+        Ok(())
+    }
+
+    /// A shader may declare `gl_ClipDistance` again to give it a size.
+    pub(super) fn redeclare_clip_distances(&mut self, name: Name, specifier: Specifier) -> Result<()> {
+        let is_first_mention = self.tree.special(Special::ClipDistance).is_none();
+        let (Binding::Variable(id), true) = (self.binding(name)?, is_first_mention) else {
+            bail!(name.span, "`gl_ClipDistance` can be declared only once, and before it is used");
+        };
+        let most = self.limits.max_clip_distances;
+        match self.tree.types.split_array(specifier.ty) {
+            (Type::FLOAT, None) if specifier.unsized_array => {}
+            (Type::FLOAT, Some(length)) if length <= most => self.tree.variables[id].ty = specifier.ty,
+            _ => bail!(name.span, "`gl_ClipDistance` must be an array of at most {most} floats"),
+        }
         Ok(())
     }
 

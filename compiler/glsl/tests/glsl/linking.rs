@@ -42,7 +42,8 @@ fn mismatches_and_excesses_fail() {
             EMPTY,
             "shares location",
         ),
-        (EMPTY, "out vec4 a; out vec4 b; void main() {}", "needs a location"),
+        ("layout(location = 1) in float a; layout(location = 1) in float b; void main() {}", EMPTY, "shares location"),
+        (EMPTY, "out vec4 a[3]; layout(location = 1) out vec4 b; void main() {}", "does not fit"),
         (EMPTY, "layout(location = 3) out vec4 a[2]; void main() {}", "does not fit"),
         (EMPTY, "layout(location = 0) out vec4 a[2]; layout(location = 1) out int b; void main() {}", "shares"),
     ];
