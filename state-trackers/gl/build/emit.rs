@@ -3,8 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::{Error, Write};
 
-use crate::registry::{Command, Declaration, Feature, Registry};
-use crate::supported::{EXTENSIONS, VERSIONS};
+use crate::registry::{Command, Declaration, Feature, Registry, without_suffix};
+use crate::supported::{CONDITIONAL_COMMANDS, EXTENSIONS, VERSIONS};
 
 /// Every version and extension, implemented or not, of the APIs that the tracker has.
 fn features_of_our_apis<'a>(registry: &'a Registry<'a>) -> impl Iterator<Item = &'a Feature<'a>> {
@@ -68,7 +68,7 @@ fn rust_type(declaration: &Declaration) -> String {
         Some("GLuint64") => "u64",
         Some("GLfloat") => "f32",
         Some("GLintptr" | "GLsizeiptr") => "isize",
-        Some("GLsync") => "usize",
+        Some("GLsync" | "GLeglImageOES") => "usize",
         Some("GLDEBUGPROC") => "Option<DebugProc>",
         Some(other) => panic!("no Rust type for {other}"),
     };
@@ -85,9 +85,9 @@ fn is_boolean(declaration: &Declaration) -> bool {
     declaration.base_type == Some("GLboolean") && declaration.pointer_depth == 0
 }
 
-/// `glVertexAttribIPointer` becomes `vertex_attrib_i_pointer`, and `glTexImage2D` `tex_image2d`.
+/// `glVertexAttribIPointer` becomes `vertex_attrib_i_pointer`, and `glTexImage3DOES` `tex_image3d`.
 fn function_name(command: &str) -> String {
-    let letters = &command.as_bytes()[2..];
+    let letters = &without_suffix(command).as_bytes()[2..];
     let mut name = String::new();
     for (i, letter) in letters.iter().enumerate() {
         let starts_word = i > 0
@@ -131,7 +131,7 @@ pub fn entry_points(registry: &Registry) -> Result<String, Error> {
     let mut providers = BTreeMap::<&str, BTreeSet<&str>>::new();
     let mut implemented_as = BTreeMap::new();
     for feature in VERSIONS.iter().chain(EXTENSIONS).filter_map(|name| registry.feature(name)) {
-        for &name in &feature.commands {
+        for &name in feature.commands.iter().filter(|name| !CONDITIONAL_COMMANDS.contains(name)) {
             providers.entry(registry.canonical(name)).or_default().insert(feature.name);
             implemented_as.insert(registry.unaliased(name), registry.canonical(name));
             implemented_as.insert(registry.canonical(name), registry.canonical(name));

@@ -78,6 +78,10 @@ fn feature<'a>(node: Node<'a, 'a>) -> Feature<'a> {
     }
 }
 
+pub fn without_suffix(command: &str) -> &str {
+    ["EXT", "OES", "KHR"].iter().find_map(|suffix| command.strip_suffix(suffix)).unwrap_or(command)
+}
+
 impl<'a> Registry<'a> {
     pub fn read(document: &'a Document<'a>) -> Self {
         let root = document.root_element();
@@ -104,7 +108,6 @@ impl<'a> Registry<'a> {
     /// As [`Self::unaliased`], but also sees through a suffix: the registry leaves some aliases unmarked.
     pub fn canonical(&self, name: &'a str) -> &'a str {
         let name = self.unaliased(name);
-        let bare = ["EXT", "OES", "KHR"].iter().find_map(|suffix| name.strip_suffix(suffix));
-        bare.filter(|bare| self.commands.contains_key(bare)).unwrap_or(name)
+        Some(without_suffix(name)).filter(|bare| self.commands.contains_key(bare)).unwrap_or(name)
     }
 }

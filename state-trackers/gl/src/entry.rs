@@ -72,9 +72,8 @@ fn fail(name: &str, error: Option<Error>) {
 #[inline(never)]
 fn deliver_messages() {
     // SAFETY: as in `dispatch`. The borrow ends before each callback, which may even release the context.
-    while let Some((callback, user, message)) =
-        unsafe { current_state().as_mut() }.and_then(|c| c.debug.next_delivery())
-    {
+    let next = || unsafe { current_state().as_mut() }?.debug.next_delivery();
+    while let Some((callback, user, message)) = next() {
         let text = [&message.text[..], &[0]].concat();
         let (length, user) = (message.text.len() as i32, ptr::with_exposed_provenance(user));
         // SAFETY: the application registered this function to be called so.

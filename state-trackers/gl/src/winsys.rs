@@ -1,8 +1,8 @@
 //! What EGL and GLX see of the tracker.
 
 use std::cell::{Cell, UnsafeCell};
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, OnceLock};
 use std::{fmt, ptr};
 
 use tepui_pipe::{self as pipe, DeviceRef, FenceRef, TextureRef};
@@ -95,6 +95,16 @@ pub enum ImageError {
     BadObject,
     /// The texture has no such level: `EGL_BAD_MATCH`.
     BadLevel,
+    OutOfMemory,
+}
+
+/// Finds the image behind an `EGLImage`.
+pub type ImageLookup = fn(usize) -> Option<pipe::Image>;
+
+pub(crate) static IMAGE_LOOKUP: OnceLock<ImageLookup> = OnceLock::new();
+
+pub fn set_image_lookup(lookup: ImageLookup) {
+    IMAGE_LOOKUP.get_or_init(|| lookup);
 }
 
 /// A GL context. It lives on for as long as it is current.
@@ -153,6 +163,7 @@ impl Context {
 
     /// The image behind a name in this context's share group. The context need not be current.
     pub fn image(&self, source: ImageSource) -> Result<pipe::Image, ImageError> {
+        with_current(|current| current.flush());
         self.shared.image(source)
     }
 }

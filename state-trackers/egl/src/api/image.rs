@@ -39,6 +39,7 @@ pub fn create(display: Handle, context: Handle, target: i32, buffer: usize, list
     let image = context.gl.image(source).map_err(|cause| match cause {
         ImageError::BadObject => error!(EGL_BAD_PARAMETER, "{name} is not a complete object of that target"),
         ImageError::BadLevel => error!(EGL_BAD_MATCH, "the texture has no such level"),
+        ImageError::OutOfMemory => error!(EGL_BAD_ALLOC, "out of memory"),
     })?;
     require!(!display.has_any(|other: &Image| other.0 == image), EGL_BAD_ACCESS, "the object already has an image");
     Ok(display.insert(Image(image)))

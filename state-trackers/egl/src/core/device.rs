@@ -16,6 +16,7 @@ static SOURCE: OnceLock<DeviceSource> = OnceLock::new();
 /// Says where the device comes from, without making it.
 pub fn install(source: DeviceSource) {
     SOURCE.get_or_init(|| source);
+    tepui_gl::set_image_lookup(super::registry::find_image);
 }
 
 pub fn get() -> Result<&'static DeviceRef> {

@@ -10,6 +10,7 @@ use std::mem::ManuallyDrop;
 use std::sync::{Arc, Mutex, MutexGuard, Once};
 
 use super::display::{Display, Platform};
+use super::objects::Image;
 use crate::error::Debug;
 use crate::ffi::Handle;
 
@@ -61,6 +62,11 @@ pub fn lock() -> MutexGuard<'static, Registry> {
     // SAFETY: the library is never unloaded, so the hooks stay valid.
     HOOKS.call_once(|| _ = unsafe { libc::pthread_atfork(Some(before_fork), Some(after_fork), Some(after_fork)) });
     super::lock(&REGISTRY)
+}
+
+/// For GL, whose commands name no display.
+pub fn find_image(handle: Handle) -> Option<tepui_pipe::Image> {
+    lock().objects.get(&handle)?.object.downcast_ref().map(|Image(image)| image.clone())
 }
 
 impl Registry {

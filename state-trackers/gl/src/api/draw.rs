@@ -4,7 +4,7 @@ use tepui_pipe::{IndexType, Topology};
 
 use super::unsigned;
 use crate::core::Context;
-use crate::core::draw::captured;
+use crate::core::draw::{captured, separated};
 use crate::core::enums::GlEnum;
 use crate::error::Result;
 use crate::gl::Named;
@@ -17,7 +17,12 @@ fn array_topology(context: &Context, mode: u32) -> Result<Topology> {
         && let Some(recording) = context.recording()
     {
         let recorded = Named(recording.topology.to_gl());
-        ensure!(recording.topology == topology, INVALID_OPERATION, "transform feedback is recording mode {recorded}");
+        // Strips, loops and fans are recorded as in OpenGL ES 3.2, since programs written on Mesa count on it.
+        ensure!(
+            recording.topology == separated(topology),
+            INVALID_OPERATION,
+            "transform feedback is recording mode {recorded}"
+        );
     }
     Ok(topology)
 }
@@ -56,12 +61,39 @@ pub fn draw_elements_instanced(
     indices: In<u8>,
     instances: i32,
 ) -> Result {
-    let (topology, kind) = element_kinds(context, mode, kind)?;
-    let (count, instances) = (unsigned(count, "the count")?, unsigned(instances, "the instance count")?);
-    if context.prepare_draw()? { context.draw_elements(topology, kind, indices, count, instances) } else { Ok(()) }
+    draw_elements_instanced_base_vertex(context, mode, count, kind, indices, instances, 0)
 }
 
-/// The range goes unused: programs get it wrong, and other drivers forgive them.
+pub fn draw_elements_base_vertex(
+    context: &mut Context,
+    mode: u32,
+    count: i32,
+    kind: u32,
+    indices: In<u8>,
+    base: i32,
+) -> Result {
+    draw_elements_instanced_base_vertex(context, mode, count, kind, indices, 1, base)
+}
+
+#[inline(always)]
+pub fn draw_elements_instanced_base_vertex(
+    context: &mut Context,
+    mode: u32,
+    count: i32,
+    kind: u32,
+    indices: In<u8>,
+    instances: i32,
+    base: i32,
+) -> Result {
+    let (topology, kind) = element_kinds(context, mode, kind)?;
+    let (count, instances) = (unsigned(count, "the count")?, unsigned(instances, "the instance count")?);
+    if context.prepare_draw()? {
+        context.draw_elements(topology, kind, indices, count, instances, base)
+    } else {
+        Ok(())
+    }
+}
+
 pub fn draw_range_elements(
     context: &mut Context,
     mode: u32,
@@ -71,8 +103,22 @@ pub fn draw_range_elements(
     kind: u32,
     indices: In<u8>,
 ) -> Result {
+    draw_range_elements_base_vertex(context, mode, start, end, count, kind, indices, 0)
+}
+
+/// The range goes unused: programs get it wrong, and other drivers forgive them.
+pub fn draw_range_elements_base_vertex(
+    context: &mut Context,
+    mode: u32,
+    start: u32,
+    end: u32,
+    count: i32,
+    kind: u32,
+    indices: In<u8>,
+    base: i32,
+) -> Result {
     ensure!(start <= end, INVALID_VALUE, "the range ends at {end}, before its start at {start}");
-    draw_elements(context, mode, count, kind, indices)
+    draw_elements_base_vertex(context, mode, count, kind, indices, base)
 }
 
 pub fn multi_draw_arrays(context: &mut Context, mode: u32, firsts: In<i32>, counts: In<i32>, draws: i32) -> Result {
@@ -103,15 +149,39 @@ pub fn multi_draw_elements(
     indices: In<In<u8>>,
     draws: i32,
 ) -> Result {
-    let (topology, kind) = element_kinds(context, mode, kind)?;
     let draws = unsigned(draws, "the number of draws")?;
-    let draws = counts.values(draws)?.zip(indices.values(draws)?);
-    for (count, _) in draws.clone() {
+    draw_each(context, mode, counts, kind, indices, std::iter::repeat_n(0, draws))
+}
+
+pub fn multi_draw_elements_base_vertex(
+    context: &mut Context,
+    mode: u32,
+    counts: In<i32>,
+    kind: u32,
+    indices: In<In<u8>>,
+    draws: i32,
+    bases: In<i32>,
+) -> Result {
+    draw_each(context, mode, counts, kind, indices, bases.values(unsigned(draws, "the number of draws")?)?)
+}
+
+/// One indexed draw for each base vertex.
+fn draw_each(
+    context: &mut Context,
+    mode: u32,
+    counts: In<i32>,
+    kind: u32,
+    indices: In<In<u8>>,
+    bases: impl ExactSizeIterator<Item = i32>,
+) -> Result {
+    let (topology, kind) = element_kinds(context, mode, kind)?;
+    let (counts, indices) = (counts.values(bases.len())?, indices.values(bases.len())?);
+    for count in counts.clone() {
         unsigned::<u32, _>(count, "a count")?;
     }
     if context.prepare_draw()? {
-        for (count, indices) in draws {
-            context.draw_elements(topology, kind, indices, count as u32, 1)?;
+        for ((count, indices), base) in counts.zip(indices).zip(bases) {
+            context.draw_elements(topology, kind, indices, count as u32, 1, base)?;
         }
     }
     Ok(())

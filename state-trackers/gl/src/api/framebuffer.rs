@@ -226,7 +226,7 @@ pub fn invalidate_sub_framebuffer(
     checked_box(x, y, width, height).map(drop)
 }
 
-pub fn discard_framebuffer_ext(context: &mut Context, target: u32, count: i32, attachments: In<u32>) -> Result {
+pub fn discard_framebuffer(context: &mut Context, target: u32, count: i32, attachments: In<u32>) -> Result {
     if target != gl::FRAMEBUFFER {
         bad_enum!(target, "GL_FRAMEBUFFER");
     }

@@ -229,6 +229,7 @@ fn limit(context: &Context, name: u32) -> Option<Values> {
         gl::ALIASED_POINT_SIZE_RANGE => many([1.0, caps.max_point_size]),
         gl::ALIASED_LINE_WIDTH_RANGE => many([1.0, caps.max_line_width]),
         gl::MAX_DRAW_BUFFERS | gl::MAX_COLOR_ATTACHMENTS => one(MAX_COLOR_TARGETS),
+        gl::MAX_CLIP_DISTANCES_APPLE => one(shader.max_clip_distances),
         gl::MAX_ELEMENT_INDEX => one(i64::from(u32::MAX - 1)),
         gl::MAX_ELEMENTS_INDICES | gl::MAX_ELEMENTS_VERTICES => one(1 << 20),
         gl::MAX_SERVER_WAIT_TIMEOUT => one(0),

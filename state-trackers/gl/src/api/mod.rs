@@ -10,6 +10,7 @@ mod clear;
 mod copy;
 mod debug;
 mod draw;
+mod egl_image;
 mod feedback;
 mod framebuffer;
 mod get;
@@ -30,9 +31,9 @@ mod value;
 mod vertex;
 
 pub use self::{
-    buffer::*, clear::*, copy::*, debug::*, draw::*, feedback::*, framebuffer::*, get::*, program::*, query::*,
-    read_pixels::*, reflection::*, renderbuffer::*, sampler::*, shader::*, state::*, sync::*, tex_image::*, texture::*,
-    uniform::*, vertex::*,
+    buffer::*, clear::*, copy::*, debug::*, draw::*, egl_image::*, feedback::*, framebuffer::*, get::*, program::*,
+    query::*, read_pixels::*, reflection::*, renderbuffer::*, sampler::*, shader::*, state::*, sync::*, tex_image::*,
+    texture::*, uniform::*, vertex::*,
 };
 use crate::core::names::Names;
 use crate::error::Result;

@@ -44,6 +44,7 @@ fn can_read_as(context: &Context, source: Format, pair: (u32, u32)) -> bool {
     let numeric = source.info().numeric;
     let is_also_allowed = match pair {
         (gl::RGBA, gl::UNSIGNED_BYTE) => matches!(numeric, Numeric::Unorm | Numeric::Snorm),
+        (gl::RGBA, gl::HALF_FLOAT_OES) => source == Format::Rgba16Float,
         (gl::BGRA_EXT, _) => matches!(numeric, Numeric::Unorm | Numeric::Srgb),
         _ => false,
     };

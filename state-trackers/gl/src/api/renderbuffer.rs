@@ -16,7 +16,7 @@ pub(super) fn check_renderbuffer_target(target: u32) -> Result {
     Ok(())
 }
 
-fn bound(context: &Context) -> Result<&Ref<Renderbuffer>> {
+pub(super) fn bound(context: &Context) -> Result<&Ref<Renderbuffer>> {
     context.renderbuffer.as_ref().ok_or_else(|| error!(INVALID_OPERATION, "no renderbuffer is bound"))
 }
 
@@ -78,7 +78,8 @@ pub fn renderbuffer_storage_multisample(
 pub fn get_renderbuffer_parameteriv(context: &mut Context, target: u32, name: u32, out: Out<i32>) -> Result {
     check_renderbuffer_target(target)?;
     let renderbuffer = bound(context)?.lock();
-    let stored = renderbuffer.image().map(|image| image.format()).or(renderbuffer.format.map(|format| format.storage));
+    let stored =
+        renderbuffer.image.as_ref().map(|image| image.format()).or(renderbuffer.format.map(|format| format.storage));
     match name {
         gl::RENDERBUFFER_WIDTH => one(renderbuffer.size[0]),
         gl::RENDERBUFFER_HEIGHT => one(renderbuffer.size[1]),

@@ -1,6 +1,6 @@
 //! Commands that give textures storage, and load pixels into it.
 
-use tepui_pipe::TextureKind;
+use tepui_pipe::{TextureKind, Usage};
 
 use super::transfer::Dimensions::{self, Three, Two};
 use super::transfer::{Destination, check_format_and_type, check_mutable, checked_extent, find_transfer, pixel_memory};
@@ -36,6 +36,21 @@ fn blocks(context: &Context, shape: Shape, length: i32, data: In<u8>) -> Result<
     let expected = footprint.bytes.end;
     ensure!(usize::try_from(length) == Ok(expected), INVALID_VALUE, "the image has {expected} bytes, not {length}");
     source(context, data, footprint, 1)
+}
+
+/// There is no compressor, so a compressed format takes them only where the device stores it decompressed.
+fn check_takes_plain_pixels(context: &Context, format: &InternalFormat) -> Result {
+    let is_compressed = context.gpu.storage_format(format.storage, Usage::Sample).is_some_and(|f| f.info().compressed);
+    ensure!(!is_compressed, INVALID_OPERATION, "pixels cannot be compressed to {}", Named(format.name));
+    Ok(())
+}
+
+fn check_whole_blocks(image: Shape, origin: [u32; 3], size: [u32; 3]) -> Result {
+    let is_aligned =
+        |i: usize| origin[i].is_multiple_of(4) && (size[i].is_multiple_of(4) || origin[i] + size[i] == image.size[i]);
+    let is_whole = !image.format.is_compressed() || (is_aligned(0) && is_aligned(1));
+    ensure!(is_whole, INVALID_OPERATION, "the region does not consist of whole blocks");
+    Ok(())
 }
 
 fn define(context: &mut Context, to: &Destination, shape: Shape, is_unsized: bool, source: Option<Source>) -> Result {
@@ -75,11 +90,12 @@ fn tex_image(
         true => transfer.targets.first().filter(|_| transfer.allows_unsized && internal == format),
         false => transfer.targets.iter().find(|&&target| target == internal),
     };
-    let Some(format) = sized.and_then(|&sized| InternalFormat::find(context.features, sized, Uses::empty())) else {
+    let Some(format) = sized.and_then(|&sized| InternalFormat::find(context.features, sized, Uses::TEXTURE)) else {
         bail!(INVALID_OPERATION, "{} cannot be loaded from {} and {}", Named(internal), Named(format), Named(kind));
     };
     let shape = Shape { format, size };
     to.check_format(shape)?;
+    check_takes_plain_pixels(context, format)?;
     let source = unpacked(context, dimensions, transfer, size, pixels)?;
     define(context, &to, shape, is_unsized, source)
 }
@@ -107,6 +123,8 @@ fn tex_sub_image(
         Named(format),
         Named(kind)
     );
+    check_takes_plain_pixels(context, stored)?;
+    check_whole_blocks(image.shape, origin, size)?;
     let source = unpacked(context, dimensions, transfer, size, pixels)?;
     update(context, &image, origin, size, source)
 }
@@ -150,8 +168,7 @@ fn compressed_tex_sub_image(
         Named(image.shape.format.name)
     );
     ensure!(format.name != gl::ETC1_RGB8_OES, INVALID_OPERATION, "an ETC1 image cannot be changed in part");
-    let is_aligned = |i: usize| origin[i] % 4 == 0 && (size[i] % 4 == 0 || origin[i] + size[i] == image.shape.size[i]);
-    ensure!(is_aligned(0) && is_aligned(1), INVALID_OPERATION, "the region does not consist of whole blocks");
+    check_whole_blocks(image.shape, origin, size)?;
     let source = blocks(context, Shape { format, size }, length, data)?;
     update(context, &image, origin, size, source)
 }

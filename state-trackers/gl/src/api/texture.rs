@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use tepui_pipe::format::Numeric;
 use tepui_pipe::{Swizzle, TextureKind};
 
 use super::sampler::{sampling_parameter, with_parameter};
@@ -9,7 +10,7 @@ use super::value::{Parameter, Value, one};
 use super::{generate_names, names_to_delete, unsigned};
 use crate::core::enums::GlEnum;
 use crate::core::formats::Uses;
-use crate::core::texture::{TexImage, Texture};
+use crate::core::texture::{Shape, TexImage, Texture};
 use crate::core::{Context, Object};
 use crate::error::Result;
 use crate::gl::{self, Named};
@@ -106,19 +107,20 @@ pub fn get_tex_parameteriv<T: Parameter>(context: &mut Context, target: u32, nam
 pub fn generate_mipmap(context: &mut Context, target: u32) -> Result {
     let object = context.bound_texture(TextureKind::from_gl(target)?).clone();
     let mut texture = object.lock();
-    let Some(&TexImage { shape, is_unsized, .. }) = texture.base_image() else {
-        ensure!(object.kind != TextureKind::Cube, INVALID_OPERATION, "the cube map's faces do not match");
-        ensure!(texture.has_base_level(), INVALID_OPERATION, "the base level has not been specified");
-        return Ok(());
+    let Some(&TexImage { shape: Shape { format, .. }, is_unsized, .. }) = texture.specified_base_image() else {
+        bail!(INVALID_OPERATION, "the base level has not been specified");
     };
-    let format = shape.format;
     let is_filterable_color = !format.has_depth() && !format.storage.is_integer();
-    let is_renderable = format.uses.contains(Uses::RENDER) || (is_unsized && !format.is_compressed());
+    // EXT_sRGB rules out its unsized formats.
+    let is_allowed =
+        if is_unsized { format.storage.info().numeric != Numeric::Srgb } else { format.uses.contains(Uses::RENDER) };
     ensure!(
-        is_filterable_color && is_renderable,
+        is_filterable_color && is_allowed,
         INVALID_OPERATION,
         "mipmaps of {} cannot be generated",
         Named(format.name)
     );
+    let has_matching_faces = object.kind != TextureKind::Cube || texture.base_image().is_some();
+    ensure!(has_matching_faces, INVALID_OPERATION, "the cube map's faces do not match");
     texture.generate_mipmaps(&mut context.gpu, &context.shared)
 }

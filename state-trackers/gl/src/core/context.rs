@@ -34,6 +34,10 @@ pub struct Gpu {
 }
 
 impl Gpu {
+    pub fn new(device: DeviceRef) -> pipe::Result<Self> {
+        Ok(Self { pipe: device.create_context()?, device, uploader: Uploader::default() })
+    }
+
     /// The first format on the way from `format` through its fallbacks that the device has.
     pub fn storage_format(&self, format: Format, usage: Usage) -> Option<Format> {
         std::iter::successors(Some(format), |format| format.fallback()).find(|&f| self.device.supports(f, usage))
@@ -110,7 +114,7 @@ impl Context {
             limits,
             strings: Strings::default(),
             shared,
-            gpu: Gpu { pipe: device.create_context()?, device, uploader: Uploader::default() },
+            gpu: Gpu::new(device)?,
             derived: Derived::default(),
             error: gl::NO_ERROR,
             debug: Debug::new(desc.debug),

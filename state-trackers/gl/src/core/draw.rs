@@ -71,6 +71,7 @@ impl Context {
         pointer: In<u8>,
         mut count: u32,
         instances: u32,
+        base_vertex: i32,
     ) -> Result {
         if matches!(self.derived.indices, IndexSource::Stale) {
             self.derive_indices()?;
@@ -87,7 +88,9 @@ impl Context {
         }
         let length = (count as usize).saturating_mul(kind.bytes());
         if self.derived.uploads != 0 {
-            let vertices = self.referenced_vertices(kind, pointer, length)?;
+            let Range { start, end } = self.referenced_vertices(kind, pointer, length)?;
+            let vertices =
+                start.saturating_add_signed(base_vertex.into())..end.saturating_add_signed(base_vertex.into());
             if vertices.is_empty() {
                 return Ok(());
             }
@@ -103,7 +106,7 @@ impl Context {
         };
         let restart = self.fixed.enabled.primitive_restart.then(|| u32::MAX >> (32 - 8 * kind.bytes()));
         let indices = Some(Indices { buffer, offset, kind, restart });
-        let draw = Draw { topology, indices, base_vertex: 0, count, instances };
+        let draw = Draw { topology, indices, base_vertex, count, instances };
         self.gpu.pipe.draw(&self.derived.state, self.derived.changed, &draw)?;
         self.derived.changed = Changed::empty();
         Ok(())
@@ -170,13 +173,25 @@ impl Context {
     }
 }
 
-/// The primitives and vertices that transform feedback records of a draw of separate primitives.
+/// The separate primitives that transform feedback breaks a topology into.
+pub fn separated(topology: Topology) -> Topology {
+    match topology {
+        Topology::Points => Topology::Points,
+        Topology::Lines | Topology::LineStrip | Topology::LineLoop => Topology::Lines,
+        Topology::Triangles | Topology::TriangleStrip | Topology::TriangleFan => Topology::Triangles,
+    }
+}
+
+/// The primitives and vertices that transform feedback records of a draw.
 pub fn captured(topology: Topology, count: u32, instances: u32) -> (u64, u64) {
-    let corners = match topology {
-        Topology::Points => 1,
-        Topology::Lines | Topology::LineStrip | Topology::LineLoop => 2,
-        Topology::Triangles | Topology::TriangleStrip | Topology::TriangleFan => 3,
+    let (primitives, corners) = match topology {
+        Topology::Points => (count, 1),
+        Topology::Lines => (count / 2, 2),
+        Topology::LineStrip => (count.saturating_sub(1), 2),
+        Topology::LineLoop => (if count > 1 { count } else { 0 }, 2),
+        Topology::Triangles => (count / 3, 3),
+        Topology::TriangleStrip | Topology::TriangleFan => (count.saturating_sub(2), 3),
     };
-    let primitives = u64::from(count / corners) * u64::from(instances);
-    (primitives, primitives * u64::from(corners))
+    let primitives = u64::from(primitives) * u64::from(instances);
+    (primitives, primitives * corners)
 }

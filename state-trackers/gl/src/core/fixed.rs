@@ -5,6 +5,7 @@ use tepui_pipe::{
     StencilFace, StencilOp, TargetBlend, Viewport,
 };
 
+use super::limits::MAX_CLIP_DISTANCES;
 use crate::gl;
 
 #[derive(Clone, Copy)]
@@ -20,6 +21,7 @@ pub struct Stencil {
 #[derive(Default)]
 pub struct Enables {
     pub blend: bool,
+    pub clip_distances: [bool; MAX_CLIP_DISTANCES],
     pub cull_face: bool,
     pub depth_test: bool,
     /// Colours are always rounded to the nearest value, which the specification allows of dithering.
@@ -39,6 +41,9 @@ impl Enables {
     pub fn switch(&mut self, capability: u32) -> Option<(&mut bool, Changed)> {
         Some(match capability {
             gl::BLEND => (&mut self.blend, Changed::BLEND),
+            gl::CLIP_DISTANCE0_APPLE..=gl::CLIP_DISTANCE7_APPLE => {
+                (&mut self.clip_distances[(capability - gl::CLIP_DISTANCE0_APPLE) as usize], Changed::RASTER)
+            }
             gl::CULL_FACE => (&mut self.cull_face, Changed::RASTER),
             gl::DEPTH_TEST => (&mut self.depth_test, Changed::DEPTH_STENCIL),
             gl::DITHER => (&mut self.dither, Changed::empty()),
@@ -137,7 +142,7 @@ impl FixedState {
         let covered = (1u64 << (self.coverage_value * samples as f32).round() as u32) - 1;
         let masked = (if self.coverage_invert { covered } else { !covered }) & ((1 << samples) - 1);
         Raster {
-            clip_planes: 0,
+            clip_planes: enabled.clip_distances.iter().rfold(0, |planes, &is_on| planes << 1 | u8::from(is_on)),
             discard: enabled.rasterizer_discard,
             front_is_clockwise: self.front_face == gl::CW,
             cull_front: enabled.cull_face && self.cull_face != gl::BACK,

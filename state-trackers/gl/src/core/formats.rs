@@ -8,7 +8,6 @@ use crate::gl;
 bitflags::bitflags! {
     #[derive(Clone, Copy)]
     pub struct Uses: u8 {
-        /// It can be named as a texture's format, not only implied by an unsized one.
         const TEXTURE = 1;
         const RENDER = 2;
     }
@@ -30,7 +29,6 @@ impl PartialEq for InternalFormat {
     }
 }
 
-const IMPLIED: Uses = Uses::empty();
 const T: Uses = Uses::TEXTURE;
 const R: Uses = Uses::RENDER;
 const TR: Uses = T.union(R);
@@ -123,14 +121,14 @@ internal_formats! {
         RGB10_EXT, RGB, Rgb10X2Unorm, T;
     }
     OES_texture_half_float {
-        ALPHA16F_EXT, ALPHA, A16Float, IMPLIED;
-        LUMINANCE16F_EXT, LUMINANCE, L16Float, IMPLIED;
-        LUMINANCE_ALPHA16F_EXT, LUMINANCE_ALPHA, La16Float, IMPLIED;
+        ALPHA16F_EXT, ALPHA, A16Float, T;
+        LUMINANCE16F_EXT, LUMINANCE, L16Float, T;
+        LUMINANCE_ALPHA16F_EXT, LUMINANCE_ALPHA, La16Float, T;
     }
     OES_texture_float {
-        ALPHA32F_EXT, ALPHA, A32Float, IMPLIED;
-        LUMINANCE32F_EXT, LUMINANCE, L32Float, IMPLIED;
-        LUMINANCE_ALPHA32F_EXT, LUMINANCE_ALPHA, La32Float, IMPLIED;
+        ALPHA32F_EXT, ALPHA, A32Float, T;
+        LUMINANCE32F_EXT, LUMINANCE, L32Float, T;
+        LUMINANCE_ALPHA32F_EXT, LUMINANCE_ALPHA, La32Float, T;
     }
     EXT_texture_format_BGRA8888 {
         BGRA8_EXT, RGBA, Bgra8Unorm, TR;
@@ -206,14 +204,17 @@ macro_rules! transfers {
 
 transfers! {
     ES_VERSION_3_0 {
-        RGBA, UNSIGNED_BYTE, Rgba8Unorm, UNSIZED, [RGBA8, RGB5_A1, RGBA4, SRGB8_ALPHA8];
+        RGBA, UNSIGNED_BYTE, Rgba8Unorm, UNSIZED, [
+            RGBA8, RGB5_A1, RGBA4, SRGB8_ALPHA8, COMPRESSED_RGB_S3TC_DXT1_EXT, COMPRESSED_RGBA_S3TC_DXT1_EXT,
+            COMPRESSED_RGBA_S3TC_DXT3_EXT, COMPRESSED_RGBA_S3TC_DXT5_EXT
+        ];
         RGBA, BYTE, Rgba8Snorm, SIZED, [RGBA8_SNORM];
         RGBA, UNSIGNED_SHORT_4_4_4_4, A4B4G4R4Unorm, UNSIZED, [RGBA4];
         RGBA, UNSIGNED_SHORT_5_5_5_1, A1B5G5R5Unorm, UNSIZED, [RGB5_A1];
         RGBA, UNSIGNED_INT_2_10_10_10_REV, Rgb10A2Unorm, UNSIZED, [RGB10_A2, RGB5_A1];
         RGBA, HALF_FLOAT, Rgba16Float, SIZED, [RGBA16F];
         RGBA, FLOAT, Rgba32Float, UNSIZED, [RGBA32F, RGBA16F];
-        RGB, UNSIGNED_BYTE, Rgb8Unorm, UNSIZED, [RGB8, RGB565, SRGB8];
+        RGB, UNSIGNED_BYTE, Rgb8Unorm, UNSIZED, [RGB8, RGB565, SRGB8, COMPRESSED_RGB_S3TC_DXT1_EXT];
         RGB, BYTE, Rgb8Snorm, SIZED, [RGB8_SNORM];
         RGB, UNSIGNED_SHORT_5_6_5, B5G6R5Unorm, UNSIZED, [RGB565];
         RGB, UNSIGNED_INT_10F_11F_11F_REV, Rg11B10Float, SIZED, [R11F_G11F_B10F];
@@ -281,6 +282,10 @@ transfers! {
     }
     EXT_texture_format_BGRA8888 {
         BGRA_EXT, UNSIGNED_BYTE, Bgra8Unorm, UNSIZED, [BGRA8_EXT, BGRA_EXT];
+    }
+    EXT_sRGB {
+        SRGB_ALPHA_EXT, UNSIGNED_BYTE, Rgba8Unorm, UNSIZED, [SRGB8_ALPHA8];
+        SRGB_EXT, UNSIGNED_BYTE, Rgb8Unorm, UNSIZED, [SRGB8];
     }
     EXT_read_format_bgra {
         BGRA_EXT, UNSIGNED_SHORT_4_4_4_4_REV_EXT, B4G4R4A4Unorm, SIZED, [];

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use tepui_pipe::{self as pipe, Aspects, Blit, Changed, Filter, Image, MAX_COLOR_TARGETS, Rect, Region};
 use tepui_pipe::{TextureDesc, TextureKind, Usage};
 
-use super::formats::{InternalFormat, Uses};
+use super::formats::InternalFormat;
 use super::texture::{Slot, TextureRef};
 use super::{Context, Gpu, Ref};
 use crate::error::Result;
@@ -18,7 +18,8 @@ pub struct Renderbuffer {
     pub size: [u32; 2],
     /// 0 unless it is multisampled.
     pub samples: u32,
-    texture: Option<pipe::TextureRef>,
+    /// `None` while it is empty.
+    pub image: Option<Image>,
 }
 
 impl Renderbuffer {
@@ -30,11 +31,7 @@ impl Renderbuffer {
             }
             _ => None,
         };
-        Ok(Self { format: Some(format), size, samples, texture })
-    }
-
-    pub fn image(&self) -> Option<Image> {
-        self.texture.as_ref().map(whole)
+        Ok(Self { format: Some(format), size, samples, image: texture.as_ref().map(whole) })
     }
 }
 
@@ -73,13 +70,13 @@ impl Attachment {
     /// The attached image, if there is one, and whether it may be rendered to.
     pub fn image(&self) -> Option<(Image, bool)> {
         match *self {
-            Self::Renderbuffer(ref renderbuffer) => Some((renderbuffer.lock().image()?, true)),
+            Self::Renderbuffer(ref renderbuffer) => Some((renderbuffer.lock().image.clone()?, true)),
             Self::Texture { ref texture, level, layer } => {
                 let (face, layer) = if texture.kind == TextureKind::Cube { (layer, 0) } else { (0, layer) };
                 let texture = texture.lock();
                 let image = texture.image(Slot { level, face }).filter(|image| layer < image.shape.size[2])?;
                 let place = image.place.clone()?;
-                let is_renderable = image.shape.format.uses.contains(Uses::RENDER) && texture.can_attach(level);
+                let is_renderable = image.is_renderable() && texture.can_attach(level);
                 Some((Image { layer: place.layer + layer, ..place }, is_renderable))
             }
         }

@@ -4,6 +4,7 @@ use tepui_pipe::{Caps, MAX_ATTRIBUTES, MAX_COLOR_TARGETS};
 
 /// One bit of a `u64` stands for each.
 pub const MAX_TEXTURE_UNITS: usize = 64;
+pub const MAX_CLIP_DISTANCES: usize = 8;
 pub const MAX_FEEDBACK_BUFFERS: usize = 4;
 pub const MAX_LABEL_LENGTH: usize = 256;
 pub const MAX_DEBUG_MESSAGE_LENGTH: usize = 4096;
@@ -27,6 +28,7 @@ pub fn shader_limits(caps: &Caps) -> tepui_glsl::Limits {
         max_texture_image_units: textures,
         max_combined_texture_image_units: 2 * textures,
         max_draw_buffers: MAX_COLOR_TARGETS as u32,
+        max_clip_distances: MAX_CLIP_DISTANCES as u32,
         max_vertex_uniform_blocks: caps.max_uniform_buffers,
         max_fragment_uniform_blocks: caps.max_uniform_buffers,
         max_combined_uniform_blocks: 2 * caps.max_uniform_buffers,

@@ -5,8 +5,8 @@ use std::sync::{Arc, Weak};
 use tepui_pipe::{self as pipe, Image, TextureKind};
 
 use super::formats::{InternalFormat, Uses};
-use super::texture::{Shape, Slot, TexImage, Texture};
-use super::{Context, Object, Shared};
+use super::texture::{Slot, Texture};
+use super::{Context, Gpu, Object, Shared};
 use crate::{ImageError, ImageSource, gl};
 
 const LEVEL_0: Slot = Slot { level: 0, face: 0 };
@@ -48,8 +48,7 @@ impl Context {
         }
         let format = InternalFormat::find(self.features, if with_alpha { gl::RGBA8 } else { gl::RGB8 }, Uses::TEXTURE)?;
         let image = Image { texture: color.clone(), level: 0, layer: 0 };
-        let shape = Shape { format, size: color.desc().level_size(0) };
-        texture.borrow_image(TexImage { shape, is_unsized: true, place: Some(image.clone()) });
+        texture.borrow_image(format, image.clone());
         self.shared.image_changed();
         Some(LentImage { texture: Arc::downgrade(object), image, shared: self.shared.clone() })
     }
@@ -63,17 +62,20 @@ impl Shared {
             ImageSource::Texture3D { name, level, layer } => (name, TextureKind::D3, Slot { level, face: 0 }, layer),
             ImageSource::Renderbuffer { name } => {
                 let renderbuffer = self.renderbuffers.lock().get(name).cloned();
-                let image = renderbuffer.and_then(|renderbuffer| renderbuffer.lock().image());
+                let image = renderbuffer.and_then(|renderbuffer| renderbuffer.lock().image.clone());
                 return image.filter(|image| image.texture.desc().samples == 1).ok_or(ImageError::BadObject);
             }
         };
         let texture = self.textures.lock().get(name).filter(|texture| texture.kind == kind).cloned();
         let texture = texture.ok_or(ImageError::BadObject)?;
-        let texture = texture.lock();
+        let mut texture = texture.lock();
         let has_only_level_0 = texture.base_image().is_some() && texture.image(Slot { level: 1, face: 0 }).is_none();
         if !(texture.is_mipmap_complete() || has_only_level_0) {
             return Err(ImageError::BadObject);
         }
+        // The group's contexts may all be busy on other threads, so any copies get a command stream of their own.
+        let mut gpu = Gpu::new(self.device.clone()).map_err(|_| ImageError::OutOfMemory)?;
+        texture.prepare_export(&mut gpu, self).map_err(|_| ImageError::OutOfMemory)?;
         let image = texture.image(slot).ok_or(ImageError::BadLevel)?;
         let place = image.place.clone().filter(|_| layer < image.shape.size[2]).ok_or(ImageError::BadObject)?;
         Ok(Image { layer: place.layer + layer, ..place })

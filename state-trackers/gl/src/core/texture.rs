@@ -9,7 +9,7 @@ use std::sync::Arc;
 
 use tepui_pipe::{self as pipe, Image, Region, SampledTexture, Swizzle, TextureDesc, TextureKind, Usage};
 
-use super::formats::InternalFormat;
+use super::formats::{InternalFormat, Uses};
 use super::sampler::SamplerState;
 use super::{Context, Gpu, Object, Shared};
 use crate::error::Result;
@@ -37,6 +37,15 @@ pub struct TexImage {
     pub place: Option<Image>,
 }
 
+impl TexImage {
+    /// The extensions that add these unsized formats do not let them be rendered to.
+    pub fn is_renderable(&self) -> bool {
+        let format = self.shape.format;
+        let is_sampled_only = matches!(format.name, gl::RGB10_A2 | gl::RGBA32F | gl::RG32F | gl::R32F);
+        format.uses.contains(Uses::RENDER) && !(self.is_unsized && is_sampled_only)
+    }
+}
+
 /// Which of a texture's images a command is about.
 #[derive(Clone, Copy)]
 pub struct Slot {
@@ -58,6 +67,8 @@ struct Home {
     shape: Shape,
     /// A bit for each slot that has ever held an image, and so may not read as zero.
     used: u128,
+    /// An EGL image may be made of part of it, which must keep its pixels when the texture gets new ones.
+    is_exported: bool,
 }
 
 /// What sampling needs to know, kept until the images or the level range change.
@@ -158,14 +169,15 @@ impl Texture {
         self.parameters.base_level.min(self.immutable_levels.wrapping_sub(1))
     }
 
-    pub fn has_base_level(&self) -> bool {
-        self.image(Slot { level: self.base_level(), face: 0 }).is_some()
+    /// The base level's first image, whether or not it can be sampled.
+    pub fn specified_base_image(&self) -> Option<&TexImage> {
+        self.image(Slot { level: self.base_level(), face: 0 })
     }
 
     /// The base level's image, if it is not empty and every face agrees with it.
     pub fn base_image(&self) -> Option<&TexImage> {
         let level = self.base_level();
-        let image = self.image(Slot { level, face: 0 }).filter(|image| image.place.is_some())?;
+        let image = self.specified_base_image().filter(|image| image.place.is_some())?;
         self.has_levels(level..=level, image.shape).then_some(image)
     }
 
@@ -212,7 +224,13 @@ impl Texture {
     }
 
     fn new_home(&self, gpu: &Gpu, first_level: u32, shape: Shape, levels: u32) -> Result<Home> {
-        Ok(Home { texture: Self::allocate(gpu, self.kind, shape, levels)?, first_level, shape, used: 0 })
+        Ok(Home {
+            texture: Self::allocate(gpu, self.kind, shape, levels)?,
+            first_level,
+            shape,
+            used: 0,
+            is_exported: false,
+        })
     }
 
     fn place_in(&self, home: &Home, slot: Slot, shape: Shape) -> Option<Image> {
@@ -232,7 +250,8 @@ impl Texture {
     ) -> Result {
         let shape = image.shape;
         if !shape.size.contains(&0) {
-            let usable = self.home.as_ref().filter(|home| everything || home.used & 1 << self.index(slot) == 0);
+            let is_free = |home: &&Home| (everything && !home.is_exported) || home.used & 1 << self.index(slot) == 0;
+            let usable = self.home.as_ref().filter(is_free);
             let mut new_home = None;
             let place = if let Some(place) = usable.and_then(|home| self.place_in(home, slot, shape)) {
                 place
@@ -279,9 +298,11 @@ impl Texture {
     }
 
     /// Makes an image that lives in someone else's resource the only one.
-    pub fn borrow_image(&mut self, image: TexImage) {
+    pub fn borrow_image(&mut self, format: &'static InternalFormat, place: Image) {
+        let [width, height] = place.size();
+        let shape = Shape { format, size: [width, height, 1] };
         self.clear();
-        self.set_image(Slot { level: 0, face: 0 }, image);
+        self.set_image(Slot { level: 0, face: 0 }, TexImage { shape, is_unsized: false, place: Some(place) });
     }
 
     /// A home with room for `levels`, into which the images up to level `last_kept` have been copied.
@@ -347,6 +368,13 @@ impl Texture {
             is_integer: shape.format.storage.is_integer(),
             is_unsized,
         }))
+    }
+
+    /// Moves the images to where sampling will want them, so that they can be shared where they are.
+    pub fn prepare_export(&mut self, gpu: &mut Gpu, shared: &Shared) -> Result {
+        self.view = Some(self.make_view(gpu, shared)?);
+        self.home.iter_mut().for_each(|home| home.is_exported = true);
+        Ok(())
     }
 
     /// What a shader sees through a sampler object or the texture's own parameters; `None` if incomplete.
