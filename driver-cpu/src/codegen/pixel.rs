@@ -7,7 +7,7 @@ use tepui_pipe::{Format, Swizzle};
 pub type Rgba<'b> = [Val<'b>; 4];
 
 pub fn ones(bits: u8) -> u32 {
-    u32::MAX >> (32 - bits)
+    ((1u64 << bits) - 1) as u32
 }
 
 fn word_of(channel: Channel) -> usize {
