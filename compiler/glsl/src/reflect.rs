@@ -66,7 +66,7 @@ pub enum UniformStorage {
     Block { block: u32, offset: u32, array_stride: u32, matrix_stride: u32, row_major: bool },
 }
 
-/// A named block, or one element of an array of them. Every layout is std140.
+/// A named block, or one element of an array of them.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct UniformBlock {
     /// With its subscript, for an element of an array.

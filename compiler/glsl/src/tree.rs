@@ -8,6 +8,7 @@ use tepui_syntax::Span;
 use crate::builtins::signature::Overload;
 use crate::builtins::textures::Lookup;
 use crate::builtins::variables::Special;
+use crate::types::layout::Rules;
 use crate::types::{Precision, Type, Types};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -73,6 +74,13 @@ pub enum Packing {
     Shared,
     Packed,
     Std140,
+}
+
+impl Packing {
+    /// The other layouts are std430, as on llvmpipe.
+    pub fn rules(self) -> Rules {
+        Rules { std140: self == Self::Std140, row_major: false }
+    }
 }
 
 #[derive(Debug)]

@@ -8,6 +8,7 @@ use super::uniforms::{InBlock, Lister};
 use super::{Linked, check_limit};
 use crate::tree::{Packing, Storage, Tree, Variable};
 use crate::types::Type;
+use crate::types::layout::VEC4_BYTES;
 use crate::{Limits, Stage, UniformBlock};
 
 fn block_name<'a>(tree: &'a Tree, block: &Variable) -> &'a str {
@@ -52,13 +53,14 @@ pub fn link(stages: &mut [Linked], limits: &Limits, lister: &mut Lister) -> Resu
 /// Lists a block, or each element of an array of them, and returns the number of the first.
 fn add(tree: &Tree, block: &Variable, limits: &Limits, lister: &mut Lister) -> Result<u32> {
     let (name, (ty, length)) = (block_name(tree, block), tree.types.split_array(block.ty));
-    let (first, size) = (lister.reflection.blocks.len() as u32, tree.types.size(ty).bytes(false));
+    let (first, rules) = (lister.reflection.blocks.len() as u32, block.packing.rules());
+    let size = tree.types.size(ty).bytes(rules).next_multiple_of(VEC4_BYTES);
     check_limit((first + length.unwrap_or(1)).into(), limits.max_combined_uniform_blocks, "uniform blocks")?;
     check_limit(size.into(), limits.max_uniform_block_size, format_args!("bytes for the block `{name}`"))?;
 
     let first_uniform = lister.reflection.uniforms.len() as u32;
     let mut prefix = if block.name.is_empty() { String::new() } else { name.into() };
-    lister.list(&tree.types, &mut prefix, ty, Some(InBlock { block: first, offset: 0, row_major: false }))?;
+    lister.list(&tree.types, &mut prefix, ty, Some(InBlock { block: first, offset: 0, rules }))?;
     let uniforms = first_uniform..lister.reflection.uniforms.len() as u32;
     lister.reflection.blocks.extend((0..length.unwrap_or(1)).map(|index| UniformBlock {
         name: length.map_or_else(|| name.into(), |_| format!("{name}[{index}]")),

@@ -10,7 +10,7 @@ use super::{Linked, check_limit};
 use crate::builtins::variables::Special;
 use crate::lower::UniformBinding;
 use crate::tree::Storage;
-use crate::types::layout::VEC4_BYTES;
+use crate::types::layout::Rules;
 use crate::types::{Type, Types};
 use crate::version::Feature;
 use crate::{BasicType, Limits, Reflection, Uniform, UniformStorage, limits};
@@ -27,7 +27,7 @@ pub struct Lister {
 pub struct InBlock {
     pub block: u32,
     pub offset: u32,
-    pub row_major: bool,
+    pub rules: Rules,
 }
 
 impl Lister {
@@ -35,15 +35,16 @@ impl Lister {
     pub fn list(&mut self, types: &Types, name: &mut String, ty: Type, place: Option<InBlock>) -> Result<()> {
         let (element, array_size) = types.split_array(ty);
         let length = name.len();
-        let stride = |place: InBlock| types.stride(element).bytes(place.row_major);
+        let stride = |place: InBlock| types.stride(element).bytes(place.rules);
         if let Type::Basic(ty) = element {
             let storage = match place {
                 None => self.allocate(ty, array_size.unwrap_or(1)),
-                Some(place @ InBlock { block, offset, row_major }) => {
-                    let matrix = element.shape().is_some_and(|shape| shape.is_matrix());
+                Some(place @ InBlock { block, offset, rules }) => {
+                    let matrix = element.shape().filter(|shape| shape.is_matrix());
                     let array_stride = array_size.map_or(0, |_| stride(place));
-                    let matrix_stride = if matrix { VEC4_BYTES } else { 0 };
-                    UniformStorage::Block { block, offset, array_stride, matrix_stride, row_major: row_major && matrix }
+                    let matrix_stride = matrix.map_or(0, |shape| rules.alignment(shape));
+                    let row_major = rules.row_major && matrix.is_some();
+                    UniformStorage::Block { block, offset, array_stride, matrix_stride, row_major }
                 }
             };
             self.name_bytes += length;
@@ -60,8 +61,8 @@ impl Lister {
             for field in types.fields(ty) {
                 name.extend([if length > 0 { "." } else { "" }, &field.name]);
                 let place = place.map(|place| InBlock {
-                    offset: place.offset + field.offset.bytes(place.row_major),
-                    row_major: place.row_major || field.row_major,
+                    offset: place.offset + field.offset.bytes(place.rules),
+                    rules: place.rules.within(field),
                     ..place
                 });
                 self.list(types, name, field.ty, place)?;

@@ -226,7 +226,8 @@ impl<'b> Lowerer<'b> {
     fn variable(&mut self, id: VariableId) -> Result<Place<'b>> {
         let (variable, ty) = match (&self.homes[id], self.tree.variables[id].storage) {
             (_, storage @ (Storage::Uniform | Storage::Block)) => {
-                return Ok(self.uniform(self.interface.uniforms[id], storage));
+                let rules = (storage == Storage::Block).then(|| self.tree.variables[id].packing.rules());
+                return Ok(self.uniform(self.interface.uniforms[id], rules));
             }
             (Home::Values(values), _) => return Ok(Place::Values(values.clone())),
             (&Home::Memory(variable, ty), _) => (variable, ty),

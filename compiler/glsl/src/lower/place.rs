@@ -6,7 +6,7 @@ use tepui_syntax::Result;
 use super::{Lowerer, UniformBinding};
 use crate::math::{self, Scalars, scalar};
 use crate::tree::{Components, ExprId, ExprKind, Storage};
-use crate::types::layout::{Offset, VEC4_BYTES};
+use crate::types::layout::{Offset, Rules};
 use crate::types::{Holds, Shape, Type};
 
 #[derive(Clone)]
@@ -31,8 +31,8 @@ pub struct Uniform<'b> {
     buffer: u32,
     byte: Val<'b>,
     texture_slot: Val<'b>,
-    std140: bool,
-    row_major: bool,
+    /// `None` in the default block.
+    rules: Option<Rules>,
 }
 
 /// `start + count * stride`, in no more instructions than it needs.
@@ -55,16 +55,16 @@ fn plus(start: Val, distance: u32) -> Val {
 
 impl<'b> Uniform<'b> {
     fn moved(self, count: Val<'b>, stride: Offset) -> Self {
-        let bytes = if self.std140 { stride.bytes(self.row_major) } else { 4 * stride.words() };
+        let bytes = self.rules.map_or(4 * stride.words(), |rules| stride.bytes(rules));
         let texture_slot = advance(self.texture_slot, count, stride.samplers);
         Self { byte: advance(self.byte, count, bytes), texture_slot, ..self }
     }
 
-    fn load_numeric(self, Shape { scalar, columns, rows }: Shape, into: &mut Scalars<'b>) {
+    fn load_numeric(self, shape @ Shape { scalar, columns, rows }: Shape, into: &mut Scalars<'b>) {
         let builder = self.byte.builder();
-        let transposed = self.row_major && columns > 1;
+        let transposed = self.rules.is_some_and(|rules| rules.row_major) && columns > 1;
         let (vectors, length) = if transposed { (rows, columns) } else { (columns, rows) };
-        let stride = if self.std140 { VEC4_BYTES } else { 4 * u32::from(length) };
+        let stride = self.rules.map_or(4 * u32::from(length), |rules| rules.alignment(shape));
         let ty = scalar::ir_type(scalar);
         let stored = if ty == ir::Type::Bool { ir::Type::I32 } else { ty };
         let (buffer, first) = (builder.i32(self.buffer as i32), into.len());
@@ -80,13 +80,12 @@ impl<'b> Uniform<'b> {
 }
 
 impl<'b> Lowerer<'b> {
-    pub(super) fn uniform(&self, binding: UniformBinding, storage: Storage) -> Place<'b> {
+    pub(super) fn uniform(&self, binding: UniformBinding, rules: Option<Rules>) -> Place<'b> {
         Place::Uniform(Uniform {
             buffer: binding.buffer,
             byte: self.builder.i32(4 * binding.word as i32),
             texture_slot: self.builder.i32(binding.texture_slot as i32),
-            std140: storage == Storage::Block,
-            row_major: false,
+            rules,
         })
     }
 
@@ -130,7 +129,7 @@ impl<'b> Lowerer<'b> {
         let field = &self.tree.types.fields(ty)[number as usize];
         match self.part(place, self.builder.i32(1), field.offset, field.ty) {
             Place::Uniform(uniform) => {
-                Place::Uniform(Uniform { row_major: uniform.row_major || field.row_major, ..uniform })
+                Place::Uniform(Uniform { rules: uniform.rules.map(|rules| rules.within(field)), ..uniform })
             }
             other => other,
         }

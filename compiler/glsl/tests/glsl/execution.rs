@@ -123,7 +123,7 @@ fn varyings_and_uniforms_arrive() {
 #[test]
 fn blocks_are_read_by_std140() {
     let fragment = "struct S { float f; mat2x3 m; }; uniform int i; out vec4 o;
-        uniform B { float a[2]; layout(row_major) S s[2]; mat2x3 m; } b[2];
+        layout(std140) uniform B { float a[2]; layout(row_major) S s[2]; mat2x3 m; } b[2];
         void main() { S copy = b[1].s[i]; o = vec4(b[1].a[i], copy.m[1].z, b[1].s[0].m[i][0], b[1].m[1].z); }";
     let program = link(&es3("void main() {}"), &es3(fragment)).unwrap();
     let mut machine = Machine::new(&program);

@@ -34,7 +34,7 @@ fn mismatches_and_excesses_fail() {
             "block `B`",
         ),
         ("uniform B { int a; }; void main() {}", "uniform int a; void main() {}", "different block"),
-        ("uniform B { float a[1025]; }; void main() {}", EMPTY, "16400 bytes"),
+        ("layout(std140) uniform B { float a[1025]; }; void main() {}", EMPTY, "16400 bytes"),
         ("uniform B { int a; } b[13]; void main() { b[0].a; }", EMPTY, "13 uniform blocks"),
         ("layout(location = 13) in mat4 m; void main() { m; }", EMPTY, "does not fit"),
         (

@@ -83,14 +83,16 @@ fn tex_image(
     check_format_and_type(context, format, kind)?;
     let is_unsized =
         Transfer::all(context.features).any(|transfer| transfer.allows_unsized && transfer.format == internal);
-    let is_known = is_unsized || InternalFormat::find(context.features, internal, Uses::TEXTURE).is_some();
-    ensure!(is_known, INVALID_VALUE, "{} is not an internal format", Named(internal));
+    let find = |name| InternalFormat::find(context.features, name, Uses::TEXTURE);
+    ensure!(is_unsized || find(internal).is_some(), INVALID_VALUE, "{} is not an internal format", Named(internal));
     let transfer = find_transfer(context, format, kind)?;
     let sized = match is_unsized {
-        true => transfer.targets.first().filter(|_| transfer.allows_unsized && internal == format),
-        false => transfer.targets.iter().find(|&&target| target == internal),
+        true => {
+            transfer.targets.first().filter(|_| transfer.allows_unsized && internal == format).and_then(|&n| find(n))
+        }
+        false => find(internal).filter(|sized| transfer.can_load(sized)),
     };
-    let Some(format) = sized.and_then(|&sized| InternalFormat::find(context.features, sized, Uses::TEXTURE)) else {
+    let Some(format) = sized else {
         bail!(INVALID_OPERATION, "{} cannot be loaded from {} and {}", Named(internal), Named(format), Named(kind));
     };
     let shape = Shape { format, size };
@@ -113,8 +115,8 @@ fn tex_sub_image(
     let (image, origin) = to.part(offset, size)?;
     let stored = image.shape.format;
     // An unsized format takes any of the types that it could have been specified with.
-    let is_compatible = transfer.targets.contains(&stored.name)
-        || (image.is_unsized && transfer.allows_unsized && stored.base == format);
+    let is_compatible =
+        transfer.can_load(stored) || (image.is_unsized && transfer.allows_unsized && stored.base == format);
     ensure!(
         is_compatible,
         INVALID_OPERATION,

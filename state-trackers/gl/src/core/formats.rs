@@ -204,17 +204,14 @@ macro_rules! transfers {
 
 transfers! {
     ES_VERSION_3_0 {
-        RGBA, UNSIGNED_BYTE, Rgba8Unorm, UNSIZED, [
-            RGBA8, RGB5_A1, RGBA4, SRGB8_ALPHA8, COMPRESSED_RGB_S3TC_DXT1_EXT, COMPRESSED_RGBA_S3TC_DXT1_EXT,
-            COMPRESSED_RGBA_S3TC_DXT3_EXT, COMPRESSED_RGBA_S3TC_DXT5_EXT
-        ];
+        RGBA, UNSIGNED_BYTE, Rgba8Unorm, UNSIZED, [RGBA8, RGB5_A1, RGBA4, SRGB8_ALPHA8];
         RGBA, BYTE, Rgba8Snorm, SIZED, [RGBA8_SNORM];
         RGBA, UNSIGNED_SHORT_4_4_4_4, A4B4G4R4Unorm, UNSIZED, [RGBA4];
         RGBA, UNSIGNED_SHORT_5_5_5_1, A1B5G5R5Unorm, UNSIZED, [RGB5_A1];
         RGBA, UNSIGNED_INT_2_10_10_10_REV, Rgb10A2Unorm, UNSIZED, [RGB10_A2, RGB5_A1];
         RGBA, HALF_FLOAT, Rgba16Float, SIZED, [RGBA16F];
         RGBA, FLOAT, Rgba32Float, UNSIZED, [RGBA32F, RGBA16F];
-        RGB, UNSIGNED_BYTE, Rgb8Unorm, UNSIZED, [RGB8, RGB565, SRGB8, COMPRESSED_RGB_S3TC_DXT1_EXT];
+        RGB, UNSIGNED_BYTE, Rgb8Unorm, UNSIZED, [RGB8, RGB565, SRGB8];
         RGB, BYTE, Rgb8Snorm, SIZED, [RGB8_SNORM];
         RGB, UNSIGNED_SHORT_5_6_5, B5G6R5Unorm, UNSIZED, [RGB565];
         RGB, UNSIGNED_INT_10F_11F_11F_REV, Rg11B10Float, SIZED, [R11F_G11F_B10F];
@@ -306,6 +303,12 @@ transfers! {
 impl Transfer {
     pub fn all(features: Features) -> impl Iterator<Item = &'static Self> {
         TRANSFERS.iter().filter(move |transfer| features.any_of(transfer.provider))
+    }
+
+    /// Whether such pixels can go into a sized format. S3TC takes any RGB or RGBA.
+    pub fn can_load(&self, format: &InternalFormat) -> bool {
+        let is_s3tc = format.provider == Features::EXT_texture_compression_s3tc;
+        self.targets.contains(&format.name) || (is_s3tc && matches!(self.format, gl::RGB | gl::RGBA))
     }
 
     /// The bytes of one element of the type: what an offset into a pixel buffer is a multiple of.
