@@ -13,6 +13,7 @@ mod op;
 mod shader;
 mod text;
 mod types;
+mod unwritten;
 mod validate;
 
 pub use alu::{Alu, Signature};

@@ -51,7 +51,7 @@ pub enum Output {
     /// `f32`, in clip space.
     Position(u8),
     /// `f32`.
-        PointSize,
+    PointSize,
     /// `f32`. Where it is negative, and its plane is enabled, nothing is drawn.
     ClipDistance(u8),
     /// One scalar for the next stage or for transform feedback. The numbers need not be dense.

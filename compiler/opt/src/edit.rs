@@ -97,5 +97,6 @@ pub fn rewrite(
 ) {
     let b = Builder::new();
     let params: Vals<'_> = module.main().params.iter().map(|&param| b.param(module.main().ty(param))).collect();
-    *module = b.finish(&b.splice(module, &params, |op, args, types| replace(&b, op, args, types)));
+    b.module().variables = std::mem::take(&mut module.variables);
+    *module = b.finish(&b.splice_function(module.main(), 0, &params, |op, args, types| replace(&b, op, args, types)));
 }

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use crate::inst::Class;
 use crate::pool::{Constant, Pool, Words};
-use crate::{Condition, Inst, Isa, Program, Reg, View, allocate, encode};
+use crate::{Condition, Inst, Isa, Program, Reg, View, allocate, encode, fold};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Label(usize);
@@ -174,6 +174,7 @@ impl Assembly {
     /// Ends the function with a return of `result`. Spills follow the arena's first `reserved` bytes.
     pub fn finish(mut self, result: Reg, reserved: usize) -> Program {
         self.end_block(End::Return(result));
+        fold::fold_broadcasts(&mut self);
         encode::encode(allocate::allocate(self, reserved))
     }
 

@@ -33,15 +33,46 @@ pub struct Program {
     pub counts: Counts,
 }
 
-/// Drops jumps to the next instruction, and turns a branch around a jump into one branch.
-fn shorten_jumps(items: &mut Vec<Item>, labels: usize) {
+/// Points each jump past any others that it would lead straight to.
+fn thread_jumps(items: &mut [Item], labels: usize) {
+    // Each label's last alias. Going backwards, a forward jump's target is settled already.
+    let mut targets: Vec<usize> = (0..labels).collect();
+    let mut onwards = None;
+    for item in items.iter().rev() {
+        match *item {
+            Item::Label(label) => targets[label] = *onwards.get_or_insert(label),
+            Item::Jump(None, label) => onwards = Some(targets[label]),
+            _ => onwards = None,
+        }
+    }
+    for item in items {
+        if let Item::Jump(_, label) = item {
+            *label = targets[*label];
+        }
+    }
+}
+
+/// Drops the labels that nothing jumps to, and the jumps that nothing then reaches.
+fn drop_unreachable(items: &mut Vec<Item>, labels: usize) {
     let mut referenced = vec![false; labels];
     for item in items.iter() {
         if let Item::Jump(_, label) = item {
             referenced[*label] = true;
         }
     }
-    items.retain(|item| !matches!(item, Item::Label(label) if !referenced[*label]));
+    let mut reachable = true;
+    items.retain(|item| match *item {
+        Item::Label(label) => {
+            reachable |= referenced[label];
+            referenced[label]
+        }
+        Item::Jump(None, _) => std::mem::take(&mut reachable),
+        _ => reachable,
+    });
+}
+
+/// Drops jumps to the next instruction, and turns a branch around a jump into one branch.
+fn shorten_jumps(items: &mut Vec<Item>) {
     let (mut kept, mut next) = (0, 0);
     while next < items.len() {
         let placed_at = |start: usize, wanted: usize| {
@@ -66,7 +97,9 @@ fn shorten_jumps(items: &mut Vec<Item>, labels: usize) {
 }
 
 pub(crate) fn encode(Allocated { mut items, labels, pool: mut bytes, arena_size, mut counts }: Allocated) -> Program {
-    shorten_jumps(&mut items, labels);
+    thread_jumps(&mut items, labels);
+    drop_unreachable(&mut items, labels);
+    shorten_jumps(&mut items);
     let entry = bytes.len().next_multiple_of(64);
     bytes.resize(entry, 0);
     bytes.reserve(8 * items.len());

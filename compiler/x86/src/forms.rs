@@ -146,6 +146,8 @@ forms! {
     VPCMPD: BINARY | BROADCASTS => INVALID, EVEX_Vpcmpd_kr_k1_zmm_zmmm512b32_imm8;
     VPCMPUD: BINARY | BROADCASTS => INVALID, EVEX_Vpcmpud_kr_k1_zmm_zmmm512b32_imm8;
     VPBROADCASTD_GENERAL: PLAIN => INVALID, EVEX_Vpbroadcastd_zmm_k1z_r32;
+    MERGE_BROADCASTD: TIED => INVALID, EVEX_Vpbroadcastd_zmm_k1z_xmmm32;
+    MERGE_BROADCASTQ: TIED => INVALID, EVEX_Vpbroadcastq_zmm_k1z_xmmm64;
     KANDW: PLAIN => INVALID, VEX_Kandw_kr_kr_kr;
     KANDNW: PLAIN => INVALID, VEX_Kandnw_kr_kr_kr;
     KORW: PLAIN => INVALID, VEX_Korw_kr_kr_kr;

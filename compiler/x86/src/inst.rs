@@ -138,12 +138,22 @@ pub struct Inst {
     pub(crate) displacement: i32,
     pub(crate) immediate: Option<i32>,
     pub(crate) zeroing: bool,
+    /// The address is that of one word for all lanes.
+    pub(crate) broadcast: bool,
 }
 
 impl Inst {
     pub fn new(form: Form, sources: &[Reg]) -> Self {
         let uses = std::array::from_fn(|index| sources.get(index).copied());
-        Self { form: Some(form), destination: None, uses, displacement: 0, immediate: None, zeroing: false }
+        Self {
+            form: Some(form),
+            destination: None,
+            uses,
+            displacement: 0,
+            immediate: None,
+            zeroing: false,
+            broadcast: false,
+        }
     }
 
     /// With a destination it reads the address, and with none it writes it.
@@ -157,7 +167,7 @@ impl Inst {
         Self { immediate: Some(immediate), ..self }
     }
 
-    /// For a blend or a store.
+    /// For a blend, a merge or a store.
     pub fn masked(mut self, mask: Reg) -> Self {
         self.uses[MASK] = Some(mask);
         self

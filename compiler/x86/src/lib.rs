@@ -10,6 +10,7 @@
 mod allocate;
 mod assembly;
 mod encode;
+mod fold;
 pub mod forms;
 mod inst;
 mod pool;

@@ -1,7 +1,7 @@
 //! AVX2: eight lanes, and masks that are vectors of zeros and all ones.
 
 use tepui_ir::Alu;
-use tepui_x86::{Address, Assembly, Form, Inst, Isa, Reg, View, forms};
+use tepui_x86::{Address, Assembly, Condition, Form, Inst, Isa, Reg, View, forms};
 
 use super::leaf::{Leaf, Mask};
 
@@ -69,6 +69,12 @@ impl Leaf for Avx2 {
 
     fn store_masked(asm: &mut Assembly, mask: Reg, address: Address, value: Reg) {
         asm.effect(Inst::new(forms::VMASKMOVPS_STORE, &[mask, value]).memory(address));
+    }
+
+    fn test_any(asm: &mut Assembly, mask: Mask) -> Condition {
+        let bits = asm.define(View::R32, Inst::new(Self::MASK_BITS, &[mask.reg]));
+        asm.effect(Inst::new(forms::CMP_IMMEDIATE, &[bits]).immediate(if mask.inverted { 0xff } else { 0 }));
+        Condition::NotEqual
     }
 
     fn blend(asm: &mut Assembly, lanes: u32, then: Reg, other: Reg) -> Reg {

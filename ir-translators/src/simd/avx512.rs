@@ -1,9 +1,9 @@
 //! AVX-512: sixteen lanes, and masks in the k registers.
 
 use tepui_ir::Alu;
-use tepui_x86::{Address, Assembly, Form, Inst, Isa, Reg, View, forms};
+use tepui_x86::{Address, Assembly, Condition, Form, Inst, Isa, Reg, View, forms};
 
-use super::leaf::{Leaf, Mask};
+use super::leaf::{Leaf, Mask, blend_row};
 
 pub(crate) struct Avx512;
 
@@ -55,6 +55,23 @@ impl Leaf for Avx512 {
             return Self::select(asm, mask.reg, zero, value);
         }
         asm.define(View::Zmm, Inst::new(forms::LOAD_VECTOR, &[value]).zero_masked(mask.reg))
+    }
+
+    fn test_any(asm: &mut Assembly, mask: Mask) -> Condition {
+        asm.effect(Inst::new(forms::KORTESTW, &[mask.reg; 2]));
+        // It sets the carry flag if all lanes are true.
+        if mask.inverted { Condition::AboveOrEqual } else { Condition::NotEqual }
+    }
+
+    fn merge_row(asm: &mut Assembly, vector: Reg, row: usize, broadcast: Form, address: Address) -> Reg {
+        let (form, elements) = match broadcast {
+            forms::VPBROADCASTD => (forms::MERGE_BROADCASTD, 0xf << (4 * row)),
+            forms::VPBROADCASTQ => (forms::MERGE_BROADCASTQ, 0x3 << (2 * row)),
+            // Smaller elements would need masks of more than 16 bits.
+            _ => return blend_row::<Self>(asm, vector, row, broadcast, address),
+        };
+        let mask = Self::constant_mask(asm, elements);
+        asm.define(View::Zmm, Inst::new(form, &[vector]).memory(address).masked(mask))
     }
 
     fn load_masked(asm: &mut Assembly, mask: Reg, address: Address) -> Reg {

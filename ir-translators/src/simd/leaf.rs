@@ -1,7 +1,7 @@
 //! What differs between instruction sets, beyond their encodings: how they keep and use masks.
 
-use tepui_ir::Alu;
-use tepui_x86::{Address, Assembly, Form, Isa, Reg, View};
+use tepui_ir::{Alu, ROW_LANES};
+use tepui_x86::{Address, Assembly, Condition, Form, Inst, Isa, Reg, View};
 
 /// A `bool` for each lane. Negation is left for whatever uses it to absorb.
 #[derive(Clone, Copy)]
@@ -24,7 +24,7 @@ impl std::ops::Not for Mask {
     }
 }
 
-pub(crate) trait Leaf {
+pub(crate) trait Leaf: Sized {
     const ISA: Isa;
     const LANES: usize = Self::ISA.lanes();
     const VECTOR: View = Self::ISA.vector();
@@ -55,9 +55,29 @@ pub(crate) trait Leaf {
     fn load_masked(asm: &mut Assembly, mask: Reg, address: Address) -> Reg;
     fn store_masked(asm: &mut Assembly, mask: Reg, address: Address, value: Reg);
 
+    /// Sets the flags, and gives the condition that means that some lane is true.
+    fn test_any(asm: &mut Assembly, mask: Mask) -> Condition;
+
+    /// Replaces one row with copies of what `broadcast` reads at `address`.
+    fn merge_row(asm: &mut Assembly, vector: Reg, row: usize, broadcast: Form, address: Address) -> Reg {
+        blend_row::<Self>(asm, vector, row, broadcast, address)
+    }
+
     /// As [`Self::select`], by a constant with a bit for each lane.
     fn blend(asm: &mut Assembly, lanes: u32, then: Reg, other: Reg) -> Reg {
         let mask = Self::constant_mask(asm, lanes);
         Self::select(asm, mask, then, other)
     }
+}
+
+/// [`Leaf::merge_row`] in two instructions.
+pub(super) fn blend_row<L: Leaf>(
+    asm: &mut Assembly,
+    vector: Reg,
+    row: usize,
+    broadcast: Form,
+    address: Address,
+) -> Reg {
+    let copies = asm.define(L::VECTOR, Inst::new(broadcast, &[]).memory(address));
+    L::blend(asm, 0xf << (ROW_LANES * row), copies, vector)
 }

@@ -16,6 +16,7 @@ mod vector;
 use std::marker::PhantomData;
 
 use cranelift_entity::SecondaryMap;
+use rustc_hash::FxHashMap;
 use tepui_ir::{Access, Alu, Exit, Function, If, InstData, Lanes, Loop, Module, Type, Val, Value, Variable, expand};
 use tepui_x86::{Assembly, Form, Inst, Program, Reg, View, forms};
 
@@ -47,6 +48,8 @@ struct SimdTranslator<'a, L> {
     places: SecondaryMap<Value, Place>,
     /// Each one's offset in the arena.
     variables: SecondaryMap<Variable, i32>,
+    /// The mask that each ballot counted.
+    ballots: FxHashMap<Value, Mask>,
     flow: Flow,
     /// The vector that is at `OFFSETS_AT`, on every path to here.
     stored_offsets: Option<Reg>,
@@ -62,6 +65,7 @@ pub(crate) fn translate<L: Leaf>(module: &Module) -> Result<Program> {
         asm: Assembly::new(L::ISA, function.insts.len() * 3 / 2),
         places: SecondaryMap::with_capacity(function.values.len()),
         variables: SecondaryMap::new(),
+        ballots: FxHashMap::default(),
         flow: Flow::default(),
         stored_offsets: None,
         returned: None,
@@ -231,6 +235,7 @@ impl<L: Leaf> Translator for SimdTranslator<'_, L> {
                 let active = self.among_active(mask);
                 let bits = self.bits(active);
                 self.define_scalar(result, bits);
+                self.ballots.insert(result, active);
                 return Ok(());
             }
             Lanes::FromBits => {

@@ -88,8 +88,7 @@ impl<L: Leaf> SimdTranslator<'_, L> {
             if bytes == ROW_BYTES {
                 return self.asm.define(L::VECTOR, read(forms::INSERT_ROW, &[filled], row).immediate(row as i32));
             }
-            let copies = self.asm.define(L::VECTOR, read(form, &[], row));
-            L::blend(&mut self.asm, 0xf << (ROW_LANES * row), copies, filled)
+            L::merge_row(&mut self.asm, filled, row, form, rows[row].plus(skip as i32))
         })
     }
 

@@ -40,6 +40,10 @@ impl<L: Leaf> SimdTranslator<'_, L> {
             _ => Condition::Above,
         };
         let (a, b, holds) = if self.immediate(a).is_some() { (b, a, holds.mirrored()) } else { (a, b, holds) };
+        if let (Some(&mask), Alu::IEq | Alu::INe, Some(0)) = (self.ballots.get(&a), op, self.immediate(b)) {
+            let any = L::test_any(&mut self.asm, mask);
+            return if op == Alu::INe { any } else { !any };
+        }
         let first = self.scalar(a);
         let inst = match self.immediate(b) {
             // It leaves the flags as a comparison with zero would.
@@ -89,6 +93,7 @@ impl<L: Leaf> SimdTranslator<'_, L> {
                 let (first, second) = (self.scalar(a), self.scalar(b));
                 let sum = match self.immediate(b).and_then(|b| if op == Alu::IAdd { Some(b) } else { b.checked_neg() })
                 {
+                    Some(0) => return first,
                     Some(addend) => Address::at(first).plus(addend),
                     None if op == Alu::IAdd => Address::at(first).indexed(second),
                     None => return self.op(view, forms::SUB, &[first, second]),

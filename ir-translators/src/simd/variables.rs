@@ -1,6 +1,6 @@
 //! Variables live in the arena, with a vector for each element. A `bool` is kept as 0 or 1.
 
-use tepui_ir::{Alu, Module, Value, Variable};
+use tepui_ir::{Alu, Module, Node, Value, Variable};
 use tepui_x86::{Address, Condition, Inst, Reg, View, forms};
 
 use super::leaf::Leaf;
@@ -14,17 +14,30 @@ impl<L: Leaf> SimdTranslator<'_, L> {
     const ELEMENT_BYTES: usize = L::ISA.vector_bytes();
     const ELEMENT_SHIFT: i32 = Self::ELEMENT_BYTES.ilog2() as i32;
 
-    /// Also clears them. Returns where they end.
+    /// Also clears those whose zeros may be read, which come first. Returns where they end.
     pub(super) fn lay_out_variables(&mut self, module: &Module) -> usize {
+        let uniformity = &self.plan.uniformity;
+        let unwritten = module.read_unwritten(self.function, |node| match node {
+            Node::If(node) => uniformity.is_uniform(node.condition),
+            Node::Loop(node) => !uniformity.is_divergent(node),
+            Node::Inst(_) => true,
+        });
         let mut size = 0;
-        for (variable, data) in &module.variables {
-            self.variables[variable] = (VARIABLES_AT + size) as i32;
-            size += data.len as usize * Self::ELEMENT_BYTES;
+        for cleared in [true, false] {
+            for (variable, data) in module.variables.iter().filter(|each| unwritten.contains(each.0) == cleared) {
+                self.variables[variable] = (VARIABLES_AT + size) as i32;
+                size += data.len as usize * Self::ELEMENT_BYTES;
+            }
+            if cleared && size > 0 {
+                size = self.clear_variables(size);
+            }
         }
+        VARIABLES_AT + size
+    }
+
+    /// Returns `size`, rounded up to what it cleared.
+    fn clear_variables(&mut self, size: usize) -> usize {
         let step = size.min(CLEARED_AT_ONCE * Self::ELEMENT_BYTES);
-        if size == 0 {
-            return VARIABLES_AT;
-        }
         let size = size.next_multiple_of(step);
         let (offset, first, zero) = (self.asm.register(View::R32), self.asm.constant(View::R32, 0), self.asm.splat(0));
         self.asm.copy(offset, first);
@@ -37,7 +50,7 @@ impl<L: Leaf> SimdTranslator<'_, L> {
         self.asm.copy(offset, next);
         self.asm.effect(Inst::new(forms::CMP_IMMEDIATE, &[offset]).immediate(size as i32));
         self.asm.branch(Condition::Below, top);
-        VARIABLES_AT + size
+        size
     }
 
     /// The element's lanes, which are one vector unless they have offsets.

@@ -76,26 +76,27 @@ impl Case {
         b.finish(&[])
     }
 
-    /// Over all rounds, the first lane sees every pair of values in the last two operands that are not constant.
-    fn operands(&self, sources: &[Source], mut round: usize, lane: usize) -> [u64; 3] {
-        let (mut operands, mut spare) = ([0; 3], round);
+    /// Over all rounds, the first lane sees every pair of values in the last two operands.
+    fn operands(&self, sources: &[Source], round: usize, lane: usize) -> [u64; 3] {
+        let (mut operands, mut rest, mut earlier) = ([0; 3], round, 0);
         for (index, (values, &source)) in self.values.iter().zip(sources).enumerate().rev() {
-            let shift = if source == Source::Varying { lane * (index + 1) } else { 0 };
             if let Source::Constant(bits) = source {
                 operands[index] = bits;
                 continue;
             }
-            let pick = if index + 2 < sources.len() { spare } else { round };
+            let shift = if source == Source::Varying { lane * (index + 1) } else { 0 };
+            let pick = (rest + earlier) % values.len();
             operands[index] = values[(pick + shift) % values.len()];
-            round /= values.len();
-            spare += round;
+            (rest, earlier) = (rest / values.len(), earlier + pick);
         }
         operands
     }
 
     fn check(&mut self, sources: &[Source], lanes: usize) {
-        let free = self.values.iter().zip(sources).filter(|(_, source)| !matches!(source, Source::Constant(_)));
-        let rounds = free.rev().take(2).map(|(values, _)| values.len()).product();
+        let is_constant = |source: &Source| matches!(source, Source::Constant(_));
+        let free = self.values.iter().zip(sources).filter(|(_, source)| !is_constant(source));
+        let paired = if sources.iter().any(is_constant) { 1 } else { 2 };
+        let rounds = free.rev().take(paired).map(|(values, _)| values.len()).product();
         let mut machines = Machine::all(&self.module(sources), lanes);
         for round in 0..rounds {
             let operands: Vec<[u64; 3]> = (0..lanes).map(|lane| self.operands(sources, round, lane)).collect();

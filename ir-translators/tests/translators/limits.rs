@@ -43,6 +43,29 @@ fn only_the_interpreter_takes_other_types() {
 }
 
 #[test]
+fn an_array_that_is_filled_first_is_not_cleared() {
+    let instructions = |filled: u32| {
+        let text = format!(
+            "variable v0: i32 x 1000
+            entry f0(%out: i64, %n: i32) -> () {{
+              loop (%i: i32) = (i32 0) {{
+                %done: bool = sle (i32 {filled}, %i)
+                if %done {{ break () }} else {{ yield () }}
+                set v0 (%i, %n)
+                %next: i32 = iadd (%i, i32 1)
+                continue (%next)
+              }}
+              %x: i32 = get v0 (%n)
+              store host 4 x 1 at 0 (%out, i32 0, %x)
+              return ()
+            }}"
+        );
+        compile(&text.parse().unwrap(), Target::Avx2).unwrap().stats().instructions
+    };
+    assert!(instructions(1000) < instructions(999));
+}
+
+#[test]
 fn very_large_functions_match_the_interpreter() {
     for (name, build, size) in crate::large::SHAPES {
         let module = build(size);

@@ -5,7 +5,7 @@
 
 use std::fs;
 
-use tepui_ir::{Access, Builder, Module, Type, Val};
+use tepui_ir::{Access, Builder, Exit, Module, Type, Val};
 
 use crate::machine::{LANE_COUNTS, Machine, lane_index};
 
@@ -24,10 +24,14 @@ fn kernel(invocation: &Module, params: &[Type]) -> Module {
     let word = |index: usize| Access::host(4, 1).at(4 * index);
     let load = |(index, &ty)| b.load(word(index), ty, input, lane * (4 * params.len() as i32))[0];
     let args: Vec<Val<'_>> = params.iter().enumerate().map(load).collect();
+    // The second invocation must find nothing left of the first.
+    let trip = b.begin_loop(&[b.i32(0)])[0];
     let results = b.splice(invocation, &args, |_, _, _| None);
     for (index, &result) in results.iter().enumerate() {
         b.store(word(index), output, lane * (4 * results.len() as i32), &[result]);
     }
+    b.exit_if(trip.equals(1), Exit::Break, &[]);
+    b.end_loop(&[trip + 1], &[]);
     b.finish(&[])
 }
 

@@ -2,7 +2,7 @@
 
 use cranelift_entity::{EntityRef, SecondaryMap};
 
-use crate::{Block, Builder, Exit, Function, Module, Node, Op, Type, Val, Vals, Value, Variable};
+use crate::{Block, Builder, Exit, Function, Module, Node, Op, Type, Val, Vals, Value, Variable, VariableData};
 
 struct Copier<'a, 'b, F> {
     builder: &'b Builder,
@@ -26,11 +26,23 @@ impl Builder {
         for &variable in module.variables.values() {
             self.module().variables.push(variable);
         }
+        // The copy may be in a loop, and each trip is a new invocation.
+        for variable in module.read_unwritten(module.main(), |_| false).iter() {
+            self.clear(Variable::new(first_variable + variable.index()));
+        }
         self.splice_function(module.main(), first_variable, args, replace)
     }
 
+    fn clear(&self, variable: Variable) {
+        let VariableData { ty, len } = self.module().variables[variable];
+        let index = self.begin_loop(&[self.i32(0)])[0];
+        self.exit_if(index.ge(len), Exit::Break, &[]);
+        self.set(variable, index, self.constant(ty, 0));
+        self.end_loop(&[index + 1], &[]);
+    }
+
     /// As [`Self::splice`], for a function whose variables this module already has, from
-    /// `first_variable` on.
+    /// `first_variable` on. They keep what they hold.
     pub fn splice_function<'b>(
         &'b self,
         source: &Function,

@@ -69,9 +69,10 @@ impl Allocator<'_> {
         }
     }
 
-    fn survey(&self, header: usize, last_block: usize) -> FxHashMap<usize, Usage> {
+    /// Of the values that are live into the loop, those that it uses or that come in registers.
+    fn survey(&self, header: usize, last_block: usize, before: &State) -> FxHashMap<usize, Usage> {
         let mut usages: FxHashMap<usize, Usage> =
-            self.liveness.live_in(header).map(|value| (value, Usage::default())).collect();
+            before.entries().map(|(_, value)| (value, Usage::default())).collect();
         let mut inner_end = 0;
         for block in header..=last_block {
             if block > header {
@@ -81,8 +82,8 @@ impl Allocator<'_> {
             for position in self.assembly.blocks[block].insts.clone() {
                 let inst = &self.assembly.insts[position];
                 for (slot, reg) in inst.uses.iter().chain([&inst.destination]).enumerate() {
-                    let Some(reg) = reg.filter(|reg| self.liveness.is_shared(reg.index())) else { continue };
-                    let Some(usage) = usages.get_mut(&reg.index()) else { continue };
+                    let Some(reg) = reg.filter(|reg| self.liveness.is_live_in(header, reg.index())) else { continue };
+                    let usage = usages.entry(reg.index()).or_default();
                     if slot == inst.uses.len() {
                         usage.written = true;
                     } else {
@@ -98,7 +99,7 @@ impl Allocator<'_> {
 
     /// The values that the loop changes come first. The others get what its own values leave free.
     fn loop_state(&mut self, header: usize, last_block: usize, before: &State) -> State {
-        let usages = self.survey(header, last_block);
+        let usages = self.survey(header, last_block, before);
         let mut start = State::EMPTY;
         for class in Class::ALL {
             let of_class = usages.iter().filter(|&(&value, _)| self.assembly.regs[value].class == class);
@@ -109,9 +110,10 @@ impl Allocator<'_> {
             let capacity = registers.count_ones() as usize - 1;
             let peaks = self.liveness.pressure[header..=last_block].iter().map(|pressure| pressure[class as usize]);
             let peak = peaks.max().unwrap_or(0);
+            let invariants = self.liveness.count_live_in(header, class) - carried.len();
             carried.sort_unstable_by_key(|&(value, usage)| (usage.first_read.unwrap_or(u32::MAX), value));
             carried.truncate(capacity);
-            let room = capacity.saturating_sub(peak.saturating_sub(invariant.len()).max(carried.len()));
+            let room = capacity.saturating_sub(peak.saturating_sub(invariants).max(carried.len()));
             invariant.retain(|&(value, usage)| usage.weight > 0 || self.held(before, value).is_some());
             invariant.sort_unstable_by_key(|&(value, usage)| (Reverse(usage.weight), value));
             invariant.truncate(room);

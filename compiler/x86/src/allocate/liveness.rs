@@ -1,7 +1,8 @@
 //! Which registers are live where, when each is next read, and where the loops are.
 
+use super::sets::SparseSet;
 use crate::assembly::{Assembly, End};
-use crate::inst::USES;
+use crate::inst::{Class, USES};
 use crate::{Inst, Reg};
 
 /// The position of a read that the rest of the listing does not have.
@@ -26,12 +27,12 @@ pub(super) struct Liveness {
     pub loop_ends: Vec<Option<usize>>,
     /// For each register, one that it will be copied to, or itself.
     pub copied_to: Vec<u32>,
-    /// The registers that are live into some block, and each register's place among them.
-    shared: Vec<u32>,
+    /// For each register that is live into some block, its number among those.
     places: Vec<Option<u32>>,
-    /// A bit for each shared register, for each block.
-    live_in: Vec<u64>,
-    words: usize,
+    /// For each class, a bit for each place.
+    classes: [Vec<u64>; 3],
+    /// Places, for each block.
+    live_in: Vec<SparseSet>,
 }
 
 fn tracked(assembly: &Assembly, reg: Reg) -> bool {
@@ -49,10 +50,6 @@ fn returned(assembly: &Assembly, block: usize) -> Option<Reg> {
     }
 }
 
-fn members(set: &[u64]) -> impl Iterator<Item = usize> + '_ {
-    set.iter().enumerate().flat_map(|(index, &word)| super::state::bits(word).map(move |bit| 64 * index + bit))
-}
-
 impl Liveness {
     pub fn new(assembly: &Assembly) -> Self {
         let blocks = assembly.blocks.len();
@@ -61,10 +58,9 @@ impl Liveness {
             pressure: vec![[0; 3]; blocks],
             loop_ends: vec![None; blocks],
             copied_to: (0..assembly.regs.len() as u32).collect(),
-            shared: Vec::new(),
             places: vec![None; assembly.regs.len()],
-            live_in: Vec::new(),
-            words: 0,
+            classes: Default::default(),
+            live_in: vec![SparseSet::default(); blocks],
         };
         for block in 0..blocks {
             assembly.successors(block).filter(|&to| to <= block).for_each(|to| liveness.loop_ends[to] = Some(block));
@@ -79,34 +75,31 @@ impl Liveness {
     }
 
     pub fn is_live_in(&self, block: usize, reg: usize) -> bool {
-        self.places[reg].is_some_and(|place| self.set(block)[place as usize / 64] >> (place % 64) & 1 != 0)
+        self.places[reg].is_some_and(|place| self.live_in[block].contains(place))
     }
 
-    pub fn live_in(&self, block: usize) -> impl Iterator<Item = usize> + '_ {
-        members(self.set(block)).map(|place| self.shared[place] as usize)
+    pub fn count_live_in(&self, block: usize, class: Class) -> usize {
+        self.live_in[block].count_among(&self.classes[class as usize])
     }
 
-    fn set(&self, block: usize) -> &[u64] {
-        &self.live_in[block * self.words..][..self.words]
-    }
-
-    fn live_out(&self, assembly: &Assembly, block: usize, live: &mut [u64]) {
-        live.fill(0);
-        for successor in assembly.successors(block) {
-            live.iter_mut().zip(self.set(successor)).for_each(|(word, more)| *word |= more);
+    fn live_out(&self, assembly: &Assembly, block: usize) -> SparseSet {
+        let mut sets = assembly.successors(block).map(|successor| &self.live_in[successor]);
+        match (sets.next(), sets.next()) {
+            (Some(first), Some(second)) => first.union(second),
+            (only, _) => only.cloned().unwrap_or_default(),
         }
     }
 
-    fn solve(&mut self, assembly: &Assembly) {
-        let blocks = assembly.blocks.len();
-        let mut written_in = vec![usize::MAX; assembly.regs.len()];
-        let mut exposed = vec![Vec::new(); blocks];
+    /// Gives the shared registers their places. Returns those that each block reads before writing them.
+    fn find_shared(&mut self, assembly: &Assembly) -> Vec<SparseSet> {
+        let (mut written_in, mut shared) = (vec![usize::MAX; assembly.regs.len()], Vec::new());
+        let (mut exposed, mut places) = (Vec::with_capacity(assembly.blocks.len()), Vec::new());
         for (index, block) in assembly.blocks.iter().enumerate() {
             let mut read = |reg: Reg, written_in: &[usize]| {
                 if written_in[reg.index()] != index {
-                    exposed[index].push(*self.places[reg.index()].get_or_insert_with(|| {
-                        self.shared.push(reg.number);
-                        self.shared.len() as u32 - 1
+                    places.push(*self.places[reg.index()].get_or_insert_with(|| {
+                        shared.push(reg.view.class());
+                        shared.len() as u32 - 1
                     }));
                 }
             };
@@ -115,43 +108,49 @@ impl Liveness {
                 inst.destination.inspect(|reg| written_in[reg.index()] = index);
             }
             returned(assembly, index).inspect(|&reg| read(reg, &written_in));
+            exposed.push(SparseSet::new(&mut places));
+            places.clear();
         }
-        let written = |block: &crate::assembly::Block| -> Vec<u32> {
-            assembly.insts[block.insts.clone()]
-                .iter()
-                .filter_map(|inst| self.places[inst.destination?.index()])
-                .collect()
+        self.classes = Class::ALL.map(|class| {
+            let word = |run: &[Class]| run.iter().rfold(0, |word, &each| word << 1 | u64::from(each == class));
+            shared.chunks(64).map(word).collect()
+        });
+        exposed
+    }
+
+    fn solve(&mut self, assembly: &Assembly) {
+        let (exposed, mut places) = (self.find_shared(assembly), Vec::new());
+        let written = |block: &crate::assembly::Block| {
+            let insts = assembly.insts[block.insts.clone()].iter();
+            places.clear();
+            places.extend(insts.filter_map(|inst| self.places[inst.destination?.index()]));
+            SparseSet::new(&mut places)
         };
-        let written: Vec<Vec<u32>> = assembly.blocks.iter().map(written).collect();
-        self.words = self.shared.len().div_ceil(64);
-        self.live_in = vec![0; blocks * self.words];
-        let (mut live, mut changed) = (vec![0; self.words], true);
+        let written: Vec<SparseSet> = assembly.blocks.iter().map(written).collect();
+        let mut changed = true;
         while std::mem::take(&mut changed) {
-            for block in (0..blocks).rev() {
-                self.live_out(assembly, block, &mut live);
-                written[block].iter().for_each(|&place| live[place as usize / 64] &= !(1 << (place % 64)));
-                exposed[block].iter().for_each(|&place| live[place as usize / 64] |= 1 << (place % 64));
+            for block in (0..assembly.blocks.len()).rev() {
+                let live = self.live_out(assembly, block).without(&written[block]).union(&exposed[block]);
                 // Only a header's set is read by a block that this sweep has already passed.
-                changed |= self.loop_ends[block].is_some() && live != self.set(block);
-                self.live_in[block * self.words..][..self.words].copy_from_slice(&live);
+                changed |= self.loop_ends[block].is_some() && live != self.live_in[block];
+                self.live_in[block] = live;
             }
         }
     }
 
     fn annotate(&mut self, assembly: &Assembly) {
         let mut next_reads = vec![NEVER; assembly.regs.len()];
-        let mut live = Live { assembly, block: 0, marks: vec![usize::MAX; assembly.regs.len()], counts: [0; 3] };
-        let mut live_out = vec![0; self.words];
+        let mut marks = vec![(u32::MAX, false); assembly.regs.len()];
         for (index, block) in assembly.blocks.iter().enumerate().rev() {
-            (live.block, live.counts) = (index, [0; 3]);
-            self.live_out(assembly, index, &mut live_out);
-            let shared = members(&live_out).map(|place| self.shared[place] as usize);
-            shared.chain(returned(assembly, index).map(Reg::index)).for_each(|reg| _ = live.insert(reg));
+            let out = self.live_out(assembly, index);
+            let counts = self.classes.each_ref().map(|class| out.count_among(class));
+            let mut live = Live { block: index as u32, out, places: &self.places, marks: &mut marks, counts };
+            returned(assembly, index).inspect(|&reg| _ = live.set(reg, true));
             let mut pressure = live.counts;
             for position in block.insts.clone().rev() {
                 let (inst, note) = (&assembly.insts[position], &mut self.notes[position]);
                 if let Some(destination) = inst.destination {
-                    note.dead = !live.remove(destination.index());
+                    note.dead = !live.set(destination, false);
                     if note.dead {
                         continue;
                     }
@@ -163,11 +162,11 @@ impl Liveness {
                 for (slot, reg) in inst.uses.iter().enumerate() {
                     let Some(reg) = *reg else { continue };
                     note.next_reads[slot] = next_reads[reg.index()];
-                    note.last_uses |= u8::from(tracked(assembly, reg) && !live.contains(reg.index())) << slot;
+                    note.last_uses |= u8::from(tracked(assembly, reg) && !live.contains(reg)) << slot;
                 }
                 for &reg in inst.uses.iter().flatten() {
                     next_reads[reg.index()] = position as u32;
-                    _ = tracked(assembly, reg) && live.insert(reg.index());
+                    _ = tracked(assembly, reg) && live.set(reg, true);
                 }
                 pressure = std::array::from_fn(|class| pressure[class].max(live.counts[class]));
             }
@@ -178,27 +177,28 @@ impl Liveness {
 
 /// The registers that are live at one point of one block.
 struct Live<'a> {
-    assembly: &'a Assembly,
-    block: usize,
-    marks: Vec<usize>,
+    block: u32,
+    /// At the block's end.
+    out: SparseSet,
+    places: &'a [Option<u32>],
+    /// The last block that changed each register's state, and what it became.
+    marks: &'a mut [(u32, bool)],
     counts: [usize; 3],
 }
 
 impl Live<'_> {
-    fn contains(&self, reg: usize) -> bool {
-        self.marks[reg] == self.block
+    fn contains(&self, reg: Reg) -> bool {
+        match self.marks[reg.index()] {
+            (block, live) if block == self.block => live,
+            _ => self.places[reg.index()].is_some_and(|place| self.out.contains(place)),
+        }
     }
 
-    /// This and `remove` say whether the set changed.
-    fn insert(&mut self, reg: usize) -> bool {
-        let added = std::mem::replace(&mut self.marks[reg], self.block) != self.block;
-        self.counts[self.assembly.regs[reg].class as usize] += usize::from(added);
-        added
-    }
-
-    fn remove(&mut self, reg: usize) -> bool {
-        let removed = std::mem::replace(&mut self.marks[reg], usize::MAX) == self.block;
-        self.counts[self.assembly.regs[reg].class as usize] -= usize::from(removed);
-        removed
+    /// Returns whether it was live.
+    fn set(&mut self, reg: Reg, live: bool) -> bool {
+        let (was, count) = (self.contains(reg), reg.view.class() as usize);
+        self.marks[reg.index()] = (self.block, live);
+        self.counts[count] = self.counts[count] + usize::from(live) - usize::from(was);
+        was
     }
 }

@@ -9,6 +9,7 @@ mod edges;
 mod liveness;
 mod operands;
 mod output;
+mod sets;
 mod state;
 
 use iced_x86::Code;

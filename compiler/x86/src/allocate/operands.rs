@@ -75,6 +75,11 @@ impl Allocator<'_> {
     /// Orders the sources, and says which of them may stay in memory.
     fn arrange(&self, form: Form, uses: &mut Uses) -> (Form, Option<usize>) {
         match *uses {
+            // Either register can be the tied one: a factor in the order 132, or the addend in 231.
+            [Some(a), Some(b), _, Some(_), ..] if form.is(FUSED) && self.overwrite_rank(a) < self.overwrite_rank(b) => {
+                uses.swap(0, 1);
+                (FUSED_ORDERS.iter().find(|orders| orders[0] == form).map_or(form, |orders| orders[2]), None)
+            }
             [_, _, _, Some(_), ..] => (form, None),
             [Some(a), Some(b), Some(c), ..] if form.is(FUSED) => {
                 let orders = FUSED_ORDERS.iter().find(|orders| orders[0] == form).expect("it is the first order");
@@ -140,6 +145,9 @@ impl Allocator<'_> {
         }
         let wide = inst.destination.or(inst.uses[0]).is_some_and(|reg| reg.view == View::R64);
         let emitted = self.output.emit_as(form, wide, &operands[..total]);
+        if inst.broadcast {
+            emitted.set_is_broadcast(true);
+        }
         if let Some(mask) = mask {
             emitted.set_op_mask(state::register(mask, View::K));
             emitted.set_zeroing_masking(inst.zeroing);

@@ -3,7 +3,7 @@
 use tepui_ir::Type::{Bool, F32, I32};
 use tepui_ir::{Exit, Type, Val};
 
-use super::generator::{Entry, Generator};
+use super::generator::{Coupling, Entry, Generator};
 
 const MAX_DEPTH: usize = 6;
 const MAX_LOOP_DEPTH: usize = 3;
@@ -62,6 +62,12 @@ impl<'b> Generator<'_, 'b> {
     fn condition(&mut self, uniform: bool) -> Entry<'b> {
         if self.one_in(3) {
             return self.pick(Bool, uniform);
+        }
+        if self.coupling == Coupling::Any && self.one_in(4) {
+            // Conditions that hold in all lanes, or in none, must be common.
+            let vote = if self.rng.bool() { self.condition(uniform).val } else { self.pick(Bool, false).val };
+            let votes = if self.rng.bool() { vote } else { !vote }.ballot();
+            return Entry { val: if self.rng.bool() { votes.equals(0) } else { votes.differs(0) }, uniform: true };
         }
         let Entry { val, uniform } = self.pick(I32, uniform);
         let bits = (val * 0x2c1b_3c6d) >> self.rng.i32(29..32);

@@ -2,7 +2,7 @@
 
 use fastrand::Rng;
 use tepui_ir::Type::{Bool, F32, I32, I64};
-use tepui_ir::{Alu, Builder, Exit, FunctionId, Lanes, Module, Op, Signature, Type, Val, Variable};
+use tepui_ir::{Alu, Builder, Exit, FunctionId, Lanes, Module, Op, Signature, Type, Val, Variable, VariableData};
 
 use super::control::Context;
 use crate::arithmetic::typings;
@@ -169,6 +169,9 @@ impl<'b> Generator<'_, 'b> {
     pub fn variable(&mut self) {
         let Some(&variable) = self.rng.choice(&self.variables) else { return };
         let data = self.b.module().variables[variable];
+        if self.one_in(4) {
+            return self.fill(variable, data);
+        }
         // Some variables have only constant indices, so that they become values.
         let index = if variable.as_u32() % 2 == 0 || self.one_in(3) {
             self.b.i32(self.rng.u32(..data.len) as i32)
@@ -182,6 +185,19 @@ impl<'b> Generator<'_, 'b> {
             let value = self.pick(data.ty, false).val;
             self.b.set(variable, index, value);
         }
+    }
+
+    /// Writes every element, or all but the first or the last.
+    fn fill(&mut self, variable: Variable, VariableData { ty, len }: VariableData) {
+        let (b, value) = (self.b, self.pick(ty, false).val);
+        let (first, end) = (i32::from(self.one_in(4)), len as i32 - i32::from(self.one_in(4)));
+        if self.rng.bool() {
+            return (first..end).for_each(|index| b.set(variable, b.i32(index), value));
+        }
+        let index = b.begin_loop(&[b.i32(first)])[0];
+        b.exit_if(index.ge(end), Exit::Break, &[]);
+        b.set(variable, index, value);
+        b.end_loop(&[index + 1], &[]);
     }
 
     pub fn across_lanes(&mut self) {
