@@ -5,6 +5,7 @@ use std::ffi::OsString;
 use std::io::ErrorKind;
 use std::os::unix::process::CommandExt;
 use std::process::{Command, ExitCode};
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 use anyhow::{Error, Result, ensure};
 
@@ -15,6 +16,19 @@ use crate::library::{Library, egl_ignores_vendors};
 const OWN_FAILURE: u8 = 125;
 const CANNOT_EXECUTE: u8 = 126;
 const NOT_FOUND: u8 = 127;
+
+/// Rust ignores `SIGPIPE` before `main` and resets it in `exec`, but the program should get what the caller set.
+static INHERITED_SIGPIPE: AtomicUsize = AtomicUsize::new(libc::SIG_DFL);
+
+#[used]
+#[unsafe(link_section = ".init_array")]
+static BEFORE_MAIN: extern "C" fn() = {
+    extern "C" fn note_sigpipe() {
+        // SAFETY: this installs no handler.
+        INHERITED_SIGPIPE.store(unsafe { libc::signal(libc::SIGPIPE, libc::SIG_IGN) }, Ordering::Relaxed);
+    }
+    note_sigpipe
+};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -59,6 +73,13 @@ fn prepare(arguments: &Arguments) -> Result<Command> {
         if name.as_encoded_bytes().starts_with(b"__GLX_FORCE_VENDOR_LIBRARY_") {
             command.env_remove(name);
         }
+    }
+    // SAFETY: a new process inherits only the default action or `SIG_IGN`, and `signal` is async-signal-safe.
+    unsafe {
+        command.pre_exec(|| {
+            libc::signal(libc::SIGPIPE, INHERITED_SIGPIPE.load(Ordering::Relaxed));
+            Ok(())
+        });
     }
     Ok(command)
 }
