@@ -2,4 +2,8 @@
 
 #![allow(clippy::undocumented_unsafe_blocks, reason = "each is a call of EGL or GL as its specification describes")]
 
+mod command;
+mod egl_api;
+mod glmark2;
+mod process;
 mod render;

@@ -101,6 +101,7 @@ fn result<T: DeserializeOwned>(setting: &[(&str, &str)]) -> T {
     let file = tempfile::NamedTempFile::new().unwrap();
     let output = finish(again().envs(setting.iter().copied()).env(RESULT_VARIABLE, file.path()));
     let errors = String::from_utf8_lossy(&output.stderr);
-    assert!(output.status.success(), "with {setting:?}: {}\n{errors}", output.status);
+    // The library catches its panics, and may have no call to report one to.
+    assert!(output.status.success() && !errors.contains("panicked"), "with {setting:?}: {}\n{errors}", output.status);
     postcard::from_bytes(&fs::read(file.path()).unwrap()).expect("the child ran the body")
 }

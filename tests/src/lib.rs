@@ -9,11 +9,13 @@ mod gallery;
 pub mod loader;
 mod objects;
 mod program;
+mod x_server;
 
 pub use context::{Context, Display, attributes};
 pub use gallery::{Gallery, Tolerance, compare_with_mesa};
 pub use objects::*;
 pub use program::*;
+pub use x_server::XServer;
 
 /// OpenGL ES 3.2 and the extensions that Tepui lists. Usable once a [`Display`] has been opened.
 #[allow(warnings, clippy::all, unsafe_op_in_unsafe_fn, reason = "generated")]
