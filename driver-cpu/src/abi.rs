@@ -202,7 +202,7 @@ impl Primitive {
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
 pub struct Block {
-    /// Bytes from [`TileCall::primitives`].
+    /// A byte offset into [`TileCall::primitives`].
     pub primitive: u32,
     /// Pixels from the tile's corner.
     pub x: u8,
@@ -262,7 +262,10 @@ pub struct TileCall {
     pub targets: [TargetData; TARGETS],
     /// The centre of the tile's first pixel.
     pub origin: [f32; 2],
-    pub primitives: Address,
+/// An array of the addresses of [`Primitive`]s.
+pub primitives: Address,
+    /// Room for as many blocks as the call is given.
+    pub survivors: Address,
     pub trips: i32,
     /// The samples that passed in each lane, if the variant counts them.
     pub passed: [u32; MAX_LANES],

@@ -12,6 +12,7 @@ use tepui_pipe::Rect;
 
 use crate::abi::{TILE_HEIGHT, TILE_WIDTH};
 use crate::lock;
+use crate::memory::prefetch;
 use crate::texture::Surface;
 
 /// A pixel's bytes, little-endian.
@@ -122,11 +123,15 @@ impl Surface {
                         .memory
                         .bytes_mut(first + y * level.pitch as usize, (rect.x1 - rect.x0) as usize * bytes)
                 };
+                prefetch(row.as_ptr().wrapping_add(PREFETCH_ROWS * level.pitch as usize), row.len());
                 fill_row(row, value, mask);
             }
         }
     }
 }
+
+/// A tile's rows are too short for the processor to see the next ones coming.
+const PREFETCH_ROWS: usize = 4;
 
 fn fill_row(row: &mut [u8], value: [u8; 16], mask: [u8; 16]) {
     let merge = |bytes: &mut [u8]| {

@@ -74,3 +74,17 @@ impl Drop for Memory {
         unsafe { dealloc(self.allocation.as_ptr(), self.layout) }
     }
 }
+
+/// Asks for bytes to be brought into the cache. Any address will do.
+#[cfg(target_arch = "x86_64")]
+#[inline(always)]
+pub fn prefetch(start: *const u8, len: usize) {
+    use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+    for line in (0..len).step_by(ALIGNMENT) {
+        // SAFETY: every x86-64 has the instruction, and it never faults.
+        unsafe { _mm_prefetch::<_MM_HINT_T0>(start.wrapping_add(line).cast()) };
+    }
+}
+
+#[cfg(not(target_arch = "x86_64"))]
+pub fn prefetch(_: *const u8, _: usize) {}

@@ -53,11 +53,15 @@ impl Chunk {
         }
     }
 
-    #[inline]
-    pub fn bins(&self, scratch: &mut Scratch) -> &Bins {
+    pub fn is_ready(&self) -> bool {
+self.bins.get().is_some()
+}
+
+#[inline]
+pub fn bins(&self, scratch: &mut Scratch) -> &Bins {
         self.bins.get().unwrap_or_else(|| {
             self.start(scratch);
-            spin_while(|| self.bins.get().is_none());
+            spin_while(|| !self.is_ready());
             self.process(scratch)
         })
     }
@@ -114,7 +118,7 @@ impl Pass {
     }
 
     fn finish_geometry(&self) {
-        if self.chunks().any(|chunk| chunk.bins.get().is_none()) {
+        if self.chunks().any(|chunk| !chunk.is_ready()) {
             self.scene.shared.pool.with_scratch(|scratch| {
                 self.chunks().for_each(|chunk| chunk.start(scratch));
                 self.chunks().for_each(|chunk| _ = chunk.bins(scratch));

@@ -71,6 +71,8 @@ pub struct Stages {
     /// If it `discards`, its last result says whether it did.
     pub fragment: Shader,
     pub discards: bool,
+    /// False if w is always 1.
+    pub perspective: bool,
     pub layout: VaryingLayout,
     /// The attributes that are read.
     pub locations: Vec<u8>,
@@ -90,6 +92,12 @@ impl Stages {
         let wanted: Vec<Output> = captures.iter().map(|capture| capture.output).collect();
         tepui_opt::link_stages(&mut vertex, &mut fragment, &wanted).map_err(|error| Error::Compile(error.0))?;
         let discards = tepui_opt::lower_discard(&mut fragment.module);
+        let w = vertex
+            .outputs
+            .iter()
+            .zip(&vertex.module.main().body.args)
+            .find(|(output, _)| **output == Output::Position(3));
+        let perspective = w.and_then(|(_, &w)| vertex.module.main().constant_of(w)) != Some(1f32.to_bits().into());
         let mut uniform_sizes = Vec::new();
         let texture_slots = [&mut vertex, &mut fragment].map(|shader| {
             let sizes = tepui_opt::check_bounds(&mut shader.module, MAX_UNIFORM_BUFFER_SIZE);
@@ -123,6 +131,7 @@ impl Stages {
             vertex,
             fragment,
             discards,
+            perspective,
             layout,
             locations,
             color_targets,

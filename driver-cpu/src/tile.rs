@@ -2,14 +2,15 @@
 
 use std::sync::atomic::Ordering;
 
+use smallvec::SmallVec;
 use tepui_pipe::Rect;
 use tepui_pipe::format::Channel;
 
-use crate::abi::{Address, DEPTH_TARGET, TILE_HEIGHT, TILE_WIDTH, TileCall};
+use crate::abi::{Address, DEPTH_TARGET, Primitive, TILE_HEIGHT, TILE_WIDTH, TileCall};
 use crate::command::{Command, FragmentStage};
-use crate::geometry::Bins;
+
 use crate::lazy_clear::Pixel;
-use crate::pass::{Chunk, Pass, Step};
+use crate::pass::{Pass, Step};
 use crate::pool::Scratch;
 use crate::raster::Rasterizer;
 
@@ -18,30 +19,52 @@ pub fn channel_mask(channel: Option<Channel>) -> Pixel {
     channel.map_or(0, |channel| ((1 << channel.bits) - 1) << channel.shift)
 }
 
+/// Triangles are drawn once this many have been collected.
+const MAX_COLLECTED: usize = 512;
+
 pub fn draw_tile(pass: &Pass, place: [u32; 2], scratch: &mut Scratch) {
     let (x0, y0) = ((place[0] * TILE_WIDTH) as i32, (place[1] * TILE_HEIGHT) as i32);
     let rect = Rect { x0, y0, x1: x0 + TILE_WIDTH as i32, y1: y0 + TILE_HEIGHT as i32 };
     let rasterizer = Rasterizer::new(pass.scene.shared.backend.target, pass.scene.samples, rect);
     let call = TileCall { origin: [x0 as f32 + 0.5, y0 as f32 + 0.5], ..TileCall::default() };
     let mut tile = Tile { pass, rect, rasterizer, call, settled: 0 };
+    let mut collected = Collected::default();
     for step in &pass.steps {
         match step {
             Step::Clear(clear) => {
+                tile.draw(&mut collected, scratch);
                 for &(target, value, mask) in &clear.targets {
-                    pass.targets[target]
-                        .as_ref()
-                        .expect("only attachments are cleared")
-                        .clear(rect, clear.rect, value, mask);
+                    pass.targets[target].as_ref().expect("only attachments are cleared").clear(rect, clear.rect, value, mask);
                 }
                 tile.settled = 0;
             }
             Step::Chunk(chunk) => {
-                let bins = chunk.bins(scratch);
-                if bins.reaches(place) {
-                    tile.draw(chunk, bins, place, scratch);
+                if collected.primitives.len() >= MAX_COLLECTED || !chunk.is_ready() {
+                    tile.draw(&mut collected, scratch);
                 }
+                chunk.bins(scratch).for_each_in(place, |primitive, piece| collected.add(primitive, &chunk.pieces[piece].command));
             }
         }
+    }
+    tile.draw(&mut collected, scratch);
+}
+
+/// Triangles from several chunks. A mesh that is in no useful order leaves a tile only one or two in
+/// each, which would be too few for a call.
+#[derive(Default)]
+struct Collected<'a> {
+    primitives: SmallVec<[&'a Primitive; MAX_COLLECTED]>,
+    /// Each command, and the first of its primitives.
+    runs: SmallVec<[(&'a Command, usize); 64]>,
+}
+
+impl<'a> Collected<'a> {
+    #[inline]
+    fn add(&mut self, primitive: &'a Primitive, command: &'a Command) {
+        if self.runs.last().is_none_or(|&(last, _)| !std::ptr::eq(last, command)) {
+            self.runs.push((command, self.primitives.len()));
+        }
+        self.primitives.push(primitive);
     }
 }
 
@@ -55,16 +78,22 @@ struct Tile<'a> {
 }
 
 impl Tile<'_> {
-    fn draw(&mut self, chunk: &Chunk, bins: &Bins, place: [u32; 2], scratch: &mut Scratch) {
-        self.call.primitives = bins.primitives();
-        let mut entries = bins.entries(place);
-        while let Some(piece) = self.rasterizer.cover(bins, &mut entries, &mut scratch.blocks) {
-            let command = &*chunk.pieces[piece].command;
-            self.shade(command, command.fragment.as_ref().expect("only draws with fragments are binned"), scratch);
+    fn draw(&mut self, collected: &mut Collected<'_>, scratch: &mut Scratch) {
+        for (index, &(command, start)) in collected.runs.iter().enumerate() {
+            let end = collected.runs.get(index + 1).map_or(collected.primitives.len(), |next| next.1);
+            let mut left = &collected.primitives[start..end];
+            while !left.is_empty() {
+                self.call.primitives = Address::of(left);
+                left = &left[self.rasterizer.cover(left, &mut scratch.blocks)..];
+                self.shade(command, command.fragment.as_ref().expect("only draws with fragments are binned"), scratch);
+            }
         }
+        collected.primitives.clear();
+        collected.runs.clear();
     }
 
     fn shade(&mut self, command: &Command, stage: &FragmentStage, scratch: &mut Scratch) {
+        self.call.survivors = Address::of_mut(&mut *scratch.blocks.survivors);
         let blocks = scratch.blocks.blocks();
         if blocks.is_empty() {
             return;

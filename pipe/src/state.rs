@@ -75,7 +75,8 @@ impl Rect {
         Self { x0: 0, y0: 0, x1: width as i32, y1: height as i32 }
     }
 
-    pub fn intersect(self, other: Self) -> Self {
+    #[inline]
+pub fn intersect(self, other: Self) -> Self {
         Self {
             x0: self.x0.max(other.x0),
             y0: self.y0.max(other.y0),
@@ -84,7 +85,8 @@ impl Rect {
         }
     }
 
-    pub fn is_empty(self) -> bool {
+    #[inline]
+pub fn is_empty(self) -> bool {
         self.x0 >= self.x1 || self.y0 >= self.y1
     }
 }

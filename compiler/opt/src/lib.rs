@@ -11,6 +11,7 @@ mod edit;
 mod hoist;
 mod if_convert;
 mod inline;
+mod interleave;
 mod loop_exits;
 mod one_trip;
 mod returns;
@@ -25,6 +26,7 @@ mod varyings;
 pub use bounds::check_bounds;
 pub use edit::rewrite;
 pub use inline::{LimitError, inline};
+pub use interleave::interleave;
 pub use loop_exits::{limit_trips, lower_discard};
 pub use rules::{RULES, Rule, Term};
 pub use uniformity::{Class, Uniformity};
@@ -84,10 +86,15 @@ pub fn optimize(module: &mut Module) {
 }
 
 /// The few passes that pay for a function put together from optimised parts. They keep results the
-/// same to the bit, and leave the instructions in the order in which to emit them.
-pub fn finish(module: &mut Module) {
+/// same to the bit.
+pub fn tidy(module: &mut Module) {
     run(module, "ssa", |module| ssa::promote(module, 0));
     clean(module, Phase::Exact, false);
+}
+
+/// As [`tidy`], and leaves the instructions in the order in which to emit them.
+pub fn finish(module: &mut Module) {
+    tidy(module);
     run(module, "hoisting", |module| hoist::hoist(module.main_mut()));
     run(module, "sinking", |module| sink::sink(module.main_mut()));
 }

@@ -47,6 +47,8 @@ impl Class {
 
 pub struct Uniformity {
     classes: SecondaryMap<Value, Class>,
+    /// The lanes of several calls count as one set.
+    across_calls: bool,
 }
 
 /// The ways in which some lanes may leave a loop's trip while others stay.
@@ -59,7 +61,16 @@ struct Divergence {
 impl Uniformity {
     /// `function` calls nothing and returns only at its end; `params` classes its parameters.
     pub fn analyze(function: &Function, params: &[Class]) -> Self {
-        let mut analysis = Self { classes: SecondaryMap::with_capacity(function.values.len()) };
+        Self::run(function, params, false)
+    }
+
+    /// As [`Self::analyze`], where what is uniform is also the same for calls that are interleaved.
+    pub(crate) fn across_calls(function: &Function, params: &[Class]) -> Self {
+        Self::run(function, params, true)
+    }
+
+    fn run(function: &Function, params: &[Class], across_calls: bool) -> Self {
+        let mut analysis = Self { classes: SecondaryMap::with_capacity(function.values.len()), across_calls };
         function.params.iter().zip(params).for_each(|(&param, &class)| analysis.classes[param] = class);
         let mut seeded = SecondaryMap::new();
         while analysis.block(function, &function.body, &mut seeded) {}
@@ -156,6 +167,7 @@ impl Uniformity {
     fn inst(&self, function: &Function, inst: &InstData) -> Class {
         match inst.op {
             Op::Lanes(Lanes::Index) => return Class::Affine(1),
+            Op::ReadLane(_) if self.across_calls => {}
             Op::Lanes(Lanes::Ballot) | Op::ReadLane(_) => return Class::Uniform,
             Op::Lanes(_) | Op::LoadRows(_) | Op::Get(_) | Op::Call(_) => return Class::Varying,
             _ => {}

@@ -1,11 +1,8 @@
 //! The pipeline as IR. Each stage is built for one state, with the shader spliced into it.
 
-mod blend;
 pub mod blit;
 mod block;
-mod depth_stencil;
 pub mod fragment;
-mod interpolate;
 mod pixel;
 mod record;
 mod sample;
@@ -13,7 +10,6 @@ pub mod setup;
 mod shader;
 pub mod vertex;
 
-pub use depth_stencil::DepthStencilKey;
 pub use sample::SamplerKey;
 
 use tepui_ir::{Builder, Exit, Lanes, Op, Type, Val, Vals};

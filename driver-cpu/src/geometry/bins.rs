@@ -1,6 +1,7 @@
 //! A chunk's triangles, and for each tile the list of those that may touch it.
 
-use crate::abi::{Address, Primitive, TILE_HEIGHT, TILE_WIDTH};
+use crate::abi::{Primitive, TILE_HEIGHT, TILE_WIDTH};
+
 use crate::program::VaryingLayout;
 
 /// A triangle that spans more tiles goes on one list for them all, so memory grows only with the
@@ -15,20 +16,7 @@ type Quad = [u32; 4];
 
 /// A triangle's place in quads, over its piece's number. Entries sort in drawing order.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Entry(u32);
-
-impl Entry {
-    #[inline]
-    pub fn piece(self) -> usize {
-        self.0 as usize % (1 << PIECE_BITS)
-    }
-
-    /// In bytes.
-    #[inline]
-    pub fn offset(self) -> u32 {
-        (self.0 >> PIECE_BITS) * size_of::<Quad>() as u32
-    }
-}
+struct Entry(u32);
 
 /// The first column and row of some tiles, and the last.
 #[derive(Clone, Copy)]
@@ -67,7 +55,7 @@ pub struct Bins {
     /// Where each tile's list starts in `entries`, and where the last ends.
     starts: Vec<u32>,
     entries: Vec<Entry>,
-    large: Vec<Entry>,
+    large: Vec<(Entry, TileRange)>,
 }
 
 impl Bins {
@@ -75,50 +63,20 @@ impl Bins {
         self.quads.capacity() <= MAX_SPARE_QUADS && self.starts.capacity() <= MAX_SPARE_QUADS
     }
 
-    pub fn primitives(&self) -> Address {
-        Address::of(&self.quads[..])
-    }
-
+    /// Visits the triangles that may touch a tile, in drawing order, each with its piece's number.
     #[inline]
-    pub fn primitive(&self, entry: Entry) -> &Primitive {
-        let quads = &self.quads[(entry.0 >> PIECE_BITS) as usize..][..Primitive::WORDS / 4];
-        bytemuck::from_bytes(bytemuck::cast_slice(quads))
-    }
-
-    #[inline]
-    pub fn reaches(&self, place: [u32; 2]) -> bool {
-        !self.large.is_empty() || self.range.index(place).is_some()
-    }
-
-    pub fn entries(&self, place: [u32; 2]) -> Entries<'_> {
+    pub fn for_each_in<'a>(&'a self, place: [u32; 2], mut visit: impl FnMut(&'a Primitive, usize)) {
+        let mut visit = |entry: Entry| {
+            let quads = &self.quads[(entry.0 >> PIECE_BITS) as usize..][..Primitive::WORDS / 4];
+            visit(bytemuck::from_bytes(bytemuck::cast_slice(quads)), entry.0 as usize % (1 << PIECE_BITS));
+        };
         let list = |tile: usize| &self.entries[self.starts[tile] as usize..self.starts[tile + 1] as usize];
-        Entries { own: self.range.index(place).map_or(&[], list), large: &self.large }
-    }
-}
-
-/// A tile's own triangles and the large ones, merged.
-pub struct Entries<'a> {
-    own: &'a [Entry],
-    large: &'a [Entry],
-}
-
-impl Entries<'_> {
-    #[inline(always)]
-    pub fn peek(&self) -> Option<Entry> {
-        match (self.own.first(), self.large.first()) {
-            (Some(own), Some(large)) => Some(*own.min(large)),
-            (own, large) => own.or(large).copied(),
+        let mut own = self.range.index(place).map_or(&[][..], list).iter().copied().peekable();
+        for &(large, _) in self.large.iter().filter(|(_, range)| range.index(place).is_some()) {
+            std::iter::from_fn(|| own.next_if(|&entry| entry < large)).for_each(&mut visit);
+            visit(large);
         }
-    }
-
-    /// Passes the entry that [`Self::peek`] gave.
-    #[inline(always)]
-    pub fn advance(&mut self, entry: Entry) {
-        if self.large.first() == Some(&entry) {
-            self.large = &self.large[1..];
-        } else {
-            self.own = &self.own[1..];
-        }
+        own.for_each(visit);
     }
 }
 
@@ -163,7 +121,7 @@ impl Binner {
             return self.placed.push((entry, range.0));
         }
         if range.size().into_iter().product::<u32>() > MAX_TILES {
-            return self.bins.large.push(entry);
+            return self.bins.large.push((entry, range));
         }
         for row in range.0[1]..range.1[1] + 1 {
             self.placed.extend((range.0[0]..range.1[0] + 1).map(|column| (entry, [column, row])));

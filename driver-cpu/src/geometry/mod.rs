@@ -6,7 +6,7 @@ mod clip;
 mod wide;
 
 pub use assemble::{corner_count, primitive_count, without_restarts};
-pub use bins::{Bins, Entries};
+pub use bins::Bins;
 use bytemuck::Zeroable;
 use tepui_pipe::Topology;
 pub use wide::{MAX_LINE_WIDTH, MAX_POINT_SIZE};

@@ -12,7 +12,7 @@ use tepui_translators::Target;
 
 use self::vector::Vector;
 use crate::abi::{BLOCK_WIDTH, Block, MAX_LANES, Primitive, SUBPIXEL_BITS, TILE_HEIGHT, TILE_WIDTH, sample_positions};
-use crate::geometry::{Bins, Entries};
+use crate::memory::prefetch;
 
 const WIDTH: i32 = BLOCK_WIDTH as i32;
 /// A list is shaded once it has this many blocks.
@@ -22,6 +22,7 @@ const BATCH: usize = 256;
 const CAPACITY: usize = 3 * (BATCH + (TILE_WIDTH * TILE_HEIGHT / 8) as usize);
 /// From this many pixels across, it pays to work out where each row of blocks starts and ends.
 const WIDE: i32 = 24;
+const PREFETCH_DISTANCE: usize = 4;
 
 const LANE_X: [i32; MAX_LANES] = [0, 1, 2, 3, 0, 1, 2, 3, 0, 1, 2, 3, 0, 1, 2, 3];
 const LANE_Y: [i32; MAX_LANES] = [0, 0, 0, 0, 1, 1, 1, 1, 2, 2, 2, 2, 3, 3, 3, 3];
@@ -29,11 +30,17 @@ const LANE_Y: [i32; MAX_LANES] = [0, 0, 0, 0, 1, 1, 1, 1, 2, 2, 2, 2, 3, 3, 3, 3
 pub struct BlockList {
     slots: Box<[Block; CAPACITY.next_power_of_two()]>,
     len: usize,
+    /// For the fragment stage to list the blocks that pass its tests.
+    pub survivors: Box<[Block; CAPACITY]>,
 }
 
 impl Default for BlockList {
     fn default() -> Self {
-        Self { slots: Box::new([Block::zeroed(); CAPACITY.next_power_of_two()]), len: 0 }
+        Self {
+            slots: Box::new([Block::zeroed(); CAPACITY.next_power_of_two()]),
+            len: 0,
+            survivors: Box::new([Block::zeroed(); CAPACITY]),
+        }
     }
 }
 
@@ -43,7 +50,7 @@ impl BlockList {
     }
 }
 
-type Cover = unsafe fn(Rect, &Bins, &mut Entries<'_>, &mut BlockList) -> Option<usize>;
+type Cover = unsafe fn(Rect, &[&Primitive], &mut BlockList) -> usize;
 
 pub struct Rasterizer {
     tile: Rect,
@@ -74,70 +81,67 @@ impl Rasterizer {
         Self { tile, cover }
     }
 
-    /// Fills `list` from the next entries that belong to one piece, and returns that piece.
-    pub fn cover(&self, bins: &Bins, entries: &mut Entries<'_>, list: &mut BlockList) -> Option<usize> {
+    /// Fills `list` from the first of `primitives`, and returns how many of them it took.
+    pub fn cover(&self, primitives: &[&Primitive], list: &mut BlockList) -> usize {
         // SAFETY: `new` chose a function for instructions that this processor has.
-        unsafe { (self.cover)(self.tile, bins, entries, list) }
+        unsafe { (self.cover)(self.tile, primitives, list) }
     }
 }
 
 fn cover_portable<const SAMPLES: usize>(
     tile: Rect,
-    bins: &Bins,
-    entries: &mut Entries<'_>,
+    primitives: &[&Primitive],
     list: &mut BlockList,
-) -> Option<usize> {
-    cover::<vector::Portable, SAMPLES>(tile, bins, entries, list)
+) -> usize {
+    cover::<vector::Portable, SAMPLES>(tile, primitives, list)
 }
 
 #[cfg(target_arch = "x86_64")]
 #[target_feature(enable = "avx2,bmi2")]
 fn cover_avx2<const SAMPLES: usize>(
     tile: Rect,
-    bins: &Bins,
-    entries: &mut Entries<'_>,
+    primitives: &[&Primitive],
     list: &mut BlockList,
-) -> Option<usize> {
-    cover::<vector::Avx2, SAMPLES>(tile, bins, entries, list)
+) -> usize {
+    cover::<vector::Avx2, SAMPLES>(tile, primitives, list)
 }
 
 #[cfg(target_arch = "x86_64")]
 #[target_feature(enable = "avx512f,avx512dq,bmi2")]
 fn cover_avx512<const SAMPLES: usize>(
     tile: Rect,
-    bins: &Bins,
-    entries: &mut Entries<'_>,
+    primitives: &[&Primitive],
     list: &mut BlockList,
-) -> Option<usize> {
-    cover::<vector::Avx512, SAMPLES>(tile, bins, entries, list)
+) -> usize {
+    cover::<vector::Avx512, SAMPLES>(tile, primitives, list)
 }
 
 #[inline(always)]
 fn cover<V: Vector, const SAMPLES: usize>(
     tile: Rect,
-    bins: &Bins,
-    entries: &mut Entries<'_>,
+    primitives: &[&Primitive],
     list: &mut BlockList,
-) -> Option<usize> {
-    let piece = entries.peek()?.piece();
-    let mut len = 0;
-    while let Some(entry) =
-        entries.peek().filter(|entry| entry.piece() == piece && len < BATCH * Block::stride(SAMPLES as u32))
-    {
-        entries.advance(entry);
-        let primitive = bins.primitive(entry);
+) -> usize {
+    let (mut len, mut taken) = (0, 0);
+    while taken < primitives.len() && len < BATCH * Block::stride(SAMPLES as u32) {
+        // Another core may have written them, or written them long ago.
+        if let Some(&later) = primitives.get(taken + PREFETCH_DISTANCE) {
+            prefetch(std::ptr::from_ref(later).cast(), 192);
+        }
+        let (primitive, offset) = (primitives[taken], (taken * size_of::<&Primitive>()) as u32);
+        taken += 1;
         let rect = primitive.rect().intersect(tile);
         if rect.is_empty() {
             continue;
         }
         let start = len;
-        len = Walk::<V, SAMPLES>::new(primitive, entry.offset(), rect, tile).list(list, len);
+        len = Walk::<V, SAMPLES>::new(primitive, offset, rect, tile).list(list, len);
         if primitive.bounds[1][0] & Primitive::CROPPED != 0 {
             crop::<V, SAMPLES>(&mut list.slots[start..len], rect, tile);
         }
     }
     list.len = len;
-    Some(piece)
+    taken
 }
 
 /// Zero or more at the samples inside, in steps of a pixel from the first block.
@@ -212,31 +216,22 @@ impl<V: Vector, const SAMPLES: usize> Walk<V, SAMPLES> {
     fn list(&self, list: &mut BlockList, mut len: usize) -> usize {
         let [a, b, c] = &self.edges;
         let mut rows = [Self::first_block(a), Self::first_block(b), Self::first_block(c)];
-        let mut spans = None;
-        if self.width >= WIDE {
-            let (width, height) = ((self.width + WIDTH - 1) & -WIDTH, (self.height + Self::HEIGHT - 1) & -Self::HEIGHT);
-            let ranges = self.edges.map(|edge| edge.range(width, height));
-            if ranges.iter().any(|[_, greatest]| *greatest < 0) {
-                return len;
-            }
-            if ranges.iter().all(|[least, _]| *least >= 0) {
-                return self.list_all(list, len);
-            }
-            spans = Some(self.edges.map(|edge| (edge.range(WIDTH, Self::HEIGHT)[1], -1.0 / edge.along_x as f32)));
+        let across = self.change(WIDTH, 0);
+        if self.width < WIDE {
+            return self.list_narrow(list, len, rows, across);
         }
-        let across = [V::splat(a.along_x * WIDTH), V::splat(b.along_x * WIDTH), V::splat(c.along_x * WIDTH)];
-        let down = [
-            V::splat(a.along_y * Self::HEIGHT),
-            V::splat(b.along_y * Self::HEIGHT),
-            V::splat(c.along_y * Self::HEIGHT),
-        ];
-        let mut y = 0;
-        while y < self.height {
-            let (mut x, mut end, mut values) = (0, self.width, rows);
-            if let Some(spans) = &spans {
-                (x, end) = self.span(spans, y);
-                values = Self::step(rows, [V::splat(a.along_x * x), V::splat(b.along_x * x), V::splat(c.along_x * x)]);
-            }
+        let (width, height) = ((self.width + WIDTH - 1) & -WIDTH, (self.height + Self::HEIGHT - 1) & -Self::HEIGHT);
+        let ranges = self.edges.map(|edge| edge.range(width, height));
+        if ranges.iter().any(|[_, greatest]| *greatest < 0) {
+            return len;
+        }
+        if ranges.iter().all(|[least, _]| *least >= 0) {
+            return self.list_all(list, len);
+        }
+        let spans = self.edges.map(|edge| (edge.range(WIDTH, Self::HEIGHT)[1], -1.0 / edge.along_x as f32));
+        for y in (0..self.height).step_by(Self::HEIGHT as usize) {
+            let (mut x, end) = self.span(&spans, y);
+            let mut values = Self::step(rows, self.change(x, 0));
             let mut block = self.first + block_word(0, x, y, 0);
             while x < end {
                 len = Self::append(list, len, block, self.masks(values));
@@ -244,10 +239,32 @@ impl<V: Vector, const SAMPLES: usize> Walk<V, SAMPLES> {
                 block += block_word(0, WIDTH, 0, 0);
                 x += WIDTH;
             }
-            rows = Self::step(rows, down);
-            y += Self::HEIGHT;
+            rows = Self::step(rows, self.change(0, Self::HEIGHT));
         }
         len
+    }
+
+    /// One loop over all the blocks, since each loop's end costs a mispredicted branch.
+    #[inline(always)]
+    fn list_narrow(&self, list: &mut BlockList, mut len: usize, mut values: [V; 3], across: [V; 3]) -> usize {
+        let last_x = (self.width - 1) & -WIDTH;
+        let steps = [across, self.change(-last_x, Self::HEIGHT)];
+        let moves = [block_word(0, WIDTH, 0, 0), block_word(0, 0, Self::HEIGHT, 0) - block_word(0, last_x, 0, 0)];
+        let (mut block, row_end) = (self.first, bytemuck::cast::<_, Block>(self.first).x + last_x as u8);
+        for _ in 0..(self.width as u32).div_ceil(BLOCK_WIDTH) * (self.height as u32).div_ceil(Self::HEIGHT as u32) {
+            len = Self::append(list, len, block, self.masks(values));
+            let turn = usize::from(bytemuck::cast::<_, Block>(block).x == row_end);
+            values = Self::step(values, steps[turn]);
+            block += std::hint::select_unpredictable(turn == 0, moves[0], moves[1]);
+        }
+        len
+    }
+
+    /// How the edges' values change over some pixels.
+    #[inline(always)]
+    fn change(&self, x: i32, y: i32) -> [V; 3] {
+        let [a, b, c] = self.edges.map(|edge| edge.along_x * x + edge.along_y * y);
+        [V::splat(a), V::splat(b), V::splat(c)]
     }
 
     /// An edge's values at the first sample.

@@ -21,11 +21,13 @@ pub struct Point<'b> {
     pub reference: Option<Val<'b>>,
     /// The lanes in which the linear filter is to act as the nearest one.
     pub snaps: Option<Val<'b>>,
+    /// Whether to look out for a picture that is drawn upright and not shrunk.
+    pub maybe_upright: bool,
 }
 
 impl<'b> Point<'b> {
     pub fn plain(coords: [Val<'b>; 3]) -> Self {
-        Self { coords, offsets: [None; 3], reference: None, snaps: None }
+        Self { coords, offsets: [None; 3], reference: None, snaps: None, maybe_upright: true }
     }
 }
 
@@ -70,7 +72,7 @@ impl<'b> Sampler<'b> {
             return self.across_faces(level, point);
         }
         let [x, y] = [0, 1].map(|axis| self.linear_span(level, point, axis, self.in_integers()));
-        let in_layer = |layer| self.bilinear(self.load_square(level, x, y, layer), [x.weight, y.weight], point);
+        let in_layer = |layer| self.in_layer(level, x, y, layer, point);
         if self.key.kind != TextureKind::D3 {
             return in_layer(self.layer(level, point));
         }
@@ -85,25 +87,47 @@ impl<'b> Sampler<'b> {
         level.row(index(1), layer) + self.column(index(0))
     }
 
-    /// The four texels of a bilinear filter, row by row. Neighbours along x are loaded as pairs.
-    fn load_square(&self, level: &Level<'b>, x: Span<'b>, y: Span<'b>, layer: Val<'b>) -> Vec<Vals<'b>> {
-        let first = level.row(y.indices[0], layer);
-        // At a clamped edge the second texel has no weight, so integers may take it from the padding.
-        let free = |axis: usize| self.in_integers() && self.key.wrap[axis] != Wrap::Repeat;
-        let rows = [first, if free(1) { first + level.pitch } else { level.row(y.indices[1], layer) }];
-        let [[first_left, first_right], [second_left, second_right]] =
-            rows.map(|row| self.load_pairs(level, row + self.column(x.indices[0])));
-        let mut right = [&first_right[..], &second_right[..]].concat().into();
-        if !free(0) {
-            let reload = || {
-                rows.iter()
-                    .flat_map(|&row| self.gather(level, row + self.column(x.indices[1]), self.texel_bytes()))
-                    .collect()
-            };
-            right = self.b().if_else(x.indices[0].equals(level.size[0] - 1).any(), reload, || right);
+    /// At a clamped edge the second texel has no weight, so integers may take it from the padding.
+    fn ignores_edge(&self, axis: usize) -> bool {
+        self.in_integers() && self.key.wrap[axis] != Wrap::Repeat
+    }
+
+    fn in_layer(&self, level: &Level<'b>, x: Span<'b>, y: Span<'b>, layer: Val<'b>, point: &Point<'b>) -> Vals<'b> {
+        let (b, first) = (self.b(), level.row(y.indices[0], layer));
+        let rows = [first, if self.ignores_edge(1) { first + level.pitch } else { level.row(y.indices[1], layer) }];
+        let lefts = rows.map(|row| row + self.column(x.indices[0]));
+        let at_edge = if self.ignores_edge(0) { b.bool(false) } else { x.indices[0].equals(level.size[0] - 1) };
+        let gathered = || self.load_square(level, lefts, at_edge, self.column(x.indices[1] - x.indices[0]));
+        let filter = |words: Vals<'b>| {
+            self.bilinear(words.chunks(words.len() / 4).map(Vals::from).collect(), [x.weight, y.weight], point)
+        };
+
+        let Some(window) = self.window(lefts[0]).filter(|_| point.maybe_upright) else { return filter(gathered()) };
+        let windowed = || {
+            let corners = lefts.iter().flat_map(|&left| [0, self.texel_bytes()].map(|step| (left, step)));
+            corners.flat_map(|(left, step)| self.load_window(level, window, left, step)).collect()
+        };
+        let general = || filter(b.if_else((window.misses.differs(0) | at_edge).any(), gathered, windowed));
+        if !self.in_integers() {
+            return general();
+        }
+        // A picture at its own size needs no filter at all.
+        let between_texels = (window.misses | ((x.weight | y.weight) & 0xff)).differs(0).any();
+        b.if_else(between_texels, general, || self.widen(&self.load_window(level, window, lefts[0], 0), WIDEN_HIGH))
+    }
+
+    /// The words of a bilinear filter's four texels, row by row. Neighbours along x are loaded as
+    /// pairs, unless some lane is `at_edge`; then the right ones are `step` bytes from the left.
+    fn load_square(&self, level: &Level<'b>, lefts: [Val<'b>; 2], at_edge: Val<'b>, step: Val<'b>) -> Vals<'b> {
+        let [[first_left, first_right], [second_left, second_right]] = lefts.map(|left| self.load_pairs(level, left));
+        let mut right: Vals<'b> = [&first_right[..], &second_right[..]].concat().into();
+        if at_edge.constant().is_none() {
+            let reload =
+                || lefts.iter().flat_map(|&left| self.gather(level, left + step, self.texel_bytes())).collect();
+            right = self.b().if_else(at_edge.any(), reload, || right);
         }
         let (first_right, second_right) = right.split_at(first_right.len());
-        vec![first_left, first_right.into(), second_left, second_right.into()]
+        [&first_left[..], first_right, &second_left, second_right].concat().into()
     }
 
     fn across_faces(&self, level: &Level<'b>, point: &Point<'b>) -> Vals<'b> {

@@ -19,6 +19,15 @@ pub struct Level<'b> {
     layer_stride: Val<'b>,
 }
 
+/// Where a picture is drawn upright and not shrunk, each row of lanes finds its texels among the four
+/// that start at its first lane's. One load and a permute then replace a gather.
+#[derive(Clone, Copy)]
+pub struct Window<'b> {
+    /// Not zero in a lane whose texel is elsewhere.
+    pub misses: Val<'b>,
+    picks: Val<'b>,
+}
+
 impl<'b> Level<'b> {
     /// The byte offset of a row.
     pub fn row(&self, y: Val<'b>, layer: Val<'b>) -> Val<'b> {
@@ -81,24 +90,33 @@ impl<'b> Sampler<'b> {
         self.b().load(pixel_access(bytes.max(4)).invariant(), Type::I32, level.base, offset)
     }
 
+    /// `None` if texels are too large for a row of lanes to load four at once.
+    pub(super) fn window(&self, offset: Val<'b>) -> Option<Window<'b>> {
+        let bytes = self.texel_bytes();
+        let distance = offset - offset.permute_row(self.b().i32(0));
+        let misses = distance & !((ROW_LANES as i32 - 1) * bytes as i32);
+        (bytes <= 4).then(|| Window { misses, picks: distance >> bytes.ilog2() })
+    }
+
+    /// The texels `displacement` bytes after `offset`, which lies in its row as in `window`.
+    pub(super) fn load_window(
+        &self,
+        level: &Level<'b>,
+        window: Window<'b>,
+        offset: Val<'b>,
+        displacement: usize,
+    ) -> Vals<'b> {
+        let mut address = vec![level.base];
+        address.extend((0..self.lanes).step_by(ROW_LANES).map(|lane| offset.read_lane(lane)));
+        let access = Access::host(self.texel_bytes() as u8, 1).invariant().at(displacement);
+        [self.b().inst(Op::LoadRows(access), &address, &[Type::I32])[0].permute_row(window.picks)].into_iter().collect()
+    }
+
     /// One texel for each lane, with anything above a narrow one.
-    ///
-    /// Where a picture is drawn upright and not shrunk, each row of lanes finds its texels among the
-    /// four that start at its first lane's. One load and a permute then replace a gather.
     pub(super) fn load_texels(&self, level: &Level<'b>, offset: Val<'b>) -> Vals<'b> {
-        let (b, bytes) = (self.b(), self.texel_bytes());
-        if bytes > 4 {
-            return self.gather(level, offset, bytes);
-        }
-        let distance = offset - offset.permute_row(b.i32(0));
-        let scattered = (distance & !((ROW_LANES as i32 - 1) * bytes as i32)).differs(0).any();
-        let window = || {
-            let mut address = vec![level.base];
-            address.extend((0..self.lanes).step_by(ROW_LANES).map(|lane| offset.read_lane(lane)));
-            let row = b.inst(Op::LoadRows(Access::host(bytes as u8, 1).invariant()), &address, &[Type::I32])[0];
-            [row.permute_row(distance >> bytes.ilog2())].into_iter().collect()
-        };
-        b.if_else(scattered, || self.gather(level, offset, bytes), window)
+        let gather = || self.gather(level, offset, self.texel_bytes());
+        let Some(window) = self.window(offset) else { return gather() };
+        self.b().if_else(window.misses.differs(0).any(), gather, || self.load_window(level, window, offset, 0))
     }
 
     /// Each lane's texel, and the one after it in memory.

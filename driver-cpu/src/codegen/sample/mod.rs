@@ -170,6 +170,7 @@ impl<'b> Sampler<'b> {
             offsets: [0, 1, 2].map(|axis| args.offsets.get(axis).copied()),
             reference: reference.map(|reference| if clamps { reference.saturate() } else { reference }),
             snaps: None,
+            maybe_upright: matches!(key.kind, TextureKind::D2 | TextureKind::D2Array) && has_derivatives,
         };
         let needs_detail = key.mip_filter.is_some() || key.min_filter != key.mag_filter || key.anisotropic;
         let channels = if needs_detail {
@@ -224,9 +225,11 @@ impl<'b> Sampler<'b> {
             Some(Filter::Linear) => {
                 let (finer, fraction) = (lod.to_i32(), lod.fract());
                 let near = self.filter(&self.level(finer), point);
-                let between = fraction.gt(0.0);
+                // Less than a step of an 8-bit weight is not worth a second level.
+                let between = fraction.ge(1.0 / 256.0);
                 let mix = || {
-                    let far = self.filter(&self.level((finer + 1).min(self.last_level())), point);
+                    let coarser = self.level((finer + 1).min(self.last_level()));
+                    let far = self.filter(&coarser, &Point { maybe_upright: false, ..*point });
                     self.mix_where(between, &near, &far, fraction)
                 };
                 self.channels(self.b().if_else(between.any(), mix, || near.clone()))

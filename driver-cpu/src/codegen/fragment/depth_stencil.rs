@@ -6,11 +6,11 @@ use tepui_ir::{Val, Vals};
 use tepui_pipe::format::Numeric;
 use tepui_pipe::{Compare, DepthStencil, Format, Framebuffer, StencilOp};
 
-use super::block::BlockPlace;
-use super::compare;
-use super::pixel::{extract, insert, to_unorm};
-use super::record::Record;
 use crate::abi::{DEPTH_TARGET, FixedData, STENCIL_TARGET, StencilData, TargetData};
+use crate::codegen::block::BlockPlace;
+use crate::codegen::compare;
+use crate::codegen::pixel::{extract, insert, to_unorm};
+use crate::codegen::record::Record;
 
 #[derive(Clone, Copy, PartialEq)]
 struct DepthKey {
@@ -70,6 +70,11 @@ impl DepthStencilKey {
 
     pub fn is_active(&self) -> bool {
         self.depth.is_some() || self.stencil.is_some()
+    }
+
+    /// Whether a fragment that fails now would also fail after any others have been drawn.
+    pub fn failures_are_final(&self) -> bool {
+        !self.writes_stencil() && self.depth.is_none_or(|depth| !depth.write || depth.compare != Compare::NotEqual)
     }
 
     pub fn writes_depth(&self) -> bool {

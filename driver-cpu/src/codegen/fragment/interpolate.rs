@@ -7,8 +7,8 @@ use std::mem::offset_of;
 
 use tepui_ir::{Type, Val};
 
-use super::record::Record;
 use crate::abi::{Primitive, SUBPIXELS, sample_positions};
+use crate::codegen::record::Record;
 use crate::program::VaryingLayout;
 
 /// Some point in each pixel of a block.
@@ -64,8 +64,8 @@ impl<'b> Interpolator<'b> {
     }
 
     /// Of the second and third corners; for a point, its own coordinates.
-    pub fn weights(self) -> [Val<'b>; 2] {
-        let w = 1.0 / self.inverse_w();
+    pub fn weights(self, perspective: bool) -> [Val<'b>; 2] {
+        let w = if perspective { 1.0 / self.inverse_w() } else { self.offset[0].like(1.0) };
         [0, 8].map(|corner| {
             let [along_x, along_y] = self.primitive.f32s(offset_of!(Primitive, weights) + corner);
             along_y.fma(self.offset[1], along_x * self.offset[0]) * w

@@ -4,7 +4,7 @@ use tepui_ir::Val;
 use tepui_pipe::format::Numeric;
 use tepui_pipe::{BlendFactor, BlendFunction, BlendOp, Format};
 
-use super::pixel::Rgba;
+use crate::codegen::pixel::Rgba;
 
 struct Inputs<'b> {
     source: Rgba<'b>,

@@ -1,0 +1,100 @@
+//! The part of the fragment stage that touches no target: interpolation and the shader.
+
+use std::mem::offset_of;
+
+use tepui_ir::{Builder, Input, Interpolation, Module, Output, Type, Val, Vals};
+
+use super::listed::Listed;
+use super::{FragmentKey, Stage};
+use crate::abi::TileCall;
+use crate::codegen::pixel::Rgba;
+use crate::codegen::shader::Environment;
+use crate::program::Stages;
+
+/// A longer shader has enough independent work of its own, and no registers to spare.
+const MAX_INTERLEAVED: usize = 1000;
+
+/// A function of the stage's two records, a list of blocks, and an offset for each block that it shades.
+pub struct Shading {
+    module: Module,
+    pub blocks: usize,
+}
+
+impl Shading {
+    pub fn new(stages: &Stages, key: &FragmentKey, lanes: usize) -> Self {
+        let b = &Builder::new();
+        let stage = Stage::from_params(b, stages, key, lanes);
+        let block = Listed::new(stage, b.param(Type::I64), b.param(Type::I32));
+        let mut module = b.finish(&shade(stage, &block));
+        tepui_opt::tidy(&mut module);
+
+        if module.main().body.size() > MAX_INTERLEAVED {
+            return Self { module, blocks: 1 };
+        }
+        Self { module: tepui_opt::interleave(&module, 3), blocks: 2 }
+    }
+
+    pub(super) fn run<'a, 'b>(
+        &self,
+        stage: Stage<'a, 'b>,
+        blocks: Val<'b>,
+        offsets: &[Val<'b>],
+    ) -> Vec<Shaded<'a, 'b>> {
+        let args = [&[stage.draw.base, stage.call.base, blocks], offsets].concat();
+        let results = stage.b().splice(&self.module, &args, |_, _, _| None);
+        let each = results.len() / self.blocks;
+        (0..self.blocks)
+            .map(|block| Shaded {
+                outputs: &stage.stages.fragment.outputs,
+                results: results[block * each..][..each].into(),
+            })
+            .collect()
+    }
+}
+
+fn shade<'b>(Stage { stages, key, lanes, draw, call }: Stage<'_, 'b>, block: &Listed<'_, 'b>) -> Vals<'b> {
+    let (shader, layout, centre) = (&stages.fragment, &stages.layout, block.interpolator);
+    let weights = centre.weights(stages.perspective);
+    let centroid_weights =
+        if key.samples == 1 { weights } else { centre.at_centroid(&block.covered).weights(stages.perspective) };
+    let input = |(input, &param): (&Input, _)| match *input {
+        Input::Varying { slot, interpolation } => {
+            let weights = if interpolation == Interpolation::Centroid { centroid_weights } else { weights };
+            let index = layout.index(Output::Varying(slot)).expect("the layout has every varying");
+            centre.varying(weights, layout, index, shader.module.main().ty(param))
+        }
+        Input::FragCoord(2) => centre.depth().saturate(),
+        Input::FragCoord(3) => centre.inverse_w(),
+        Input::FragCoord(axis) => block.centres[usize::from(axis)],
+        Input::FrontFacing => centre.front_facing(),
+        Input::PointCoord(axis) => weights[usize::from(axis)],
+        _ => unreachable!("not a fragment shader's input"),
+    };
+    let inputs: Vals<'b> = shader.inputs.iter().zip(&shader.module.main().params).map(input).collect();
+    let trips = call.base + offset_of!(TileCall, trips) as i32;
+    Environment { draw, trips, samplers: &key.samplers, lanes, has_derivatives: true }.run(&shader.module, &inputs)
+}
+
+/// A fragment shader's results.
+pub struct Shaded<'a, 'b> {
+    outputs: &'a [Output],
+    results: Vals<'b>,
+}
+
+impl<'b> Shaded<'_, 'b> {
+    pub fn output(&self, wanted: Output) -> Option<Val<'b>> {
+        self.outputs.iter().position(|&each| each == wanted).map(|index| self.results[index])
+    }
+
+    pub fn discarded(&self) -> Option<Val<'b>> {
+        self.results.get(self.outputs.len()).copied()
+    }
+
+    pub fn color(&self, b: &'b Builder, target: u8, ty: Type) -> Rgba<'b> {
+        [0, 1, 2, 3].map(|component| {
+            let written =
+                self.output(Output::Color { target, component }).or(self.output(Output::BroadcastColor(component)));
+            written.map_or(b.constant(ty, ty.number((component / 3).into())), |value| value.bitcast(ty))
+        })
+    }
+}
