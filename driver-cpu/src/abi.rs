@@ -262,8 +262,8 @@ pub struct TileCall {
     pub targets: [TargetData; TARGETS],
     /// The centre of the tile's first pixel.
     pub origin: [f32; 2],
-/// An array of the addresses of [`Primitive`]s.
-pub primitives: Address,
+    /// An array of the addresses of [`Primitive`]s.
+    pub primitives: Address,
     /// Room for as many blocks as the call is given.
     pub survivors: Address,
     pub trips: i32,

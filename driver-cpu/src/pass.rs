@@ -54,11 +54,11 @@ impl Chunk {
     }
 
     pub fn is_ready(&self) -> bool {
-self.bins.get().is_some()
-}
+        self.bins.get().is_some()
+    }
 
-#[inline]
-pub fn bins(&self, scratch: &mut Scratch) -> &Bins {
+    #[inline]
+    pub fn bins(&self, scratch: &mut Scratch) -> &Bins {
         self.bins.get().unwrap_or_else(|| {
             self.start(scratch);
             spin_while(|| !self.is_ready());

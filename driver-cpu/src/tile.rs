@@ -34,7 +34,10 @@ pub fn draw_tile(pass: &Pass, place: [u32; 2], scratch: &mut Scratch) {
             Step::Clear(clear) => {
                 tile.draw(&mut collected, scratch);
                 for &(target, value, mask) in &clear.targets {
-                    pass.targets[target].as_ref().expect("only attachments are cleared").clear(rect, clear.rect, value, mask);
+                    pass.targets[target]
+                        .as_ref()
+                        .expect("only attachments are cleared")
+                        .clear(rect, clear.rect, value, mask);
                 }
                 tile.settled = 0;
             }
@@ -42,7 +45,9 @@ pub fn draw_tile(pass: &Pass, place: [u32; 2], scratch: &mut Scratch) {
                 if collected.primitives.len() >= MAX_COLLECTED || !chunk.is_ready() {
                     tile.draw(&mut collected, scratch);
                 }
-                chunk.bins(scratch).for_each_in(place, |primitive, piece| collected.add(primitive, &chunk.pieces[piece].command));
+                chunk
+                    .bins(scratch)
+                    .for_each_in(place, |primitive, piece| collected.add(primitive, &chunk.pieces[piece].command));
             }
         }
     }

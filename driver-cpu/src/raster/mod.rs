@@ -88,40 +88,24 @@ impl Rasterizer {
     }
 }
 
-fn cover_portable<const SAMPLES: usize>(
-    tile: Rect,
-    primitives: &[&Primitive],
-    list: &mut BlockList,
-) -> usize {
+fn cover_portable<const SAMPLES: usize>(tile: Rect, primitives: &[&Primitive], list: &mut BlockList) -> usize {
     cover::<vector::Portable, SAMPLES>(tile, primitives, list)
 }
 
 #[cfg(target_arch = "x86_64")]
 #[target_feature(enable = "avx2,bmi2")]
-fn cover_avx2<const SAMPLES: usize>(
-    tile: Rect,
-    primitives: &[&Primitive],
-    list: &mut BlockList,
-) -> usize {
+fn cover_avx2<const SAMPLES: usize>(tile: Rect, primitives: &[&Primitive], list: &mut BlockList) -> usize {
     cover::<vector::Avx2, SAMPLES>(tile, primitives, list)
 }
 
 #[cfg(target_arch = "x86_64")]
 #[target_feature(enable = "avx512f,avx512dq,bmi2")]
-fn cover_avx512<const SAMPLES: usize>(
-    tile: Rect,
-    primitives: &[&Primitive],
-    list: &mut BlockList,
-) -> usize {
+fn cover_avx512<const SAMPLES: usize>(tile: Rect, primitives: &[&Primitive], list: &mut BlockList) -> usize {
     cover::<vector::Avx512, SAMPLES>(tile, primitives, list)
 }
 
 #[inline(always)]
-fn cover<V: Vector, const SAMPLES: usize>(
-    tile: Rect,
-    primitives: &[&Primitive],
-    list: &mut BlockList,
-) -> usize {
+fn cover<V: Vector, const SAMPLES: usize>(tile: Rect, primitives: &[&Primitive], list: &mut BlockList) -> usize {
     let (mut len, mut taken) = (0, 0);
     while taken < primitives.len() && len < BATCH * Block::stride(SAMPLES as u32) {
         // Another core may have written them, or written them long ago.

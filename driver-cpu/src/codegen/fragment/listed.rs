@@ -26,7 +26,8 @@ impl<'a, 'b> Listed<'a, 'b> {
     pub(super) fn new(stage: Stage<'a, 'b>, blocks: Val<'b>, offset: Val<'b>) -> Self {
         let entry = Record::at(blocks, offset);
         let primitive =
-            Record::at(stage.call.address(offset_of!(TileCall, primitives)), entry.i32(offset_of!(Block, primitive))).follow(0);
+            Record::at(stage.call.address(offset_of!(TileCall, primitives)), entry.i32(offset_of!(Block, primitive)))
+                .follow(0);
         let [x, y] = [offset_of!(Block, x), offset_of!(Block, y)].map(|field| entry.load(field, Type::I32, 1, 1)[0]);
         // Vectors take the block's place and mask from one broadcast word.
         let origin: [_; 2] = stage.call.f32s(offset_of!(TileCall, origin));

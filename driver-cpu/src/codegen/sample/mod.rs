@@ -23,6 +23,9 @@ use super::record::Record;
 use super::repeat;
 use crate::abi::TextureData;
 
+/// A level that would count for less than one step of an 8-bit weight is not read.
+const LEAST_SHARE: f32 = 1.0 / 256.0;
+
 /// The state of a texture slot that changes code.
 #[derive(Clone, Copy, PartialEq)]
 pub struct SamplerKey {
@@ -170,7 +173,9 @@ impl<'b> Sampler<'b> {
             offsets: [0, 1, 2].map(|axis| args.offsets.get(axis).copied()),
             reference: reference.map(|reference| if clamps { reference.saturate() } else { reference }),
             snaps: None,
-            maybe_upright: matches!(key.kind, TextureKind::D2 | TextureKind::D2Array) && has_derivatives,
+            maybe_upright: matches!(key.kind, TextureKind::D2 | TextureKind::D2Array)
+                && has_derivatives
+                && !key.anisotropic,
         };
         let needs_detail = key.mip_filter.is_some() || key.min_filter != key.mag_filter || key.anisotropic;
         let channels = if needs_detail {
@@ -218,22 +223,28 @@ impl<'b> Sampler<'b> {
     }
 
     fn filter_levels(&self, point: &Point<'b>, lod: Val<'b>) -> Vals<'b> {
-        let lod = lod.clamp(0.0, self.last_level().to_f32());
-        match self.key.mip_filter {
-            None => self.filter_first_level(point),
-            Some(Filter::Nearest) => self.channels(self.filter(&self.level((lod - 0.5).ceil().to_i32()), point)),
-            Some(Filter::Linear) => {
-                let (finer, fraction) = (lod.to_i32(), lod.fract());
-                let near = self.filter(&self.level(finer), point);
-                // Less than a step of an 8-bit weight is not worth a second level.
-                let between = fraction.ge(1.0 / 256.0);
-                let mix = || {
-                    let coarser = self.level((finer + 1).min(self.last_level()));
-                    let far = self.filter(&coarser, &Point { maybe_upright: false, ..*point });
-                    self.mix_where(between, &near, &far, fraction)
-                };
-                self.channels(self.b().if_else(between.any(), mix, || near.clone()))
+        let Some(mip_filter) = self.key.mip_filter else { return self.filter_first_level(point) };
+        let shrunk = || {
+            let (lod, point) = (lod.clamp(0.0, self.last_level().to_f32()), Point { maybe_upright: false, ..*point });
+            match mip_filter {
+                Filter::Nearest => self.filter(&self.level((lod - 0.5).ceil().to_i32()), &point),
+                Filter::Linear => self.between_levels(&point, lod),
             }
-        }
+        };
+        // The branch is easy to predict, so the first level's loads need not wait for the level of detail.
+        let leaves_first = if mip_filter == Filter::Nearest { lod.gt(0.5) } else { lod.ge(LEAST_SHARE) };
+        let leaves_first = if point.maybe_upright { leaves_first.any() } else { self.b().bool(true) };
+        self.channels(self.b().if_else(leaves_first, shrunk, || self.filter(&self.first_level(), point)))
+    }
+
+    fn between_levels(&self, point: &Point<'b>, lod: Val<'b>) -> Vals<'b> {
+        let (finer, fraction) = (lod.to_i32(), lod.fract());
+        let near = self.filter(&self.level(finer), point);
+        let between = fraction.ge(LEAST_SHARE);
+        let mix = || {
+            let far = self.filter(&self.level((finer + 1).min(self.last_level())), point);
+            self.mix_where(between, &near, &far, fraction)
+        };
+        self.b().if_else(between.any(), mix, || near.clone())
     }
 }
