@@ -138,6 +138,8 @@ pub struct OpenPass {
     held_bytes: usize,
     /// A vertex shader samples textures, so geometry must wait for the earlier passes.
     pub geometry_waits: bool,
+    /// A texture has just been bound that this pass may already have drawn to.
+    pub samples_own_work: bool,
 }
 
 impl OpenPass {
@@ -161,6 +163,7 @@ impl OpenPass {
             sampled: Vec::new(),
             held_bytes: 0,
             geometry_waits: false,
+            samples_own_work: false,
         }
     }
 
@@ -183,6 +186,7 @@ impl OpenPass {
         if self.arena().objects.hold(texture).1 {
             self.count_held(&texture.memory);
             self.sampled.push(texture.clone());
+            self.samples_own_work |= self.draws_to(texture) && (self.load > 0 || !self.pass.steps.is_empty());
         }
     }
 
@@ -193,9 +197,12 @@ impl OpenPass {
         }
     }
 
+    fn draws_to(&self, texture: &Arc<Texture>) -> bool {
+        self.pass.targets.iter().flatten().any(|target| Arc::ptr_eq(&target.texture, texture))
+    }
+
     pub fn uses(&mut self, texture: &Arc<Texture>) -> bool {
-        self.arena().objects.contains(&**texture)
-            || self.pass.targets.iter().flatten().any(|target| Arc::ptr_eq(&target.texture, texture))
+        self.arena().objects.contains(&**texture) || self.draws_to(texture)
     }
 
     pub fn is_full(&mut self) -> bool {

@@ -95,10 +95,10 @@ impl Pool {
 
     /// Work that a later job would otherwise do itself, so it is dropped if there are no workers.
     pub fn errand(&'static self, errand: impl FnOnce(&mut Scratch) + Send + 'static) {
-        if self.threads > 1 {
-            let mut queue = lock(&self.queue);
+        let mut queue = lock(&self.queue);
+        self.hire(&mut queue);
+        if queue.workers > 0 {
             queue.errands.push_back(Box::new(errand));
-            self.hire(&mut queue);
             self.announce(queue);
         }
     }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use tepui_ir::{Input, Interpolation, Output, Shader};
+use tepui_ir::{Input, Interpolation, Op, Output, Shader};
 use tepui_pipe::{self as pipe, Error, ProgramDesc, Result};
 
 use crate::abi::{Primitive, Vertex};
@@ -11,6 +11,8 @@ use crate::codegen::vertex::VertexKey;
 use crate::variant::VariantCache;
 
 pub const MAX_UNIFORM_BUFFER_SIZE: u32 = 1 << 16;
+/// Each becomes hundreds of instructions, for each slot that it may use.
+const MAX_LOOKUPS: u32 = 4096;
 
 /// The words that follow a [`Vertex`]: the smooth varyings and clip distances, the flat varyings, and what
 /// only Rust code reads. Each group is padded to a multiple of four.
@@ -99,13 +101,13 @@ impl Stages {
             .find(|(output, _)| **output == Output::Position(3));
         let perspective = w.and_then(|(_, &w)| vertex.module.main().constant_of(w)) != Some(1f32.to_bits().into());
         let mut uniform_sizes = Vec::new();
-        let texture_slots = [&mut vertex, &mut fragment].map(|shader| {
+        let texture_slots = [texture_slots(&vertex)?, texture_slots(&fragment)?];
+        for shader in [&mut vertex, &mut fragment] {
             let sizes = tepui_opt::check_bounds(&mut shader.module, MAX_UNIFORM_BUFFER_SIZE);
             uniform_sizes.resize(uniform_sizes.len().max(sizes.len()), 0);
             uniform_sizes.iter_mut().zip(sizes).for_each(|(least, size)| *least = size.max(*least));
             tepui_opt::limit_trips(&mut shader.module);
-            texture_slots(shader)
-        });
+        }
 
         let point_size = vertex.outputs.iter().copied().filter(|&output| output == Output::PointSize);
         let layout = VaryingLayout::new(&vertex, &fragment, point_size.chain(wanted));
@@ -143,15 +145,19 @@ impl Stages {
     }
 }
 
-fn texture_slots(shader: &Shader) -> u64 {
-    let (function, mut slots) = (shader.module.main(), 0);
+fn texture_slots(shader: &Shader) -> Result<u64> {
+    let (function, mut slots, mut lookups) = (shader.module.main(), 0, 0);
     function.body.for_each_inst(|inst| {
         let inst = &function.insts[inst];
-        if let tepui_ir::Op::Texture(_) = inst.op {
-            slots |= function.constant_of(inst.args[0]).map_or(u64::MAX, |slot| 1u64.unbounded_shl(slot as u32));
+        if let Op::Texture(_) = inst.op {
+            let possible = function.constant_of(inst.args[0]).map_or(u64::MAX, |slot| 1u64.unbounded_shl(slot as u32));
+            (slots, lookups) = (slots | possible, lookups + possible.count_ones());
         }
     });
-    slots
+    if lookups > MAX_LOOKUPS {
+        return Err(Error::Compile(format!("a shader passes the limit of {MAX_LOOKUPS} texture lookups")));
+    }
+    Ok(slots)
 }
 
 pub struct Program {

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
 
-use tepui_pipe::{Access, Changed, Draw, DrawState, IndexType, Result};
+use tepui_pipe::{Access, Changed, Draw, DrawState, Result};
 
 use super::Context;
 use super::bind::Binder;
@@ -74,6 +74,11 @@ impl Context {
         }
         let (pass, bound) = (self.pass.as_mut().expect("a pass was just opened"), &mut self.bound);
         Binder { shared: &self.shared, pass, bound, state, counting: self.counting.as_ref() }.bind(self.stale);
+        // Such as a depth buffer that is filled first, and then both tested against and sampled.
+        if pass.samples_own_work {
+            self.submit();
+            return self.bind(state, elements);
+        }
         self.stale = Changed::empty();
         let (Some(fixed), Some(stages), Some(vertex)) = (bound.fixed, bound.stages, bound.vertex) else {
             unreachable!("a pass's first draw binds everything");
@@ -91,13 +96,9 @@ fn elements_of(draw: &Draw) -> Result<(Elements, Option<Arc<Memory>>)> {
     // SAFETY: nothing writes a buffer during a call on its context.
     let bytes = unsafe { storage.memory.bytes(indices.offset, draw.count as usize * indices.kind.bytes()) };
     if let Some(restart) = indices.restart
-        && let Some((topology, separate)) = without_restarts(draw.topology, bytes, indices.kind, restart)
+        && let Some((separate, memory)) = without_restarts(&elements, bytes, indices.kind, restart)?
     {
-        let memory = Memory::new(size_of_val(&separate[..]))?;
-        // SAFETY: the memory is not shared yet.
-        unsafe { memory.bytes_mut(0, memory.size()) }.copy_from_slice(bytemuck::cast_slice(&separate));
-        let indices = Some((memory.address(), IndexType::U32));
-        return Ok((Elements { topology, indices, count: separate.len() as u32, ..elements }, Some(Arc::new(memory))));
+        return Ok((separate, Some(Arc::new(memory))));
     }
     elements.indices = Some((Address::of(bytes), indices.kind));
     storage.feeds_vertices = true;

@@ -1,12 +1,13 @@
 //! Gathers the numbers of the fixed-function stages.
 
 use tepui_pipe::format::Numeric;
-use tepui_pipe::{DrawState, Rect};
+use tepui_pipe::{DrawState, Rect, float_mode};
 
 use crate::abi::{FixedData, SUBPIXELS, StencilData, sample_positions};
 use crate::geometry::MAX_LINE_WIDTH;
 
 pub fn fixed_data(state: &DrawState) -> FixedData {
+    let _mode = float_mode::Guard::new();
     let DrawState { framebuffer, viewport, raster, .. } = state;
     let whole = Rect::of_size(framebuffer.width, framebuffer.height);
     let wide_bounds = state.scissor.map_or(whole, |scissor| whole.intersect(scissor));

@@ -12,7 +12,7 @@ use std::sync::atomic::Ordering;
 
 use tepui_pipe::{
     self as pipe, Access, Blit, BufferRef, Changed, Clear, Draw, DrawState, FenceRef, Framebuffer, PixelLayout,
-    QueryKind, QueryRef, Region, Result, TextureRef,
+    QueryKind, QueryRef, Region, Result, TextureRef, float_mode,
 };
 
 use self::bind::Bound;
@@ -118,6 +118,7 @@ impl pipe::Context for Context {
     }
 
     fn blit(&mut self, blit: &Blit) -> Result<()> {
+        let _mode = float_mode::Guard::new();
         self.submit_if_using(&blit.source.texture);
         self.submit_if_using(&blit.target.texture);
         self.last_submitted = blit::blit(&self.shared, blit).unwrap_or(self.last_submitted);
@@ -125,6 +126,7 @@ impl pipe::Context for Context {
     }
 
     fn generate_mipmaps(&mut self, texture: &TextureRef, levels: RangeInclusive<u32>) -> Result<()> {
+        let _mode = float_mode::Guard::new();
         self.submit_if_using(texture);
         for level in levels.skip(1) {
             for layer in 0..texture.desc().level_size(level)[2] {

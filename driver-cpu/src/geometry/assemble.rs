@@ -1,10 +1,11 @@
 //! Works out which vertices a run of primitives needs, so that each is shaded about once.
 
-use tepui_pipe::{IndexType, Topology};
+use tepui_pipe::{IndexType, Result, Topology};
 
 use super::MAX_PRIMITIVES;
 use crate::abi::MAX_LANES;
 use crate::command::Elements;
+use crate::memory::Memory;
 
 const CACHE_SIZE: usize = 2048;
 
@@ -38,31 +39,49 @@ fn corners_of(topology: Topology, index: u32, count: u32) -> [u32; 3] {
     }
 }
 
-/// Separate primitives in place of indices that have `restart` among them; `None` if they do not.
+/// Separate primitives, and the memory of their indices, in place of the index `bytes` that have
+/// `restart` among them; `None` if they do not.
 pub fn without_restarts(
-    topology: Topology,
+    elements: &Elements,
     bytes: &[u8],
     kind: IndexType,
     restart: u32,
-) -> Option<(Topology, Vec<u32>)> {
-    fn widen<const N: usize>(bytes: &[u8], restart: u32, read: impl Fn([u8; N]) -> u32) -> Option<Vec<u32>> {
-        let indices = bytes.as_chunks().0.iter().map(|&index| read(index));
-        indices.clone().fold(false, |found, index| found | (index == restart)).then(|| indices.collect())
+) -> Result<Option<(Elements, Memory)>> {
+    match kind {
+        IndexType::U8 => separate(elements, bytes.as_chunks().0, restart, |[index]| index.into()),
+        IndexType::U16 => separate(elements, bytes.as_chunks().0, restart, |index| u16::from_ne_bytes(index).into()),
+        IndexType::U32 => separate(elements, bytes.as_chunks().0, restart, u32::from_ne_bytes),
     }
-    let indices = match kind {
-        IndexType::U8 => widen(bytes, restart, |[index]| index.into()),
-        IndexType::U16 => widen(bytes, restart, |index| u16::from_ne_bytes(index).into()),
-        IndexType::U32 => widen(bytes, restart, u32::from_ne_bytes),
-    }?;
-    let (corners, mut separate) = (corner_count(topology), Vec::new());
-    for run in indices.split(|&index| index == restart) {
-        for primitive in 0..primitive_count(topology, run.len() as u32) {
-            separate.extend(
-                corners_of(topology, primitive, run.len() as u32)[..corners].iter().map(|&place| run[place as usize]),
-            );
-        }
+}
+
+fn separate<T: Copy>(
+    elements: &Elements,
+    indices: &[T],
+    restart: u32,
+    read: impl Fn(T) -> u32,
+) -> Result<Option<(Elements, Memory)>> {
+    // No early exit, so that the usual case is vectorised.
+    if !indices.iter().fold(false, |found, &index| found | (read(index) == restart)) {
+        return Ok(None);
     }
-    Some(([Topology::Points, Topology::Lines, Topology::Triangles][corners - 1], separate))
+    let (topology, corners) = (elements.topology, corner_count(elements.topology));
+    let runs =
+        || indices.split(|&index| read(index) == restart).map(|run| (run, primitive_count(topology, run.len() as u32)));
+    let count = corners * runs().map(|(_, primitives)| primitives as usize).sum::<usize>();
+    let memory = Memory::new(4 * count)?;
+    let separate = runs().flat_map(|(run, primitives)| {
+        (0..primitives)
+            .flat_map(move |index| corners_of(topology, index, run.len() as u32).into_iter().take(corners))
+            .map(|place| run[place as usize])
+    });
+    // SAFETY: the memory is not shared yet.
+    let words = unsafe { memory.bytes_mut(0, memory.size()) }.as_chunks_mut().0;
+    words.iter_mut().zip(separate).for_each(|(word, index)| *word = read(index).to_ne_bytes());
+    let topology = [Topology::Points, Topology::Lines, Topology::Triangles][corners - 1];
+    Ok(Some((
+        Elements { topology, indices: Some((memory.address(), IndexType::U32)), count: count as u32, ..*elements },
+        memory,
+    )))
 }
 
 pub struct Assembly {
@@ -85,64 +104,84 @@ impl Default for Assembly {
 impl Assembly {
     /// `stride` is the size of a shaded vertex in bytes.
     pub fn assemble(&mut self, elements: &Elements, first: u32, count: usize, stride: u32) {
-        match elements.topology {
-            Topology::Triangles => self.place(Topology::Triangles, elements.count, first, count),
-            Topology::TriangleStrip => self.place(Topology::TriangleStrip, elements.count, first, count),
-            other => self.place(other, elements.count, first, count),
-        }
-        if let Some((address, kind)) = elements.indices {
-            let indices = address.pointer().cast_const();
-            // SAFETY: every place is below the draw's count of indices, whose memory the pass holds.
-            unsafe {
-                match kind {
-                    IndexType::U8 => self.map(count, |place| indices.add(place as usize).read().into()),
-                    IndexType::U16 => {
-                        self.map(count, |place| indices.cast::<u16>().add(place as usize).read_unaligned().into())
-                    }
-                    IndexType::U32 => {
-                        self.map(count, |place| indices.cast::<u32>().add(place as usize).read_unaligned())
-                    }
-                }
-            }
-        }
-        let (mut least, mut greatest) = (u32::MAX, 0);
-        for &index in self.corners.iter().flat_map(|corners| &corners[..count]) {
-            (least, greatest) = (least.min(index), greatest.max(index));
-        }
-        // Shading a few vertices in vain is cheaper than looking every corner up.
-        let per_primitive = if elements.indices.is_some() { 2 } else { 3 };
-        if ((greatest - least) as usize) < per_primitive * count + MAX_LANES / 2 {
-            self.vertex_count = (greatest - least) as usize + 1;
-            self.ids[..self.vertex_count].iter_mut().enumerate().for_each(|(slot, id)| *id = least + slot as u32);
-            self.map(count, |index| (index - least) * stride);
+        let in_order =
+            elements.indices.is_none() && !matches!(elements.topology, Topology::LineLoop | Topology::TriangleFan);
+        if in_order {
+            let corners = |index| corners_of(elements.topology, index, elements.count);
+            let least = corners(first)[0].min(corners(first)[1]);
+            self.take_range(least, corners(first + count as u32 - 1)[2], elements.base_vertex);
+            self.place(elements, first, count, |place| (place - least) * stride);
         } else {
-            self.share_vertices(count, stride);
+            self.look_up(elements, first, count);
+            self.share_vertices(count, stride, elements.base_vertex);
         }
-        let (ids, spare) = self.ids.split_at_mut(self.vertex_count);
-        ids.iter_mut().for_each(|id| *id = id.wrapping_add_signed(elements.base_vertex));
         // Spare lanes repeat a real vertex, lest some other one make the shader loop for ever.
-        spare[..MAX_LANES].fill(ids[0]);
+        let real = self.ids[0];
+        self.ids[self.vertex_count..][..MAX_LANES].fill(real);
         self.corners.iter_mut().for_each(|corners| corners[count..][..MAX_LANES].fill(0));
     }
 
-    #[inline(always)]
-    fn place(&mut self, topology: Topology, elements: u32, first: u32, count: usize) {
-        let [a, b, c] = self.corners.each_mut().map(|corners| &mut corners[..count]);
-        for (index, ((a, b), c)) in a.iter_mut().zip(b).zip(c).enumerate() {
-            [*a, *b, *c] = corners_of(topology, first + index as u32, elements);
+    fn take_range(&mut self, least: u32, greatest: u32, base_vertex: i32) {
+        self.vertex_count = (greatest - least) as usize + 1;
+        let first = least.wrapping_add_signed(base_vertex);
+        self.ids[..self.vertex_count]
+            .iter_mut()
+            .enumerate()
+            .for_each(|(slot, id)| *id = first.wrapping_add(slot as u32));
+    }
+
+    /// Sets each corner to its index.
+    fn look_up(&mut self, elements: &Elements, first: u32, count: usize) {
+        let Some((address, kind)) = elements.indices else { return self.place(elements, first, count, |place| place) };
+        let indices = address.pointer().cast_const();
+        // SAFETY: every place is below the draw's count of indices, whose memory the pass holds.
+        unsafe {
+            match kind {
+                IndexType::U8 => self.place(elements, first, count, |place| indices.add(place as usize).read().into()),
+                IndexType::U16 => self.place(elements, first, count, |place| {
+                    indices.cast::<u16>().add(place as usize).read_unaligned().into()
+                }),
+                IndexType::U32 => self
+                    .place(elements, first, count, |place| indices.cast::<u32>().add(place as usize).read_unaligned()),
+            }
         }
     }
 
+    /// Sets each corner to `f` of its place among the elements.
     #[inline(always)]
-    fn map(&mut self, count: usize, f: impl Fn(u32) -> u32) {
-        self.corners.iter_mut().for_each(|corners| corners[..count].iter_mut().for_each(|corner| *corner = f(*corner)));
+    fn place(&mut self, elements: &Elements, first: u32, count: usize, f: impl Fn(u32) -> u32) {
+        let [a, b, c] = &mut *self.corners;
+        let corners = a[..count].iter_mut().zip(b).zip(c).zip(first..);
+        match elements.topology {
+            // Apart, so that the commonest case is vectorised.
+            Topology::Triangles => corners
+                .for_each(|(((a, b), c), index)| [*a, *b, *c] = corners_of(Topology::Triangles, index, 0).map(&f)),
+            other => {
+                corners.for_each(|(((a, b), c), index)| [*a, *b, *c] = corners_of(other, index, elements.count).map(&f))
+            }
+        }
     }
 
-    fn share_vertices(&mut self, count: usize, stride: u32) {
+    /// Turns each corner's index into its shaded vertex.
+    fn share_vertices(&mut self, count: usize, stride: u32, base_vertex: i32) {
+        let (mut least, mut greatest) = (u32::MAX, 0);
+        for corners in self.corners.iter() {
+            (least, greatest) = corners[..count]
+                .iter()
+                .fold((least, greatest), |(least, greatest), &index| (least.min(index), greatest.max(index)));
+        }
+        // Shading a few vertices in vain is cheaper than looking every corner up.
+        if ((greatest - least) as usize) < 2 * count + MAX_LANES / 2 {
+            self.take_range(least, greatest, base_vertex);
+            return self
+                .corners
+                .iter_mut()
+                .for_each(|corners| corners[..count].iter_mut().for_each(|index| *index = (*index - least) * stride));
+        }
         let mut used = 0;
         for primitive in 0..count {
             for corners in self.corners.iter_mut() {
-                let id = corners[primitive];
+                let id = corners[primitive].wrapping_add_signed(base_vertex);
                 let hint = &mut self.cache[id as usize % CACHE_SIZE];
                 self.ids[used] = id;
                 // A hint left from an earlier piece fails one test or the other.
