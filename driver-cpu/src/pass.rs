@@ -119,10 +119,12 @@ impl Pass {
 
     fn finish_geometry(&self) {
         if self.chunks().any(|chunk| !chunk.is_ready()) {
-            self.scene.shared.pool.with_scratch(|scratch| {
+            let finish = |scratch: &mut Scratch| {
                 self.chunks().for_each(|chunk| chunk.start(scratch));
                 self.chunks().for_each(|chunk| _ = chunk.bins(scratch));
-            });
+            };
+            let pool = self.scene.shared.pool;
+            pool.without_fork(|| pool.with_scratch(finish));
         }
     }
 }
@@ -153,7 +155,7 @@ impl OpenPass {
             framebuffer.stencil.as_ref().filter(|_| framebuffer.stencil != framebuffer.depth).map(Surface::attachment);
         let scene =
             Arc::new(Scene { shared: shared.clone(), samples: framebuffer.samples.max(1), cancel: Cancel::default() });
-        let arena = Mutex::new(lock(&shared.spare_arenas).pop().unwrap_or_default());
+        let arena = Mutex::new(shared.pool.without_fork(|| lock(&shared.spare_arenas).pop()).unwrap_or_default());
         let pass = Pass { scene, targets, steps: Vec::new(), arena };
         Self {
             framebuffer: framebuffer.clone(),

@@ -169,6 +169,19 @@ impl Pool {
         }
     }
 
+    /// Does something that a `fork` on another thread must not catch half done.
+    pub fn without_fork<R>(&self, work: impl FnOnce() -> R) -> R {
+        struct Busy<'a>(&'a Pool);
+        impl Drop for Busy<'_> {
+            fn drop(&mut self) {
+                lock(&self.0.queue).busy -= 1;
+            }
+        }
+        lock(&self.queue).busy += 1;
+        let _busy = Busy(self);
+        work()
+    }
+
     /// Does a piece of work on this thread, out of turn.
     pub fn with_scratch(&self, work: impl FnOnce(&mut Scratch)) {
         let scratch = lock(&self.queue).spare.pop();

@@ -49,8 +49,8 @@ pub fn project<'b>(direction: Vector<'b>, gradients: Gradients<'b>) -> (Vector<'
     ([s + 0.5, t + 0.5, face.number()], gradients.map(|gradients| gradients.map(project)))
 }
 
-/// The x, y and face of a texel that may lie one step off `face`. At a corner, one of the three
-/// texels that meet there stands in for the fourth.
+/// The x, y and face of a texel that may lie one step off `face`. Off a corner, it is any of the
+/// three that meet there.
 pub fn cross_edge<'b>(x: Val<'b>, y: Val<'b>, face: Val<'b>, size: Val<'b>) -> Vector<'b> {
     // Only just over the edge, so that the other coordinate stays in its texel.
     const REACH: f32 = 1.00001;

@@ -99,7 +99,8 @@ impl<'b> Sampler<'b> {
         let at_edge = if self.ignores_edge(0) { b.bool(false) } else { x.indices[0].equals(level.size[0] - 1) };
         let gathered = || self.load_square(level, lefts, at_edge, self.column(x.indices[1] - x.indices[0]));
         let filter = |words: Vals<'b>| {
-            self.bilinear(words.chunks(words.len() / 4).map(Vals::from).collect(), [x.weight, y.weight], point)
+            let texels: Vals<'b> = words.chunks(words.len() / 4).flat_map(|words| self.decode(words, point)).collect();
+            self.bilinear(&texels, [x.weight, y.weight])
         };
 
         let Some(window) = self.window(lefts[0]).filter(|_| point.maybe_upright) else { return filter(gathered()) };
@@ -145,18 +146,48 @@ impl<'b> Sampler<'b> {
             // Inactive lanes may still be on an edge.
             || load(&|x, y| [x.apply(Alu::UMin, last), y.apply(Alu::UMin, last), face]),
         );
-        let texels = offsets.iter().map(|&offset| self.gather(level, offset, self.texel_bytes())).collect();
-        self.bilinear(texels, [x.weight, y.weight], point)
+        let texels: Vals<'b> = offsets
+            .iter()
+            .flat_map(|&offset| self.decode(&self.gather(level, offset, self.texel_bytes()), point))
+            .collect();
+        let off_face = |span: Span<'b>| span.indices.map(|index| size.apply(Alu::ULe, index));
+        let corners: Vals<'b> = off_face(y).iter().flat_map(|&y| off_face(x).map(|x| x & y)).collect();
+        let at_corner = corners.iter().fold(corners[0], |any, &corner| any | corner).any();
+        let texels = self.b().if_else(at_corner, || self.fill_corners(&texels, &corners), || texels.clone());
+        self.bilinear(&texels, [x.weight, y.weight])
     }
 
-    fn bilinear(&self, texels: Vec<Vals<'b>>, [across, down]: [Val<'b>; 2], point: &Point<'b>) -> Vals<'b> {
-        let [first, second] = [0, 2].map(|left| {
+    /// Only three texels meet at a cube's corner, and their mean stands in for the fourth.
+    fn fill_corners(&self, texels: &[Val<'b>], missing: &[Val<'b>]) -> Vals<'b> {
+        let each = texels.len() / 4;
+        let fill = |(index, &value): (usize, &Val<'b>)| {
+            let [a, b, c] = [1, 2, 3].map(|step| texels[(index + step * each) % texels.len()]);
+            let mean = if self.in_integers() {
+                (a + b + c + 0x1_0001).apply(Alu::MulHigh16, 0x5556_5556)
+            } else {
+                ((b - a) + (c - a)).fma(1.0 / 3.0, a)
+            };
+            missing[index / each].select(mean, value)
+        };
+        texels.iter().enumerate().map(fill).collect()
+    }
+
+    /// A texel as [`Self::bilinear`] takes it.
+    fn decode(&self, words: &[Val<'b>], point: &Point<'b>) -> Vals<'b> {
+        if self.in_integers() { self.widen(words, WIDEN) } else { self.unpack(words, point) }
+    }
+
+    /// Of four decoded texels, row by row.
+    fn bilinear(&self, texels: &[Val<'b>], [across, down]: [Val<'b>; 2]) -> Vals<'b> {
+        let (first, second) = texels.split_at(texels.len() / 2);
+        let [first, second] = [first, second].map(|row| {
+            let (left, right) = row.split_at(row.len() / 2);
             if !self.in_integers() {
-                return self.mix(&self.unpack(&texels[left], point), &self.unpack(&texels[left + 1], point), across);
+                return self.mix(left, right, across);
             }
             let weight = across.apply(Alu::PermuteBytes, LOW_BYTE_TO_HALVES);
-            let halves = self.widen(&texels[left], WIDEN).into_iter().zip(self.widen(&texels[left + 1], WIDEN));
-            halves
+            left.iter()
+                .zip(right)
                 .map(|(left, right)| left.apply(Alu::Mul16, 0x0100_0100 - weight) + right.apply(Alu::Mul16, weight))
                 .collect()
         });
