@@ -55,8 +55,10 @@ impl Source {
             let rest = bytes.strip_prefix(b"\n").filter(|_| after_return).unwrap_or(bytes);
             after_return = bytes.ends_with(b"\r");
             let text = String::from_utf8_lossy(rest);
+            // Programs often count a string's terminator in its length.
+            let text = text.trim_end_matches('\0');
             if text.is_ascii() && !text.contains('\r') {
-                source.written.push_str(&text);
+                source.written.push_str(text);
             } else {
                 source.written.push_str(&text.replace('\u{feff}', "").replace("\r\n", "\n").replace('\r', "\n"));
             }
