@@ -5,5 +5,6 @@
 mod command;
 mod egl_api;
 mod glmark2;
+mod opengl;
 mod process;
 mod render;

@@ -1,0 +1,60 @@
+//! Random calls with wild arguments: none may panic or crash, and one that fails changes nothing.
+//!
+//! Client memory is the one thing that a driver cannot check, so only small transfers use it.
+
+mod arguments;
+mod table;
+
+use std::ffi::{CStr, c_char, c_void};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
+use tepui_tests::gl::*;
+use tepui_tests::{Context, child};
+
+use self::arguments::Random;
+use super::state::snapshot;
+use super::support::*;
+
+const CONTEXTS: u64 = 30;
+const CALLS_IN_EACH: u32 = 2500;
+
+static HAS_PANICKED: AtomicBool = AtomicBool::new(false);
+
+extern "system" fn notice_panic(_: u32, _: u32, _: u32, _: u32, _: i32, text: *const c_char, _: *mut c_void) {
+    HAS_PANICKED.fetch_or(unsafe { CStr::from_ptr(text) }.to_string_lossy().contains("internal error"), Relaxed);
+}
+
+#[test]
+fn wild_calls_do_no_harm() {
+    child::isolated(&[], || unsafe {
+        let mut outcomes = vec![[0u32; 2]; table::CALLS.len()];
+        for seed in 0..CONTEXTS {
+            let _context = Context::es3();
+            Enable(DEBUG_OUTPUT);
+            DebugMessageCallback(Some(notice_panic), std::ptr::null());
+            let mut random = Random::new(seed);
+            for step in 0..CALLS_IN_EACH {
+                let index = random.below(table::CALLS.len());
+                let (text, call) = table::CALLS[index];
+                let before = (step % 4 == 0).then(snapshot);
+                call(&mut random);
+                let has_failed = GetError() != NO_ERROR;
+                assert!(!HAS_PANICKED.load(Relaxed), "seed {seed}, step {step}: {text}");
+                assert!(
+                    !has_failed || before.is_none_or(|state| state == snapshot()),
+                    "{text} failed, yet had an effect"
+                );
+                outcomes[index][usize::from(has_failed)] += 1;
+            }
+            Finish();
+            assert!(!HAS_PANICKED.load(Relaxed), "seed {seed}");
+        }
+        let never: Vec<_> =
+            table::CALLS.iter().zip(outcomes).filter(|(_, [passes, _])| *passes == 0).map(|(call, _)| call.0).collect();
+        assert!(never.is_empty(), "these never got past their checks: {never:#?}");
+
+        let _context = Context::es3();
+        program(COVER, PAINT_GREEN);
+        assert_eq!(painted(), GREEN_PIXEL);
+    });
+}
