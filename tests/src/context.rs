@@ -85,7 +85,7 @@ impl Context {
     /// On a pbuffer of [`Display::config`].
     pub fn with(size: [i32; 2], wanted: &[(u32, i32)], share: Option<&Self>) -> Self {
         let display = Display::surfaceless();
-        let config = display.config(egl::PBUFFER_BIT as u32);
+        let config = display.config(egl::PBUFFER_BIT);
         Self::on(display, config, display.pbuffer(config, size), wanted, share)
     }
 

@@ -84,10 +84,10 @@ commands! {
         = surface::create_from_client_buffer [dpy];
     eglCreatePixmapSurface(dpy: Handle, cfg: Handle, pixmap: usize, list: IntList) -> Handle
         = surface::create_pixmap [dpy];
-    eglCreatePlatformPixmapSurface(dpy: Handle, cfg: Handle, pixmap: usize, list: AttribList) -> Handle
-        = surface::create_pixmap [dpy];
-    eglCreatePlatformPixmapSurfaceEXT(dpy: Handle, cfg: Handle, pixmap: usize, list: IntList) -> Handle
-        = surface::create_pixmap [dpy];
+    eglCreatePlatformPixmapSurface(dpy: Handle, cfg: Handle, pixmap: NativePointer, list: AttribList) -> Handle
+        = surface::create_platform_pixmap [dpy];
+    eglCreatePlatformPixmapSurfaceEXT(dpy: Handle, cfg: Handle, pixmap: NativePointer, list: IntList) -> Handle
+        = surface::create_platform_pixmap [dpy];
     eglDestroySurface(dpy: Handle, surf: Handle) -> () = surface::destroy [surf];
     eglSurfaceAttrib(dpy: Handle, surf: Handle, name: i32, value: i32) -> () = surface::set [surf];
     eglQuerySurface(dpy: Handle, surf: Handle, name: i32, value: Out<i32>) -> () = surface::query [surf];
@@ -140,6 +140,8 @@ commands! {
 pub fn get_proc_address(name: &CStr) -> *const c_void {
     match name.to_str() {
         Ok("glViewport") => viewport as _,
+        Ok("glFlush") => flush as _,
+        Ok("glFinish") => finish as _,
         Ok(name) if name.starts_with("egl") => command(name),
         Ok(name) => gl_function(name),
         Err(_) => ptr::null(),
@@ -149,6 +151,23 @@ pub fn get_proc_address(name: &CStr) -> *const c_void {
 fn gl_function(name: &str) -> *const c_void {
     tepui_gl::get_proc_address(name).map_or(ptr::null(), |function| function.as_ptr())
 }
+
+/// The tracker's function, followed by what a pixmap needs to show its result.
+macro_rules! flushing {
+    ($function:ident, $name:literal) => {
+        extern "C" fn $function() {
+            static TRACKER: LazyLock<extern "C" fn()> = LazyLock::new(|| {
+                // SAFETY: that is the function's signature.
+                unsafe { mem::transmute::<*const c_void, extern "C" fn()>(gl_function($name)) }
+            });
+            TRACKER();
+            let _ = std::panic::catch_unwind(thread::merge_pixmaps);
+        }
+    };
+}
+
+flushing!(flush, "glFlush");
+flushing!(finish, "glFinish");
 
 /// A program answers a resize with `glViewport`, and expects the frame that follows to have the new size.
 extern "C" fn viewport(x: i32, y: i32, width: i32, height: i32) {

@@ -20,6 +20,7 @@ mod contexts;
 mod displays;
 mod objects;
 mod pbuffers;
+mod pixmaps;
 mod windows;
 
 use std::ffi::{CStr, c_char, c_void};
@@ -27,6 +28,7 @@ use std::ffi::{CStr, c_char, c_void};
 use tepui_tests::*;
 
 const ES3: &[(u32, i32)] = &[(egl::CONTEXT_MAJOR_VERSION, 3)];
+const PLATFORM_XCB: u32 = 0x31DC;
 const PBUFFER: u32 = egl::PBUFFER_BIT;
 /// Not the handle of anything.
 const BOGUS: *const c_void = std::ptr::without_provenance(0x1234);

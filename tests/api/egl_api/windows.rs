@@ -9,8 +9,6 @@ use x11rb::xcb_ffi::XCBConnection;
 
 use super::*;
 
-const PLATFORM_XCB: u32 = 0x31DC;
-
 /// A window with a context current on it.
 struct Scene {
     context: Context,

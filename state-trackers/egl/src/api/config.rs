@@ -47,10 +47,7 @@ fn test_for(attribute: Attribute) -> Result<Test> {
             (ignored, true)
         }
         EGL_LEVEL if attribute.value != EGL_DONT_CARE => (exact, true),
-        // No config renders to pixmaps.
-        EGL_MATCH_NATIVE_PIXMAP if attribute.value != EGL_DONT_CARE => {
-            return Ok(|_, pixmap| pixmap == EGL_NONE);
-        }
+        EGL_MATCH_NATIVE_PIXMAP if attribute.value != EGL_DONT_CARE => (ignored, true),
         _ => return Err(attribute.refuse()),
     };
     match attribute.value {
@@ -76,9 +73,12 @@ pub fn choose(display: Handle, list: IntList, configs: Out<Handle>, room: i32, c
     if wanted.get(&EGL_SURFACE_TYPE).is_some_and(|&(_, kinds)| kinds & EGL_WINDOW_BIT == 0) {
         wanted.remove(&EGL_NATIVE_VISUAL_TYPE);
     }
+    let pixmap = wanted.get(&EGL_MATCH_NATIVE_PIXMAP).filter(|&&(_, pixmap)| pixmap != EGL_NONE);
+    let pixmap = pixmap.map(|&(_, pixmap)| display.open_pixmap(pixmap as usize)).transpose()?;
+    let fits_pixmap = |config: &&Config| pixmap.as_ref().is_none_or(|pixmap| config.fits(pixmap));
     let has = |config: &Config, name| config.get(name).unwrap_or(0);
     let suits = |config: &&Config| wanted.iter().all(|(&name, &(test, value))| test(has(config, name), value));
-    let mut chosen: Vec<_> = display.configs.iter().filter(suits).collect();
+    let mut chosen: Vec<_> = display.configs.iter().filter(suits).filter(fits_pixmap).collect();
     chosen.sort_by_cached_key(|config| {
         let asked_for = |name: &i32| wanted.get(name).is_some_and(|&(_, bits)| bits > 0);
         let colors = [EGL_RED_SIZE, EGL_GREEN_SIZE, EGL_BLUE_SIZE, EGL_ALPHA_SIZE].into_iter().filter(asked_for);

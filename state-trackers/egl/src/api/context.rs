@@ -52,7 +52,7 @@ pub fn create(display: Handle, config: Handle, share: Handle, list: IntList) -> 
         let code = if cause == CreateError::OutOfMemory { EGL_BAD_ALLOC } else { EGL_BAD_MATCH };
         error!(code, "cannot create an OpenGL ES {major}.{minor} context: {cause}")
     })?;
-    Ok(display.insert(Context { gl, config, has_surface: false.into() }))
+    Ok(display.insert(Context { gl, config, render_buffer: EGL_NONE.into() }))
 }
 
 pub fn destroy(display: Handle, context: Handle) -> Result<()> {
@@ -84,8 +84,7 @@ pub fn query(display: Handle, context: Handle, name: i32, value: Out<i32>) -> Re
         EGL_CONFIG_ID => context.config.map_or(0, |config| config.id()),
         EGL_CONTEXT_CLIENT_TYPE => EGL_OPENGL_ES_API,
         EGL_CONTEXT_CLIENT_VERSION => context.gl.desc().version.0 as i32,
-        EGL_RENDER_BUFFER if context.has_surface.load(Ordering::Relaxed) => EGL_BACK_BUFFER,
-        EGL_RENDER_BUFFER => EGL_NONE,
+        EGL_RENDER_BUFFER => context.render_buffer.load(Ordering::Relaxed),
         _ => return Err(unknown_attribute(name)),
     })
 }

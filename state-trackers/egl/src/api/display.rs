@@ -6,7 +6,7 @@ use tepui_present::x11::Server;
 
 use crate::constants::*;
 use crate::core::display::{Display, Platform};
-use crate::core::{device, registry};
+use crate::core::{device, registry, thread};
 use crate::error::{Result, error, require};
 use crate::ffi::{AttribList, Attributes, Handle, Out, Text};
 
@@ -63,6 +63,7 @@ pub fn initialize(display: Handle, major: Out<i32>, minor: Out<i32>) -> Result<(
 }
 
 pub fn terminate(display: Handle) -> Result<()> {
+    thread::merge_pixmaps();
     Display::terminate(display)
 }
 

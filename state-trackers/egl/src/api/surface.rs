@@ -10,14 +10,16 @@ use crate::constants::*;
 use crate::core::config::Config;
 use crate::core::display::{Display, Platform};
 use crate::core::drawable::{Drawable, Formats, Window};
-use crate::core::objects::{Surface, SurfaceAttributes, SurfaceState};
+use crate::core::objects::{Surface, SurfaceAttributes, SurfaceKind, SurfaceState};
+use crate::core::pixmap::Pixmap;
+use crate::core::thread;
 use crate::error::{Result, error, require};
 use crate::ffi::{Attribute, Attributes, Handle, IntList, NativePointer, Out};
 
-fn parse(list: impl Attributes, window: bool) -> Result<SurfaceAttributes> {
+fn parse(list: impl Attributes, kind: SurfaceKind) -> Result<SurfaceAttributes> {
     let mut parsed = SurfaceAttributes {
         colorspace: EGL_GL_COLORSPACE_LINEAR,
-        render_buffer: EGL_BACK_BUFFER,
+        render_buffer: if matches!(kind, SurfaceKind::Pixmap(_)) { EGL_SINGLE_BUFFER } else { EGL_BACK_BUFFER },
         size: [0; 2],
         largest: false,
         texture_format: EGL_NO_TEXTURE,
@@ -25,7 +27,7 @@ fn parse(list: impl Attributes, window: bool) -> Result<SurfaceAttributes> {
         mipmap_texture: false,
     };
     for attribute @ Attribute { name, value } in list {
-        match (name, window) {
+        match (name, kind) {
             (EGL_GL_COLORSPACE, _) => {
                 parsed.colorspace = attribute.one_of(&[EGL_GL_COLORSPACE_LINEAR, EGL_GL_COLORSPACE_SRGB])?;
             }
@@ -37,19 +39,19 @@ fn parse(list: impl Attributes, window: bool) -> Result<SurfaceAttributes> {
                 let value = attribute.one_of(&[EGL_VG_ALPHA_FORMAT_NONPRE, EGL_VG_ALPHA_FORMAT_PRE])?;
                 require!(value != EGL_VG_ALPHA_FORMAT_PRE, EGL_BAD_MATCH, "no config has OpenVG's premultiplied alpha");
             }
-            (EGL_RENDER_BUFFER, true) => {
+            (EGL_RENDER_BUFFER, SurfaceKind::Window(_)) => {
                 parsed.render_buffer = attribute.one_of(&[EGL_BACK_BUFFER, EGL_SINGLE_BUFFER])?
             }
-            (EGL_WIDTH | EGL_HEIGHT, false) => {
+            (EGL_WIDTH | EGL_HEIGHT, SurfaceKind::Pbuffer) => {
                 require!(value >= 0, EGL_BAD_PARAMETER, "the size {value} is negative");
                 parsed.size[usize::from(name == EGL_HEIGHT)] = value as u32;
             }
-            (EGL_LARGEST_PBUFFER, false) => parsed.largest = value != 0,
-            (EGL_MIPMAP_TEXTURE, false) => parsed.mipmap_texture = value != 0,
-            (EGL_TEXTURE_FORMAT, false) => {
+            (EGL_LARGEST_PBUFFER, SurfaceKind::Pbuffer) => parsed.largest = value != 0,
+            (EGL_MIPMAP_TEXTURE, SurfaceKind::Pbuffer) => parsed.mipmap_texture = value != 0,
+            (EGL_TEXTURE_FORMAT, SurfaceKind::Pbuffer) => {
                 parsed.texture_format = attribute.one_of(&[EGL_NO_TEXTURE, EGL_TEXTURE_RGB, EGL_TEXTURE_RGBA])?;
             }
-            (EGL_TEXTURE_TARGET, false) => {
+            (EGL_TEXTURE_TARGET, SurfaceKind::Pbuffer) => {
                 parsed.texture_target = attribute.one_of(&[EGL_NO_TEXTURE, EGL_TEXTURE_2D])?
             }
             _ => return Err(attribute.refuse()),
@@ -65,9 +67,10 @@ fn formats(config: &Config, attributes: &SurfaceAttributes) -> Result<Formats> {
     config.formats.srgb().ok_or_else(|| error!(EGL_BAD_MATCH, "sRGB needs a config with 8 bits for each colour"))
 }
 
-fn new_surface(config: Config, attributes: SurfaceAttributes, window_id: Option<u32>, drawable: Drawable) -> Surface {
-    let state = SurfaceState { drawable, swap_behavior: EGL_BUFFER_DESTROYED, mipmap_level: 0, texture: None };
-    Surface { config, attributes, window_id, claimed: false.into(), state: Mutex::new(state) }
+fn new_surface(config: Config, attributes: SurfaceAttributes, kind: SurfaceKind, drawable: Drawable) -> Surface {
+    let state =
+        SurfaceState { drawable, pixmap: None, swap_behavior: EGL_BUFFER_DESTROYED, mipmap_level: 0, texture: None };
+    Surface { config, attributes, kind, claimed: false.into(), state: Mutex::new(state) }
 }
 
 pub fn create_window(display: Handle, config: Handle, native: usize, list: impl Attributes) -> Result<Handle> {
@@ -75,36 +78,42 @@ pub fn create_window(display: Handle, config: Handle, native: usize, list: impl 
     let config = *display.config(config)?;
     require!(display.has_window_system(), EGL_BAD_NATIVE_WINDOW, "the display has no window system");
     require!(config.visual.is_some(), EGL_BAD_MATCH, "the config does not render to windows");
-    let attributes = parse(list, true)?;
+    let kind = SurfaceKind::Window(native);
+    let attributes = parse(list, kind)?;
     let formats = formats(&config, &attributes)?.blue_first();
     let id = u32::try_from(native).map_err(|_| error!(EGL_BAD_NATIVE_WINDOW, "{native:#x} is not an X window"))?;
     let window = display.connection().and_then(|connection| x11::Window::new(connection, id));
     let window = window.map_err(|reason| PresentError::Window(reason.to_string()))?;
-    let taken = display.has_any(|surface: &Surface| surface.window_id == Some(id));
+    let taken = display.has_any(|surface: &Surface| surface.kind == kind);
     require!(!taken, EGL_BAD_ALLOC, "the window already has a surface");
     let drawable = Drawable::new(display.device.clone(), formats, window.size(), Some(Window(window)))?;
-    Ok(display.insert(new_surface(config, attributes, Some(id), drawable)))
+    Ok(display.insert(new_surface(config, attributes, kind, drawable)))
 }
 
-pub fn create_platform_window(
-    handle: Handle,
-    config: Handle,
-    native: NativePointer,
-    list: impl Attributes,
-) -> Result<Handle> {
-    let display = Display::get(handle)?;
+/// 0, which names nothing, if there is no id to read.
+fn native_id(display: Handle, native: NativePointer) -> Result<usize> {
+    let display = Display::get(display)?;
     let id = match display.platform {
         Platform::X11 { xcb: true, .. } => native.xcb_id(),
         _ if display.has_window_system() => native.xlib_id(),
         _ => None,
     };
-    create_window(handle, config, id.unwrap_or(0), list)
+    Ok(id.unwrap_or(0))
+}
+
+pub fn create_platform_window(
+    display: Handle,
+    config: Handle,
+    native: NativePointer,
+    list: impl Attributes,
+) -> Result<Handle> {
+    create_window(display, config, native_id(display, native)?, list)
 }
 
 pub fn create_pbuffer(display: Handle, config: Handle, list: IntList) -> Result<Handle> {
     let display = Display::get(display)?;
     let config = *display.config(config)?;
-    let mut attributes = parse(list, false)?;
+    let mut attributes = parse(list, SurfaceKind::Pbuffer)?;
     let paired = (attributes.texture_format == EGL_NO_TEXTURE) == (attributes.texture_target == EGL_NO_TEXTURE);
     require!(paired, EGL_BAD_MATCH, "a texture format needs a texture target, and the reverse");
     let binds = match attributes.texture_format {
@@ -126,7 +135,7 @@ pub fn create_pbuffer(display: Handle, config: Handle, list: IntList) -> Result<
             result => break result?,
         }
     };
-    Ok(display.insert(new_surface(config, attributes, None, drawable)))
+    Ok(display.insert(new_surface(config, attributes, SurfaceKind::Pbuffer, drawable)))
 }
 
 pub fn create_from_client_buffer(display: Handle, kind: i32, _: usize, config: Handle, _: IntList) -> Result<Handle> {
@@ -134,14 +143,36 @@ pub fn create_from_client_buffer(display: Handle, kind: i32, _: usize, config: H
     Err(error!(EGL_BAD_PARAMETER, "there are no client buffers of type {kind:#06x}"))
 }
 
-pub fn create_pixmap(display: Handle, config: Handle, _: usize, _: impl Attributes) -> Result<Handle> {
+pub fn create_pixmap(display: Handle, config: Handle, native: usize, list: impl Attributes) -> Result<Handle> {
     let display = Display::get(display)?;
-    require!(display.has_window_system(), EGL_BAD_NATIVE_PIXMAP, "the display has no window system");
-    display.config(config)?;
-    Err(error!(EGL_BAD_MATCH, "the config does not render to pixmaps"))
+    let config = *display.config(config)?;
+    let kind = SurfaceKind::Pixmap(native);
+    let attributes = parse(list, kind)?;
+    let pixmap = display.open_pixmap(native)?;
+    require!(config.fits(&pixmap), EGL_BAD_MATCH, "the config does not render to pixmaps of this depth");
+    let limit = config.max_size;
+    let fits = pixmap.size().iter().all(|&extent| extent <= limit);
+    require!(fits, EGL_BAD_ALLOC, "a surface is at most {limit} pixels wide and high");
+    let taken = display.has_any(|surface: &Surface| surface.kind == kind);
+    require!(!taken, EGL_BAD_ALLOC, "the pixmap already has a surface");
+    let drawable =
+        Drawable::new(display.device.clone(), formats(&config, &attributes)?.blue_first(), pixmap.size(), None)?;
+    let surface = new_surface(config, attributes, kind, drawable);
+    surface.lock().pixmap = Some(Pixmap::new(pixmap));
+    Ok(display.insert(surface))
+}
+
+pub fn create_platform_pixmap(
+    display: Handle,
+    config: Handle,
+    native: NativePointer,
+    list: impl Attributes,
+) -> Result<Handle> {
+    create_pixmap(display, config, native_id(display, native)?, list)
 }
 
 pub fn destroy(display: Handle, surface: Handle) -> Result<()> {
+    thread::merge_pixmaps();
     Display::get(display)?.remove::<Surface>(surface)?.detach();
     Ok(())
 }
@@ -167,9 +198,9 @@ pub fn query(display: Handle, surface: Handle, name: i32, value: Out<i32>) -> Re
     let surface = Display::get(display)?.object::<Surface>(surface)?;
     let attributes = surface.attributes;
     value.set(match name {
-        // For a window, these leave the value alone.
+        // For a window or a pixmap, these leave the value alone.
         EGL_LARGEST_PBUFFER | EGL_TEXTURE_FORMAT | EGL_TEXTURE_TARGET | EGL_MIPMAP_TEXTURE | EGL_MIPMAP_LEVEL
-            if surface.window_id.is_some() =>
+            if surface.kind != SurfaceKind::Pbuffer =>
         {
             return Ok(());
         }

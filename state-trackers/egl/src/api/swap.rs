@@ -4,12 +4,11 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use tepui_gl as gl;
-use tepui_present::x11;
 
 use crate::constants::*;
 use crate::core::display::Display;
 use crate::core::drawable::Window;
-use crate::core::objects::Surface;
+use crate::core::objects::{Surface, SurfaceKind};
 use crate::core::thread::{self, Binding};
 use crate::error::{Result, error, require};
 use crate::ffi::Handle;
@@ -25,7 +24,7 @@ fn with_bound(surface: &Arc<Surface>, action: impl FnOnce(&mut gl::Current) -> R
 pub fn swap_buffers(display: Handle, surface: Handle) -> Result<()> {
     let surface = Display::get(display)?.object::<Surface>(surface)?;
     let binding = with_bound(&surface, |gl| Ok(surface.lock().drawable.present(gl.pipe())?))?;
-    if surface.window_id.is_some() { binding.refresh() } else { Ok(()) }
+    if surface.is_window() { binding.refresh() } else { Ok(()) }
 }
 
 /// The interval is clamped to the config's range, which is 0 alone.
@@ -40,8 +39,7 @@ pub fn swap_interval(display: Handle, _interval: i32) -> Result<()> {
 pub fn copy_buffers(display: Handle, surface: Handle, pixmap: usize) -> Result<()> {
     let display = Display::get(display)?;
     let surface = display.object::<Surface>(surface)?;
-    let open = || x11::Window::for_pixmap(display.connection()?, pixmap.try_into()?);
-    let target = open().map_err(|reason| error!(EGL_BAD_NATIVE_PIXMAP, "the pixmap cannot be used: {reason}"))?;
+    let target = display.open_pixmap(pixmap)?;
     with_bound(&surface, |gl| {
         let drawable = &mut surface.lock().drawable;
         require!(drawable.synchronize()? == target.size(), EGL_BAD_MATCH, "the pixmap has another size");
@@ -52,7 +50,7 @@ pub fn copy_buffers(display: Handle, surface: Handle, pixmap: usize) -> Result<(
 
 fn texture_surface(display: Handle, surface: Handle, buffer: i32) -> Result<Arc<Surface>> {
     let surface = Display::get(display)?.object::<Surface>(surface)?;
-    require!(surface.window_id.is_none(), EGL_BAD_SURFACE, "only a pbuffer can be a texture");
+    require!(surface.kind == SurfaceKind::Pbuffer, EGL_BAD_SURFACE, "only a pbuffer can be a texture");
     require!(buffer == EGL_BACK_BUFFER, EGL_BAD_PARAMETER, "the buffer must be EGL_BACK_BUFFER");
     require!(surface.attributes.texture_format != EGL_NO_TEXTURE, EGL_BAD_MATCH, "the pbuffer has no texture format");
     Ok(surface)

@@ -1,9 +1,9 @@
 //! Framebuffer configurations.
 
 use tepui_pipe::{Device, Format, Usage};
-use tepui_present::x11::Connection;
+use tepui_present::x11::{self, Connection};
 
-use super::drawable::Formats;
+use super::drawable::{Formats, native_format};
 use crate::constants::*;
 use crate::ffi::Handle;
 
@@ -18,6 +18,8 @@ pub struct Config {
     pub formats: Formats,
     /// The X visual for its windows, if it has any.
     pub visual: Option<u32>,
+    /// The format of its pixmaps, if it has any. A pixmap holds just what the colour buffer does.
+    pub pixmap: Option<Format>,
     pub max_size: u32,
 }
 
@@ -32,7 +34,10 @@ pub fn list(device: &dyn Device, connection: Option<&Connection>) -> Vec<Config>
             for depth_stencil in DEPTHS.into_iter().filter(|depth| renders(color) && depth.is_none_or(renders)) {
                 let formats = Formats { color, depth_stencil, samples };
                 let id = configs.len() as i32 + 1;
-                configs.push(Config { id, formats, visual, max_size: device.caps().max_texture_size });
+                let native = connection.zip(visual).and_then(|(connection, id)| connection.format_of(id));
+                let pixmap =
+                    native.map(native_format).filter(|&native| native == formats.blue_first().color && samples == 1);
+                configs.push(Config { id, formats, visual, pixmap, max_size: device.caps().max_texture_size });
             }
         }
     }
@@ -46,6 +51,10 @@ impl Config {
 
     pub fn id(&self) -> i32 {
         self.id
+    }
+
+    pub fn fits(&self, pixmap: &x11::Window) -> bool {
+        self.pixmap == Some(native_format(pixmap.format()))
     }
 
     fn color_bits(&self, component: usize) -> i32 {
@@ -73,7 +82,10 @@ impl Config {
             EGL_COLOR_BUFFER_TYPE => EGL_RGB_BUFFER,
             EGL_RENDERABLE_TYPE | EGL_CONFORMANT => EGL_OPENGL_ES2_BIT | EGL_OPENGL_ES3_BIT,
             EGL_SURFACE_TYPE => {
-                EGL_PBUFFER_BIT | EGL_SWAP_BEHAVIOR_PRESERVED_BIT | self.visual.map_or(0, |_| EGL_WINDOW_BIT)
+                EGL_PBUFFER_BIT
+                    | EGL_SWAP_BEHAVIOR_PRESERVED_BIT
+                    | self.visual.map_or(0, |_| EGL_WINDOW_BIT)
+                    | self.pixmap.map_or(0, |_| EGL_PIXMAP_BIT)
             }
             EGL_NATIVE_VISUAL_ID => self.visual.unwrap_or(0) as i32,
             EGL_NATIVE_VISUAL_TYPE => self.visual.map_or(EGL_NONE, |_| X11_TRUE_COLOR),

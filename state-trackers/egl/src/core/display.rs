@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use tepui_pipe::DeviceRef;
-use tepui_present::x11::{Connection, Server};
+use tepui_present::x11::{self, Connection, Server};
 
 use super::config::{self, Config};
 use super::objects::{Object, Surface};
@@ -89,6 +89,11 @@ impl Display {
     pub fn connection(&self) -> tepui_present::Result<Arc<Connection>> {
         // SAFETY: as in `connect`.
         unsafe { self.connection.as_ref().ok_or("the display has no window system")?.renew() }
+    }
+
+    pub fn open_pixmap(&self, pixmap: usize) -> Result<x11::Window> {
+        let open = || x11::Window::for_pixmap(self.connection()?, pixmap.try_into()?);
+        open().map_err(|reason| error!(EGL_BAD_NATIVE_PIXMAP, "the pixmap cannot be used: {reason}"))
     }
 
     pub fn has_window_system(&self) -> bool {

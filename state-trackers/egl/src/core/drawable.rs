@@ -41,18 +41,22 @@ impl Formats {
 /// A native window, as `pipe` sees one.
 pub struct Window(pub x11::Window);
 
-fn lost(reason: tepui_present::Error) -> PresentError {
+pub fn lost(reason: tepui_present::Error) -> PresentError {
     PresentError::Window(reason.to_string())
+}
+
+pub fn native_format(format: PixelFormat) -> Format {
+    match format {
+        PixelFormat::Bgrx8 => Format::Bgrx8Unorm,
+        PixelFormat::Bgra8 => Format::Bgra8Unorm,
+        PixelFormat::B5G6R5 => Format::B5G6R5Unorm,
+    }
 }
 
 impl pipe::Window for Window {
     fn frame(&mut self, size: [u32; 2]) -> Result<(PixelLayout, &mut [u8]), PresentError> {
         let frame = self.0.frame(size).map_err(lost)?;
-        let format = match frame.format {
-            PixelFormat::Bgrx8 => Format::Bgrx8Unorm,
-            PixelFormat::Bgra8 => Format::Bgra8Unorm,
-            PixelFormat::B5G6R5 => Format::B5G6R5Unorm,
-        };
+        let format = native_format(frame.format);
         let (row_stride, layer_stride) = (frame.row_stride, frame.pixels.len());
         Ok((PixelLayout { format, row_stride, layer_stride, flipped: true }, frame.pixels))
     }

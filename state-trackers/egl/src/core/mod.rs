@@ -1,10 +1,11 @@
-//! EGL's objects. Of these, `drawable` knows nothing of EGL.
+//! EGL's objects. Of these, `drawable` and `pixmap` know nothing of EGL.
 
 pub mod config;
 pub mod device;
 pub mod display;
 pub mod drawable;
 pub mod objects;
+pub mod pixmap;
 pub mod registry;
 pub mod thread;
 

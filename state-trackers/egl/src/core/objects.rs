@@ -1,7 +1,7 @@
 //! What a display's handles stand for.
 
 use std::any::Any;
-use std::sync::atomic::AtomicBool;
+use std::sync::atomic::{AtomicBool, AtomicI32};
 use std::sync::{Arc, Mutex, MutexGuard};
 
 use tepui_gl as gl;
@@ -9,6 +9,7 @@ use tepui_pipe::{self as pipe, FenceRef};
 
 use super::config::Config;
 use super::drawable::Drawable;
+use super::pixmap::Pixmap;
 use crate::constants::*;
 
 pub trait Object: Any + Send + Sync {
@@ -21,7 +22,8 @@ pub struct Context {
     pub gl: Arc<gl::Context>,
     /// Without one, it goes with any surface.
     pub config: Option<Config>,
-    pub has_surface: AtomicBool,
+    /// That of its draw surface, or `EGL_NONE`.
+    pub render_buffer: AtomicI32,
 }
 
 impl Object for Context {
@@ -41,11 +43,18 @@ pub struct SurfaceAttributes {
     pub mipmap_texture: bool,
 }
 
+/// With the native object's id.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum SurfaceKind {
+    Window(usize),
+    Pixmap(usize),
+    Pbuffer,
+}
+
 pub struct Surface {
     pub config: Config,
     pub attributes: SurfaceAttributes,
-    /// A pbuffer has none.
-    pub window_id: Option<u32>,
+    pub kind: SurfaceKind,
     /// Set while it is current on some thread.
     pub claimed: AtomicBool,
     pub state: Mutex<SurfaceState>,
@@ -53,6 +62,7 @@ pub struct Surface {
 
 pub struct SurfaceState {
     pub drawable: Drawable,
+    pub pixmap: Option<Pixmap>,
     pub swap_behavior: i32,
     pub mipmap_level: i32,
     pub texture: Option<gl::TexImageBinding>,
@@ -63,12 +73,20 @@ impl Surface {
         super::lock(&self.state)
     }
 
-    /// Lets go of the window when the handle dies. The surface may stay current for longer than the
+    pub fn is_window(&self) -> bool {
+        matches!(self.kind, SurfaceKind::Window(_))
+    }
+
+    pub fn is_pixmap(&self) -> bool {
+        matches!(self.kind, SurfaceKind::Pixmap(_))
+    }
+
+    /// Lets go of the window or pixmap when the handle dies. The surface may stay current for longer than the
     /// application keeps its X connection open.
     pub fn detach(&self) {
         // In a forked child, the thread that holds the lock may not exist.
         if let Ok(mut state) = self.state.try_lock() {
-            state.drawable.window = None;
+            (state.drawable.window, state.pixmap) = (None, None);
         }
     }
 }

@@ -11,7 +11,7 @@ use std::sync::{Arc, LazyLock};
 use tepui_gl as gl;
 
 use super::objects::{Context, Surface};
-use crate::constants::EGL_BAD_ACCESS;
+use crate::constants::*;
 use crate::error::{Result, error, require};
 use crate::ffi::Handle;
 
@@ -62,20 +62,34 @@ impl Binding {
         Ok(refreshed.unwrap_or(Ok(()))?)
     }
 
+    /// Lets GL and the window system see what the other has drawn in the pixmaps.
+    fn merge_pixmaps(&self) -> Result<()> {
+        for surface in self.surfaces.iter().filter(|surface| surface.is_pixmap()) {
+            let state = &mut *surface.lock();
+            if let Some(pixmap) = &mut state.pixmap {
+                gl::with_current(|gl| pixmap.merge(gl.pipe(), &state.drawable.images().color)).transpose()?;
+            }
+        }
+        Ok(())
+    }
+
     /// Waits for the windows to show every frame, and takes their sizes.
     pub fn synchronize(&self) -> Result<()> {
+        self.merge_pixmaps()?;
         self.surfaces.iter().try_for_each(|surface| surface.lock().drawable.synchronize().map(drop))?;
         self.refresh()
     }
 
     /// Either takes the place of this thread's binding, or changes nothing.
     pub fn make_current(self) -> Result<()> {
+        merge_pixmaps();
         let old = current();
         let mut claims = Vec::new();
         let result = self.activate(old.as_deref(), &mut claims);
         if result.is_ok() {
             release_at_thread_exit();
             replace(Some(self));
+            merge_pixmaps();
         } else {
             claims.iter().for_each(|surface| surface.claimed.store(false, Ordering::Release));
         }
@@ -99,7 +113,13 @@ impl Binding {
     }
 }
 
+/// For wherever GL's work is flushed. A pixmap that is gone is for `eglWaitClient` to report.
+pub fn merge_pixmaps() {
+    let _ = current().map(|binding| binding.merge_pixmaps());
+}
+
 pub fn release() {
+    merge_pixmaps();
     gl::release_current();
     replace(None);
 }
@@ -107,7 +127,7 @@ pub fn release() {
 fn replace(new: Option<Binding>) {
     let new = new.map(Rc::new);
     if let Some(old) = CURRENT.with(|current| current.replace(new.clone())) {
-        old.context.has_surface.store(false, Ordering::Relaxed);
+        old.context.render_buffer.store(EGL_NONE, Ordering::Relaxed);
         let kept = |surface| new.as_ref().is_some_and(|new| new.holds(surface));
         for (index, surface) in old.surfaces.iter().enumerate() {
             // Another thread may claim it at once, so it is let go only once.
@@ -117,7 +137,8 @@ fn replace(new: Option<Binding>) {
         }
     }
     if let Some(new) = new {
-        new.context.has_surface.store(!new.surfaces.is_empty(), Ordering::Relaxed);
+        let buffer = |draw: &Arc<Surface>| if draw.is_pixmap() { EGL_SINGLE_BUFFER } else { EGL_BACK_BUFFER };
+        new.context.render_buffer.store(new.surfaces.first().map_or(EGL_NONE, buffer), Ordering::Relaxed);
     }
 }
 
@@ -141,7 +162,7 @@ fn release_at_thread_exit() {
 pub fn notice_viewport(size: [u32; 2]) -> Result<()> {
     let Some(binding) = current() else { return Ok(()) };
     match binding.surfaces.first() {
-        Some(draw) if draw.window_id.is_some() && draw.lock().drawable.suspects_resize(size) => binding.synchronize(),
+        Some(draw) if draw.is_window() && draw.lock().drawable.suspects_resize(size) => binding.synchronize(),
         _ => Ok(()),
     }
 }

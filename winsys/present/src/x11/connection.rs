@@ -103,6 +103,10 @@ impl Connection {
         self.visuals().find(|visual| visual.format == PixelFormat::Bgra8).map(|visual| visual.id)
     }
 
+    pub fn format_of(&self, visual: u32) -> Option<PixelFormat> {
+        self.visuals().find(|known| known.id == visual).map(|known| known.format)
+    }
+
     fn screen(&self) -> &Screen {
         &self.xcb.setup().roots[self.screen]
     }

@@ -8,7 +8,7 @@ use x11rb::protocol::xproto::{ConnectionExt as _, CreateGCAux, Drawable, Gcontex
 
 use super::connection::{Connection, Visual};
 use super::memory::Memory;
-use crate::{Frame, Result};
+use crate::{Frame, PixelFormat, Result};
 
 /// A `PutImage` request without its pixels, with the longer length field.
 const PUT_IMAGE_HEADER_BYTES: usize = 28;
@@ -42,6 +42,16 @@ impl Window {
         let mut window = Self { connection, drawable, gc, visual, size: [0; 2], frame_size: [0; 2], memory: None };
         window.synchronize()?;
         Ok(window)
+    }
+
+    pub fn format(&self) -> PixelFormat {
+        self.visual.format
+    }
+
+    /// All of a pixmap's pixels, laid out as in a [`Frame`].
+    pub fn read(&self) -> Result<Vec<u8>> {
+        let [width, height] = self.size.map(|extent| extent as u16);
+        Ok(self.connection.xcb.get_image(ImageFormat::Z_PIXMAP, self.drawable, 0, 0, width, height, !0)?.reply()?.data)
     }
 
     /// As of the last [`Self::synchronize`] or [`Self::frame`].
