@@ -173,6 +173,15 @@ impl<L: Leaf> SimdTranslator<'_, L> {
         inst.results().skip(first).zip(words).for_each(|(result, word)| self.define_vector(result, word));
     }
 
+    pub(super) fn store_scalar(&mut self, to: Address, scalar: Reg, bytes: usize) {
+        let (form, view) = match bytes {
+            1 => (forms::STORE8, View::R8),
+            2 => (forms::STORE16, View::R16),
+            _ => (forms::STORE, scalar.view),
+        };
+        self.asm.effect(Inst::new(form, &[scalar.viewed(view)]).memory(to));
+    }
+
     /// Some lane is active, or the block would have been skipped.
     pub(super) fn store_uniform(&mut self, access: Access, inst: &InstData) {
         let (offset, start) = (inst.args[1], self.address(access, inst.args[0], inst.args[1]));
@@ -180,12 +189,7 @@ impl<L: Leaf> SimdTranslator<'_, L> {
             let to = start.plus(4 * word);
             if self.plan.stores_scalar(offset, value) {
                 let scalar = self.scalar(value);
-                let (form, view) = match access.bytes {
-                    1 => (forms::STORE8, View::R8),
-                    2 => (forms::STORE16, View::R16),
-                    _ => (forms::STORE, scalar.view),
-                };
-                self.asm.effect(Inst::new(form, &[scalar.viewed(view)]).memory(to));
+                self.store_scalar(to, scalar, access.bytes.into());
                 continue;
             }
             let vector = self.vector(value);

@@ -92,11 +92,13 @@ impl<L: Leaf> SimdTranslator<'_, L> {
         })
     }
 
-    /// Stores the `bytes` that start `at` bytes into a row. `at` is a multiple of `bytes`.
+    /// Stores the `bytes` that start `at` bytes into a row. `at` is a multiple of `bytes`, and of four.
     pub(super) fn store_part(&mut self, to: Address, row: Reg, at: usize, bytes: usize) {
+        if bytes < 4 {
+            let word = self.extract(row, at / 4);
+            return self.store_scalar(to, word, bytes);
+        }
         let (form, index) = match (bytes, at) {
-            (1, _) => (forms::VPEXTRB, Some(at)),
-            (2, _) => (forms::VPEXTRW, Some(at / 2)),
             (4, 0) => (forms::VMOVD_OUT, None),
             (4, _) => (forms::VPEXTRD, Some(at / 4)),
             (8, 0) => (forms::VMOVQ_OUT, None),

@@ -75,3 +75,9 @@ fn each_file_gives_the_results_that_it_lists() {
         check(&path.display().to_string(), &fs::read_to_string(&path).unwrap());
     }
 }
+
+/// By itself, since Bochs 2.7 rounds such ties away from zero.
+#[test]
+fn a_tie_between_halves_rounds_down_to_even() {
+    check("tie", "entry f0(%x: f32) -> (i32) { %half: i32 = pack_half (%x) return (%half) }\n; run: 2049 => 26624");
+}

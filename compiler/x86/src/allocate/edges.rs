@@ -6,8 +6,9 @@ use rustc_hash::FxHashMap;
 
 use super::state::{self, Physical, Set, State};
 use super::{Allocator, Edge, OpenLoop};
-use crate::Condition;
+use crate::assembly::RegData;
 use crate::inst::{Class, SOURCES};
+use crate::{Condition, Reg};
 
 /// How a loop treats a value that is live into it.
 #[derive(Clone, Copy, Default)]
@@ -22,7 +23,9 @@ impl Allocator<'_> {
     pub(super) fn leave(&mut self, block: usize, condition: Option<Condition>, target: usize) {
         let mut edge = Edge { at: self.output.items.len(), condition, target, state: self.state, repairs: Vec::new() };
         for physical in state::bits(edge.state.used) {
-            if !self.liveness.is_live_in(target, edge.state.value(physical)) {
+            let value = edge.state.value(physical);
+            let kept = self.is_pooled(value) && self.loops.last().is_some_and(|open| open.state.find(value).is_some());
+            if !kept && !self.liveness.is_live_in(target, value) {
                 edge.state.clear(physical);
             }
         }
@@ -69,20 +72,27 @@ impl Allocator<'_> {
         }
     }
 
-    /// Of the values that are live into the loop, those that it uses or that come in registers.
+    /// Whether it is a constant that takes a load each time that it has no register.
+    fn is_pooled(&self, value: usize) -> bool {
+        let RegData { class, constant } = self.assembly.regs[value];
+        constant.is_some() && class != Class::General
+    }
+
+    /// Of the constants and the values that are live into the loop, those that it uses or that come in registers.
     fn survey(&self, header: usize, last_block: usize, before: &State) -> FxHashMap<usize, Usage> {
         let mut usages: FxHashMap<usize, Usage> =
             before.entries().map(|(_, value)| (value, Usage::default())).collect();
+        let comes_in = |reg: &Reg| self.is_pooled(reg.index()) || self.liveness.is_live_in(header, reg.index());
         let mut inner_end = 0;
         for block in header..=last_block {
             if block > header {
                 inner_end = inner_end.max(self.liveness.loop_ends[block].unwrap_or(0));
             }
             let frequency = if block > header && block <= inner_end { 8 } else { 1 };
-            for position in self.assembly.blocks[block].insts.clone() {
+            for position in self.assembly.blocks[block].insts.clone().filter(|&at| !self.liveness.notes[at].dead) {
                 let inst = &self.assembly.insts[position];
                 for (slot, reg) in inst.uses.iter().chain([&inst.destination]).enumerate() {
-                    let Some(reg) = reg.filter(|reg| self.liveness.is_live_in(header, reg.index())) else { continue };
+                    let Some(reg) = reg.filter(comes_in) else { continue };
                     let usage = usages.entry(reg.index()).or_default();
                     if slot == inst.uses.len() {
                         usage.written = true;
@@ -115,7 +125,7 @@ impl Allocator<'_> {
             carried.truncate(capacity);
             let room = capacity.saturating_sub(peak.saturating_sub(invariants).max(carried.len()));
             invariant.retain(|&(value, usage)| usage.weight > 0 || self.held(before, value).is_some());
-            invariant.sort_unstable_by_key(|&(value, usage)| (Reverse(usage.weight), value));
+            invariant.sort_unstable_by_key(|&(value, usage)| (Reverse(usage.weight), self.is_pooled(value), value));
             invariant.truncate(room);
             carried.append(&mut invariant);
             // Those that have a register already keep it.
