@@ -8,6 +8,7 @@ use crate::abi::{Address, DrawData, FixedData, TRIP_BUDGET};
 use crate::arena::Held;
 use crate::program::Stages;
 use crate::query::Query;
+use crate::raster::Nearer;
 use crate::variant::Variant;
 
 /// Everything that it points to belongs to its pass.
@@ -30,6 +31,10 @@ pub struct FragmentStage {
     pub targets: u16,
     pub writes_depth: bool,
     pub writes_stencil: bool,
+    /// Which depths pass, if the test is that simple.
+    pub nearer: Option<Nearer>,
+    /// Whether a primitive whose own depths fail would change nothing.
+    pub culls: bool,
     pub query: Option<Held<Query>>,
 }
 

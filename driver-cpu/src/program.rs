@@ -73,6 +73,7 @@ pub struct Stages {
     /// If it `discards`, its last result says whether it did.
     pub fragment: Shader,
     pub discards: bool,
+    pub writes_depth: bool,
     /// False if w is always 1.
     pub perspective: bool,
     pub layout: VaryingLayout,
@@ -100,6 +101,7 @@ impl Stages {
             .zip(&vertex.module.main().body.args)
             .find(|(output, _)| **output == Output::Position(3));
         let perspective = w.and_then(|(_, &w)| vertex.module.main().constant_of(w)) != Some(1f32.to_bits().into());
+        let writes_depth = fragment.outputs.contains(&Output::Depth);
         let mut uniform_sizes = Vec::new();
         let texture_slots = [texture_slots(&vertex)?, texture_slots(&fragment)?];
         for shader in [&mut vertex, &mut fragment] {
@@ -133,6 +135,7 @@ impl Stages {
             vertex,
             fragment,
             discards,
+            writes_depth,
             perspective,
             layout,
             locations,

@@ -6,13 +6,13 @@ use smallvec::SmallVec;
 use tepui_pipe::Rect;
 use tepui_pipe::format::Channel;
 
-use crate::abi::{Address, DEPTH_TARGET, Primitive, TILE_HEIGHT, TILE_WIDTH, TileCall};
+use crate::abi::{Address, Block, DEPTH_TARGET, Primitive, TILE_HEIGHT, TILE_WIDTH, TileCall};
 use crate::command::{Command, FragmentStage};
 
 use crate::lazy_clear::Pixel;
 use crate::pass::{Pass, Step};
 use crate::pool::Scratch;
-use crate::raster::Rasterizer;
+use crate::raster::{Occlusion, Rasterizer};
 
 /// The bits of a pixel that a channel takes.
 pub fn channel_mask(channel: Option<Channel>) -> Pixel {
@@ -27,7 +27,7 @@ pub fn draw_tile(pass: &Pass, place: [u32; 2], scratch: &mut Scratch) {
     let rect = Rect { x0, y0, x1: x0 + TILE_WIDTH as i32, y1: y0 + TILE_HEIGHT as i32 };
     let rasterizer = Rasterizer::new(pass.scene.shared.backend.target, pass.scene.samples, rect);
     let call = TileCall { origin: [x0 as f32 + 0.5, y0 as f32 + 0.5], ..TileCall::default() };
-    let mut tile = Tile { pass, rect, rasterizer, call, settled: 0 };
+    let mut tile = Tile { pass, rect, rasterizer, call, settled: 0, occlusion: Occlusion::default() };
     let mut collected = Collected::default();
     for step in &pass.steps {
         match step {
@@ -39,7 +39,7 @@ pub fn draw_tile(pass: &Pass, place: [u32; 2], scratch: &mut Scratch) {
                         .expect("only attachments are cleared")
                         .clear(rect, clear.rect, value, mask);
                 }
-                tile.settled = 0;
+                (tile.settled, tile.occlusion) = Default::default();
             }
             Step::Chunk(chunk) => {
                 if collected.primitives.len() >= MAX_COLLECTED || !chunk.is_ready() {
@@ -80,6 +80,7 @@ struct Tile<'a> {
     call: TileCall,
     /// What the targets are ready for, as [`Tile::settle`] counts it.
     settled: u32,
+    occlusion: Occlusion,
 }
 
 impl Tile<'_> {
@@ -87,10 +88,13 @@ impl Tile<'_> {
         for (index, &(command, start)) in collected.runs.iter().enumerate() {
             let end = collected.runs.get(index + 1).map_or(collected.primitives.len(), |next| next.1);
             let mut left = &collected.primitives[start..end];
+            let stage = command.fragment.as_ref().expect("only draws with fragments are binned");
             while !left.is_empty() {
                 self.call.primitives = Address::of(left);
-                left = &left[self.rasterizer.cover(left, &mut scratch.blocks)..];
-                self.shade(command, command.fragment.as_ref().expect("only draws with fragments are binned"), scratch);
+                let test = stage.nearer.filter(|_| stage.culls).zip(self.pass.targets[DEPTH_TARGET].as_ref());
+                let culling = test.map(|(nearer, depth)| (&mut self.occlusion, nearer, depth));
+                left = &left[self.rasterizer.cover(left, culling, &mut scratch.blocks)..];
+                self.shade(command, stage, scratch);
             }
         }
         collected.primitives.clear();
@@ -116,6 +120,10 @@ impl Tile<'_> {
         // blocks, and the pass holds all that the command points to.
         unsafe { stage.variant.call(args, &mut scratch.arena) };
         cancel.note(self.call.trips);
+        if stage.writes_depth {
+            let lanes = self.pass.scene.shared.backend.target.lanes();
+            self.occlusion.note_writes(stage.nearer, blocks.len() / Block::stride(self.pass.scene.samples) * lanes);
+        }
         if let Some(query) = stage.query {
             query.value.fetch_add(self.call.passed.iter().copied().map(u64::from).sum(), Ordering::Relaxed);
         }

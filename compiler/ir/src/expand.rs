@@ -51,7 +51,7 @@ pub(crate) fn evaluate(op: Alu, from: Type, to: Type, operands: [u64; 3]) -> u64
 }
 
 /// Coefficients from the constant term up.
-fn polynomial<'b>(x: Val<'b>, coefficients: &[f32]) -> Val<'b> {
+pub fn polynomial<'b>(x: Val<'b>, coefficients: &[f32]) -> Val<'b> {
     let (&last, rest) = coefficients.split_last().expect("a polynomial has a term");
     rest.iter().rev().fold(x.like(last), |sum, &coefficient| sum.fma(x, coefficient))
 }

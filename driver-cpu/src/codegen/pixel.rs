@@ -1,5 +1,6 @@
 //! Packs and unpacks pixels, following the table of formats.
 
+use tepui_ir::expand::polynomial;
 use tepui_ir::{Alu, Type, Val, Vals};
 use tepui_pipe::format::{Channel, FormatInfo, Numeric};
 use tepui_pipe::{Format, Swizzle};
@@ -74,19 +75,15 @@ fn unpacked_byte(value: Val<'_>) -> Option<Val<'_>> {
     Some(value.builder().val(byte))
 }
 
-/// The curves are minimax fits in a root of the argument, good to 1/50 of an 8-bit step.
+/// This curve and its inverse are minimax fits, good to 1/50 of an 8-bit step.
 fn linear_from_srgb(srgb: Val<'_>) -> Val<'_> {
-    let base = srgb.fma(1.0 / 1.055, 0.055 / 1.055);
-    let root = base.sqrt();
-    let rest =
-        root.fma(-0.098_836_67, 0.351_667_67).fma(root, -0.567_045_57).fma(root, 1.271_606_1).fma(root, 0.042_608_7);
-    srgb.le(0.04045).select(srgb * (1.0 / 12.92), (base * base * rest).min(1.0))
+    let terms = [0.000_871_7, 0.034_533_58, 0.497_600_9, 0.774_564_27, -0.546_657_9, 0.328_125_66, -0.089_037_87];
+    srgb.le(0.04045).select(srgb * (1.0 / 12.92), polynomial(srgb, &terms).min(1.0))
 }
 
 fn srgb_from_linear(linear: Val<'_>) -> Val<'_> {
     let root = linear.min(1.0).sqrt().sqrt();
-    let curve =
-        root.fma(0.081_340_43, -0.335_529_03).fma(root, 1.122_707_4).fma(root, 0.196_125_76).fma(root, -0.064_610_15);
+    let curve = polynomial(root, &[-0.064_610_15, 0.196_125_76, 1.122_707_4, -0.335_529_03, 0.081_340_43]);
     linear.gt(0.003_130_8).select(curve, linear * 12.92)
 }
 

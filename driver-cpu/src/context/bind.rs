@@ -18,6 +18,7 @@ use crate::own;
 use crate::pass::OpenPass;
 use crate::program::{Program, Stages};
 use crate::query::Query;
+use crate::raster::Nearer;
 use crate::texture::Texture;
 use crate::variant::Variant;
 
@@ -206,6 +207,8 @@ impl Binder<'_> {
             targets: key.depth_stencil.targets().fold(targets, |targets, target| targets | 1 << target),
             writes_depth,
             writes_stencil,
+            nearer: Nearer::of(self.state.depth_stencil.depth_compare).filter(|_| framebuffer.depth.is_some()),
+            culls: !writes_stencil && !program.stages.writes_depth,
             query: self.counting.map(|query| self.pass.hold(query)),
         })
     }

@@ -4,15 +4,18 @@
 //! many small triangles. Coverage is by exact integer edge functions (Pineda, "A parallel algorithm for
 //! polygon rasterization"); of two triangles that share an edge, the one above or right of it owns it.
 
+mod occlusion;
 mod vector;
 
 use bytemuck::Zeroable;
 use tepui_pipe::Rect;
 use tepui_translators::Target;
 
+pub use self::occlusion::{Nearer, Occlusion};
 use self::vector::Vector;
 use crate::abi::{BLOCK_WIDTH, Block, MAX_LANES, Primitive, SUBPIXEL_BITS, TILE_HEIGHT, TILE_WIDTH, sample_positions};
 use crate::memory::prefetch;
+use crate::texture::Surface;
 
 const WIDTH: i32 = BLOCK_WIDTH as i32;
 /// A list is shaded once it has this many blocks.
@@ -50,7 +53,10 @@ impl BlockList {
     }
 }
 
-type Cover = unsafe fn(Rect, &[&Primitive], &mut BlockList) -> usize;
+/// What lets a draw's hidden triangles be dropped: the tile's bounds, the draw's test and its depth buffer.
+pub type Culling<'a> = Option<(&'a mut Occlusion, Nearer, &'a Surface)>;
+
+type Cover = unsafe fn(Rect, &[&Primitive], Culling<'_>, &mut BlockList) -> usize;
 
 pub struct Rasterizer {
     tile: Rect,
@@ -82,30 +88,56 @@ impl Rasterizer {
     }
 
     /// Fills `list` from the first of `primitives`, and returns how many of them it took.
-    pub fn cover(&self, primitives: &[&Primitive], list: &mut BlockList) -> usize {
+    pub fn cover(&self, primitives: &[&Primitive], culling: Culling<'_>, list: &mut BlockList) -> usize {
         // SAFETY: `new` chose a function for instructions that this processor has.
-        unsafe { (self.cover)(self.tile, primitives, list) }
+        unsafe { (self.cover)(self.tile, primitives, culling, list) }
     }
 }
 
-fn cover_portable<const SAMPLES: usize>(tile: Rect, primitives: &[&Primitive], list: &mut BlockList) -> usize {
-    cover::<vector::Portable, SAMPLES>(tile, primitives, list)
+fn cover_portable<const SAMPLES: usize>(
+    tile: Rect,
+    primitives: &[&Primitive],
+    culling: Culling<'_>,
+    list: &mut BlockList,
+) -> usize {
+    cover::<vector::Portable, SAMPLES>(tile, primitives, culling, list)
 }
 
 #[cfg(target_arch = "x86_64")]
 #[target_feature(enable = "avx2,bmi2")]
-fn cover_avx2<const SAMPLES: usize>(tile: Rect, primitives: &[&Primitive], list: &mut BlockList) -> usize {
-    cover::<vector::Avx2, SAMPLES>(tile, primitives, list)
+fn cover_avx2<const SAMPLES: usize>(
+    tile: Rect,
+    primitives: &[&Primitive],
+    culling: Culling<'_>,
+    list: &mut BlockList,
+) -> usize {
+    cover::<vector::Avx2, SAMPLES>(tile, primitives, culling, list)
 }
 
 #[cfg(target_arch = "x86_64")]
 #[target_feature(enable = "avx512f,avx512dq,bmi2")]
-fn cover_avx512<const SAMPLES: usize>(tile: Rect, primitives: &[&Primitive], list: &mut BlockList) -> usize {
-    cover::<vector::Avx512, SAMPLES>(tile, primitives, list)
+fn cover_avx512<const SAMPLES: usize>(
+    tile: Rect,
+    primitives: &[&Primitive],
+    culling: Culling<'_>,
+    list: &mut BlockList,
+) -> usize {
+    cover::<vector::Avx512, SAMPLES>(tile, primitives, culling, list)
 }
 
 #[inline(always)]
-fn cover<V: Vector, const SAMPLES: usize>(tile: Rect, primitives: &[&Primitive], list: &mut BlockList) -> usize {
+fn cover<V: Vector, const SAMPLES: usize>(
+    tile: Rect,
+    primitives: &[&Primitive],
+    culling: Culling<'_>,
+    list: &mut BlockList,
+) -> usize {
+    let mut bounds = None;
+    if let Some((occlusion, nearer, depth)) = culling
+        && occlusion.prepare(nearer, depth, tile)
+    {
+        bounds = Some((&*occlusion, nearer));
+    }
     let (mut len, mut taken) = (0, 0);
     while taken < primitives.len() && len < BATCH * Block::stride(SAMPLES as u32) {
         // Another core may have written them, or written them long ago.
@@ -115,11 +147,12 @@ fn cover<V: Vector, const SAMPLES: usize>(tile: Rect, primitives: &[&Primitive],
         let (primitive, offset) = (primitives[taken], (taken * size_of::<&Primitive>()) as u32);
         taken += 1;
         let rect = primitive.rect().intersect(tile);
-        if rect.is_empty() {
+        let shown = bounds.map_or(rect, |(occlusion, nearer)| occlusion.trim(nearer, primitive, rect, tile));
+        if shown.is_empty() {
             continue;
         }
         let start = len;
-        len = Walk::<V, SAMPLES>::new(primitive, offset, rect, tile).list(list, len);
+        len = Walk::<V, SAMPLES>::new(primitive, offset, shown, tile).list(list, len);
         if primitive.bounds[1][0] & Primitive::CROPPED != 0 {
             crop::<V, SAMPLES>(&mut list.slots[start..len], rect, tile);
         }

@@ -62,8 +62,7 @@ pub fn build(stages: &Stages, key: &FragmentKey, lanes: usize) -> Module {
     let (mut list, mut passed) = ((b.param(Type::I64), b.param(Type::I32)), b.i32(0));
     let (tests, late) = (&key.depth_stencil, stage.tests_late());
     let shades = late || !key.colors.is_empty();
-    let culls =
-        tests.is_active() && !stages.fragment.outputs.contains(&Output::Depth) && (!late || tests.failures_are_final());
+    let culls = tests.is_active() && !stages.writes_depth && (!late || tests.failures_are_final());
     if culls || !shades {
         (list, passed) = stage.test_blocks(list, shades);
     }
@@ -99,7 +98,7 @@ impl<'a, 'b> Stage<'a, 'b> {
 
     /// Whether the shader has a say in which samples pass.
     fn tests_late(self) -> bool {
-        self.stages.discards || self.key.alpha_to_coverage || self.stages.fragment.outputs.contains(&Output::Depth)
+        self.stages.discards || self.key.alpha_to_coverage || self.stages.writes_depth
     }
 
     /// Returns the blocks that survive, if they are to be `listed`, and how many samples passed in
