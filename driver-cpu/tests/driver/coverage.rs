@@ -1,29 +1,10 @@
 //! Coverage, against exact arithmetic on every sample, for each instruction set that runs here.
 
-use tepui_ir::{Input, Output, Shader, Stage};
 use tepui_pipe::*;
 
-const WIDTH: u32 = 301;
-const HEIGHT: u32 = 75;
+use crate::rig::*;
 
-struct Random(u64);
-
-impl Random {
-    fn below(&mut self, limit: i32) -> i32 {
-        self.0 = self.0.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1_442_695_040_888_963_407);
-        ((self.0 >> 33) % limit as u64) as i32
-    }
-}
-
-fn devices() -> impl Iterator<Item = DeviceRef> {
-    let settings = |isa| Settings { isa: Some(isa), threads: Some(3), ..Settings::default() };
-    [Isa::Interp, Isa::Avx2, Isa::Avx512]
-        .into_iter()
-        .filter_map(move |isa| tepui_driver_cpu::create_device(&settings(isa)).ok())
-}
-
-/// How many samples of each pixel the primitives cover, counting overlaps. The viewport is 512 pixels
-/// square, so that positions are exact.
+/// How many samples of each pixel the primitives cover, counting overlaps.
 fn count_samples(
     device: &DeviceRef,
     samples: u32,
@@ -31,64 +12,11 @@ fn count_samples(
     vertices: &[[f32; 4]],
     scissor: Option<Rect>,
 ) -> Vec<u32> {
-    let vertex = Shader {
-        stage: Stage::Vertex,
-        inputs: (0..4).map(|component| Input::Attribute { location: 0, component }).collect(),
-        outputs: (0..4).map(Output::Position).collect(),
-        module: "entry f0(%x: f32, %y: f32, %z: f32, %w: f32) -> (f32, f32, f32, f32) { return (%x, %y, %z, %w) }"
-            .parse()
-            .unwrap(),
-    };
-    let module = "entry f0() -> (f32) { return (f32 1.0) }".parse().unwrap();
-    let fragment =
-        Shader { stage: Stage::Fragment, inputs: Vec::new(), outputs: vec![Output::BroadcastColor(0)], module };
-    let image = |samples| {
-        let texture = device.create_texture(&TextureDesc::image(Format::R32Float, WIDTH, HEIGHT, samples)).unwrap();
-        Image { texture, level: 0, layer: 0 }
-    };
-    let (drawn, resolved) = (image(samples), image(1));
-    let mut context = device.create_context().unwrap();
-    let buffer = device.create_buffer(size_of_val(vertices)).unwrap();
-    context.write_buffer(&buffer, 0, bytemuck::cast_slice(vertices), Access::Write).unwrap();
-
-    let program =
-        device.create_program(ProgramDesc { vertex, fragment, captures: Vec::new(), capture_strides: Vec::new() });
-    let mut state = DrawState {
-        program: Some(program.unwrap()),
-        framebuffer: Framebuffer { width: WIDTH, height: HEIGHT, samples, ..Framebuffer::default() },
-        viewport: Viewport { x: 0.0, y: 0.0, width: 512.0, height: 512.0, near: 0.0, far: 1.0 },
-        scissor,
-        ..DrawState::default()
-    };
-    state.framebuffer.colors[0] = Some(drawn.clone());
-    let format = VertexFormat { kind: VertexType::F32, components: 4, conversion: VertexConversion::Float };
-    state.attributes[0] = Attribute::Array { buffer, offset: 0, stride: 16, divisor: 0, format };
+    let mut rig = Rig::new(device, samples);
     let add = BlendFunction { op: BlendOp::Add, source: BlendFactor::One, target: BlendFactor::One };
-    state.blend.targets[0] = TargetBlend { functions: Some([add; 2]), write_mask: 0xf };
-    let draw = Draw { topology, indices: None, base_vertex: 0, count: vertices.len() as u32, instances: 1 };
-    context.draw(&state, Changed::all(), &draw).unwrap();
-
-    let whole = [0, 0, WIDTH as i32, HEIGHT as i32];
-    let (aspects, filter) = (Aspects::COLOR, Filter::Nearest);
-    let resolve = Blit {
-        source: drawn,
-        source_rect: whole,
-        target: resolved.clone(),
-        target_rect: whole,
-        aspects,
-        filter,
-        scissor: None,
-    };
-    context.blit(&resolve).unwrap();
-    let mut means = vec![0f32; (WIDTH * HEIGHT) as usize];
-    let region = Region { level: 0, origin: [0; 3], size: [WIDTH, HEIGHT, 1] };
-    let layout = PixelLayout::packed(Format::R32Float, WIDTH, HEIGHT);
-    context.read_texture(&resolved.texture, &region, &layout, bytemuck::cast_slice_mut(&mut means)).unwrap();
-    means.iter().map(|mean| (mean * samples as f32) as u32).collect()
-}
-
-fn from_subpixels([x, y]: [i32; 2]) -> [f32; 4] {
-    [x as f32 / 65536.0 - 1.0, y as f32 / 65536.0 - 1.0, 0.0, 1.0]
+    (rig.state.blend.targets[0].functions, rig.state.scissor) = (Some([add; 2]), scissor);
+    rig.draw(topology, vertices, samples as f32);
+    rig.colors().into_iter().map(|count| count as u32).collect()
 }
 
 /// The standard sample locations, in sixteenths.
