@@ -143,6 +143,10 @@ pub struct FixedData {
     pub depth_is_float: u32,
     pub line_width: f32,
     pub masked_samples: u32,
+    /// The samples that rasterisation tells apart: the framebuffer's, or one.
+    pub raster_samples: u32,
+    pub round_points: u32,
+    pub smooth_lines: u32,
     pub blend_constant: [f32; 4],
     pub stencil: [StencilData; 2],
 }

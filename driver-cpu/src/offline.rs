@@ -34,7 +34,7 @@ pub fn compile(shader: Shader, isa: Isa) -> Result<Compiled, String> {
         vertex::build(&stages, &VertexKey { attributes, samplers: samplers(&alone).into() }, target.lanes())
     } else {
         let written = if stages.color_targets == u32::MAX { 1 } else { stages.color_targets };
-        let blend = TargetBlend { functions: None, write_mask: 0xf };
+        let blend = TargetBlend { functions: None, logic_op: None, write_mask: 0xf };
         let colors = (0..32).filter(|target| written >> target & 1 != 0).map(|target| ColorKey {
             target,
             format: Format::Rgba8Unorm,

@@ -93,7 +93,14 @@ impl Tile<'_> {
                 self.call.primitives = Address::of(left);
                 let test = stage.nearer.filter(|_| stage.culls).zip(self.pass.targets[DEPTH_TARGET].as_ref());
                 let culling = test.map(|(nearer, depth)| (&mut self.occlusion, nearer, depth));
-                left = &left[self.rasterizer.cover(left, culling, &mut scratch.blocks)..];
+                let scene = &self.pass.scene;
+                if scene.samples == 1 || command.fixed.raster_samples > 1 {
+                    left = &left[self.rasterizer.cover(left, culling, &mut scratch.blocks)..];
+                } else {
+                    let centres = Rasterizer::new(scene.shared.backend.target, 1, self.rect);
+                    left = &left[centres.cover(left, culling, &mut scratch.blocks)..];
+                    scratch.blocks.spread(scene.samples);
+                }
                 self.shade(command, stage, scratch);
             }
         }

@@ -76,7 +76,7 @@ impl Rect {
     }
 
     #[inline]
-pub fn intersect(self, other: Self) -> Self {
+    pub fn intersect(self, other: Self) -> Self {
         Self {
             x0: self.x0.max(other.x0),
             y0: self.y0.max(other.y0),
@@ -86,7 +86,7 @@ pub fn intersect(self, other: Self) -> Self {
     }
 
     #[inline]
-pub fn is_empty(self) -> bool {
+    pub fn is_empty(self) -> bool {
         self.x0 >= self.x1 || self.y0 >= self.y1
     }
 }
@@ -262,6 +262,15 @@ pub struct Raster {
     pub alpha_to_coverage: bool,
     /// The samples that are never covered. Ignored, like `alpha_to_coverage`, with one sample.
     pub masked_samples: u32,
+    /// Replaces alpha, after `alpha_to_coverage` has read it. Ignored with one sample.
+    pub alpha_to_one: bool,
+    /// Rasterises as if there were one sample: a pixel's centre decides for all of its samples.
+    pub single_sample: bool,
+    /// A point covers the samples in a disc, not a square. Ignored with one sample.
+    pub round_points: bool,
+    /// A line is a rectangle of its exact width, and has a fragment in each pixel that it reaches
+    /// into. The shader learns how far from `Input::LineCoverage`.
+    pub smooth_lines: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -332,8 +341,14 @@ pub struct BlendFunction {
     pub target: BlendFactor,
 }
 
+/// A truth table. From bit 0, the results for source and target bits of 1 and 1, 1 and 0, 0 and 1, and 0 and 0.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct LogicOp(pub u8);
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct TargetBlend {
+    /// Never present with `functions`. Ignored for a floating-point or sRGB format.
+    pub logic_op: Option<LogicOp>,
     /// For colour, then for alpha. Ignored for an integer format.
     pub functions: Option<[BlendFunction; 2]>,
     /// Bit 0 is red and bit 3 alpha.

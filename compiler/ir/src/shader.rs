@@ -43,6 +43,8 @@ pub enum Input {
     FrontFacing,
     /// `f32`: s, or t, which grows downwards.
     PointCoord(u8),
+    /// `f32`: the part of the pixel that a smooth line covers.
+    LineCoverage,
 }
 
 /// Where one scalar result of the entry function goes.

@@ -195,6 +195,8 @@ impl Binder<'_> {
         key.depth_stencil = DepthStencilKey::new(framebuffer, &self.state.depth_stencil);
         key.samples = framebuffer.samples.max(1);
         key.alpha_to_coverage = raster.alpha_to_coverage && key.samples > 1;
+        key.alpha_to_one = raster.alpha_to_one && key.samples > 1;
+        key.single_sample = raster.single_sample && key.samples > 1;
         key.clip_planes = raster.clip_planes;
         key.counts_samples = self.counting.is_some();
         let (writes_depth, writes_stencil) = (key.depth_stencil.writes_depth(), key.depth_stencil.writes_stencil());

@@ -17,7 +17,8 @@ pub fn fixed_data(state: &DrawState) -> FixedData {
     let bounds = wide_bounds.intersect(Rect { x0, y0, x1, y1 });
     let (half_width, half_height) = (viewport.width / 2.0, viewport.height / 2.0);
     let subpixels = SUBPIXELS as f32;
-    let coordinates = sample_positions(framebuffer.samples).as_flattened().iter().copied();
+    let raster_samples = if raster.single_sample { 1 } else { framebuffer.samples };
+    let coordinates = sample_positions(raster_samples).as_flattened().iter().copied();
     let depth = framebuffer.depth.as_ref().map(|image| image.format().info());
     let depth_is_float = depth.is_some_and(|info| info.numeric == Numeric::Float);
     // A float has 24 bits, so at least two steps of the last are needed to tell depths apart.
@@ -40,6 +41,9 @@ pub fn fixed_data(state: &DrawState) -> FixedData {
         depth_is_float: depth_is_float.into(),
         line_width: if raster.line_width > 1.0 { raster.line_width.min(MAX_LINE_WIDTH) } else { 1.0 },
         masked_samples: raster.masked_samples,
+        raster_samples,
+        round_points: (raster.round_points && raster_samples > 1).into(),
+        smooth_lines: raster.smooth_lines.into(),
         blend_constant: state.blend.constant,
         stencil: state.depth_stencil.stencil.unwrap_or_default().map(|face| StencilData {
             reference: face.reference.into(),

@@ -21,6 +21,16 @@ fn moved(point: Point, by: Point, times: i32) -> Point {
     [point[0] + by[0] * times, point[1] + by[1] * times]
 }
 
+/// An anticlockwise polygon that is within a twelfth of a pixel of a circle.
+fn disc(centre: Point, radius: i32) -> Vec<Point> {
+    let sides = 4 * (2.0 * (f64::from(radius) / f64::from(SUBPIXELS)).sqrt() + 1.0).ceil() as i32;
+    let corner = |side: i32| {
+        let (sin, cos) = (std::f64::consts::TAU * f64::from(side) / f64::from(sides)).sin_cos();
+        moved(centre, [cos, sin].map(|part| (part * f64::from(radius)).round() as i32), 1)
+    };
+    (0..sides).map(corner).collect()
+}
+
 /// The first pixel along `axis` whose diamond a line has not yet left at `point`, going in
 /// `direction`. Ties go as if the point were a little to the left, and far less below.
 fn next_pixel(point: Point, axis: usize, direction: i32) -> i32 {
@@ -95,11 +105,14 @@ impl Stage<'_> {
             ..bytemuck::Zeroable::zeroed()
         };
         let square = [corner(-1, -1), corner(1, -1), corner(1, 1), corner(-1, 1)];
+        if self.command.fixed.round_points != 0 {
+            return self.fan(&planes, &disc([header.x, header.y], reach), self.touched(&square), [vertex; 3], vertex);
+        }
         // With one sample the bounds alone make the square, so one triangle around it will do.
         let around = [square[0], corner(3, -1), corner(-1, 3)];
         self.fan(
             &planes,
-            if self.scene.samples == 1 { &around } else { &square },
+            if self.command.fixed.raster_samples == 1 { &around } else { &square },
             self.touched(&square),
             [vertex; 3],
             vertex,
@@ -125,7 +138,7 @@ impl Stage<'_> {
         let square = run[0] * run[0] + run[1] * run[1];
         let slopes = |change: f32| run.map(|part| change * part / square);
         let plane = |start: f32, end: f32| [start, slopes(end - start)[0], slopes(end - start)[1]];
-        let planes = Primitive {
+        let mut planes = Primitive {
             origin: in_pixels(from),
             depth: plane(self.depth(&first), self.depth(&second)),
             inverse_w: plane(first.inverse_w, second.inverse_w),
@@ -138,7 +151,14 @@ impl Stage<'_> {
         let band =
             |from, to, left| [moved(from, left, -1), moved(to, left, -1), moved(to, left, 1), moved(from, left, 1)];
         let (outline, rect);
-        if self.scene.samples > 1 {
+        if self.command.fixed.smooth_lines != 0 {
+            // Half a pixel more on each side takes in the centre of every pixel with some coverage.
+            let (normal, half_pixel) = ([-run[1], run[0]], HALF as f32 / square.sqrt());
+            let step = scaled(run, half_pixel);
+            outline = band(moved(from, step, -1), moved(to, step, 1), scaled(normal, (width + 1.0) * half_pixel));
+            rect = self.touched(&outline);
+            planes.weights[1] = normal.map(|part| part / square);
+        } else if self.command.fixed.raster_samples > 1 {
             outline = band(from, to, scaled([-run[1], run[0]], width * HALF as f32 / square.sqrt()));
             rect = self.touched(&outline);
         } else {

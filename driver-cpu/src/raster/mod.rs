@@ -51,6 +51,17 @@ impl BlockList {
     pub fn blocks(&self) -> &[Block] {
         &self.slots[..self.len]
     }
+
+    /// Turns a list for one sample into a list for several, which all have that one's mask.
+    pub fn spread(&mut self, samples: u32) {
+        let stride = Block::stride(samples);
+        for index in (0..self.len).rev() {
+            let block = self.slots[index];
+            self.slots[index * stride] = block;
+            self.slots[index * stride + 1..(index + 1) * stride].fill(bytemuck::cast([block.lanes; 4]));
+        }
+        self.len *= stride;
+    }
 }
 
 /// What lets a draw's hidden triangles be dropped: the tile's bounds, the draw's test and its depth buffer.

@@ -2,9 +2,9 @@
 
 use tepui_ir::Val;
 use tepui_pipe::format::Numeric;
-use tepui_pipe::{BlendFactor, BlendFunction, BlendOp, Format};
+use tepui_pipe::{BlendFactor, BlendFunction, BlendOp, Format, LogicOp};
 
-use crate::codegen::pixel::Rgba;
+use crate::codegen::pixel::{Rgba, ones};
 
 struct Inputs<'b> {
     source: Rgba<'b>,
@@ -26,6 +26,26 @@ pub fn blend<'b>(
     };
     let inputs = Inputs { source: source.map(clamp), target, constant: constant.map(clamp) };
     std::array::from_fn(|component| inputs.combine(functions[component / 3], component))
+}
+
+/// Applies a logical operation to the channels of a packed pixel that are written.
+pub fn combine_bits<'b>(format: Format, LogicOp(table): LogicOp, write_mask: u8, new: &mut [Val<'b>], old: &[Val<'b>]) {
+    let info = format.info();
+    if matches!(info.numeric, Numeric::Float | Numeric::SharedExponent | Numeric::Srgb) {
+        return;
+    }
+    let mut written = [0u32; 4];
+    for (index, channel) in info.channels.iter().enumerate() {
+        if info.component_of(index).is_some_and(|component| write_mask >> component & 1 != 0) {
+            written[usize::from(channel.shift / 32)] |= ones(channel.bits) << (channel.shift % 32);
+        }
+    }
+    for ((word, &target), written) in new.iter_mut().zip(old).zip(written) {
+        let source = *word;
+        let terms = [source & target, source & !target, !source & target, !(source | target)];
+        let result = (0..4).filter(|bit| table >> bit & 1 != 0).fold(source.like(0), |all, bit| all | terms[bit]);
+        *word = (result & written) | (source & !written);
+    }
 }
 
 impl<'b> Inputs<'b> {

@@ -72,6 +72,17 @@ impl<'b> Interpolator<'b> {
         })
     }
 
+    /// How much of a pixel, turned to lie along a smooth line, is inside it. In place of a third corner's
+    /// weight, such a line has its normal divided by its length.
+    pub fn line_coverage(self, width: Val<'b>) -> Val<'b> {
+        let [x, y] = self.primitive.f32s(offset_of!(Primitive, weights) + 8);
+        let length = x.fma(x, y * y).rsqrt();
+        let across = y.fma(self.offset[1], x * self.offset[0]) * length;
+        let along = (-x).fma(self.offset[1], y * self.offset[0]) * length;
+        let overlap = |at: Val<'b>, extent: Val<'b>| ((at + 0.5).min(extent) - (at - 0.5).max(0.0)).max(0.0);
+        overlap(width.fma(0.5, across), width) * overlap(along, length)
+    }
+
     pub fn front_facing(self) -> Val<'b> {
         let greatest = self.primitive.i32(offset_of!(Primitive, bounds) + 4);
         (greatest & (u32::from(Primitive::BACK_FACING) << 16)).equals(0)

@@ -82,7 +82,7 @@ impl<'a, 'b> Listed<'a, 'b> {
     pub fn unclipped(&self) -> Vals<'b> {
         let Stage { stages, key, .. } = self.stage;
         let clip = |(sample, &covered): (usize, &Val<'b>)| {
-            let there = self.interpolator.at_sample(key.samples, sample);
+            let there = self.interpolator.at_sample(key.raster_samples(), sample);
             let planes = (0..8).filter(|plane| key.clip_planes >> plane & 1 != 0);
             let distance = |index| there.varying(there.weights(stages.perspective), &stages.layout, index, Type::F32);
             let indices = planes.filter_map(|plane| stages.layout.index(Output::ClipDistance(plane)));
@@ -101,7 +101,7 @@ impl<'a, 'b> Listed<'a, 'b> {
             front_facing: self.interpolator.front_facing(),
         };
         let test = |(sample, &alive)| {
-            let z = depth.unwrap_or_else(|| self.interpolator.at_sample(key.samples, sample).depth());
+            let z = depth.unwrap_or_else(|| self.interpolator.at_sample(key.raster_samples(), sample).depth());
             key.depth_stencil.apply(&fragments, sample, alive, z, commit)
         };
         alive.iter().enumerate().map(test).collect()

@@ -40,7 +40,16 @@ pub struct FragmentKey {
     pub samples: u32,
     pub clip_planes: u8,
     pub alpha_to_coverage: bool,
+    pub alpha_to_one: bool,
+    pub single_sample: bool,
     pub counts_samples: bool,
+}
+
+impl FragmentKey {
+    /// The samples that lie in different places.
+    fn raster_samples(&self) -> u32 {
+        if self.single_sample { 1 } else { self.samples }
+    }
 }
 
 /// What every part of the stage is built from.
@@ -158,7 +167,10 @@ impl<'a, 'b> Stage<'a, 'b> {
 
     fn write(self, key: &ColorKey, block: &Listed<'a, 'b>, shaded: &Shaded<'a, 'b>, alive: &[Val<'b>]) {
         let target = self.call.part(offset_of!(TileCall, targets) + usize::from(key.target) * size_of::<TargetData>());
-        let source = shaded.color(self.b(), key.target, pixel::channel_type(key.format));
+        let mut source = shaded.color(self.b(), key.target, pixel::channel_type(key.format));
+        if self.key.alpha_to_one && !key.format.is_integer() {
+            source[3] = self.b().f32(1.0);
+        }
         for (sample, &alive) in alive.iter().enumerate() {
             let pixels = block.place.in_target(target, key.format, sample);
             let old = pixels.load();
@@ -166,7 +178,11 @@ impl<'a, 'b> Stage<'a, 'b> {
                 let constant = self.fixed().f32s(offset_of!(FixedData, blend_constant));
                 blend::blend(key.format, functions, source, pixel::unpack(key.format, &old), constant)
             });
-            pixels.merge(alive, &pixel::pack(key.format, color, key.blend.write_mask, &old), &old);
+            let mut new = pixel::pack(key.format, color, key.blend.write_mask, &old);
+            if let Some(op) = key.blend.logic_op {
+                blend::combine_bits(key.format, op, key.blend.write_mask, &mut new, &old);
+            }
+            pixels.merge(alive, &new, &old);
         }
     }
 }

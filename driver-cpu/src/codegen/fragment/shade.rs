@@ -6,7 +6,7 @@ use tepui_ir::{Builder, Input, Interpolation, Module, Output, Type, Val, Vals};
 
 use super::listed::Listed;
 use super::{FragmentKey, Stage};
-use crate::abi::TileCall;
+use crate::abi::{DrawData, FixedData, TileCall};
 use crate::codegen::pixel::Rgba;
 use crate::codegen::shader::Environment;
 use crate::program::Stages;
@@ -67,6 +67,9 @@ fn shade<'b>(Stage { stages, key, lanes, draw, call }: Stage<'_, 'b>, block: &Li
         Input::FragCoord(3) => centre.inverse_w(),
         Input::FragCoord(axis) => block.centres[usize::from(axis)],
         Input::FrontFacing => centre.front_facing(),
+        Input::LineCoverage => {
+            centre.line_coverage(draw.follow(offset_of!(DrawData, fixed)).f32(offset_of!(FixedData, line_width)))
+        }
         Input::PointCoord(axis) => weights[usize::from(axis)],
         _ => unreachable!("not a fragment shader's input"),
     };

@@ -152,6 +152,7 @@ impl FixedState {
             line_width: self.line_width.clamp(1.0, caps.max_line_width),
             alpha_to_coverage: enabled.alpha_to_coverage,
             masked_samples: if enabled.sample_coverage { masked as u32 } else { 0 },
+            ..Raster::default()
         }
     }
 
@@ -175,7 +176,11 @@ impl FixedState {
     /// Brings `blend` up to date, and tells whether that changed it.
     #[inline]
     pub fn update_blend(&self, blend: &mut Blend) -> bool {
-        let target = TargetBlend { functions: self.enabled.blend.then_some(self.blend), write_mask: self.color_mask };
+        let target = TargetBlend {
+            functions: self.enabled.blend.then_some(self.blend),
+            logic_op: None,
+            write_mask: self.color_mask,
+        };
         let differs = blend.targets[0] != target || blend.constant != self.blend_color;
         if differs {
             *blend = Blend { targets: [target; MAX_COLOR_TARGETS], constant: self.blend_color };
