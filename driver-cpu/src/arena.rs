@@ -10,6 +10,9 @@ use rustc_hash::FxHashMap;
 
 use crate::abi::Address;
 
+/// An arena that grew larger is freed rather than reused.
+const MAX_SPARE_BYTES: usize = 4 << 20;
+
 /// A reference to something that a pass's [`Arena`] holds. Only that pass's work may follow it, and
 /// the pass outlives that work. This saves a reference count for every part of every draw.
 pub struct Held<T: ?Sized>(NonNull<T>);
@@ -72,7 +75,8 @@ pub struct Arena {
 }
 
 impl Arena {
-    pub fn put<T: Copy>(&self, value: T) -> Held<T> {
+    pub fn put<T>(&self, value: T) -> Held<T> {
+        const { assert!(!std::mem::needs_drop::<T>()) };
         Held(self.bump.alloc(value).into())
     }
 
@@ -92,6 +96,9 @@ impl Arena {
     }
 
     pub fn clear(&mut self) {
+        if self.size() > MAX_SPARE_BYTES {
+            self.bump = Bump::new();
+        }
         self.bump.reset();
         self.objects.clear();
         self.vertex_memory.clear();

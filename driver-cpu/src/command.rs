@@ -12,7 +12,6 @@ use crate::raster::Nearer;
 use crate::variant::Variant;
 
 /// Everything that it points to belongs to its pass.
-#[derive(Clone, Copy)]
 pub struct Command {
     pub data: DrawData,
     pub fixed: Held<FixedData>,
@@ -22,6 +21,7 @@ pub struct Command {
     pub fragment: Option<FragmentStage>,
     pub elements: Elements,
     pub capture: Option<Held<CaptureTargets>>,
+    pub cancel: Cancel,
 }
 
 #[derive(Clone, Copy)]
@@ -64,7 +64,7 @@ pub struct Piece {
     pub instances: u32,
 }
 
-/// Set when a shader has spent its [`TRIP_BUDGET`]. The rest of its pass then runs no loops, since
+/// Set when a shader has spent its [`TRIP_BUDGET`]. The rest of its draw then runs no loops, since
 /// every further call would take as long.
 #[derive(Default)]
 pub struct Cancel(AtomicBool);

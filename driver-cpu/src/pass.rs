@@ -7,7 +7,7 @@ use tepui_pipe::{Framebuffer, Rect};
 
 use crate::abi::{DEPTH_TARGET, STENCIL_TARGET, TARGETS, TILE_HEIGHT, TILE_WIDTH};
 use crate::arena::{Arena, Held};
-use crate::command::{Cancel, Piece};
+use crate::command::Piece;
 use crate::device::Shared;
 use crate::geometry::{self, Bins};
 use crate::lazy_clear::{Pixel, tiles_in};
@@ -30,7 +30,6 @@ const MAX_SPARE_ARENAS: usize = 4;
 pub struct Scene {
     pub shared: Arc<Shared>,
     pub samples: u32,
-    pub cancel: Cancel,
 }
 
 /// A run of primitives that one thread shades and bins.
@@ -153,8 +152,7 @@ impl OpenPass {
         targets[DEPTH_TARGET] = framebuffer.depth.as_ref().map(Surface::attachment);
         targets[STENCIL_TARGET] =
             framebuffer.stencil.as_ref().filter(|_| framebuffer.stencil != framebuffer.depth).map(Surface::attachment);
-        let scene =
-            Arc::new(Scene { shared: shared.clone(), samples: framebuffer.samples.max(1), cancel: Cancel::default() });
+        let scene = Arc::new(Scene { shared: shared.clone(), samples: framebuffer.samples.max(1) });
         let arena = Mutex::new(shared.pool.without_fork(|| lock(&shared.spare_arenas).pop()).unwrap_or_default());
         let pass = Pass { scene, targets, steps: Vec::new(), arena };
         Self {
@@ -259,11 +257,7 @@ impl OpenPass {
         sampled.iter().for_each(|texture| settle_texture(&pass.scene.shared, texture));
 
         let (steps, chunks) = (pass.steps.len(), pass.chunks().count());
-        let mut textures = sampled;
-        for target in pass.targets.iter().flatten() {
-            target.texture.lazily_cleared.fetch_or(steps > chunks, Ordering::Relaxed);
-            textures.push(target.texture.clone());
-        }
+        let targets: Vec<Surface> = pass.targets.iter().flatten().cloned().collect();
         let columns = framebuffer.width.div_ceil(TILE_WIDTH) as usize;
         let tiles = columns * framebuffer.height.div_ceil(TILE_HEIGHT) as usize;
         let small = chunks <= 1
@@ -281,7 +275,12 @@ impl OpenPass {
                 scratch,
             ),
         });
-        textures.iter().for_each(|texture| _ = texture.last_use.fetch_max(ticket, Ordering::Relaxed));
+        for texture in sampled.iter().chain(targets.iter().map(|target| &target.texture)) {
+            texture.last_use.fetch_max(ticket, Ordering::Relaxed);
+        }
+        if steps > chunks {
+            targets.iter().for_each(Surface::note_lazy_clear);
+        }
         // One large pass may run while the next is recorded, and no more.
         if chunks > MAX_STEPS / 16 {
             pool.wait(ticket - 1);
@@ -292,10 +291,7 @@ impl OpenPass {
 
 /// Submits the work that brings a texture's memory up to date, if it may be behind.
 pub fn settle_texture(shared: &Shared, texture: &Arc<Texture>) {
-    if !texture.lazily_cleared.load(Ordering::Relaxed) {
-        return;
-    }
-    for surface in texture.rendered_surfaces() {
+    texture.settle_with(|surface| {
         let whole = surface.rect();
         let rows = (whole.y1 as u32).div_ceil(TILE_HEIGHT) as usize;
         let ticket = shared.pool.submit(rows, rows <= 4, move |row, _| {
@@ -303,6 +299,5 @@ pub fn settle_texture(shared: &Shared, texture: &Arc<Texture>) {
             tiles_in(Rect { y0, y1: y0 + 1, ..whole }).for_each(|tile| surface.settle(tile, 0));
         });
         texture.last_use.fetch_max(ticket, Ordering::Relaxed);
-    }
-    texture.lazily_cleared.store(false, Ordering::Relaxed);
+    });
 }

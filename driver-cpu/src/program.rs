@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use tepui_ir::{Input, Interpolation, Op, Output, Shader};
+use tepui_ir::{Input, Interpolation, Node, Op, Output, Shader};
 use tepui_pipe::{self as pipe, Error, ProgramDesc, Result};
 
 use crate::abi::{Primitive, Vertex};
@@ -70,7 +70,9 @@ pub struct CapturedWord {
 /// trips after their inputs.
 pub struct Stages {
     pub vertex: Shader,
-    /// If it `discards`, its last result says whether it did.
+    pub vertex_loops: bool,
+    /// Between its inputs and the budget it takes whether a lane is idle. If it `discards`, its last result
+    /// says whether it did.
     pub fragment: Shader,
     pub discards: bool,
     pub writes_depth: bool,
@@ -102,6 +104,9 @@ impl Stages {
             .find(|(output, _)| **output == Output::Position(3));
         let perspective = w.and_then(|(_, &w)| vertex.module.main().constant_of(w)) != Some(1f32.to_bits().into());
         let writes_depth = fragment.outputs.contains(&Output::Depth);
+        tepui_opt::end_idle_loops(&mut fragment.module);
+        let mut vertex_loops = false;
+        vertex.module.main().body.for_each_node(&mut |node| vertex_loops |= matches!(node, Node::Loop(_)));
         let mut uniform_sizes = Vec::new();
         let texture_slots = [texture_slots(&vertex)?, texture_slots(&fragment)?];
         for shader in [&mut vertex, &mut fragment] {
@@ -133,6 +138,7 @@ impl Stages {
         });
         Ok(Self {
             vertex,
+            vertex_loops,
             fragment,
             discards,
             writes_depth,

@@ -32,14 +32,6 @@ pub struct Fence {
 
 impl pipe::Fence for Fence {
     fn wait(&self, timeout: Option<Duration>) -> bool {
-        /// A wait this patient is as good as endless, so the thread may as well help.
-        const PATIENT: Duration = Duration::from_secs(1);
-        match timeout {
-            Some(timeout) if timeout < PATIENT => self.pool.wait_until(self.ticket, Instant::now() + timeout),
-            _ => {
-                self.pool.wait(self.ticket);
-                true
-            }
-        }
+        self.pool.wait_until(self.ticket, timeout.and_then(|timeout| Instant::now().checked_add(timeout)))
     }
 }

@@ -5,7 +5,7 @@
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::sync::{Arc, Mutex};
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use tepui_ir::ROW_LANES;
 use tepui_pipe::{self as pipe, Error, Image, PixelLayout, Rect, Result, TextureDesc, TextureRef};
 
@@ -34,8 +34,8 @@ pub struct Texture {
     tiles: Mutex<FxHashMap<(u32, u32), Arc<TileStates>>>,
     /// Nothing but a pass has written to it.
     pub only_rendered: AtomicBool,
-    /// A submitted pass may leave tiles whose clear has not reached memory.
-    pub lazily_cleared: AtomicBool,
+    /// The images in which a submitted pass may leave tiles whose clear has not reached memory.
+    lazily_cleared: Mutex<FxHashSet<(u32, u32)>>,
     /// The ticket of the last submitted job that uses it.
     pub last_use: AtomicU64,
 }
@@ -69,7 +69,7 @@ impl Texture {
             levels,
             tiles: Mutex::default(),
             only_rendered: AtomicBool::new(true),
-            lazily_cleared: AtomicBool::new(false),
+            lazily_cleared: Mutex::default(),
             last_use: AtomicU64::new(0),
         })
     }
@@ -87,15 +87,10 @@ impl Texture {
         }
     }
 
-    /// The images that have tile states.
-    pub fn rendered_surfaces(self: &Arc<Self>) -> Vec<Surface> {
-        let surface = |(&(level, layer), tiles): (_, &Arc<TileStates>)| Surface {
-            texture: self.clone(),
-            level,
-            layer,
-            tiles: Some(tiles.clone()),
-        };
-        lock(&self.tiles).iter().map(surface).collect()
+    /// Hands over each image whose clears may not have reached memory. Another thread that finds none
+    /// left knows that `submit` has returned for them all.
+    pub fn settle_with(self: &Arc<Self>, submit: impl Fn(Surface)) {
+        lock(&self.lazily_cleared).drain().for_each(|(level, layer)| submit(Surface::new(self, level, layer)));
     }
 }
 
@@ -123,6 +118,10 @@ impl Surface {
         let states = || Arc::new(TileStates::new(width, height, texture.only_rendered.load(Ordering::Relaxed)));
         lock(&texture.tiles).entry((image.level, image.layer)).or_insert_with(states);
         Self::of(image)
+    }
+
+    pub fn note_lazy_clear(&self) {
+        lock(&self.texture.lazily_cleared).insert((self.level, self.layer));
     }
 
     pub fn level(&self) -> &LevelData {

@@ -115,7 +115,7 @@ impl Tile<'_> {
             return;
         }
         self.settle(stage);
-        let cancel = &self.pass.scene.cancel;
+        let cancel = &command.cancel;
         self.call.trips = cancel.budget();
         let args = [
             Address::of(&command.data).0,

@@ -187,8 +187,8 @@ pub enum Op {
     /// The rate of change of an `f32` along window x.
     DerivativeX,
     DerivativeY,
-    /// If its `bool` operand is true the fragment is dropped, and any loop around this ends. The
-    /// code after it may still run, to serve its neighbours' derivatives.
+    /// If its `bool` operand is true the fragment is dropped, and keeps no loop going. The code after
+    /// it may still run, to serve its neighbours' derivatives.
     Discard,
     Call(FunctionId),
 }

@@ -24,16 +24,16 @@ mod unroll;
 mod varyings;
 
 pub use bounds::check_bounds;
-pub use edit::rewrite;
+
 pub use inline::{LimitError, inline};
 pub use interleave::interleave;
-pub use loop_exits::{limit_trips, lower_discard};
+pub use loop_exits::{end_idle_loops, limit_trips, lower_discard};
 pub use rules::{RULES, Rule, Term};
 pub use uniformity::{Class, Uniformity};
 pub use varyings::link_stages;
 
 use rules::Phase;
-use tepui_ir::{Module, Shader};
+use tepui_ir::{Module, Shader, Stage};
 
 /// Runs a pass. Debug builds then check the IR.
 fn run<R>(module: &mut Module, name: &str, pass: impl FnOnce(&mut Module) -> R) -> R {
@@ -74,8 +74,18 @@ fn restructure(module: &mut Module, phase: Phase) {
 pub fn optimize_shader(shader: &mut Shader) -> Result<(), LimitError> {
     let module = &mut shader.module;
     run(module, "inlining", inline)?;
-    restructure(module, Phase::Relaxed);
-    clean(module, Phase::Contract, false);
+    if shader.stage == Stage::Fragment {
+        restructure(module, Phase::Relaxed);
+        clean(module, Phase::Contract, false);
+    } else {
+        // What is unrolled or converted depends on the size of the whole shader, and position must not.
+        for phase in [Phase::Relaxed, Phase::Contract] {
+            run(module, "ssa", |module| ssa::promote(module, 0));
+            run(module, "one-trip loops", |module| one_trip::dissolve(module.main_mut()));
+            clean(module, phase, false);
+        }
+        restructure(module, Phase::Exact);
+    }
     inline::check_variables(module)
 }
 

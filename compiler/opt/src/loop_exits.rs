@@ -5,17 +5,21 @@ use tepui_ir::{
 };
 
 use crate::edit::{edit_body, get, push, rewrite, set, zeros};
+use crate::{Class, Uniformity};
 
-/// Replaces `discard` by one more result, which says whether the fragment is dropped. Returns false,
-/// and changes nothing, if there is no `discard`.
+/// Replaces `discard` by one more result, which says whether the fragment is dropped. A dropped fragment
+/// leaves the loop around its `discard`, and any that it alone might keep going. Returns false, and
+/// changes nothing, if there is no `discard`.
 pub fn lower_discard(module: &mut Module) -> bool {
     if !discards(module.main(), &module.main().body) {
         return false;
     }
     let dropped = module.variables.push(VariableData { ty: Type::Bool, len: 1 });
     let function = module.main_mut();
+    let uniformity = of_varying_inputs(function);
     add_exits(function, |function, node, nodes| {
-        discards(function, &node.body).then(|| get(function, nodes, dropped, Type::Bool))
+        (uniformity.is_divergent(node) || discards(function, &node.body))
+            .then(|| get(function, nodes, dropped, Type::Bool))
     });
     edit_body(function, |function, body| {
         let (mut start, no) = (Vec::new(), function.constant(Type::Bool, 0));
@@ -30,6 +34,19 @@ pub fn lower_discard(module: &mut Module) -> bool {
         (op == Op::Discard).then(|| b.inst(Op::Set(dropped), &[b.i32(0), b.get(dropped, b.i32(0)) | args[0]], &[]))
     });
     true
+}
+
+/// Adds a last parameter, a `bool` that is true in lanes whose results nothing needs. Those leave
+/// any loop that they alone might keep going: their inputs may be far from any that the shader expects.
+pub fn end_idle_loops(module: &mut Module) {
+    let function = module.main_mut();
+    let (uniformity, idle) = (of_varying_inputs(function), function.join(Type::Bool));
+    function.params.push(idle);
+    add_exits(function, |_, node, _| uniformity.is_divergent(node).then_some(idle));
+}
+
+fn of_varying_inputs(function: &Function) -> Uniformity {
+    Uniformity::analyze(function, &vec![Class::Varying; function.params.len()])
 }
 
 fn discards(function: &Function, block: &Block) -> bool {

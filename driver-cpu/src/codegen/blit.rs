@@ -13,7 +13,7 @@ use super::block::{BlockPlace, lane_position};
 use super::pixel::{self, extract, insert, to_unorm};
 use super::record::Record;
 use super::repeat;
-use super::sample::{Sampler, SamplerKey, filters_in_integers};
+use super::sample::{Sampler, SamplerKey, WIDEN, filters_in_integers};
 use crate::abi::{BlitData, LevelData, TextureData};
 
 /// How target pixels find their source texels.
@@ -106,7 +106,7 @@ fn mean<'b>(format: Format, mut texels: Vec<Vals<'b>>) -> Source<'b> {
         return Source::Words(texels.swap_remove(0));
     }
     if filters_in_integers(format, true) {
-        let [even, odd] = [0x8002_8000u32, 0x8003_8001].map(|bytes| {
+        let [even, odd] = WIDEN.map(|bytes| {
             let halves = texels.iter().map(|words| words[0].apply(Alu::PermuteBytes, bytes));
             halves.fold(texels[0][0].like(count / 2 * 0x1_0001), |sum, half| sum + half)
         });

@@ -9,7 +9,7 @@ use super::Context;
 use super::bind::Binder;
 use crate::abi::Address;
 use crate::buffer::Buffer;
-use crate::command::{CaptureTargets, Command, Elements, Piece};
+use crate::command::{Cancel, CaptureTargets, Command, Elements, Piece};
 use crate::geometry::{corner_count, primitive_count, without_restarts};
 use crate::memory::Memory;
 use crate::pass::{OpenPass, PIECE_COST};
@@ -33,7 +33,7 @@ impl Context {
             if command.fragment.is_none() && captured.is_empty() {
                 break;
             }
-            indices.iter().for_each(|memory| pass.hold_memory(memory, true));
+            indices.iter().chain(&captured).for_each(|memory| pass.hold_memory(memory, true));
             if !captured.is_empty() {
                 command.capture = Some(capture_targets(pass, state, &captured, &command));
             }
@@ -57,11 +57,11 @@ impl Context {
                     break;
                 }
             }
-        }
-        // Whatever reads captured vertices then need not look out for pending writes.
-        if !captured.is_empty() {
-            self.finish_geometry();
-            self.shared.buffer_moves.fetch_add(1, Ordering::Relaxed);
+            // Whatever reads captured vertices then need not look out for pending writes.
+            if !captured.is_empty() {
+                self.finish_geometry();
+                self.stale |= Changed::UNIFORM_BUFFERS;
+            }
         }
         Ok(())
     }
@@ -83,7 +83,16 @@ impl Context {
         let (Some(fixed), Some(stages), Some(vertex)) = (bound.fixed, bound.stages, bound.vertex) else {
             unreachable!("a pass's first draw binds everything");
         };
-        Command { data: bound.data, fixed, stages, vertex, fragment: bound.fragment, elements, capture: None }
+        Command {
+            data: bound.data,
+            fixed,
+            stages,
+            vertex,
+            fragment: bound.fragment,
+            elements,
+            capture: None,
+            cancel: Cancel::default(),
+        }
     }
 }
 

@@ -4,7 +4,7 @@ use tepui_pipe::{IndexType, Result, Topology};
 
 use super::MAX_PRIMITIVES;
 use crate::abi::MAX_LANES;
-use crate::command::Elements;
+use crate::command::{Command, Elements};
 use crate::memory::Memory;
 
 const CACHE_SIZE: usize = 2048;
@@ -102,8 +102,8 @@ impl Default for Assembly {
 }
 
 impl Assembly {
-    /// `stride` is the size of a shaded vertex in bytes.
-    pub fn assemble(&mut self, elements: &Elements, first: u32, count: usize, stride: u32) {
+    pub fn assemble(&mut self, command: &Command, first: u32, count: usize) {
+        let (elements, stride) = (&command.elements, 4 * command.stages.layout.vertex_words() as u32);
         let in_order =
             elements.indices.is_none() && !matches!(elements.topology, Topology::LineLoop | Topology::TriangleFan);
         if in_order {
@@ -113,7 +113,7 @@ impl Assembly {
             self.place(elements, first, count, |place| (place - least) * stride);
         } else {
             self.look_up(elements, first, count);
-            self.share_vertices(count, stride, elements.base_vertex);
+            self.share_vertices(count, stride, elements.base_vertex, !command.stages.vertex_loops);
         }
         // Spare lanes repeat a real vertex, lest some other one make the shader loop for ever.
         let real = self.ids[0];
@@ -163,7 +163,7 @@ impl Assembly {
     }
 
     /// Turns each corner's index into its shaded vertex.
-    fn share_vertices(&mut self, count: usize, stride: u32, base_vertex: i32) {
+    fn share_vertices(&mut self, count: usize, stride: u32, base_vertex: i32, may_shade_unused: bool) {
         let (mut least, mut greatest) = (u32::MAX, 0);
         for corners in self.corners.iter() {
             (least, greatest) = corners[..count]
@@ -171,7 +171,7 @@ impl Assembly {
                 .fold((least, greatest), |(least, greatest), &index| (least.min(index), greatest.max(index)));
         }
         // Shading a few vertices in vain is cheaper than looking every corner up.
-        if ((greatest - least) as usize) < 2 * count + MAX_LANES / 2 {
+        if may_shade_unused && ((greatest - least) as usize) < 2 * count + MAX_LANES / 2 {
             self.take_range(least, greatest, base_vertex);
             return self
                 .corners

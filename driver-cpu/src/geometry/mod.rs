@@ -92,7 +92,7 @@ pub fn process(scene: &Scene, pieces: &[Piece], scratch: &mut Scratch) -> Bins {
         let command = &*piece.command;
         let count = piece.primitives as usize;
         vertices.stride = command.stages.layout.vertex_words();
-        assembly.assemble(&command.elements, piece.first_primitive, count, 4 * vertices.stride as u32);
+        assembly.assemble(command, piece.first_primitive, count);
         binner.piece = index;
         let mut stage = Stage { scene, command, vertices, binner, arena: &mut scratch.arena };
         for instance in piece.first_instance..piece.first_instance + piece.instances {
@@ -122,11 +122,11 @@ impl Stage<'_> {
         self.vertices.len = 0;
         self.vertices.grow(assembly.vertex_count.next_multiple_of(MAX_LANES));
         let (ids, vertices) = (Address::of(&assembly.ids[..]), Address::of_mut(&mut self.vertices.words[..]));
-        let mut call = VertexCall { ids, vertices, instance, trips: self.scene.cancel.budget() };
+        let mut call = VertexCall { ids, vertices, instance, trips: self.command.cancel.budget() };
         let args = [Address::of(&self.command.data).0, Address::of_mut(&mut call).0, assembly.vertex_count as u64, 0];
         // SAFETY: both arrays have whole vectors, and the pass holds all that the command points to.
         let ran = unsafe { self.command.vertex.call(args, self.arena) };
-        self.scene.cancel.note(call.trips);
+        self.command.cancel.note(call.trips);
         ran
     }
 

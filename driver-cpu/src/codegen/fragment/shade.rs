@@ -7,6 +7,7 @@ use tepui_ir::{Builder, Input, Interpolation, Module, Output, Type, Val, Vals};
 use super::listed::Listed;
 use super::{FragmentKey, Stage};
 use crate::abi::{DrawData, FixedData, TileCall};
+use crate::codegen::block::lane_position;
 use crate::codegen::pixel::Rgba;
 use crate::codegen::shader::Environment;
 use crate::program::Stages;
@@ -73,9 +74,18 @@ fn shade<'b>(Stage { stages, key, lanes, draw, call }: Stage<'_, 'b>, block: &Li
         Input::PointCoord(axis) => weights[usize::from(axis)],
         _ => unreachable!("not a fragment shader's input"),
     };
-    let inputs: Vals<'b> = shader.inputs.iter().zip(&shader.module.main().params).map(input).collect();
+    let mut inputs: Vals<'b> = shader.inputs.iter().zip(&shader.module.main().params).map(input).collect();
+    inputs.push(is_idle(&block.covered));
     let trips = call.base + offset_of!(TileCall, trips) as i32;
     Environment { draw, trips, samplers: &key.samplers, lanes, has_derivatives: true }.run(&shader.module, &inputs)
+}
+
+/// The lanes of quads with no sample covered, which not even a derivative needs.
+fn is_idle<'b>(covered: &[Val<'b>]) -> Val<'b> {
+    let b = covered[0].builder();
+    let own = covered.iter().fold(covered[0], |any, &sample| any | sample).select(b.i32(1), 0);
+    let row = own | own.permute_row(lane_position(b)[0] ^ 1);
+    (row | row.swap_rows()).equals(0)
 }
 
 /// A fragment shader's results.

@@ -38,7 +38,7 @@ pub fn filters_in_integers(format: Format, decode_srgb: bool) -> bool {
 }
 
 /// Selectors that widen the even bytes of a word, and the odd ones.
-const WIDEN: [u32; 2] = [0x8002_8000, 0x8003_8001];
+pub const WIDEN: [u32; 2] = [0x8002_8000, 0x8003_8001];
 /// The same, into the high bytes.
 const WIDEN_HIGH: [u32; 2] = [0x0280_0080, 0x0380_0180];
 const LOW_BYTE_TO_HALVES: u32 = 0x8000_8000;
@@ -206,9 +206,13 @@ impl<'b> Sampler<'b> {
         channels
     }
 
-    /// `weight` is as in a [`Span`]. Equal blends mix to themselves.
+    /// `weight` is as in a [`Span`].
     fn mix(&self, first: &[Val<'b>], second: &[Val<'b>], weight: Val<'b>) -> Vals<'b> {
         let mix = |(&first, &second): (&Val<'b>, &Val<'b>)| {
+            if self.key.format.info().numeric == Numeric::Float && self.key.compare.is_none() {
+                // In a form that keeps infinities from becoming NaNs.
+                return weight.equals(0.0).select(first, second.fma(weight, first * (1.0 - weight)));
+            }
             if weight.ty() == Type::F32 {
                 return (second - first).fma(weight, first);
             }

@@ -11,7 +11,7 @@ mod level;
 
 use std::mem::offset_of;
 
-pub use filter::filters_in_integers;
+pub use filter::{WIDEN, filters_in_integers};
 use tepui_ir::{Alu, Builder, Dimension, Lookup, TextureArgs, TextureOp, Type, Val, Vals};
 use tepui_pipe::format::Numeric;
 use tepui_pipe::{Compare, Filter, Format, SampledTexture, Swizzle, TextureKind, Wrap};

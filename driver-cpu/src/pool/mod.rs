@@ -4,11 +4,12 @@
 //! first. A thread that waits does work too, so there is one worker fewer than there are threads to
 //! use, and none starts until there is work worth sharing.
 
-use std::cell::Cell;
+mod guest;
+
 use std::collections::VecDeque;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering};
-use std::sync::{Arc, Condvar, Mutex, MutexGuard, OnceLock, PoisonError};
+use std::sync::{Arc, Condvar, Mutex, MutexGuard, OnceLock, PoisonError, RwLock};
 use std::time::{Duration, Instant};
 
 use tepui_pipe::float_mode;
@@ -22,6 +23,8 @@ use crate::variant::KernelArena;
 const SPIN: Duration = Duration::from_micros(150);
 /// Beyond this many jobs, the submitter helps instead of adding more.
 const MAX_BACKLOG: u64 = 16;
+/// A thread with less time than this does not help, since a task might outlast it.
+const MIN_HELP: Duration = Duration::from_millis(10);
 
 /// Jobs are numbered from 1.
 pub type Ticket = u64;
@@ -38,7 +41,8 @@ type Errand = Box<dyn FnOnce(&mut Scratch) + Send>;
 type Task = Box<dyn Fn(usize, &mut Scratch) + Send + Sync>;
 
 struct Job {
-    task: Task,
+    /// Dropped before the job counts as done, so that a waiter finds its resources free.
+    task: RwLock<Option<Task>>,
     count: usize,
     claimed: AtomicUsize,
     finished: AtomicUsize,
@@ -57,6 +61,8 @@ struct Queue {
     workers: usize,
     busy: usize,
     sleeping: usize,
+    /// Threads that wait in `fork` for the queue to empty.
+    forking: usize,
     spare: Vec<Scratch>,
 }
 
@@ -82,8 +88,7 @@ impl Pool {
     /// The first caller chooses the number of threads.
     pub fn get(threads: impl FnOnce() -> usize) -> &'static Self {
         POOL.get_or_init(|| {
-            // SAFETY: the handlers are plain functions in a library that is never unloaded.
-            unsafe { libc::pthread_atfork(Some(before_fork), Some(after_fork_in_parent), Some(after_fork_in_child)) };
+            guest::handle_forks();
             let (changes, completed) = Default::default();
             Self { threads: threads(), queue: Mutex::default(), wake: Condvar::new(), changes, completed }
         })
@@ -95,7 +100,7 @@ impl Pool {
 
     /// Work that a later job would otherwise do itself, so it is dropped if there are no workers.
     pub fn errand(&'static self, errand: impl FnOnce(&mut Scratch) + Send + 'static) {
-        let mut queue = lock(&self.queue);
+        let mut queue = self.admit();
         self.hire(&mut queue);
         if queue.workers > 0 {
             queue.errands.push_back(Box::new(errand));
@@ -114,12 +119,17 @@ impl Pool {
     }
 
     fn push(&'static self, count: usize, small: bool, task: Task) -> Ticket {
-        let mut queue = lock(&self.queue);
+        let mut queue = self.admit();
         if count == 0 {
             return queue.submitted;
         }
         let mut inline = small && queue.jobs.is_empty();
-        queue.jobs.push_back(Arc::new(Job { task, count, claimed: 0.into(), finished: 0.into() }));
+        queue.jobs.push_back(Arc::new(Job {
+            task: RwLock::new(Some(task)),
+            count,
+            claimed: 0.into(),
+            finished: 0.into(),
+        }));
         queue.submitted += 1;
         let ticket = queue.submitted;
         if inline {
@@ -133,21 +143,29 @@ impl Pool {
         ticket
     }
 
-    /// As [`Self::submit`] and then [`Self::wait`], for a task that borrows.
+    /// Runs `task` for each index below `count`, now, with whatever help the workers can spare.
     pub fn run(&'static self, count: usize, task: impl Fn(usize) + Sync) {
-        struct Borrowed(*const (dyn Fn(usize) + Sync));
-        // SAFETY: it points to something `Sync`.
-        unsafe impl Send for Borrowed {}
-        // SAFETY: as above.
-        unsafe impl Sync for Borrowed {}
-        // SAFETY: only the lifetime changes, and no task is called once the wait below is over.
+        // SAFETY: only the lifetime changes. It is called only for an index that has been claimed and has
+        // not finished, and this function outlasts those.
         let task =
             Borrowed(unsafe { std::mem::transmute::<&(dyn Fn(usize) + Sync), &'static (dyn Fn(usize) + Sync)>(&task) });
-        self.wait(self.submit(count, false, move |index, _| {
-            let task = &task;
-            // SAFETY: as above.
-            unsafe { (*task.0)(index) }
-        }));
+        let progress = Arc::new((task, AtomicUsize::new(0), AtomicUsize::new(0)));
+        let share = move |progress: &(Borrowed, AtomicUsize, AtomicUsize)| {
+            let (task, claimed, finished) = progress;
+            for index in claims(claimed, count) {
+                // SAFETY: as above.
+                guarded(|| unsafe { (*task.0)(index) });
+                finished.fetch_add(1, Ordering::Release);
+            }
+        };
+        for _ in 1..self.threads.min(count) {
+            let progress = progress.clone();
+            self.errand(move |_| share(&progress));
+        }
+        share(&progress);
+        while !spin_while(|| progress.2.load(Ordering::Acquire) < count) {
+            std::thread::yield_now();
+        }
     }
 
     pub fn is_done(&self, ticket: Ticket) -> bool {
@@ -155,17 +173,27 @@ impl Pool {
     }
 
     pub fn wait(&self, ticket: Ticket) {
-        self.work_until(|| self.is_done(ticket));
+        self.wait_until(ticket, None);
     }
 
-    /// Waits without helping, since a task might outlast the deadline.
-    pub fn wait_until(&self, ticket: Ticket, deadline: Instant) -> bool {
+    /// Returns whether the job is done.
+    pub fn wait_until(&self, ticket: Ticket, deadline: Option<Instant>) -> bool {
+        self.work_until(
+            || self.is_done(ticket) || deadline.is_some_and(|deadline| Instant::now() >= deadline),
+            deadline,
+        );
+        self.is_done(ticket)
+    }
+
+    /// The queue, once no thread needs it to empty.
+    fn admit(&self) -> MutexGuard<'_, Queue> {
         loop {
-            let seen = self.changes.load(Ordering::Acquire);
-            if self.is_done(ticket) || Instant::now() >= deadline {
-                return self.is_done(ticket);
+            let queue = lock(&self.queue);
+            if queue.forking == 0 {
+                return queue;
             }
-            self.idle(seen, Some(deadline));
+            drop(queue);
+            std::thread::yield_now();
         }
     }
 
@@ -191,7 +219,7 @@ impl Pool {
     }
 
     fn hire(&'static self, queue: &mut Queue) {
-        while queue.workers + 1 < self.threads && spawn(move || self.work_until(|| false)) {
+        while queue.workers + 1 < self.threads && guest::spawn(move || self.work_until(|| false, None)) {
             queue.workers += 1;
         }
     }
@@ -205,10 +233,11 @@ impl Pool {
         }
     }
 
-    fn work_until(&self, done: impl Fn() -> bool) {
+    fn work_until(&self, done: impl Fn() -> bool, deadline: Option<Instant>) {
         if done() {
             return;
         }
+        let has_time = || deadline.is_none_or(|deadline| Instant::now() + MIN_HELP < deadline);
         self.with_scratch(|scratch| {
             loop {
                 let mut queue = lock(&self.queue);
@@ -216,34 +245,41 @@ impl Pool {
                 if done() {
                     return;
                 }
-                let work = queue.take();
-                queue.busy += usize::from(work.is_some());
+                let Some(work) = has_time().then(|| queue.take()).flatten() else {
+                    drop(queue);
+                    self.idle(seen, deadline);
+                    continue;
+                };
+                queue.busy += 1;
                 drop(queue);
                 match work {
-                    None => self.idle(seen, None),
-                    Some(Work::Errand(errand)) => {
-                        guarded(|| errand(scratch));
-                        lock(&self.queue).busy -= 1;
-                    }
-                    Some(Work::Job(job)) => self.work_on(job, scratch),
+                    Work::Errand(errand) => guarded(|| errand(scratch)),
+                    Work::Job(job) => self.work_on(&job, scratch, has_time),
                 }
+                lock(&self.queue).busy -= 1;
             }
         });
     }
 
-    fn work_on(&self, job: Arc<Job>, scratch: &mut Scratch) {
-        let claims = std::iter::repeat_with(|| job.claimed.fetch_add(1, Ordering::Relaxed));
-        let ran =
-            claims.take_while(|&index| index < job.count).map(|index| guarded(|| (job.task)(index, scratch))).count();
+    fn work_on(&self, job: &Job, scratch: &mut Scratch, has_time: impl Fn() -> bool) {
+        let mut ran = 0;
+        if let Some(task) = &*job.task.read().unwrap_or_else(PoisonError::into_inner) {
+            for index in claims(&job.claimed, job.count) {
+                guarded(|| task(index, scratch));
+                ran += 1;
+                if !has_time() {
+                    break;
+                }
+            }
+        }
         if ran > 0 && job.finished.fetch_add(ran, Ordering::AcqRel) + ran == job.count {
+            let task = job.task.write().unwrap_or_else(PoisonError::into_inner).take();
+            guarded(|| drop(task));
             let mut queue = lock(&self.queue);
             queue.jobs.pop_front();
             self.completed.fetch_add(1, Ordering::Release);
             self.announce(queue);
         }
-        // Dropping a job takes locks, which a fork must not find held.
-        drop(job);
-        lock(&self.queue).busy -= 1;
     }
 
     /// Returns once the queue has changed since `seen`, or earlier.
@@ -259,6 +295,19 @@ impl Pool {
             self.wake.wait_timeout(queue, limit).unwrap_or_else(PoisonError::into_inner).0.sleeping -= 1;
         }
     }
+}
+
+/// A task that lives on its submitter's stack.
+struct Borrowed(*const (dyn Fn(usize) + Sync));
+
+// SAFETY: it points to something `Sync`.
+unsafe impl Send for Borrowed {}
+// SAFETY: as above.
+unsafe impl Sync for Borrowed {}
+
+/// The indices below `count` that no other thread has taken.
+fn claims(claimed: &AtomicUsize, count: usize) -> impl Iterator<Item = usize> {
+    std::iter::repeat_with(|| claimed.fetch_add(1, Ordering::Relaxed)).take_while(move |&index| index < count)
 }
 
 /// Returns whether `waiting` became false before it was time to sleep instead.
@@ -279,47 +328,5 @@ pub fn spin_while(waiting: impl Fn() -> bool) -> bool {
 fn guarded(task: impl FnOnce()) {
     if catch_unwind(AssertUnwindSafe(task)).is_err() {
         log::error!("a rendering task failed");
-    }
-}
-
-/// Starts a thread that takes none of the application's signals.
-fn spawn(work: impl FnOnce() + Send + 'static) -> bool {
-    // SAFETY: both sets are valid, and the caller's mask is put back.
-    unsafe {
-        let (mut all, mut before) = (std::mem::zeroed(), std::mem::zeroed());
-        libc::sigfillset(&mut all);
-        libc::pthread_sigmask(libc::SIG_SETMASK, &all, &mut before);
-        let started = std::thread::Builder::new().name("tepui".into()).spawn(work).is_ok();
-        libc::pthread_sigmask(libc::SIG_SETMASK, &before, std::ptr::null_mut());
-        started
-    }
-}
-
-thread_local! {
-    static HELD_FOR_FORK: Cell<Option<MutexGuard<'static, Queue>>> = const { Cell::new(None) };
-}
-
-/// Finishes all work and holds the queue, so that the child inherits nothing half done.
-extern "C" fn before_fork() {
-    let Some(pool) = POOL.get() else { return };
-    loop {
-        let queue = lock(&pool.queue);
-        if queue.jobs.is_empty() && queue.errands.is_empty() && queue.busy == 0 {
-            return HELD_FOR_FORK.set(Some(queue));
-        }
-        let ticket = queue.submitted;
-        drop(queue);
-        pool.wait(ticket);
-        std::thread::yield_now();
-    }
-}
-
-extern "C" fn after_fork_in_parent() {
-    HELD_FOR_FORK.take();
-}
-
-extern "C" fn after_fork_in_child() {
-    if let Some(mut queue) = HELD_FOR_FORK.take() {
-        (queue.workers, queue.sleeping) = (0, 0);
     }
 }
