@@ -3,6 +3,7 @@
 #[macro_use]
 mod support;
 
+mod awkward_shaders;
 mod buffers;
 mod debug;
 mod draws;

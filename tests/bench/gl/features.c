@@ -9,24 +9,12 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
+
+#include "common.h"
 
 enum { WIDTH = 1280, HEIGHT = 720, TEXELS = 512, MAX_ANISOTROPY = 0x84FE };
 static unsigned char pixels[WIDTH * HEIGHT * 4];
 static GLuint screen, multisampled, other;
-
-static void require(int ok, const char *what) {
-    if (!ok) {
-        fprintf(stderr, "features: %s failed\n", what);
-        exit(1);
-    }
-}
-
-static double now(void) {
-    struct timespec t;
-    clock_gettime(CLOCK_MONOTONIC, &t);
-    return t.tv_sec + t.tv_nsec * 1e-9;
-}
 
 static void open_context(void) {
     EGLDisplay display = eglGetPlatformDisplay(EGL_PLATFORM_SURFACELESS_MESA, NULL, NULL);

@@ -282,8 +282,6 @@ fn context_state(context: &Context, name: u32) -> Option<Values> {
         gl::SHADER_COMPILER => one(true),
         gl::SHADER_BINARY_FORMATS | gl::PROGRAM_BINARY_FORMATS => many([0; 0]),
         gl::NUM_SHADER_BINARY_FORMATS | gl::NUM_PROGRAM_BINARY_FORMATS => one(0),
-        gl::CONTEXT_FLAGS => one((u32::from(desc.debug) * gl::CONTEXT_FLAG_DEBUG_BIT)
-            | (u32::from(desc.robust_access) * gl::CONTEXT_FLAG_ROBUST_ACCESS_BIT)),
         gl::CONTEXT_ROBUST_ACCESS_EXT => one(desc.robust_access),
         gl::RESET_NOTIFICATION_STRATEGY => {
             one(if desc.lose_context_on_reset { gl::LOSE_CONTEXT_ON_RESET } else { gl::NO_RESET_NOTIFICATION })
