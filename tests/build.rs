@@ -26,12 +26,13 @@ const EGL_EXTENSIONS: &[&str] = &[
 fn main() -> Result<(), Box<dyn Error>> {
     println!("cargo::rerun-if-changed=build.rs");
     let out = PathBuf::from(std::env::var("OUT_DIR")?);
-    for (file, api, version, extensions) in
-        [("gl.rs", Api::Gles2, (3, 2), supported::EXTENSIONS), ("egl.rs", Api::Egl, (1, 5), EGL_EXTENSIONS)]
-    {
+    for (file, api, version, profile, extensions) in [
+        ("gl.rs", Api::Gles2, (3, 2), Profile::Core, supported::EXTENSIONS),
+        ("gl1.rs", Api::Gles1, (1, 0), Profile::Compatibility, supported::ES1_EXTENSIONS),
+        ("egl.rs", Api::Egl, (1, 5), Profile::Core, EGL_EXTENSIONS),
+    ] {
         let mut file = BufWriter::new(File::create(out.join(file))?);
-        Registry::new(api, version, Profile::Core, Fallbacks::None, extensions)
-            .write_bindings(GlobalGenerator, &mut file)?;
+        Registry::new(api, version, profile, Fallbacks::None, extensions).write_bindings(GlobalGenerator, &mut file)?;
         file.flush()?;
     }
     Ok(())

@@ -83,8 +83,7 @@ fn programs_reach_tepui_whatever_was_selected_before() {
 #[test]
 fn what_tepui_lacks_does_not_fall_back_to_mesa() {
     let server = XServer::start(24, &[]);
-    for (platform, api, complaint) in [("glx", "gl", "asked for GLX"), ("x11_egl", "gl", ""), ("x11_egl", "gles1", "")]
-    {
+    for (platform, api, complaint) in [("glx", "gl", "asked for GLX"), ("x11_egl", "gl", "")] {
         let words = ["-p", platform, "-a", api];
         let on_mesa = succeeds(Command::new("wflinfo").args(words).envs(child::mesa()).env("DISPLAY", &server.name));
         assert!(on_mesa.contains("llvmpipe"), "{on_mesa}");

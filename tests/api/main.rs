@@ -4,6 +4,7 @@
 
 mod command;
 mod egl_api;
+mod es1;
 mod glmark2;
 mod opengl;
 mod process;

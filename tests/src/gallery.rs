@@ -104,10 +104,15 @@ impl Gallery {
 
 /// Runs `draw` in an OpenGL ES 3 context on Mesa and on each of [`child::variants`], and compares the pictures.
 pub fn compare_with_mesa(draw: impl FnOnce(&mut Gallery)) {
+    compare_in(Context::es3, draw);
+}
+
+/// As [`compare_with_mesa`], in any context.
+pub fn compare_in(context: impl FnOnce() -> Context, draw: impl FnOnce(&mut Gallery)) {
     const SHOWN: usize = 12;
     let variants = child::variants();
     let galleries = child::results(&[&[child::mesa()], &variants[..]].concat(), || {
-        let (_context, mut gallery) = (Context::es3(), Gallery::default());
+        let (_context, mut gallery) = (context(), Gallery::default());
         unsafe { gl::Disable(gl::DITHER) };
         draw(&mut gallery);
         gallery

@@ -12,7 +12,7 @@ mod program;
 mod x_server;
 
 pub use context::{Context, Display, attributes};
-pub use gallery::{Gallery, Tolerance, compare_with_mesa};
+pub use gallery::{Gallery, Tolerance, compare_in, compare_with_mesa};
 pub use objects::*;
 pub use program::*;
 pub use x_server::XServer;
@@ -21,6 +21,12 @@ pub use x_server::XServer;
 #[allow(warnings, clippy::all, unsafe_op_in_unsafe_fn, reason = "generated")]
 pub mod gl {
     include!(concat!(env!("OUT_DIR"), "/gl.rs"));
+}
+
+/// OpenGL ES 1.1 and the extensions that only it has.
+#[allow(warnings, clippy::all, unsafe_op_in_unsafe_fn, reason = "generated")]
+pub mod gl1 {
+    include!(concat!(env!("OUT_DIR"), "/gl1.rs"));
 }
 
 /// EGL 1.5. Usable after [`loader::load`].

@@ -6,7 +6,7 @@ use std::process::Command;
 use std::sync::Once;
 use std::{env, mem};
 
-use crate::{child, egl, gl};
+use crate::{child, egl, gl, gl1};
 
 pub(crate) const VENDOR_VARIABLE: &str = "__EGL_VENDOR_LIBRARY_FILENAMES";
 pub(crate) const MESA_MANIFEST: &str = "/usr/share/glvnd/egl_vendor.d/50_mesa.json";
@@ -29,7 +29,7 @@ pub fn is_mesa() -> bool {
     child::is_child() && env::var_os(VENDOR_VARIABLE).is_some_and(|manifest| manifest == MESA_MANIFEST)
 }
 
-/// Fills in the functions of [`egl`] and [`gl`].
+/// Fills in the functions of [`egl`], [`gl`] and [`gl1`].
 pub fn load() {
     static LOADED: Once = Once::new();
     LOADED.call_once(|| unsafe {
@@ -45,5 +45,6 @@ pub fn load() {
         let find = |name: &str| find(CString::new(name).unwrap().as_ptr());
         egl::load_with(find);
         gl::load_with(find);
+        gl1::load_with(find);
     });
 }

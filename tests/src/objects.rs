@@ -25,7 +25,7 @@ pub fn string(name: u32) -> String {
 }
 
 pub fn integer(name: u32) -> i32 {
-    let mut values = [0; 4];
+    let mut values = [0; 16];
     unsafe { gl::GetIntegerv(name, values.as_mut_ptr()) };
     values[0]
 }

@@ -4,7 +4,21 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::{Error, Write};
 
 use crate::registry::{Command, Declaration, Feature, Registry, without_suffix};
-use crate::supported::{CONDITIONAL_COMMANDS, EXTENSIONS, VERSIONS};
+use crate::supported::{CONDITIONAL_COMMANDS, ES1_EXTENSIONS, EXTENSIONS, VERSIONS};
+
+fn implemented() -> impl Iterator<Item = &'static &'static str> {
+    VERSIONS.iter().chain(EXTENSIONS).chain(ES1_EXTENSIONS)
+}
+
+/// The registry's names of the APIs that have one of our versions or extensions.
+fn apis_of<'a>(registry: &'a Registry<'a>, name: &str) -> &'a [&'a str] {
+    match registry.feature(name) {
+        _ if ES1_EXTENSIONS.contains(&name) => &["gles1"],
+        Some(feature) => &feature.apis,
+        // Those that the registry crate lacks are all for OpenGL ES 2, and add no command or enum.
+        None => &["gles2"],
+    }
+}
 
 /// Every version and extension, implemented or not, of the APIs that the tracker has.
 fn features_of_our_apis<'a>(registry: &'a Registry<'a>) -> impl Iterator<Item = &'a Feature<'a>> {
@@ -36,6 +50,10 @@ pub fn enums(registry: &Registry) -> Result<String, Error> {
             }
         }
     }
+    let of_es1 = implemented().filter(|name| apis_of(registry, name).contains(&"gles1"));
+    let of_es1 = of_es1.filter_map(|name| registry.feature(name)).flat_map(|feature| &feature.enums);
+    let of_es1: BTreeSet<_> = of_es1.filter_map(|name| registry.enums.get(name)).collect();
+    writeln!(out, "/// Sorted.\npub static OF_ES1: &[u32] = &{:?};", Vec::from_iter(of_es1))?;
     writeln!(out, "static NAMED_VALUES: &[u32] = &{:?};", names.keys().collect::<Vec<_>>())?;
     writeln!(out, "static NAMES: NameList = {};", name_list(names.values().copied()))?;
     Ok(out)
@@ -43,17 +61,13 @@ pub fn enums(registry: &Registry) -> Result<String, Error> {
 
 pub fn features(registry: &Registry) -> Result<String, Error> {
     let mut out = String::from("#[allow(dead_code, non_upper_case_globals)]\nimpl Features {\n");
-    for (bit, name) in VERSIONS.iter().chain(EXTENSIONS).enumerate() {
+    for (bit, name) in implemented().enumerate() {
         writeln!(out, "pub const {}: Self = Self(1 << {bit});", &name[3..])?;
     }
     writeln!(out, "}}\nstatic EXTENSIONS: &[Extension] = &[")?;
-    for name in EXTENSIONS {
-        // Those that the registry crate lacks are all for OpenGL ES, and add no command or enum.
-        let apis = registry.feature(name).map_or(&["gles2"][..], |extension| &extension.apis);
-        let apis = [("gles2", "Api::Gles,"), ("glcore", "Api::GlCore,"), ("gl", "Api::GlCompatibility,")]
-            .map(|(api, variant)| if apis.contains(&api) { variant } else { "" })
-            .concat();
-        writeln!(out, "Extension {{ name: c{name:?}, flag: Features::{}, apis: &[{apis}] }},", &name[3..])?;
+    for name in BTreeSet::from_iter(EXTENSIONS.iter().chain(ES1_EXTENSIONS)) {
+        let apis = apis_of(registry, name);
+        writeln!(out, "Extension {{ name: c{name:?}, flag: Features::{}, apis: &{apis:?} }},", &name[3..])?;
     }
     Ok(out + "];\n")
 }
@@ -67,6 +81,8 @@ fn rust_type(declaration: &Declaration) -> String {
         Some("GLint64") => "i64",
         Some("GLuint64") => "u64",
         Some("GLfloat") => "f32",
+        Some("GLshort") => "i16",
+        Some("GLfixed" | "GLclampx") => "api::Fixed",
         Some("GLintptr" | "GLsizeiptr") => "isize",
         Some("GLsync" | "GLeglImageOES") => "usize",
         Some("GLDEBUGPROC") => "Option<DebugProc>",
@@ -101,7 +117,12 @@ fn function_name(command: &str) -> String {
     name
 }
 
-fn entry_point(out: &mut String, command: &Command, providers: &BTreeSet<&str>) -> Result<(), Error> {
+fn entry_point(
+    out: &mut String,
+    registry: &Registry,
+    command: &Command,
+    providers: &BTreeSet<&str>,
+) -> Result<(), Error> {
     let name = command.result.name;
     let (mut parameters, mut arguments) = (String::new(), String::new());
     for (i, parameter) in command.parameters.iter().enumerate() {
@@ -116,12 +137,22 @@ fn entry_point(out: &mut String, command: &Command, providers: &BTreeSet<&str>) 
         (_, "()") => "()",
         _ => "0",
     };
+    // Most commands serve every API alike, so OpenGL ES 1's smaller set of enums is enforced here. Draws take the same.
+    let enums =
+        command.parameters.iter().enumerate().filter(|(_, p)| p.base_type == Some("GLenum") && p.pointer_depth == 0);
+    let enums: Vec<_> = enums.map(|(i, _)| format!("p{i}")).collect();
+    let is_in_es1 = providers.iter().any(|provider| apis_of(registry, provider).contains(&"gles1"));
+    let is_shared = providers.iter().any(|provider| apis_of(registry, provider).contains(&"gles2"));
+    let check = match is_in_es1 && is_shared && !enums.is_empty() && !name.contains("Draw") {
+        true => format!("check_enums(context, [{}])?; ", enums.join(", ")),
+        false => String::new(),
+    };
     let providers: Vec<_> = providers.iter().map(|provider| format!("Features::{}", &provider[3..])).collect();
     let conversion = if is_boolean(&command.result) { ".map(u8::from)" } else { "" };
     writeln!(
         out,
         "unsafe extern \"C\" fn {name}({parameters}) -> {result} {{\n    \
-         dispatch({name:?}, {}, {failure}, move |context| api::{}(context{arguments}){conversion})\n}}",
+         dispatch({name:?}, {}, {failure}, move |context| {{ {check}api::{}(context{arguments}){conversion} }})\n}}",
         providers.join(" | "),
         function_name(name),
     )
@@ -130,7 +161,7 @@ fn entry_point(out: &mut String, command: &Command, providers: &BTreeSet<&str>) 
 pub fn entry_points(registry: &Registry) -> Result<String, Error> {
     let mut providers = BTreeMap::<&str, BTreeSet<&str>>::new();
     let mut implemented_as = BTreeMap::new();
-    for feature in VERSIONS.iter().chain(EXTENSIONS).filter_map(|name| registry.feature(name)) {
+    for feature in implemented().filter_map(|name| registry.feature(name)) {
         for &name in feature.commands.iter().filter(|name| !CONDITIONAL_COMMANDS.contains(name)) {
             providers.entry(registry.canonical(name)).or_default().insert(feature.name);
             implemented_as.insert(registry.unaliased(name), registry.canonical(name));
@@ -139,7 +170,7 @@ pub fn entry_points(registry: &Registry) -> Result<String, Error> {
     }
     let mut out = String::new();
     for (name, providers) in &providers {
-        entry_point(&mut out, &registry.commands[name], providers)?;
+        entry_point(&mut out, registry, &registry.commands[name], providers)?;
     }
 
     let plausible: BTreeSet<_> = features_of_our_apis(registry).flat_map(|feature| &feature.commands).collect();

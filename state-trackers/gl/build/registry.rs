@@ -69,12 +69,14 @@ fn enumerant<'a>(node: Node<'a, 'a>) -> Option<(&'a str, u32)> {
 }
 
 fn feature<'a>(node: Node<'a, 'a>) -> Feature<'a> {
-    let required = |tag| grandchildren(node, "require", tag).filter_map(|item| item.attribute("name")).collect();
+    let blocks = || children(node, "require");
+    let names = |block, tag| children(block, tag).filter_map(|item| item.attribute("name"));
+    let is_for_es = |block: &Node| block.attribute("api") != Some("gl");
     Feature {
         name: node.attribute("name").expect("a feature has a name"),
         apis: node.attribute("api").or(node.attribute("supported")).unwrap_or_default().split('|').collect(),
-        commands: required("command"),
-        enums: required("enum"),
+        commands: blocks().filter(is_for_es).flat_map(|block| names(block, "command")).collect(),
+        enums: blocks().flat_map(|block| names(block, "enum")).collect(),
     }
 }
 

@@ -43,6 +43,15 @@ fn dispatch<R>(name: &str, providers: Features, failure: R, call: impl FnOnce(&m
     failure
 }
 
+#[inline(always)]
+fn check_enums<const N: usize>(context: &Context, values: [u32; N]) -> Result {
+    #[cold]
+    fn check(value: u32) -> Result {
+        gl::OF_ES1.binary_search(&value).map(drop).map_err(|_| Error::bad_enum(value, "part of OpenGL ES 1"))
+    }
+    if context.is_es1() { values.into_iter().try_for_each(check) } else { Ok(()) }
+}
+
 #[cold]
 fn without_context(name: &str) {
     log::warn!("{name} was called with no current context");

@@ -36,7 +36,8 @@ impl BitOr for Features {
 struct Extension {
     name: &'static CStr,
     flag: Features,
-    apis: &'static [Api],
+    /// As the registry names them.
+    apis: &'static [&'static str],
 }
 
 include!(concat!(env!("OUT_DIR"), "/features.rs"));
@@ -44,6 +45,7 @@ include!(concat!(env!("OUT_DIR"), "/features.rs"));
 /// A kind of context.
 pub struct Version {
     pub api: Api,
+    registry_api: &'static str,
     pub number: (u32, u32),
     /// The requests that it satisfies.
     serves: &'static [(u32, u32)],
@@ -53,14 +55,26 @@ pub struct Version {
     pub shading_language: &'static CStr,
 }
 
-static VERSIONS: &[Version] = &[Version {
-    api: Api::Gles,
-    number: (3, 0),
-    serves: &[(2, 0), (3, 0)],
-    core: Features::ES_VERSION_2_0.union(Features::ES_VERSION_3_0),
-    name: "OpenGL ES 3.0",
-    shading_language: c"OpenGL ES GLSL ES 3.00",
-}];
+static VERSIONS: &[Version] = &[
+    Version {
+        api: Api::Gles,
+        registry_api: "gles1",
+        number: (1, 1),
+        serves: &[(1, 0), (1, 1)],
+        core: Features::VERSION_ES_CM_1_0,
+        name: "OpenGL ES-CM 1.1",
+        shading_language: c"",
+    },
+    Version {
+        api: Api::Gles,
+        registry_api: "gles2",
+        number: (3, 0),
+        serves: &[(2, 0), (3, 0)],
+        core: Features::ES_VERSION_2_0.union(Features::ES_VERSION_3_0),
+        name: "OpenGL ES 3.0",
+        shading_language: c"OpenGL ES GLSL ES 3.00",
+    },
+];
 
 impl Version {
     pub fn compatible_with(api: Api, number: (u32, u32)) -> Option<&'static Self> {
@@ -68,7 +82,7 @@ impl Version {
     }
 
     pub fn features(&self) -> Features {
-        let extensions = EXTENSIONS.iter().filter(|extension| extension.apis.contains(&self.api));
+        let extensions = EXTENSIONS.iter().filter(|extension| extension.apis.contains(&self.registry_api));
         extensions.fold(self.core, |features, extension| features | extension.flag)
     }
 }

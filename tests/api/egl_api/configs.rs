@@ -44,7 +44,7 @@ fn configs_are_sorted_as_in_table_3_4() {
     let last = *display.choose(&ANY).last().unwrap();
     let id = query(egl::GetConfigAttrib, display, last, egl::CONFIG_ID);
     assert_eq!(display.choose(&[(egl::RED_SIZE, 99), (egl::CONFIG_ID, id)]), [last], "an id overrides all else");
-    for api in [egl::OPENGL_ES_BIT, egl::OPENGL_BIT] {
+    for api in [egl::OPENVG_BIT, egl::OPENGL_BIT] {
         assert!(display.choose(&[ANY[0], (egl::RENDERABLE_TYPE, api as i32)]).is_empty());
     }
 }

@@ -12,8 +12,8 @@ fn versions_and_attributes_are_checked() {
     let version = |major, minor| create(&[(egl::CONTEXT_MAJOR_VERSION, major), (egl::CONTEXT_MINOR_VERSION, minor)]);
     unsafe {
         accepted!(egl::DestroyContext(display.0, version(2, 0)));
-        refused!(BAD_CONFIG, create(&[]));
-        for (major, minor) in [(2, 1), (3, 1), (4, 0), (0, 0), (-1, 0)] {
+        accepted!(egl::DestroyContext(display.0, create(&[])));
+        for (major, minor) in [(1, 2), (2, 1), (3, 1), (4, 0), (0, 0), (-1, 0)] {
             refused!(BAD_MATCH, version(major, minor));
         }
         for wrong in [(egl::CONTEXT_OPENGL_PROFILE_MASK, 1), (egl::CONTEXT_FLAGS_KHR, 0x80), (egl::WIDTH, 1)] {

@@ -44,8 +44,6 @@ pub fn create(display: Handle, config: Handle, share: Handle, list: IntList) -> 
     let config = (config != 0).then(|| display.config(config).copied()).transpose()?;
     let share = (share != 0).then(|| display.object::<Context>(share)).transpose()?;
     let desc = parse(list)?;
-    let es1 = matches!(desc.version, (1, 0 | 1));
-    require!(!es1 || config.is_none(), EGL_BAD_CONFIG, "OpenGL ES 1 is not offered: ask for version 2 or 3");
     let gl = gl::Context::new(display.device.clone(), &desc, share.as_ref().map(|share| &*share.gl));
     let gl = gl.map_err(|cause| {
         let (major, minor) = desc.version;

@@ -4,10 +4,10 @@ use tepui_pipe::format::Numeric;
 use tepui_pipe::{Aspects, Blit, Filter, Format, Image};
 
 use super::read_pixels::single_sampled_surface;
-use super::transfer::{Destination, Dimensions, check_mutable, checked_extent};
+use super::transfer::{Destination, Dimensions, check_mutable, checked_extent, format_for_pixels};
 use crate::core::Context;
 use crate::core::fixed::rect;
-use crate::core::formats::{InternalFormat, Transfer, Uses, base_components, component_bits};
+use crate::core::formats::{InternalFormat, Transfer, base_components, component_bits};
 use crate::core::framebuffer::{Binding, DEPTH, STENCIL};
 use crate::core::texture::{Shape, TexImage, region};
 use crate::error::Result;
@@ -57,7 +57,7 @@ pub fn copy_tex_image2d(
 ) -> Result {
     let to = Destination::new(context, Dimensions::Two, target, level)?;
     let size = to.checked_size(context, [width, height, 1], border)?;
-    let sized = InternalFormat::find(context.features, internal, Uses::TEXTURE);
+    let sized = format_for_pixels(context, internal);
     if sized.is_none() && !Transfer::all(context.features).any(|t| t.allows_unsized && t.format == internal) {
         bad_enum!(internal, "an internal format");
     }
@@ -84,7 +84,7 @@ pub fn copy_tex_image2d(
         Ok(gpu.pipe.copy_texture(&from, &source, &place.texture, &region(place, [x, y, 0], source.size))?)
     })?;
     context.shared.image_changed();
-    Ok(())
+    texture.follow_change(&mut context.gpu, &context.shared, to.slot)
 }
 
 fn copy_tex_sub_image(context: &mut Context, to: Destination, offset: [i32; 3], area: [i32; 4]) -> Result {
@@ -100,7 +100,7 @@ fn copy_tex_sub_image(context: &mut Context, to: Destination, offset: [i32; 3], 
             &region(place, [x + dx, y + dy, z], source.size),
         )?;
     }
-    Ok(())
+    to.texture.lock().follow_change(&mut context.gpu, &context.shared, to.slot)
 }
 
 pub fn copy_tex_sub_image2d(

@@ -6,7 +6,7 @@ use super::{return_text, unsigned};
 use crate::core::Context;
 use crate::core::debug::{Callback, DebugProc, KINDS, Message, SEVERITIES, SOURCES};
 use crate::core::limits::{MAX_DEBUG_GROUP_STACK_DEPTH, MAX_DEBUG_MESSAGE_LENGTH, MAX_LABEL_LENGTH};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::gl::{self, Named};
 use crate::memory::{In, Out};
 
@@ -124,7 +124,7 @@ pub fn get_pointerv(context: &mut Context, name: u32, mut out: Out<usize>) -> Re
     out.push(match name {
         gl::DEBUG_CALLBACK_FUNCTION => function.map_or(0, |function| function as usize),
         gl::DEBUG_CALLBACK_USER_PARAM => user,
-        _ => bad_enum!(name, "a pointer's name"),
+        _ => super::array_pointer(context, name).ok_or_else(|| Error::bad_enum(name, "a pointer's name"))?,
     });
     Ok(())
 }

@@ -44,7 +44,7 @@ pub fn draw_arrays_instanced(context: &mut Context, mode: u32, first: i32, count
     let topology = array_topology(context, mode)?;
     unsigned::<u32, _>(first, "the first vertex")?;
     let (count, instances) = (unsigned(count, "the count")?, unsigned(instances, "the instance count")?);
-    if context.prepare_draw()? { context.draw_arrays(topology, first, count, instances) } else { Ok(()) }
+    if context.prepare_draw(topology)? { context.draw_arrays(topology, first, count, instances) } else { Ok(()) }
 }
 
 #[inline(always)]
@@ -87,7 +87,7 @@ pub fn draw_elements_instanced_base_vertex(
 ) -> Result {
     let (topology, kind) = element_kinds(context, mode, kind)?;
     let (count, instances) = (unsigned(count, "the count")?, unsigned(instances, "the instance count")?);
-    if context.prepare_draw()? {
+    if context.prepare_draw(topology)? {
         context.draw_elements(topology, kind, indices, count, instances, base)
     } else {
         Ok(())
@@ -133,7 +133,7 @@ pub fn multi_draw_arrays(context: &mut Context, mode: u32, firsts: In<i32>, coun
     if context.is_capturing {
         context.capture_ranges(vertices)?;
     }
-    if context.prepare_draw()? {
+    if context.prepare_draw(topology)? {
         for (first, count) in draws {
             context.draw_arrays(topology, first, count as u32, 1)?;
         }
@@ -179,7 +179,7 @@ fn draw_each(
     for count in counts.clone() {
         unsigned::<u32, _>(count, "a count")?;
     }
-    if context.prepare_draw()? {
+    if context.prepare_draw(topology)? {
         for ((count, indices), base) in counts.zip(indices).zip(bases) {
             context.draw_elements(topology, kind, indices, count as u32, 1, base)?;
         }

@@ -7,10 +7,11 @@ use tepui_pipe::format::Numeric;
 use tepui_pipe::{MAX_COLOR_TARGETS, TextureKind};
 
 use super::buffer::buffer_binding;
-use super::index_below;
+use super::fixed_function::fixed_function_state;
 use super::read_pixels::preferred_transfer;
 use super::state::{capability, pixel_store_parameter};
 use super::value::{Parameter, Value, Values, many, one};
+use super::{index_below, palette};
 use crate::core::enums::GlEnum;
 use crate::core::fixed::{FixedState, saturate};
 use crate::core::formats::{InternalFormat, component_bits};
@@ -60,22 +61,27 @@ pub fn get_stringi(context: &mut Context, name: u32, index: u32) -> Result<usize
 pub use self::{get_integerv as get_booleanv, get_integerv as get_floatv, get_integerv as get_integer64v};
 
 pub fn get_integerv<T: Parameter>(context: &mut Context, name: u32, out: Out<T>) -> Result {
+    state_variable(context, name)?.write(out)
+}
+
+pub(super) fn state_variable(context: &mut Context, name: u32) -> Result<Values> {
     if matches!(name, gl::IMPLEMENTATION_COLOR_READ_FORMAT | gl::IMPLEMENTATION_COLOR_READ_TYPE) {
         let surface = context.read_surface().map_err(|error| error!(INVALID_OPERATION, "{}", error.message()))?;
         let (format, kind) = preferred_transfer(context, surface.image.format());
-        return one(if name == gl::IMPLEMENTATION_COLOR_READ_TYPE { kind } else { format }).write(out);
+        return Ok(one(if name == gl::IMPLEMENTATION_COLOR_READ_TYPE { kind } else { format }));
     }
     let values = capability(context, name)
         .map(|(switch, _)| one(*switch))
+        .or_else(|| fixed_function_state(context, name))
         .or_else(|| pixel_store_parameter(context, name).map(|value| one(*value)))
         .or_else(|| bound_buffer(context, name))
         .or_else(|| binding(context, name))
-        .or_else(|| fixed_function(&context.fixed, name))
+        .or_else(|| operations(&context.fixed, name))
         .or_else(|| framebuffer_dependent(context, name))
         .or_else(|| limit(context, name))
         .or_else(|| context_state(context, name));
     let Some(values) = values else { bad_enum!(name, "a state variable") };
-    values.write(out)
+    Ok(values)
 }
 
 pub use self::get_integeri_v as get_integer64i_v;
@@ -136,7 +142,7 @@ fn binding(context: &Context, name: u32) -> Option<Values> {
     }))
 }
 
-fn fixed_function(state: &FixedState, name: u32) -> Option<Values> {
+fn operations(state: &FixedState, name: u32) -> Option<Values> {
     let ([front, back], [color, alpha]) = (&state.stencil, &state.blend);
     Some(match name {
         gl::VIEWPORT => many(state.viewport),
@@ -271,13 +277,16 @@ fn limit(context: &Context, name: u32) -> Option<Values> {
 }
 
 fn context_state(context: &Context, name: u32) -> Option<Values> {
-    let compressed_formats = || InternalFormat::all(context.features).filter(|format| format.is_compressed());
+    let compressed_formats = || {
+        let stored = InternalFormat::all(context.features).filter(|format| format.is_compressed());
+        stored.map(|format| format.name).chain(palette::formats(context))
+    };
     let desc = &context.desc;
     Some(match name {
         gl::MAJOR_VERSION => one(context.version.number.0),
         gl::MINOR_VERSION => one(context.version.number.1),
         gl::NUM_EXTENSIONS => one(context.features.extension_names().count()),
-        gl::COMPRESSED_TEXTURE_FORMATS => many(compressed_formats().map(|format| format.name)),
+        gl::COMPRESSED_TEXTURE_FORMATS => many(compressed_formats()),
         gl::NUM_COMPRESSED_TEXTURE_FORMATS => one(compressed_formats().count()),
         gl::SHADER_COMPILER => one(true),
         gl::SHADER_BINARY_FORMATS | gl::PROGRAM_BINARY_FORMATS => many([0; 0]),

@@ -12,8 +12,10 @@ mod debug;
 mod draw;
 mod egl_image;
 mod feedback;
+mod fixed_function;
 mod framebuffer;
 mod get;
+mod palette;
 mod program;
 mod query;
 mod read_pixels;
@@ -31,9 +33,9 @@ mod value;
 mod vertex;
 
 pub use self::{
-    buffer::*, clear::*, copy::*, debug::*, draw::*, egl_image::*, feedback::*, framebuffer::*, get::*, program::*,
-    query::*, read_pixels::*, reflection::*, renderbuffer::*, sampler::*, shader::*, state::*, sync::*, tex_image::*,
-    texture::*, uniform::*, vertex::*,
+    buffer::*, clear::*, copy::*, debug::*, draw::*, egl_image::*, feedback::*, fixed_function::*, framebuffer::*,
+    get::*, program::*, query::*, read_pixels::*, reflection::*, renderbuffer::*, sampler::*, shader::*, state::*,
+    sync::*, tex_image::*, texture::*, uniform::*, vertex::*,
 };
 use crate::core::names::Names;
 use crate::error::Result;

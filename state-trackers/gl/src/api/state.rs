@@ -1,7 +1,8 @@
-//! Commands that set fixed-function state.
+//! Commands that set the state of rasterisation and of the per-fragment operations.
 
 use tepui_pipe::{BlendFactor, BlendOp, Changed, Compare, StencilOp};
 
+use super::fixed_function::{fixed_function_capability, fixed_function_hint, set_fixed_function_capability};
 use super::unsigned;
 use crate::core::Context;
 use crate::core::enums::GlEnum;
@@ -20,7 +21,9 @@ pub(super) fn capability(context: &mut Context, name: u32) -> Option<(&mut bool,
 
 #[inline]
 fn set_capability(context: &mut Context, name: u32, enabled: bool) -> Result {
-    let Some((switch, part)) = capability(context, name) else { bad_enum!(name, "a capability") };
+    let Some((switch, part)) = capability(context, name) else {
+        return set_fixed_function_capability(context, name, enabled);
+    };
     if std::mem::replace(switch, enabled) != enabled {
         context.invalidate(part);
     }
@@ -36,8 +39,11 @@ pub fn disable(context: &mut Context, name: u32) -> Result {
 }
 
 pub fn is_enabled(context: &mut Context, name: u32) -> Result<bool> {
-    let Some((switch, _)) = capability(context, name) else { bad_enum!(name, "a capability") };
-    Ok(*switch)
+    let is_on = capability(context, name).map(|(switch, _)| *switch);
+    let Some(is_on) = is_on.or_else(|| fixed_function_capability(context, name)) else {
+        bad_enum!(name, "a capability")
+    };
+    Ok(is_on)
 }
 
 /// Ends a command that has changed this part of the draw state.
@@ -69,7 +75,7 @@ pub fn depth_rangef(context: &mut Context, near: f32, far: f32) -> Result {
 }
 
 /// The stencil states that a face selects.
-fn faces(face: u32) -> Result<std::ops::Range<usize>> {
+pub(super) fn faces(face: u32) -> Result<std::ops::Range<usize>> {
     Ok(match face {
         gl::FRONT => 0..1,
         gl::BACK => 1..2,
@@ -193,7 +199,10 @@ pub fn hint(context: &mut Context, target: u32, mode: u32) -> Result {
     match target {
         gl::GENERATE_MIPMAP_HINT => context.fixed.mipmap_hint = mode,
         gl::FRAGMENT_SHADER_DERIVATIVE_HINT => context.fixed.derivative_hint = mode,
-        _ => bad_enum!(target, "a hint target"),
+        _ => match fixed_function_hint(context, target) {
+            Some(hint) => *hint = mode,
+            None => bad_enum!(target, "a hint target"),
+        },
     }
     Ok(())
 }

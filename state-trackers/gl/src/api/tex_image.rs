@@ -2,8 +2,11 @@
 
 use tepui_pipe::{TextureKind, Usage};
 
+use super::palette;
 use super::transfer::Dimensions::{self, Three, Two};
-use super::transfer::{Destination, check_format_and_type, check_mutable, checked_extent, find_transfer, pixel_memory};
+use super::transfer::{
+    Destination, check_format_and_type, check_mutable, checked_extent, find_transfer, format_for_pixels, pixel_memory,
+};
 use crate::core::Context;
 use crate::core::enums::GlEnum;
 use crate::core::formats::{InternalFormat, Transfer, Uses};
@@ -62,12 +65,20 @@ fn define(context: &mut Context, to: &Destination, shape: Shape, is_unsized: boo
         None => Ok(()),
     })?;
     context.shared.image_changed();
-    Ok(())
+    texture.follow_change(&mut context.gpu, &context.shared, to.slot)
 }
 
-fn update(context: &mut Context, image: &TexImage, origin: [u32; 3], size: [u32; 3], source: Option<Source>) -> Result {
+fn update(
+    context: &mut Context,
+    to: &Destination,
+    image: &TexImage,
+    origin: [u32; 3],
+    size: [u32; 3],
+    source: Option<Source>,
+) -> Result {
     let (Some(source), Some(place)) = (source, &image.place) else { return Ok(()) };
-    source.write_to(&mut context.gpu, &place.texture, &region(place, origin, size))
+    source.write_to(&mut context.gpu, &place.texture, &region(place, origin, size))?;
+    to.texture.lock().follow_change(&mut context.gpu, &context.shared, to.slot)
 }
 
 fn tex_image(
@@ -80,10 +91,13 @@ fn tex_image(
 ) -> Result {
     let to = Destination::new(context, dimensions, target, level)?;
     let size = to.checked_size(context, size, border)?;
-    check_format_and_type(context, format, kind)?;
+    // OpenGL ES 1 finds fault with the internal format first.
+    if !context.is_es1() {
+        check_format_and_type(context, format, kind)?;
+    }
     let is_unsized =
         Transfer::all(context.features).any(|transfer| transfer.allows_unsized && transfer.format == internal);
-    let find = |name| InternalFormat::find(context.features, name, Uses::TEXTURE);
+    let find = |name| format_for_pixels(context, name);
     ensure!(is_unsized || find(internal).is_some(), INVALID_VALUE, "{} is not an internal format", Named(internal));
     let transfer = find_transfer(context, format, kind)?;
     let sized = match is_unsized {
@@ -128,7 +142,7 @@ fn tex_sub_image(
     check_takes_plain_pixels(context, stored)?;
     check_whole_blocks(image.shape, origin, size)?;
     let source = unpacked(context, dimensions, transfer, size, pixels)?;
-    update(context, &image, origin, size, source)
+    update(context, &to, &image, origin, size, source)
 }
 
 fn compressed_format(context: &Context, name: u32) -> Result<&'static InternalFormat> {
@@ -145,6 +159,10 @@ fn compressed_tex_image(
     border: i32,
     (format, length, data): (u32, i32, In<u8>),
 ) -> Result {
+    if palette::formats(context).any(|paletted| paletted == format) {
+        let to = Destination::new(context, dimensions, target, 0)?;
+        return palette::load(context, &to, level, to.checked_size(context, size, border)?, (format, length, data));
+    }
     let to = Destination::new(context, dimensions, target, level)?;
     let shape = Shape { format: compressed_format(context, format)?, size: to.checked_size(context, size, border)? };
     to.check_format(shape)?;
@@ -160,6 +178,8 @@ fn compressed_tex_sub_image(
     (format, length, data): (u32, i32, In<u8>),
 ) -> Result {
     let to = Destination::new(context, dimensions, target, level)?;
+    let is_paletted = palette::formats(context).any(|paletted| paletted == format);
+    ensure!(!is_paletted, INVALID_OPERATION, "a paletted image cannot be changed in part");
     let (format, size) = (compressed_format(context, format)?, checked_extent(size)?);
     super::unsigned::<u32, _>(length, "the image's size")?;
     let (image, origin) = to.part(offset, size)?;
@@ -172,7 +192,7 @@ fn compressed_tex_sub_image(
     ensure!(format.name != gl::ETC1_RGB8_OES, INVALID_OPERATION, "an ETC1 image cannot be changed in part");
     check_whole_blocks(image.shape, origin, size)?;
     let source = blocks(context, Shape { format, size }, length, data)?;
-    update(context, &image, origin, size, source)
+    update(context, &to, &image, origin, size, source)
 }
 
 fn tex_storage(

@@ -6,13 +6,14 @@ use tepui_pipe::format::Numeric;
 use tepui_pipe::{Swizzle, TextureKind};
 
 use super::sampler::{sampling_parameter, with_parameter};
-use super::value::{Parameter, Value, one};
+use super::value::{Parameter, Value, many, one};
 use super::{generate_names, names_to_delete, unsigned};
 use crate::core::enums::GlEnum;
 use crate::core::formats::Uses;
 use crate::core::texture::{Shape, TexImage, Texture};
 use crate::core::{Context, Object};
 use crate::error::Result;
+use crate::features::Features;
 use crate::gl::{self, Named};
 use crate::memory::{In, Out};
 
@@ -71,6 +72,7 @@ pub fn tex_parameteri(context: &mut Context, target: u32, name: u32, value: impl
             view.swizzle[(name - gl::TEXTURE_SWIZZLE_R) as usize] =
                 Swizzle::from_gl(value.to::<i32>().cast_unsigned())?;
         }
+        gl::GENERATE_MIPMAP if context.has_fixed_function() => texture.generates_mipmaps = value.to::<u8>() != 0,
         _ => sampler = with_parameter(context, sampler, name, value)?,
     }
     if view != texture.parameters() {
@@ -84,6 +86,11 @@ pub fn tex_parameteri(context: &mut Context, target: u32, name: u32, value: impl
 }
 
 pub fn tex_parameteriv<T: Copy + Into<Value>>(context: &mut Context, target: u32, name: u32, values: In<T>) -> Result {
+    if name == gl::TEXTURE_CROP_RECT_OES && context.features.any_of(Features::OES_draw_texture) {
+        let crop = values.array()?.map(|value| Value::Float(value.into().to()).to());
+        context.bound_texture(TextureKind::from_gl(target)?).lock().crop = crop;
+        return Ok(());
+    }
     let [value] = values.array()?;
     tex_parameteri(context, target, name, value)
 }
@@ -99,6 +106,8 @@ pub fn get_tex_parameteriv<T: Parameter>(context: &mut Context, target: u32, nam
         }
         gl::TEXTURE_IMMUTABLE_FORMAT => one(texture.immutable_levels > 0),
         gl::TEXTURE_IMMUTABLE_LEVELS => one(texture.immutable_levels),
+        gl::GENERATE_MIPMAP if context.has_fixed_function() => one(u32::from(texture.generates_mipmaps)),
+        gl::TEXTURE_CROP_RECT_OES if context.features.any_of(Features::OES_draw_texture) => many(texture.crop),
         _ => sampling_parameter(&texture.sampler, name)?,
     }
     .write(out)

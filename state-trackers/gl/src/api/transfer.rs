@@ -4,7 +4,7 @@ use tepui_pipe::TextureKind;
 
 use super::unsigned;
 use crate::core::buffer::Buffer;
-use crate::core::formats::Transfer;
+use crate::core::formats::{InternalFormat, Transfer, Uses};
 use crate::core::pixels::{Footprint, Memory};
 use crate::core::texture::{Shape, Slot, TexImage, Texture, TextureRef};
 use crate::core::{Context, Ref};
@@ -26,6 +26,12 @@ pub fn find_transfer(context: &Context, format: u32, kind: u32) -> Result<&'stat
     check_format_and_type(context, format, kind)?;
     let transfer = Transfer::all(context.features).find(|transfer| (transfer.format, transfer.kind) == (format, kind));
     transfer.ok_or_else(|| error!(INVALID_OPERATION, "{} does not go with {}", Named(format), Named(kind)))
+}
+
+/// A sized format, as a command that loads plain pixels knows them. In OpenGL ES 1, ETC1 is not among them.
+pub fn format_for_pixels(context: &Context, name: u32) -> Option<&'static InternalFormat> {
+    InternalFormat::find(context.features, name, Uses::TEXTURE)
+        .filter(|_| !(context.is_es1() && name == gl::ETC1_RGB8_OES))
 }
 
 /// The bound pixel buffer, with `address` as an offset into it; or else the client's `pointer`.

@@ -5,6 +5,17 @@ use smallvec::SmallVec;
 use crate::error::Result;
 use crate::memory::Out;
 
+/// Signed 16.16.
+#[derive(Clone, Copy)]
+#[repr(transparent)]
+pub struct Fixed(i32);
+
+impl From<Fixed> for f32 {
+    fn from(Fixed(bits): Fixed) -> Self {
+        bits as f32 / 65536.0
+    }
+}
+
 #[derive(Clone, Copy)]
 pub enum Value {
     Int(i64),
@@ -13,6 +24,8 @@ pub enum Value {
     Float(f32),
     /// A colour or depth, whose range from -1 to 1 spans the integers.
     Normalized(f32),
+    /// As a command was given it. It is scaled as a float, but not as an integer, which would be an enum.
+    Fixed(Fixed),
 }
 
 impl Value {
@@ -20,10 +33,19 @@ impl Value {
         T::from_value(self)
     }
 
+    /// A component of a colour that a command was given.
+    pub fn to_color(self) -> f32 {
+        match self {
+            Self::Int(value) => (value as f64 / f64::from(i32::MAX)).max(-1.0) as f32,
+            _ => self.to(),
+        }
+    }
+
     fn integer(self) -> i64 {
         match self {
             Self::Int(value) => value,
             Self::Unsigned(value) => value.into(),
+            Self::Fixed(Fixed(bits)) => bits.into(),
             Self::Float(value) => value.round() as i64,
             Self::Normalized(value) => (f64::from(value.clamp(-1.0, 1.0)) * f64::from(i32::MAX)).round() as i64,
         }
@@ -42,11 +64,13 @@ macro_rules! value_from {
 
 value_from! {
     bool => Int as i64,
+    i16 => Int as i64,
     i32 => Int as i64,
     i64 => Int as i64,
     usize => Int as i64,
     u32 => Unsigned as u32,
     f32 => Float as f32,
+    Fixed => Fixed as Fixed,
 }
 
 /// A type that a query returns. `u8` is `GLboolean`.
@@ -91,7 +115,17 @@ impl Parameter for f32 {
     fn from_value(value: Value) -> Self {
         match value {
             Value::Float(value) | Value::Normalized(value) => value,
+            Value::Fixed(value) => value.into(),
             _ => value.integer() as f32,
+        }
+    }
+}
+
+impl Parameter for Fixed {
+    fn from_value(value: Value) -> Self {
+        match value {
+            Value::Unsigned(bits) => Self(bits.cast_signed()),
+            _ => Self((value.to::<f32>() * 65536.0).round() as i32),
         }
     }
 }
@@ -107,7 +141,15 @@ pub fn many(values: impl IntoIterator<Item = impl Into<Value>>) -> Values {
     Values(values.into_iter().map(Into::into).collect())
 }
 
+pub fn color(components: [f32; 4]) -> Values {
+    many(components.map(Value::Normalized))
+}
+
 impl Values {
+    pub fn map(self, convert: impl Fn(Value) -> Value) -> Self {
+        many(self.0.into_iter().map(convert))
+    }
+
     pub fn write<T: Parameter>(self, mut out: Out<T>) -> Result {
         out.extend(self.0.into_iter().map(T::from_value));
         Ok(())

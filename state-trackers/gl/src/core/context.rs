@@ -13,6 +13,7 @@ use super::debug::{Debug, Message};
 use super::executable::Executable;
 use super::feedback::Feedback;
 use super::fixed::FixedState;
+use super::fixed_function::{FixedFunction, MAX_UNITS, location};
 use super::framebuffer::{Framebuffer, Renderbuffer};
 use super::names::Names;
 use super::pixels::PixelStore;
@@ -76,6 +77,7 @@ pub struct Context {
     pub error: u32,
     pub debug: Debug,
     pub fixed: FixedState,
+    pub fixed_function: Box<FixedFunction>,
     pub pack: PixelStore,
     pub unpack: PixelStore,
     pub buffers: BufferBindings,
@@ -106,8 +108,9 @@ impl Context {
         let device = shared.device.clone();
         let caps = device.caps().clone();
         let limits = limits::shader_limits(&caps);
-        Ok(Self {
+        let mut context = Self {
             features: version.features(),
+            fixed_function: Box::new(FixedFunction::new(&caps)),
             version,
             desc,
             caps,
@@ -140,7 +143,25 @@ impl Context {
             feedback: 0,
             is_capturing: false,
             queries: Queries::default(),
-        })
+        };
+        if context.has_fixed_function() {
+            context.units.truncate(MAX_UNITS);
+            context.fixed.enabled.point_sprite = false;
+            context.current_values[location::COLOR] = CurrentValue::Float([1.0; 4]);
+            context.current_values[location::NORMAL] = CurrentValue::Float([0.0, 0.0, 1.0, 1.0]);
+        }
+        Ok(context)
+    }
+
+    /// Whether a draw without a program uses fixed-function vertex and fragment processing.
+    #[inline]
+    pub fn has_fixed_function(&self) -> bool {
+        self.is_es1()
+    }
+
+    #[inline]
+    pub fn is_es1(&self) -> bool {
+        self.features.any_of(Features::VERSION_ES_CM_1_0)
     }
 
     pub fn set_drawables(&mut self, drawables: Option<Drawables>) {
@@ -158,7 +179,11 @@ impl Context {
 
     /// The active unit's texture of one kind.
     pub fn bound_texture(&self, kind: pipe::TextureKind) -> &TextureRef {
-        self.units[self.active_unit].textures[kind as usize].as_ref().unwrap_or(&self.default_textures[kind as usize])
+        self.texture_in(self.active_unit, kind)
+    }
+
+    pub fn texture_in(&self, unit: usize, kind: pipe::TextureKind) -> &TextureRef {
+        self.units[unit].textures[kind as usize].as_ref().unwrap_or(&self.default_textures[kind as usize])
     }
 
     pub fn record_error(&mut self, function: &str, error: &Error) {

@@ -1,9 +1,11 @@
-//! The GL enums that stand for `pipe`'s.
+//! The GL enums that stand for `pipe`'s and the tracker's own.
 
 use tepui_pipe::{
     BlendFactor, BlendOp, Compare, IndexType, StencilOp, Swizzle, TextureKind, Topology, VertexType, Wrap,
 };
 
+use super::fixed_function::texturing::{EnvMode, Function, Operand, TexGen};
+use super::fixed_function::{FogMode, MatrixMode};
 use crate::error::Result;
 use crate::gl;
 
@@ -123,5 +125,43 @@ gl_enums! {
         CONSTANT_ALPHA => ConstantAlpha,
         ONE_MINUS_CONSTANT_ALPHA => OneMinusConstantAlpha,
         SRC_ALPHA_SATURATE => SrcAlphaSaturate,
+    }
+    MatrixMode, "a matrix mode" {
+        MODELVIEW => Modelview,
+        PROJECTION => Projection,
+        TEXTURE => Texture,
+    }
+    FogMode, "a fog mode" {
+        LINEAR => Linear,
+        EXP => Exp,
+        EXP2 => Exp2,
+    }
+    EnvMode, "a texture function" {
+        REPLACE => Replace,
+        MODULATE => Modulate,
+        DECAL => Decal,
+        BLEND => Blend,
+        ADD => Add,
+        COMBINE => Combine,
+    }
+    Function, "a combiner's function" {
+        REPLACE => Replace,
+        MODULATE => Modulate,
+        ADD => Add,
+        ADD_SIGNED => AddSigned,
+        INTERPOLATE => Interpolate,
+        SUBTRACT => Subtract,
+        DOT3_RGB => Dot3Rgb,
+        DOT3_RGBA => Dot3Rgba,
+    }
+    Operand, "a combiner's operand" {
+        SRC_COLOR => Color,
+        ONE_MINUS_SRC_COLOR => OneMinusColor,
+        SRC_ALPHA => Alpha,
+        ONE_MINUS_SRC_ALPHA => OneMinusAlpha,
+    }
+    TexGen, "a way to generate coordinates" {
+        NORMAL_MAP_OES => NormalMap,
+        REFLECTION_MAP_OES => ReflectionMap,
     }
 }

@@ -1,8 +1,8 @@
-//! Fixed-function state as the API holds it, and what it means to `pipe`.
+//! The state of rasterisation and of the per-fragment operations as the API holds it, and what it means to `pipe`.
 
 use tepui_pipe::{
-    Blend, BlendFactor, BlendFunction, BlendOp, Caps, Changed, Compare, DepthStencil, MAX_COLOR_TARGETS, Raster, Rect,
-    StencilFace, StencilOp, TargetBlend, Viewport,
+    Blend, BlendFactor, BlendFunction, BlendOp, Caps, Changed, Compare, DepthStencil, LogicOp, MAX_COLOR_TARGETS,
+    Raster, Rect, StencilFace, StencilOp, TargetBlend, Viewport,
 };
 
 use super::limits::MAX_CLIP_DISTANCES;
@@ -26,10 +26,16 @@ pub struct Enables {
     pub depth_test: bool,
     /// Colours are always rounded to the nearest value, which the specification allows of dithering.
     pub dither: bool,
+    pub line_smooth: bool,
+    pub logic_op: bool,
+    pub multisample: bool,
+    /// Always on in an API that has no such switch.
+    pub point_sprite: bool,
     pub polygon_offset: bool,
     pub primitive_restart: bool,
     pub rasterizer_discard: bool,
     pub alpha_to_coverage: bool,
+    pub alpha_to_one: bool,
     pub sample_coverage: bool,
     pub scissor_test: bool,
     pub stencil_test: bool,
@@ -79,6 +85,7 @@ pub struct FixedState {
     /// For colour, then for alpha.
     pub blend: [BlendFunction; 2],
     pub blend_color: [f32; 4],
+    pub logic_op: LogicOp,
     pub color_mask: u8,
     pub clear_color: [f32; 4],
     pub clear_depth: f32,
@@ -91,7 +98,7 @@ impl Default for FixedState {
     fn default() -> Self {
         let ops = [StencilOp::Keep; 3];
         Self {
-            enabled: Enables { dither: true, ..Enables::default() },
+            enabled: Enables { dither: true, multisample: true, point_sprite: true, ..Enables::default() },
             viewport: [0; 4],
             scissor: [0; 4],
             depth_range: [0.0, 1.0],
@@ -107,6 +114,7 @@ impl Default for FixedState {
             stencil: [Stencil { compare: Compare::Always, reference: 0, read_mask: !0, write_mask: !0, ops }; 2],
             blend: [BlendFunction { op: BlendOp::Add, source: BlendFactor::One, target: BlendFactor::Zero }; 2],
             blend_color: [0.0; 4],
+            logic_op: LogicOp((gl::COPY - gl::CLEAR) as u8),
             color_mask: 0xf,
             clear_color: [0.0; 4],
             clear_depth: 1.0,
@@ -137,6 +145,10 @@ impl FixedState {
         self.enabled.scissor_test.then(|| rect(self.scissor))
     }
 
+    pub fn is_multisampled(&self, samples: u32) -> bool {
+        self.enabled.multisample && samples > 1
+    }
+
     pub fn pipe_raster(&self, caps: &Caps, samples: u32) -> Raster {
         let enabled = &self.enabled;
         let covered = (1u64 << (self.coverage_value * samples as f32).round() as u32) - 1;
@@ -150,9 +162,12 @@ impl FixedState {
             offset_factor: if enabled.polygon_offset { self.offset_factor } else { 0.0 },
             offset_units: if enabled.polygon_offset { self.offset_units } else { 0.0 },
             line_width: self.line_width.clamp(1.0, caps.max_line_width),
-            alpha_to_coverage: enabled.alpha_to_coverage,
-            masked_samples: if enabled.sample_coverage { masked as u32 } else { 0 },
-            ..Raster::default()
+            alpha_to_coverage: enabled.alpha_to_coverage && enabled.multisample,
+            masked_samples: if enabled.sample_coverage && enabled.multisample { masked as u32 } else { 0 },
+            alpha_to_one: enabled.alpha_to_one && enabled.multisample,
+            single_sample: !enabled.multisample,
+            round_points: !enabled.point_sprite,
+            smooth_lines: enabled.line_smooth && !self.is_multisampled(samples),
         }
     }
 
@@ -177,8 +192,8 @@ impl FixedState {
     #[inline]
     pub fn update_blend(&self, blend: &mut Blend) -> bool {
         let target = TargetBlend {
-            functions: self.enabled.blend.then_some(self.blend),
-            logic_op: None,
+            functions: (self.enabled.blend && !self.enabled.logic_op).then_some(self.blend),
+            logic_op: self.enabled.logic_op.then_some(self.logic_op),
             write_mask: self.color_mask,
         };
         let differs = blend.targets[0] != target || blend.constant != self.blend_color;

@@ -9,6 +9,7 @@ use super::formats::InternalFormat;
 use super::texture::{Slot, TextureRef};
 use super::{Context, Gpu, Ref};
 use crate::error::Result;
+use crate::features::Features;
 use crate::{Drawable, gl};
 
 #[derive(Default)]
@@ -207,6 +208,9 @@ impl Context {
             return Err(gl::FRAMEBUFFER_UNSUPPORTED);
         }
         let size = all().map(Image::size).fold([u32::MAX; 2], |a, b| [a[0].min(b[0]), a[1].min(b[1])]);
+        if self.features.any_of(Features::OES_framebuffer_object) && all().any(|image| image.size() != size) {
+            return Err(gl::FRAMEBUFFER_INCOMPLETE_DIMENSIONS);
+        }
         Ok(Targets { images, size, samples })
     }
 

@@ -8,6 +8,7 @@ pub mod enums;
 pub mod executable;
 pub mod feedback;
 pub mod fixed;
+pub mod fixed_function;
 pub mod formats;
 pub mod framebuffer;
 pub mod limits;

@@ -97,6 +97,10 @@ pub struct Texture {
     parameters: ViewParameters,
     /// 0 unless the storage is immutable.
     pub immutable_levels: u32,
+    /// Whether a change to the base level makes the other levels anew.
+    pub generates_mipmaps: bool,
+    /// The x, y, width and height that `OES_draw_texture` draws.
+    pub crop: [i32; 4],
     images: Vec<Option<TexImage>>,
     home: Option<Home>,
     /// The inner `None` is an incomplete texture.
@@ -116,6 +120,8 @@ impl Texture {
             sampler: SamplerState::default(),
             parameters: ViewParameters { base_level: 0, max_level: 1000, swizzle: Swizzle::IDENTITY },
             immutable_levels: 0,
+            generates_mipmaps: false,
+            crop: [0; 4],
             images: Vec::new(),
             home: None,
             view: None,
@@ -344,6 +350,15 @@ impl Texture {
             gpu.pipe.generate_mipmaps(&home.texture, first - home.first_level..=last - home.first_level)?;
             self.adopt_levels(home, levels, is_unsized);
             shared.image_changed();
+        }
+        Ok(())
+    }
+
+    /// Call this when a command has changed an image.
+    pub fn follow_change(&mut self, gpu: &mut Gpu, shared: &Shared, slot: Slot) -> Result {
+        let can_be_written = |image: &TexImage| image.place.as_ref().is_some_and(|p| !p.format().info().compressed);
+        if self.generates_mipmaps && slot.level == self.base_level() && self.image(slot).is_some_and(can_be_written) {
+            self.generate_mipmaps(gpu, shared)?;
         }
         Ok(())
     }

@@ -7,13 +7,19 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
 use tepui_glsl::{SamplerDim, SamplerType};
-use tepui_pipe::{self as pipe, Attribute, BufferRange, BufferRef, Changed, DrawState, SampledTexture, TextureKind};
+use tepui_pipe::{
+    self as pipe, Attribute, BufferRange, BufferRef, Changed, DrawState, SampledTexture, TextureKind, Topology,
+};
 
 use super::Context;
+use super::fixed_function::Shape;
 use super::framebuffer::{Binding, DEPTH, STENCIL};
 use super::shared::Epoch;
 use super::vertex_array::set_bits;
 use crate::error::Result;
+
+/// Always stale once fixed-function processing has drawn, since its program depends on what is drawn.
+const SHAPE: Changed = Changed::from_bits_retain(1 << 31);
 
 /// Where indexed draws find their indices.
 #[derive(Default)]
@@ -170,13 +176,13 @@ impl Context {
         Ok(())
     }
 
-    /// Brings the whole draw state up to date. False if there is no program to draw with.
+    /// Brings the whole draw state up to date. False if there is nothing to draw with.
     #[inline(always)]
-    pub fn prepare_draw(&mut self) -> Result<bool> {
+    pub fn prepare_draw(&mut self, topology: Topology) -> Result<bool> {
         if self.derived.stale.is_empty() && self.derived.epoch == self.shared.epoch() {
             return Ok(true);
         }
-        self.derive_draw_state()
+        self.derive_draw_state(topology)
     }
 
     /// Brings the draw state's framebuffer up to date.
@@ -187,15 +193,32 @@ impl Context {
     }
 
     #[inline(never)]
-    fn derive_draw_state(&mut self) -> Result<bool> {
+    fn derive_draw_state(&mut self, topology: Topology) -> Result<bool> {
         self.prepare_framebuffer()?;
-        if self.executable.is_none() {
-            return Ok(false);
-        }
+        let Some(read) = self.executable.as_ref().map(|executable| executable.attribute_mask) else {
+            return if self.has_fixed_function() { self.derive_without_program(topology.into()) } else { Ok(false) };
+        };
         self.refresh(Changed::PROGRAM | Changed::UNIFORMS, Self::derive_program)?;
-        self.refresh(Changed::ATTRIBUTES, Self::derive_attributes)?;
+        self.refresh(Changed::ATTRIBUTES, |context| context.derive_attributes(read))?;
         self.refresh(Changed::UNIFORM_BUFFERS, Self::derive_uniform_buffers)?;
         self.refresh(Changed::TEXTURES, Self::derive_textures)?;
+        self.derive_operations()?;
+        Ok(true)
+    }
+
+    /// The framebuffer is up to date.
+    #[inline(never)]
+    pub(super) fn derive_without_program(&mut self, shape: Shape) -> Result<bool> {
+        let Some(read) = self.derive_fixed_function(shape)? else { return Ok(false) };
+        self.refresh(Changed::ATTRIBUTES, |context| context.derive_attributes(read))?;
+        self.derive_operations()?;
+        self.invalidate(SHAPE);
+        Ok(true)
+    }
+
+    /// Derives what does not depend on the program.
+    #[inline(always)]
+    fn derive_operations(&mut self) -> Result {
         // Gathering a texture's images may have moved one that is attached.
         self.prepare_framebuffer()?;
 
@@ -219,7 +242,7 @@ impl Context {
         }
         // Only news from the share group can have made these stale again.
         *stale &= Changed::ATTRIBUTES | Changed::UNIFORM_BUFFERS | Changed::TEXTURES;
-        Ok(true)
+        Ok(())
     }
 
     #[inline(never)]
@@ -259,8 +282,7 @@ impl Context {
     }
 
     #[inline]
-    fn derive_attributes(&mut self) -> Result {
-        let read = self.executable.as_ref().map_or(0, |executable| executable.attribute_mask);
+    fn derive_attributes(&mut self, read: u32) -> Result {
         let derived = &mut self.derived;
         for location in set_bits(read & !derived.fresh_attributes) {
             let array = &self.vertex_arrays[self.vertex_array].attributes[location];
@@ -332,6 +354,19 @@ impl Context {
         }
         derived.stale_units = 0;
         Ok(())
+    }
+
+    /// Fills the texture slots, for a generated program.
+    pub(super) fn store_textures(&mut self, textures: impl ExactSizeIterator<Item = Option<SampledTexture>>) {
+        let Derived { state, changed, slots, .. } = &mut self.derived;
+        slots.clear();
+        if state.textures.len() != textures.len() {
+            state.textures.resize(textures.len(), None);
+            *changed |= Changed::TEXTURES;
+        }
+        for (place, texture) in state.textures.iter_mut().zip(textures) {
+            *changed |= store(place, texture, both(same_texture), Changed::TEXTURES);
+        }
     }
 
     #[inline(never)]

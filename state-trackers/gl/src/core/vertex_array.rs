@@ -59,6 +59,10 @@ pub enum CurrentValue {
 }
 
 impl CurrentValue {
+    pub fn floats(self) -> [f32; 4] {
+        self.bits().map(f32::from_bits)
+    }
+
     pub fn bits(self) -> [u32; 4] {
         match self {
             Self::Float(values) => values.map(f32::to_bits),
