@@ -70,7 +70,7 @@ fn filtering_keeps_infinities() {
         tepui_tests::texture(TEXTURE_2D);
         let texels = [[f32::INFINITY, 2.0, f32::INFINITY, 1.0], [f32::INFINITY, f32::INFINITY, 3.0, 1.0]];
         TexImage2D(TEXTURE_2D, 0, RGBA32F as i32, 2, 1, 0, RGBA, FLOAT, address(&texels));
-        parameters(TEXTURE_2D, &[(TEXTURE_MIN_FILTER, LINEAR)]);
+        parameters(TEXTURE_2D, &[(TEXTURE_MAG_FILTER, LINEAR)]);
         program(
             COVER,
             "uniform highp sampler2D image; uniform float s; out vec4 color; void main() { color = texture(image, vec2(s, 0.5)); }",
@@ -92,6 +92,7 @@ fn a_cubes_corner_is_the_mean_of_its_three_faces() {
         );
         for format in [RGBA8, SRGB8_ALPHA8] {
             tepui_tests::texture(TEXTURE_CUBE_MAP);
+            parameters(TEXTURE_CUBE_MAP, &[(TEXTURE_MAG_FILTER, LINEAR)]);
             for (face, color) in
                 [RED_PIXEL, GREEN_PIXEL, BLUE_PIXEL].into_iter().flat_map(|color| [color, BLACK_PIXEL]).enumerate()
             {
