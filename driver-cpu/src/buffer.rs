@@ -7,6 +7,7 @@ use std::sync::{Arc, Mutex, MutexGuard};
 use tepui_pipe::{self as pipe, BufferRef, Result};
 
 use crate::memory::Memory;
+use crate::pool::Ticket;
 use crate::{lock, own};
 
 pub struct Buffer {
@@ -20,11 +21,13 @@ pub struct Storage {
     pub feeds_vertices: bool,
     /// Spans all that is bound as uniforms.
     pub uniform_range: Range<usize>,
+    /// Of the last dispatch that uses it.
+    pub last_dispatch: Ticket,
 }
 
 impl Storage {
-    pub fn new(size: usize) -> Result<Self> {
-        Ok(Self { memory: Arc::new(Memory::new(size)?), feeds_vertices: false, uniform_range: 0..0 })
+    pub fn new(memory: Memory) -> Self {
+        Self { memory: Arc::new(memory), feeds_vertices: false, uniform_range: 0..0, last_dispatch: 0 }
     }
 
     pub fn note_uniforms(&mut self, range: Range<usize>) {
@@ -48,7 +51,11 @@ impl Storage {
 
 impl Buffer {
     pub fn new(size: usize) -> Result<Self> {
-        Ok(Self { size, storage: Mutex::new(Storage::new(size)?) })
+        Memory::new(size).map(Self::of)
+    }
+
+    pub fn of(memory: Memory) -> Self {
+        Self { size: memory.size(), storage: Mutex::new(Storage::new(memory)) }
     }
 
     pub fn storage(buffer: &BufferRef) -> MutexGuard<'_, Storage> {

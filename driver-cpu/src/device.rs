@@ -1,14 +1,16 @@
 //! The device, and what its contexts share.
 
 use std::num::NonZero;
+use std::ptr::NonNull;
 use std::sync::atomic::AtomicU64;
 use std::sync::{Arc, Mutex};
 use std::time::Instant;
 
+use tepui_ir::ComputeShader;
 use tepui_pipe::format::Numeric;
 use tepui_pipe::{
-    self as pipe, BufferRef, Caps, DeviceRef, Format, Isa, ProgramDesc, ProgramRef, Result, Settings, TextureDesc,
-    TextureRef, Usage, float_mode,
+    self as pipe, BufferRef, Caps, DeviceRef, Format, Isa, KernelRef, ProgramDesc, ProgramRef, Result, Settings,
+    TextureDesc, TextureRef, Usage, float_mode,
 };
 use tepui_translators::Target;
 
@@ -17,8 +19,10 @@ use crate::arena::Arena;
 use crate::buffer::Buffer;
 use crate::codegen::blit::BlitKey;
 use crate::codegen::setup;
+use crate::compute;
 use crate::context::Context;
 use crate::geometry::{Bins, MAX_LINE_WIDTH, MAX_POINT_SIZE};
+use crate::memory::Memory;
 use crate::pool::Pool;
 use crate::program::{MAX_UNIFORM_BUFFER_SIZE, Program};
 use crate::texture::{Handle, Texture};
@@ -69,6 +73,7 @@ pub fn create_device(settings: &Settings) -> std::result::Result<DeviceRef, Stri
         max_uniform_buffers: 15,
         max_uniform_buffer_size: MAX_UNIFORM_BUFFER_SIZE,
         uniform_buffer_alignment: 16,
+        compute: Some(compute::caps(target, threads)),
     };
     Ok(Arc::new(Device { caps, shared: Arc::new(shared) }))
 }
@@ -110,6 +115,11 @@ impl pipe::Device for Device {
         Ok(Arc::new(Buffer::new(size)?))
     }
 
+    unsafe fn import_buffer(&self, start: NonNull<u8>, size: usize) -> Option<BufferRef> {
+        // SAFETY: the caller's promise, and commands hold the memory that they use.
+        Some(Arc::new(Buffer::of(unsafe { Memory::borrowed(start, size) }?)))
+    }
+
     fn create_texture(&self, desc: &TextureDesc) -> Result<TextureRef> {
         Ok(Arc::new(Handle(Arc::new(Texture::new(desc)?))))
     }
@@ -117,6 +127,10 @@ impl pipe::Device for Device {
     fn create_program(&self, desc: ProgramDesc) -> Result<ProgramRef> {
         let _mode = float_mode::Guard::new();
         Ok(Arc::new(Program::new(desc)?))
+    }
+
+    fn create_kernel(&self, shader: ComputeShader) -> Result<KernelRef> {
+        Ok(Arc::new(compute::Kernel::new(shader)?))
     }
 
     fn create_context(&self) -> Result<Box<dyn pipe::Context>> {

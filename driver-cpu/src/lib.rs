@@ -10,6 +10,7 @@ mod blit;
 mod buffer;
 mod codegen;
 mod command;
+mod compute;
 mod context;
 mod device;
 mod geometry;

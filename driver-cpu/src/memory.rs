@@ -7,16 +7,18 @@ use tepui_pipe::{Error, Result};
 
 use crate::abi::Address;
 
-const ALIGNMENT: usize = 64;
+/// That of OpenCL's largest type.
+const ALIGNMENT: usize = 128;
+const CACHE_LINE: usize = 64;
 /// Vector loads may read this far past the end.
 const PADDING: usize = 64;
 /// Generated code holds offsets in signed 32-bit lanes.
-const MAX_SIZE: usize = i32::MAX as usize - PADDING;
+pub const MAX_SIZE: usize = i32::MAX as usize - PADDING;
 
 /// Zeroed at first. The order of commands, not a lock, decides who may touch it.
 pub struct Memory {
-    allocation: NonNull<u8>,
-    layout: Layout,
+    /// `None` if the bytes are the application's.
+    allocation: Option<(NonNull<u8>, Layout)>,
     start: Address,
     size: usize,
 }
@@ -36,7 +38,15 @@ impl Memory {
         // SAFETY: the layout is not empty.
         let allocation = NonNull::new(unsafe { alloc_zeroed(layout) }).ok_or(Error::OutOfMemory)?;
         let start = Address::of(allocation.as_ptr()).plus(allocation.align_offset(ALIGNMENT));
-        Ok(Self { allocation, layout, start, size })
+        Ok(Self { allocation: Some((allocation, layout)), start, size })
+    }
+
+    /// It has no padding, so only kernels and the host may use it.
+    ///
+    /// # Safety
+    /// The bytes outlive it.
+    pub unsafe fn borrowed(start: NonNull<u8>, size: usize) -> Option<Self> {
+        (size <= MAX_SIZE).then(|| Self { allocation: None, start: Address::of(start.as_ptr()), size })
     }
 
     pub fn size(&self) -> usize {
@@ -70,8 +80,10 @@ impl Memory {
 
 impl Drop for Memory {
     fn drop(&mut self) {
-        // SAFETY: allocated in `new` with this layout.
-        unsafe { dealloc(self.allocation.as_ptr(), self.layout) }
+        if let Some((allocation, layout)) = self.allocation {
+            // SAFETY: allocated in `new` with this layout.
+            unsafe { dealloc(allocation.as_ptr(), layout) }
+        }
     }
 }
 
@@ -80,7 +92,7 @@ impl Drop for Memory {
 #[inline(always)]
 pub fn prefetch(start: *const u8, len: usize) {
     use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
-    for line in (0..len).step_by(ALIGNMENT) {
+    for line in (0..len).step_by(CACHE_LINE) {
         // SAFETY: every x86-64 has the instruction, and it never faults.
         unsafe { _mm_prefetch::<_MM_HINT_T0>(start.wrapping_add(line).cast()) };
     }

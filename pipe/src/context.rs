@@ -6,7 +6,10 @@ use std::ptr::NonNull;
 use std::sync::Arc;
 use std::time::Duration;
 
-use crate::{Blit, BufferRef, Changed, Clear, Draw, DrawState, Framebuffer, PixelLayout, Region, Result, TextureRef};
+use crate::{
+    Blit, BufferRef, Changed, Clear, Dispatch, Draw, DrawState, Framebuffer, LaunchRef, PixelLayout, Region, Result,
+    TextureRef,
+};
 
 /// What the host means to do with a buffer's bytes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -23,7 +26,7 @@ pub enum Access {
 /// A buffer's bytes in host memory. They stay valid for as long as this lives, and what was written
 /// to them is seen by the commands given after it is dropped.
 pub trait Mapping: Send + Sync {
-    /// The start of the mapped range. The start of the buffer is aligned to 64 bytes.
+    /// The start of the mapped range. The start of the buffer is aligned to 128 bytes, unless it was imported.
     fn pointer(&self) -> NonNull<u8>;
 }
 
@@ -91,7 +94,15 @@ pub trait Context: Send {
     /// The two ranges do not overlap.
     fn copy_buffer(&mut self, from: &BufferRef, source: Range<usize>, to: &BufferRef, offset: usize) -> Result<()>;
 
+    /// The range's length is a multiple of the pattern's.
+    fn fill_buffer(&mut self, buffer: &BufferRef, range: Range<usize>, pattern: &[u8]) -> Result<()>;
+
+    /// Waits for the dispatches that use the buffer, from any context, unless `access` says not to. So do
+    /// the calls above, which have finished when they return.
     fn map_buffer(&mut self, buffer: &BufferRef, range: Range<usize>, access: Access) -> Result<Box<dyn Mapping>>;
+
+    /// Starts at once, with no flush. Too much private or local memory is [`crate::Error::OutOfMemory`].
+    fn dispatch(&mut self, dispatch: &Dispatch<'_>) -> Result<LaunchRef>;
 
     /// At most one query of each kind is open.
     fn begin_query(&mut self, kind: QueryKind) -> QueryRef;

@@ -1,9 +1,15 @@
 //! A device: what it can do, and the objects that its contexts share.
 
 use std::fmt;
+use std::ptr::NonNull;
 use std::sync::Arc;
 
-use crate::{BufferRef, Context, Format, ProgramDesc, ProgramRef, ReadBack, Surface, TextureDesc, TextureRef};
+use tepui_ir::ComputeShader;
+
+use crate::{
+    BufferRef, ComputeCaps, Context, Format, KernelRef, ProgramDesc, ProgramRef, ReadBack, Surface, TextureDesc,
+    TextureRef,
+};
 
 /// Why a valid call could not be carried out.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -49,6 +55,8 @@ pub struct Caps {
     pub max_uniform_buffers: u32,
     pub max_uniform_buffer_size: u32,
     pub uniform_buffer_alignment: u32,
+    /// `None` if it runs no kernels.
+    pub compute: Option<ComputeCaps>,
 }
 
 /// A way of using a texture.
@@ -70,10 +78,23 @@ pub trait Device: Send + Sync + 'static {
     /// `size` may be zero.
     fn create_buffer(&self, size: usize) -> Result<BufferRef>;
 
+    /// A buffer whose bytes are the caller's own, if the device can work on them where they are. Its
+    /// mappings then point at them.
+    ///
+    /// # Safety
+    /// They stay valid until the buffer is dropped and the commands that use it have finished.
+    unsafe fn import_buffer(&self, _start: NonNull<u8>, _size: usize) -> Option<BufferRef> {
+        None
+    }
+
     fn create_texture(&self, desc: &TextureDesc) -> Result<TextureRef>;
 
     /// Takes the shaders as the front end's linker left them, and optimises them.
     fn create_program(&self, desc: ProgramDesc) -> Result<ProgramRef>;
+
+    /// Takes a kernel as the front end left it. It is quick: it checks the compiler's limits, and leaves
+    /// the rest to the first dispatch.
+    fn create_kernel(&self, shader: ComputeShader) -> Result<KernelRef>;
 
     fn create_context(&self) -> Result<Box<dyn Context>>;
 

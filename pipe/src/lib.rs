@@ -13,6 +13,7 @@
 //! - A call that fails has changed nothing.
 
 mod command;
+mod compute;
 mod context;
 mod device;
 pub mod float_mode;
@@ -24,6 +25,7 @@ mod surface;
 pub mod upload;
 
 pub use command::*;
+pub use compute::*;
 pub use context::*;
 pub use device::*;
 pub use format::Format;

@@ -193,6 +193,9 @@ operations! { x;
     IAdd "iadd": Int(2), true => x.a.wrapping_add(x.b);
     ISub "isub": Int(2), false => x.a.wrapping_sub(x.b);
     IMul "imul": Int(2), true => x.a.wrapping_mul(x.b);
+    /// The high half of the product.
+    UMulHigh "umul_high": Int(2), true => ((u128::from(x.a) * u128::from(x.b)) >> x.from.bits()) as u64;
+    SMulHigh "smul_high": Int(2), true => x.expansion();
     /// Division by zero gives all ones, and overflow wraps.
     SDiv "sdiv": Int(2), false => if x.b == 0 { u64::MAX } else { x.signed().0.wrapping_div(x.signed().1) as u64 };
     /// Division by zero gives all ones.
@@ -209,6 +212,10 @@ operations! { x;
     Shl "shl": Int(2), false => x.a << x.shift();
     UShr "ushr": Int(2), false => x.a >> x.shift();
     SShr "sshr": Int(2), false => (x.signed().0 >> x.shift()) as u64;
+    RotateLeft "rotate_left": Int(2), false => x.expansion();
+    /// The width, for zero.
+    LeadingZeros "leading_zeros": Int(1), false => x.a.leading_zeros() - (64 - x.from.bits());
+    CountOnes "count_ones": Int(1), false => x.a.count_ones();
     And "and": Logic(2), true => x.a & x.b;
     Or "or": Logic(2), true => x.a | x.b;
     Xor "xor": Logic(2), true => x.a ^ x.b;

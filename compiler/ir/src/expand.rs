@@ -13,6 +13,11 @@ pub fn expand<'b>(op: Alu, to: Type, args: &[Val<'b>]) -> Option<Val<'b>> {
     Some(match op {
         Alu::SRem => a - a.apply(Alu::SDiv, b) * b,
         Alu::URem => a - a.apply(Alu::UDiv, b) * b,
+        Alu::SMulHigh => {
+            let where_negative = |one: Val<'b>, other| one.apply(Alu::SShr, to.bits() - 1) & other;
+            a.apply(Alu::UMulHigh, b) - where_negative(a, b) - where_negative(b, a)
+        }
+        Alu::RotateLeft => (a << b) | (a >> (0 - b)),
         Alu::INeg => 0 - a,
         Alu::IAbs => a.max(0 - a),
         Alu::Mad => a.fma(b, args[2]),

@@ -7,6 +7,7 @@
 
 mod alu;
 mod build;
+mod compute;
 pub mod expand;
 mod function;
 mod op;
@@ -18,6 +19,7 @@ mod validate;
 
 pub use alu::{Alu, Signature};
 pub use build::{Builder, FunctionBuilder, Operand, Val, Vals};
+pub use compute::*;
 pub use function::*;
 pub use op::*;
 pub use shader::*;

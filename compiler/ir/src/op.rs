@@ -1,6 +1,6 @@
 //! What an instruction can do besides arithmetic.
 
-use crate::{Alu, FunctionId, Variable};
+use crate::{Action, Alu, Atomic, FunctionId, ImageOp, MemoryOp, Object, Variable};
 
 crate::named_enum! {
     /// Which rewrites may change a float operation's result.
@@ -191,19 +191,42 @@ pub enum Op {
     /// it may still run, to serve its neighbours' derivatives.
     Discard,
     Call(FunctionId),
+    /// Takes a host address, an aligned offset and the operands. Active lanes take turns, lowest first.
+    /// Unless it is `shared`, no other thread touches the memory.
+    Atomic {
+        op: Atomic,
+        shared: bool,
+    },
+    /// A pointer to the start of an object, which is null if nothing is bound to it.
+    AddressOf(Object),
+    /// An object's size in bytes, as an `i32`.
+    SizeOf(Object),
+    Memory(MemoryOp),
+    /// Reports an access that is not made. It has no operands.
+    Fault(MemoryOp),
+    Image(ImageOp),
+    /// Waits for the work-items of the group that have not returned, and orders all their accesses.
+    Barrier,
+    /// Keeps a work-item's accesses before it from being seen after those that follow it.
+    Fence,
 }
 
 impl Op {
     /// Whether it must run even if nothing uses its results.
     pub fn has_effect(self) -> bool {
-        matches!(self, Self::Set(_) | Self::Store(_) | Self::StoreRows(_) | Self::Discard | Self::Call(_))
+        match self {
+            Self::Memory(op) => op.action != Action::Read,
+            Self::Image(op) => op == ImageOp::Write,
+            Self::Set(_) | Self::Store(_) | Self::StoreRows(_) | Self::Atomic { .. } => true,
+            _ => matches!(self, Self::Discard | Self::Call(_) | Self::Fault(_) | Self::Barrier | Self::Fence),
+        }
     }
 
     /// Whether it gives the same results for the same operands anywhere, and is safe anywhere.
     pub fn is_pure(self) -> bool {
         match self {
             Self::Load(access) | Self::LoadRows(access) => access.invariant,
-            Self::Get(_) | Self::Lanes(Lanes::Ballot) => false,
+            Self::Get(_) | Self::Lanes(Lanes::Ballot) | Self::Memory(_) | Self::Image(ImageOp::Read) => false,
             _ => !self.has_effect(),
         }
     }

@@ -11,7 +11,8 @@ use cranelift_entity::SecondaryMap;
 
 use crate::Type::{Bool, F32, I32, I64};
 use crate::{
-    Access, Block, Exit, Function, InstData, Lanes, Lookup, Loop, Module, Node, Op, Space, TextureOp, Type, Value,
+    Access, Action, Atomic, Block, Exit, Function, ImageOp, InstData, Lanes, Lookup, Loop, Module, Node, Op, Space,
+    TextureOp, Type, Value,
 };
 
 /// Says what is wrong with the first function that breaks an invariant.
@@ -148,6 +149,14 @@ impl Checker<'_> {
             Op::Texture(op) => texture_allows(op, args, results),
             Op::DerivativeX | Op::DerivativeY => is(&[F32], &[F32]),
             Op::Discard => is(&[Bool], &[]),
+            Op::Atomic { op, .. } => {
+                args.strip_prefix(&[I64, I32]).is_some_and(|args| atomic_allows(op, args, results))
+            }
+            Op::AddressOf(_) => is(&[], &[I32]) || is(&[], &[I64]),
+            Op::SizeOf(_) => is(&[], &[I32]),
+            Op::Memory(op) => memory_allows(op.action, args, results),
+            Op::Image(op) => image_allows(op, args, results),
+            Op::Fault(_) | Op::Barrier | Op::Fence => is(&[], &[]),
             Op::Call(id) => self
                 .module
                 .functions
@@ -167,6 +176,30 @@ fn access_allows(access: Access, rows: bool, address: &[Type], values: &[Type]) 
         && (access.count == 1 || access.bytes == 4 && matches!(access.count, 2..=4))
         && values.len() == usize::from(access.count)
         && values.iter().all(fits)
+}
+
+fn atomic_allows(op: Atomic, operands: &[Type], results: &[Type]) -> bool {
+    matches!(results, [I32 | I64]) && operands == results.repeat(op.operand_count())
+}
+
+fn memory_allows(action: Action, args: &[Type], results: &[Type]) -> bool {
+    let [I32 | I64, operands @ ..] = args else { return false };
+    let run =
+        |values: &[Type]| matches!(values.len(), 1..=16) && values.iter().all(|&ty| ty == values[0] && ty != Bool);
+    match action {
+        Action::Read => operands.is_empty() && run(results),
+        Action::Write => results.is_empty() && run(operands),
+        Action::Atomic(op) => atomic_allows(op, operands, results),
+    }
+}
+
+fn image_allows(op: ImageOp, args: &[Type], results: &[Type]) -> bool {
+    let words = |types: &[Type], count: usize| [I32, F32].iter().any(|&ty| types == [ty].repeat(count));
+    match op {
+        ImageOp::Read => args.strip_prefix(&[I32; 2]).is_some_and(|coords| words(coords, 3)) && words(results, 4),
+        ImageOp::Write => args.strip_prefix(&[I32; 4]).is_some_and(|color| words(color, 4)) && results.is_empty(),
+        ImageOp::Query => args == [I32] && results == [I32; 5],
+    }
 }
 
 fn texture_allows(op: TextureOp, args: &[Type], results: &[Type]) -> bool {

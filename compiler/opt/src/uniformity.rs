@@ -169,7 +169,8 @@ impl Uniformity {
             Op::Lanes(Lanes::Index) => return Class::Affine(1),
             Op::ReadLane(_) if self.across_calls => {}
             Op::Lanes(Lanes::Ballot) | Op::ReadLane(_) => return Class::Uniform,
-            Op::Lanes(_) | Op::LoadRows(_) | Op::Get(_) | Op::Call(_) => return Class::Varying,
+            Op::Lanes(_) | Op::LoadRows(_) | Op::Get(_) => return Class::Varying,
+            op if op.has_effect() => return Class::Varying,
             _ => {}
         }
         let start = if inst.op.is_pure() { Class::Constant } else { Class::Uniform };

@@ -11,19 +11,19 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering;
 
 use tepui_pipe::{
-    self as pipe, Access, Blit, BufferRef, Changed, Clear, Draw, DrawState, FenceRef, Framebuffer, PixelLayout,
-    QueryKind, QueryRef, Region, Result, TextureRef, float_mode,
+    self as pipe, Access, Blit, BufferRef, Changed, Clear, Dispatch, Draw, DrawState, FenceRef, Framebuffer, LaunchRef,
+    PixelLayout, QueryKind, QueryRef, Region, Result, TextureRef, float_mode,
 };
 
 use self::bind::Bound;
-use crate::buffer::{Buffer, Mapping};
+use crate::buffer::Mapping;
 use crate::device::Shared;
 use crate::pass::OpenPass;
 use crate::pool::Ticket;
 use crate::query::{Fence, Query, QueryHandle};
 use crate::texture::Texture;
 use crate::transfer::Transfer;
-use crate::{blit, own};
+use crate::{blit, compute, own};
 
 pub struct Context {
     shared: Arc<Shared>,
@@ -173,14 +173,14 @@ impl pipe::Context for Context {
         let access = if access == Access::Write && data.len() == buffer.size() { Access::Replace } else { access };
         let memory = self.host_memory(buffer, offset..offset + data.len(), access)?;
         // SAFETY: no pending draw reads the range.
-        unsafe { memory.bytes_mut(offset, data.len()) }.copy_from_slice(data);
+        self.copy_bytes(data, unsafe { memory.bytes_mut(offset, data.len()) });
         Ok(())
     }
 
     fn read_buffer(&mut self, buffer: &BufferRef, offset: usize, data: &mut [u8]) -> Result<()> {
-        let storage = Buffer::storage(buffer);
-        // SAFETY: only transform feedback writes from other threads, and its draws finish at once.
-        data.copy_from_slice(unsafe { storage.memory.bytes(offset, data.len()) });
+        let memory = self.host_memory(buffer, offset..offset + data.len(), Access::Read)?;
+        // SAFETY: no dispatch is left to write it, and draws with transform feedback finish at once.
+        self.copy_bytes(unsafe { memory.bytes(offset, data.len()) }, data);
         Ok(())
     }
 
@@ -188,6 +188,23 @@ impl pipe::Context for Context {
         let target = self.host_memory(to, offset..offset + source.len(), Access::Write)?;
         // SAFETY: no pending draw reads the target range, and the source range is apart from it.
         self.read_buffer(from, source.start, unsafe { target.bytes_mut(offset, source.len()) })
+    }
+
+    fn fill_buffer(&mut self, buffer: &BufferRef, range: Range<usize>, pattern: &[u8]) -> Result<()> {
+        let memory = self.host_memory(buffer, range.clone(), Access::Write)?;
+        let run = pattern.repeat(range.len().min(4096).div_ceil(pattern.len()).max(1));
+        // SAFETY: no pending command uses the range.
+        self.in_parts(unsafe { memory.bytes_mut(range.start, range.len()) }, pattern.len(), |_, part| {
+            part.chunks_mut(run.len()).for_each(|piece| piece.copy_from_slice(&run[..piece.len()]));
+        });
+        Ok(())
+    }
+
+    fn dispatch(&mut self, dispatch: &Dispatch<'_>) -> Result<LaunchRef> {
+        self.submit();
+        let launch = compute::launch(&self.shared, dispatch)?;
+        self.last_submitted = launch.ticket();
+        Ok(launch)
     }
 
     fn map_buffer(

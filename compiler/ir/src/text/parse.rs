@@ -6,8 +6,9 @@ use std::str::FromStr;
 use rustc_hash::FxHashMap;
 
 use crate::{
-    Access, Alu, Block, Dimension, Exit, Function, FunctionId, If, Lanes, Lookup, Loop, Module, Node, Op, Precision,
-    Space, TextureOp, Type, Value, Values, Variable, VariableData, validate,
+    Access, Action, Alu, Atomic, Block, Dimension, Exit, Function, FunctionId, If, ImageOp, Lanes, Lookup, Loop,
+    MemoryOp, Module, Node, Object, Op, Precision, Space, TextureOp, Type, Value, Values, Variable, VariableData,
+    validate,
 };
 
 const MAX_DEPTH: usize = 256;
@@ -223,9 +224,23 @@ impl<'a> Parser<'a> {
         Ok(Access { space, bytes, count, displacement: self.number()?, invariant: self.eat("invariant") })
     }
 
+    fn object(&mut self) -> Result<Object> {
+        self.numbered('o').map(Object::from_u32)
+    }
+
+    fn memory(&mut self) -> Result<MemoryOp> {
+        let action = self.take("an action", |name| match name {
+            "read" => Some(Action::Read),
+            "write" => Some(Action::Write),
+            _ => Atomic::from_name(name).map(Action::Atomic),
+        })?;
+        self.expect("at")?;
+        Ok(MemoryOp { action, site: self.number()?, object: self.eat("in").then(|| self.object()).transpose()? })
+    }
+
     fn op(&mut self) -> Result<Op> {
         let plain = |name| Alu::from_name(name).map(Op::Alu).or(Lanes::from_name(name).map(Op::Lanes));
-        if let Some(op) = self.accept(plain) {
+        if let Some(op) = self.accept(|name| plain(name).or(ImageOp::from_name(name).map(Op::Image))) {
             return Ok(op);
         }
         Ok(match self.take("an operation", Some)? {
@@ -247,6 +262,13 @@ impl<'a> Parser<'a> {
             "ddx" => Op::DerivativeX,
             "ddy" => Op::DerivativeY,
             "discard" => Op::Discard,
+            "atomic" => Op::Atomic { op: self.take("an update", Atomic::from_name)?, shared: self.eat("shared") },
+            "address_of" => Op::AddressOf(self.object()?),
+            "size_of" => Op::SizeOf(self.object()?),
+            "memory" => Op::Memory(self.memory()?),
+            "fault" => Op::Fault(self.memory()?),
+            "barrier" => Op::Barrier,
+            "fence" => Op::Fence,
             "call" => Op::Call(FunctionId::from_u32(self.numbered('f')?)),
             name => {
                 self.at -= 1;

@@ -4,7 +4,7 @@ use std::fmt::{self, Display, Formatter};
 
 use cranelift_entity::SecondaryMap;
 
-use crate::{Access, Block, Function, Module, Node, Op, Precision, Type, Value};
+use crate::{Access, Action, Block, Function, MemoryOp, Module, Node, Op, Precision, Type, Value};
 
 impl Display for Module {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
@@ -35,6 +35,18 @@ impl Display for Access {
     }
 }
 
+impl Display for MemoryOp {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let action = match self.action {
+            Action::Read => "read",
+            Action::Write => "write",
+            Action::Atomic(op) => op.name(),
+        };
+        write!(f, "{action} at {}", self.site)?;
+        self.object.map_or(Ok(()), |object| write!(f, " in {object}"))
+    }
+}
+
 impl Display for Op {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         match self {
@@ -55,6 +67,14 @@ impl Display for Op {
             Self::DerivativeX => f.write_str("ddx"),
             Self::DerivativeY => f.write_str("ddy"),
             Self::Discard => f.write_str("discard"),
+            Self::Atomic { op, shared } => write!(f, "atomic {op}{}", flag(*shared, " shared")),
+            Self::AddressOf(object) => write!(f, "address_of {object}"),
+            Self::SizeOf(object) => write!(f, "size_of {object}"),
+            Self::Memory(op) => write!(f, "memory {op}"),
+            Self::Fault(op) => write!(f, "fault {op}"),
+            Self::Image(op) => op.fmt(f),
+            Self::Barrier => f.write_str("barrier"),
+            Self::Fence => f.write_str("fence"),
             Self::Call(function) => write!(f, "call {function}"),
         }
     }

@@ -1,0 +1,103 @@
+//! Running compute kernels.
+
+use std::any::Any;
+use std::sync::Arc;
+
+use tepui_ir::Object;
+
+use crate::{BufferRange, Fence, Format};
+
+pub type KernelRef = Arc<dyn Kernel>;
+pub type LaunchRef = Arc<dyn Launch>;
+
+/// A compute shader, ready to dispatch.
+pub trait Kernel: Any + Send + Sync {}
+
+/// A device's limits for kernels.
+#[derive(Clone, Debug)]
+pub struct ComputeCaps {
+    pub is_cpu: bool,
+    /// Work-groups that run at once.
+    pub units: u32,
+    /// Work-items that run in step.
+    pub lanes: u32,
+    /// 32 or 64.
+    pub address_bits: u32,
+    /// In all, and along any axis.
+    pub max_group_size: u32,
+    /// Work-items along one axis of a dispatch.
+    pub max_range: u64,
+    /// Bytes for one work-group.
+    pub local_memory: u32,
+    /// Bytes for one work-item.
+    pub private_memory: u32,
+    pub global_memory: u64,
+    pub max_buffer_size: u64,
+    /// The device computes with doubles, halves, denormals and 64-bit atomics.
+    pub wide_types: bool,
+}
+
+/// Pixels in a buffer.
+#[derive(Clone)]
+pub struct ImageBinding {
+    /// It holds every pixel.
+    pub range: BufferRange,
+    /// An uncompressed colour format that needs no fallback.
+    pub format: Format,
+    /// 1 to 3: how many coordinates are filtered. The third, if it is not among them, is the layer.
+    pub axes: u8,
+    /// Along each coordinate; 1 along one that the image lacks.
+    pub size: [u32; 3],
+    /// Bytes from one row to the next, and from one slice or layer to the next.
+    pub pitches: [u32; 2],
+    /// For the kernel to ask for; the driver gives them no meaning.
+    pub tags: [u32; 2],
+}
+
+/// What [`tepui_ir::Storage::Bound`] refers to.
+#[derive(Clone)]
+pub enum Binding {
+    /// `None` is a null pointer.
+    Buffer(Option<BufferRange>),
+    /// This many bytes for each work-group.
+    Local(u32),
+}
+
+/// One run of a kernel over a range of work-items. No count or size is zero.
+#[derive(Clone)]
+pub struct Dispatch<'a> {
+    pub kernel: &'a KernelRef,
+    pub dimensions: u32,
+    pub offset: [u64; 3],
+    pub groups: [u32; 3],
+    pub group_size: [u32; 3],
+    /// The contents of [`tepui_ir::Storage::Values`].
+    pub values: &'a [u8],
+    pub bindings: &'a [Binding],
+    pub images: &'a [ImageBinding],
+}
+
+/// An access that lay outside its object.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Fault {
+    /// `None` if the pointer could not be traced to one.
+    pub object: Option<Object>,
+    pub site: u32,
+    pub writes: bool,
+}
+
+/// What a finished dispatch has to tell.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Outcome {
+    /// Both by [`crate::Device::timestamp`].
+    pub started: u64,
+    pub ended: u64,
+    /// One of them, if there were any.
+    pub fault: Option<Fault>,
+}
+
+/// A dispatch that has started, and is a fence just after it.
+pub trait Launch: Fence {
+    /// `None` until it has finished.
+    fn outcome(&self) -> Option<Outcome>;
+}
