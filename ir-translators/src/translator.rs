@@ -3,7 +3,7 @@
 use std::fmt;
 
 use tepui_ir::{Access, Alu, Block, Exit, Function, If, InstData, Lanes, Loop, Node, Op, Space, Type, Val, Value};
-use tepui_ir::{Variable, expand};
+use tepui_ir::{Atomic, Variable, expand};
 
 /// Why a module cannot be translated.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -39,6 +39,8 @@ pub(crate) trait Translator {
     fn store(&mut self, access: Access, inst: &InstData) -> Result;
     fn load_rows(&mut self, access: Access, inst: &InstData) -> Result;
     fn store_rows(&mut self, access: Access, inst: &InstData) -> Result;
+    fn atomic(&mut self, op: Atomic, shared: bool, inst: &InstData) -> Result;
+    fn fence(&mut self) -> Result;
     fn lanes(&mut self, op: Lanes, inst: &InstData) -> Result;
     fn read_lane(&mut self, lane: usize, value: Value, result: Value) -> Result;
 
@@ -76,6 +78,8 @@ fn dispatch(translator: &mut impl Translator, inst: &InstData) -> Result {
         Op::Store(access) => translator.store(access, inst),
         Op::LoadRows(access) => translator.load_rows(access, inst),
         Op::StoreRows(access) => translator.store_rows(access, inst),
+        Op::Atomic { op, shared } => translator.atomic(op, shared, inst),
+        Op::Fence => translator.fence(),
         Op::Lanes(op) => translator.lanes(op, inst),
         Op::ReadLane(lane) => translator.read_lane(lane.into(), inst.args[0], inst.result()),
         op => Err(Error::unsupported(format_args!("`{op}`, which a driver must lower"))),

@@ -7,7 +7,7 @@ mod run;
 
 use cranelift_entity::SecondaryMap;
 use smallvec::SmallVec;
-use tepui_ir::{Access, Alu, Exit, Function, If, InstData, Lanes, Loop, Module, Type, Value, Variable};
+use tepui_ir::{Access, Alu, Atomic, Exit, Function, If, InstData, Lanes, Loop, Module, Type, Value, Variable};
 use tepui_opt::{Class, Uniformity};
 
 use crate::divergence::{params_are_mixed, results_are_mixed};
@@ -33,6 +33,8 @@ enum Step {
     Set { elements: Slot, last: usize, index: Slot, value: Slot },
     Load { place: Place, results: Slots },
     Store { place: Place, values: Slots },
+    Atomic { op: Atomic, ty: Type, place: Place, operands: Slots, result: Slot },
+    Fence,
     Lanes { op: Lanes, args: Slots, result: Slot },
     ReadLane { lane: usize, value: Slot, result: Slot },
     If { condition: Slot, branches: [(bool, Vec<Step>); 2], results: Join },
@@ -172,6 +174,17 @@ impl Translator for Interpreter<'_> {
 
     fn store_rows(&mut self, access: Access, inst: &InstData) -> Result {
         self.write(access, inst, false)
+    }
+
+    fn atomic(&mut self, op: Atomic, _shared: bool, inst: &InstData) -> Result {
+        let (ty, result) = (self.function.ty(inst.result()), self.slot(inst.result()));
+        let place = self.place(Access::host(ty.bits() as u8 / 8, 1), &inst.args[..2], true);
+        let operands = self.slots(&inst.args[2..]);
+        self.push(Step::Atomic { op, ty, place, operands, result })
+    }
+
+    fn fence(&mut self) -> Result {
+        self.push(Step::Fence)
     }
 
     fn lanes(&mut self, op: Lanes, inst: &InstData) -> Result {

@@ -1,6 +1,9 @@
 //! Carries out a program's steps.
 
-use tepui_ir::{Exit, Lanes, ROW_LANES};
+use std::sync::atomic::Ordering::SeqCst;
+use std::sync::atomic::{AtomicU32, AtomicU64, fence};
+
+use tepui_ir::{Atomic, Exit, Lanes, ROW_LANES, Type};
 
 use super::{Join, Place, Program, Slot, Step};
 
@@ -149,6 +152,15 @@ impl Machine<'_> {
             }
             Step::Load { ref place, ref results } => self.load(place, results, mask),
             Step::Store { ref place, ref values } => self.store(place, values, mask),
+            Step::Atomic { op, ty, ref place, ref operands, result } => {
+                self.fill(
+                    result,
+                    |m, lane| {
+                        if mask >> lane & 1 == 0 { 0 } else { m.update(op, ty, place, operands, lane) }
+                    },
+                )
+            }
+            Step::Fence => fence(SeqCst),
             Step::Lanes { op: Lanes::Ballot, ref args, result } => {
                 let bits = self.ballot(args[0]) & mask;
                 self.fill(result, |_, _| bits.into());
@@ -175,6 +187,24 @@ impl Machine<'_> {
         };
         let start = self.lane(place.base, lane).wrapping_add(offset).wrapping_add(place.access.displacement as u64);
         std::ptr::with_exposed_provenance_mut(start as usize + word * usize::from(place.access.bytes))
+    }
+
+    /// Gives the old value.
+    #[expect(unsafe_code)]
+    fn update(&self, op: Atomic, ty: Type, place: &Place, operands: &[Slot], lane: usize) -> u64 {
+        let (at, operand) = (self.address(place, lane, 0), self.lane(operands[0], lane));
+        let new = |old: u64| match op.alu() {
+            Some(alu) => alu.evaluate(ty, ty, [old, operand, 0]),
+            None if operands.get(1).is_some_and(|&expected| self.lane(expected, lane) != old) => old,
+            None => operand,
+        };
+        // SAFETY: the caller of `run` vouches for the address, which the IR says is aligned.
+        unsafe {
+            match ty {
+                Type::I64 => AtomicU64::from_ptr(at.cast()).update(SeqCst, SeqCst, new),
+                _ => AtomicU32::from_ptr(at.cast()).update(SeqCst, SeqCst, |old| new(old.into()) as u32).into(),
+            }
+        }
     }
 
     #[expect(unsafe_code)]

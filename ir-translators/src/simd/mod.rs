@@ -226,6 +226,14 @@ impl<L: Leaf> Translator for SimdTranslator<'_, L> {
         Ok(())
     }
 
+    fn atomic(&mut self, _: tepui_ir::Atomic, _: bool, _: &InstData) -> Result {
+        Err(crate::Error::unsupported("atomics"))
+    }
+
+    fn fence(&mut self) -> Result {
+        Err(crate::Error::unsupported("fences"))
+    }
+
     fn lanes(&mut self, op: Lanes, inst: &InstData) -> Result {
         let (args, result) = (&inst.args, inst.result());
         let vector = match op {
