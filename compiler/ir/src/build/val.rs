@@ -36,7 +36,7 @@ macro_rules! literal_operands {
         }
     )*};
 }
-literal_operands!(f32, i32, u32);
+literal_operands!(f32, f64, i32, u32);
 
 macro_rules! unary_methods {
     ($($method:ident => $op:ident,)*) => {$(
