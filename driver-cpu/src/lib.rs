@@ -31,7 +31,7 @@ use std::any::Any;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 pub use device::create_device;
-pub use offline::{Compiled, compile};
+pub use offline::{Compiled, compile, compile_kernel};
 
 /// A panic is reported where it happens, and must not spread to every later call.
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {

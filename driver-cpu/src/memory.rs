@@ -8,7 +8,7 @@ use tepui_pipe::{Error, Result};
 use crate::abi::Address;
 
 /// That of OpenCL's largest type.
-const ALIGNMENT: usize = 128;
+pub const ALIGNMENT: usize = 128;
 const CACHE_LINE: usize = 64;
 /// Vector loads may read this far past the end.
 const PADDING: usize = 64;

@@ -1,13 +1,16 @@
 //! Compiles one shader outside any context, for people who want to see its code.
 
-use tepui_ir::{Builder, Input, Op, Output, Shader, Stage, Type};
+use tepui_ir::{Builder, ComputeShader, Input, Module, Op, Output, Shader, Stage, Type};
 use tepui_pipe::{
     Capture, Filter, Format, Isa, ProgramDesc, TargetBlend, VertexConversion, VertexFormat, VertexType, float_mode,
 };
 
-use crate::codegen::SamplerKey;
+use tepui_translators::Target;
+
 use crate::codegen::fragment::{self, ColorKey, FragmentKey};
 use crate::codegen::vertex::{self, AttributeKey, VertexKey};
+use crate::codegen::{SamplerKey, compute};
+use crate::compute::Prepared;
 use crate::device::target_of;
 use crate::program::Stages;
 
@@ -28,7 +31,7 @@ pub fn compile(shader: Shader, isa: Isa) -> Result<Compiled, String> {
     let mut alone = shader.clone();
     tepui_opt::optimize_shader(&mut alone).map_err(|error| error.0)?;
     let stages = Stages::new(with_partner(shader)?).map_err(|error| error.to_string())?;
-    let mut module = if stage == Stage::Vertex {
+    let module = if stage == Stage::Vertex {
         let format = VertexFormat { kind: VertexType::F32, components: 4, conversion: VertexConversion::Float };
         let attributes = stages.locations.iter().map(|_| AttributeKey::PerVertex(format)).collect();
         vertex::build(&stages, &VertexKey { attributes, samplers: samplers(&alone).into() }, target.lanes())
@@ -48,10 +51,28 @@ pub fn compile(shader: Shader, isa: Isa) -> Result<Compiled, String> {
         };
         fragment::build(&stages, &key, target.lanes())
     };
+    translate(&alone.module, module, target)
+}
+
+/// The kernel is built for a typical dispatch, with all its accesses checked: one row of groups of 64, and
+/// 2D RGBA8 images.
+pub fn compile_kernel(shader: ComputeShader, isa: Isa) -> Result<Compiled, String> {
+    let (_mode, target) = (float_mode::Guard::new(), target_of(isa));
+    let kernel = Prepared::new(shader).map_err(|error| error.to_string())?;
+    let images = std::iter::repeat_n((Format::Rgba8Unorm, 2), 16).collect();
+    let key = compute::Key::of_range(&kernel, [1024, 1, 1], [64, 1, 1], target.lanes());
+    translate(
+        &kernel.shader.module,
+        compute::build(&kernel, &compute::Key { images, ..key }, &[], target).module,
+        target,
+    )
+}
+
+fn translate(alone: &Module, mut module: Module, target: Target) -> Result<Compiled, String> {
     tepui_opt::finish(&mut module);
     let kernel = tepui_translators::compile(&module, target).map_err(|error| error.to_string())?;
     Ok(Compiled {
-        ir: alone.module.to_string(),
+        ir: alone.to_string(),
         asm: kernel.listing(),
         code: kernel.code().to_vec(),
         stats: format!("{:#?}\n", kernel.stats()),

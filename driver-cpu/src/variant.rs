@@ -11,16 +11,40 @@ use tepui_ir::Module;
 use tepui_pipe::Dump;
 use tepui_translators::{Kernel, Target};
 
+use crate::abi::Address;
 use crate::lock;
 use crate::pool::Pool;
 
 /// For each cache.
-const MAX_VARIANTS: usize = 64;
+pub const MAX_VARIANTS: usize = 64;
 
 #[derive(Clone, Copy)]
 pub struct Backend {
     pub target: Target,
     pub dump: Dump,
+}
+
+impl Backend {
+    pub fn compile(self, name: &str, mut module: Module) -> Result<Kernel, String> {
+        tepui_opt::finish(&mut module);
+        if self.dump.contains(Dump::IR) {
+            eprintln!("; {name}\n{module}");
+        }
+        // Where code pages are refused, running slowly beats not running.
+        let kernel = tepui_translators::compile(&module, self.target)
+            .inspect_err(|error| log::warn!("interpreting `{name}`: {error}"))
+            .or_else(|_| tepui_translators::interpret(&module, self.target.lanes()))
+            .map_err(|error| error.to_string())?;
+        if self.dump.contains(Dump::ASM) {
+            eprintln!("; {name} at {:p}: {:?}\n{}", kernel.code().as_ptr(), kernel.stats(), kernel.listing());
+        }
+        if self.dump.contains(Dump::PERF)
+            && let Err(error) = name_for_perf(name, &kernel)
+        {
+            log::warn!("cannot write the perf map: {error}");
+        }
+        Ok(kernel)
+    }
 }
 
 pub struct Variant {
@@ -49,27 +73,11 @@ impl Variant {
     }
 
     fn compile(&self) -> Option<Kernel> {
-        let Self { name, backend, .. } = self;
-        let mut module = (self.build)(backend.target.lanes());
-        tepui_opt::finish(&mut module);
-        if backend.dump.contains(Dump::IR) {
-            eprintln!("; {name}\n{module}");
-        }
-        // Where code pages are refused, drawing slowly beats not drawing.
-        let kernel = tepui_translators::compile(&module, backend.target)
-            .inspect_err(|error| log::warn!("interpreting a {name} stage: {error}"))
-            .or_else(|_| tepui_translators::interpret(&module, backend.target.lanes()))
-            .inspect_err(|error| log::error!("cannot run a {name} stage: {error}"))
-            .ok()?;
-        if backend.dump.contains(Dump::ASM) {
-            eprintln!("; {name} at {:p}: {:?}\n{}", kernel.code().as_ptr(), kernel.stats(), kernel.listing());
-        }
-        if backend.dump.contains(Dump::PERF)
-            && let Err(error) = name_for_perf(name, &kernel)
-        {
-            log::warn!("cannot write the perf map: {error}");
-        }
-        Some(kernel)
+        let module = (self.build)(self.backend.target.lanes());
+        self.backend
+            .compile(self.name, module)
+            .inspect_err(|error| log::error!("cannot run `{}`: {error}", self.name))
+            .ok()
     }
 
     /// Returns false if there is no code to run.
@@ -78,14 +86,8 @@ impl Variant {
     /// `args` are what the stage's function takes, and all that they point to is valid for it.
     #[inline]
     pub unsafe fn call(&self, args: [u64; 4], arena: &mut KernelArena) -> bool {
-        let Some(kernel) = self.kernel() else { return false };
-        let lines = kernel.arena_size().div_ceil(size_of::<Line>());
-        if arena.0.len() < lines {
-            arena.0.resize(lines, Line::zeroed());
-        }
-        // SAFETY: the arena is aligned and large enough, and the caller vouches for the rest.
-        unsafe { kernel.call(args, arena.0.as_mut_ptr().cast()) };
-        true
+        // SAFETY: the caller's promise.
+        self.kernel().map(|kernel| unsafe { arena.call(kernel, args) }).is_some()
     }
 }
 
@@ -97,13 +99,33 @@ fn name_for_perf(name: &str, kernel: &Kernel) -> io::Result<()> {
     OpenOptions::new().append(true).create(true).custom_flags(libc::O_NOFOLLOW).open(path)?.write_all(line.as_bytes())
 }
 
-#[repr(C, align(64))]
+#[repr(C, align(128))]
 #[derive(Clone, Copy, Pod, Zeroable)]
-struct Line([u8; 64]);
+struct Line([u8; 128]);
 
 /// Where generated code keeps its arrays and spills.
 #[derive(Default)]
 pub struct KernelArena(Vec<Line>);
+
+impl KernelArena {
+    /// At least `size` bytes, of any content.
+    #[inline]
+    pub fn reserve(&mut self, size: usize) -> Address {
+        let lines = size.div_ceil(size_of::<Line>());
+        if self.0.len() < lines {
+            self.0.resize(lines, Line::zeroed());
+        }
+        Address::of_mut(&mut self.0[..])
+    }
+
+    /// # Safety
+    /// `args` are what `kernel` takes, and all that they point to is valid for it.
+    #[inline]
+    pub unsafe fn call(&mut self, kernel: &Kernel, args: [u64; 4]) {
+        // SAFETY: the arena is aligned and large enough, and the caller vouches for the rest.
+        unsafe { kernel.call(args, self.reserve(kernel.arena_size()).pointer()) };
+    }
+}
 
 /// Most recently used first.
 pub struct VariantCache<K>(Mutex<Vec<(K, Arc<Variant>)>>);

@@ -28,6 +28,16 @@ impl Type {
         }
     }
 
+    /// In memory, where there is no `bool`.
+    pub fn bytes(self) -> u32 {
+        self.bits() / 8
+    }
+
+    /// The integer of 1, 2, 4 or 8 bytes.
+    pub fn int(bytes: u32) -> Self {
+        [Self::I8, Self::I16, Self::I32, Self::I64][bytes.ilog2() as usize]
+    }
+
     pub fn is_int(self) -> bool {
         matches!(self, Self::I8 | Self::I16 | Self::I32 | Self::I64)
     }

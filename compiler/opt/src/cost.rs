@@ -22,7 +22,8 @@ fn op_cost(op: Op) -> usize {
         Op::Alu(Pow | Tan | Asin | Acos | Atan | Atan2) => 24,
         Op::Load(access) if access.space == Space::Uniform => 1,
         Op::Load(_) | Op::Store(_) | Op::LoadRows(_) | Op::StoreRows(_) => 8,
-        Op::Texture(_) => 50,
+        Op::Memory(_) => 2,
+        Op::Texture(_) | Op::Image(_) => 50,
         _ => 1,
     }
 }

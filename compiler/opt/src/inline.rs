@@ -26,11 +26,16 @@ impl fmt::Display for LimitError {
 
 impl std::error::Error for LimitError {}
 
-pub fn inline(module: &mut Module) -> Result<(), LimitError> {
+/// Fails where [`inline`] would, in time that is linear in the module as it is.
+pub fn check_inlining(module: &mut Module) -> Result<(), LimitError> {
     for function in module.functions.values_mut() {
         merge_returns(function, &mut module.variables);
     }
-    Measurer { module, extents: SecondaryMap::new() }.function(module.entry, 0)?;
+    Measurer { module, extents: SecondaryMap::new() }.function(module.entry, 0).map(drop)
+}
+
+pub fn inline(module: &mut Module) -> Result<(), LimitError> {
+    check_inlining(module)?;
     if module.functions.len() > 1 {
         let b = Builder::new();
         b.module().variables = std::mem::take(&mut module.variables);

@@ -5,9 +5,11 @@
 #![forbid(unsafe_code)]
 
 mod bounds;
+mod compute;
 mod cost;
 mod dead_code;
 mod edit;
+mod flatten;
 mod hoist;
 mod if_convert;
 mod inline;
@@ -25,7 +27,11 @@ mod varyings;
 
 pub use bounds::check_bounds;
 
-pub use inline::{LimitError, inline};
+pub use compute::{Facts, Interval, Prover, moved, optimize_kernel, secure_kernel, specialize_kernel};
+pub use cost::cost;
+pub use edit::{operands, rewrite};
+pub use flatten::{converge_at_barriers, converge_loops, has_barrier};
+pub use inline::{LimitError, check_inlining, inline};
 pub use interleave::interleave;
 pub use loop_exits::{end_idle_loops, limit_trips, lower_discard};
 pub use rules::{RULES, Rule, Term};
@@ -34,6 +40,7 @@ pub use varyings::link_stages;
 
 use rules::Phase;
 use tepui_ir::{Module, Shader, Stage};
+use unroll::Unrolling;
 
 /// Runs a pass. Debug builds then check the IR.
 fn run<R>(module: &mut Module, name: &str, pass: impl FnOnce(&mut Module) -> R) -> R {
@@ -46,26 +53,31 @@ fn run<R>(module: &mut Module, name: &str, pass: impl FnOnce(&mut Module) -> R) 
     result
 }
 
-fn clean(module: &mut Module, phase: Phase, unroll: bool) -> bool {
+fn clean(module: &mut Module, phase: Phase, unroll: Option<Unrolling<'_>>) -> bool {
     let unrolled = run(module, "simplify", |module| simplify::simplify(module.main_mut(), phase, unroll));
     run(module, "dead code", dead_code::remove_dead_code);
     unrolled
 }
 
-/// Turns variables into values and control flow into straight lines, while that opens up more.
 fn restructure(module: &mut Module, phase: Phase) {
-    const ROUNDS: usize = 8;
+    restructure_with(module, phase, Unrolling::SHADERS, |_| false);
+}
+
+/// Turns variables into values and control flow into straight lines, while that or `also` opens up more.
+fn restructure_with(module: &mut Module, phase: Phase, unrolling: Unrolling<'_>, also: impl Fn(&mut Module) -> bool) {
+    const ROUNDS: usize = 12;
     for _ in 0..ROUNDS {
         let mut progress = run(module, "ssa", |module| ssa::promote(module, 0));
         progress |= run(module, "one-trip loops", |module| one_trip::dissolve(module.main_mut()));
-        progress |= clean(module, phase, true);
+        progress |= clean(module, phase, Some(unrolling));
+        progress |= also(module);
         progress |= run(module, "if-conversion", |module| if_convert::convert(module.main_mut()));
         if !progress {
             break;
         }
     }
     if run(module, "small arrays", |module| ssa::promote(module, ssa::SMALL_ARRAY)) {
-        clean(module, phase, false);
+        clean(module, phase, None);
     }
 }
 
@@ -76,13 +88,13 @@ pub fn optimize_shader(shader: &mut Shader) -> Result<(), LimitError> {
     run(module, "inlining", inline)?;
     if shader.stage == Stage::Fragment {
         restructure(module, Phase::Relaxed);
-        clean(module, Phase::Contract, false);
+        clean(module, Phase::Contract, None);
     } else {
         // What is unrolled or converted depends on the size of the whole shader, and position must not.
         for phase in [Phase::Relaxed, Phase::Contract] {
             run(module, "ssa", |module| ssa::promote(module, 0));
             run(module, "one-trip loops", |module| one_trip::dissolve(module.main_mut()));
-            clean(module, phase, false);
+            clean(module, phase, None);
         }
         restructure(module, Phase::Exact);
     }
@@ -99,7 +111,7 @@ pub fn optimize(module: &mut Module) {
 /// same to the bit.
 pub fn tidy(module: &mut Module) {
     run(module, "ssa", |module| ssa::promote(module, 0));
-    clean(module, Phase::Exact, false);
+    clean(module, Phase::Exact, None);
 }
 
 /// As [`tidy`], and leaves the instructions in the order in which to emit them.

@@ -13,13 +13,10 @@ use tepui_ir::{
 };
 
 use crate::rules::{self, Phase};
-use crate::unroll;
-
-/// Past this many instructions, loops stay rolled.
-const UNROLL_BUDGET: usize = 20_000;
+use crate::unroll::{self, Unrolling};
 
 /// Returns whether it unrolled a loop.
-pub fn simplify(function: &mut Function, phase: Phase, unroll: bool) -> bool {
+pub fn simplify(function: &mut Function, phase: Phase, unroll: Option<Unrolling<'_>>) -> bool {
     let numbers = FxHashMap::with_capacity_and_hasher(function.insts.len(), Default::default());
     let emitter = Emitter { builder: FunctionBuilder::default(), phase, numbers, scope: Vec::new() };
     let copies = SecondaryMap::with_capacity(function.values.len());
@@ -91,7 +88,7 @@ struct Copier<'a> {
     source: &'a Function,
     emitter: Emitter,
     copies: SecondaryMap<Value, Value>,
-    unroll: bool,
+    unroll: Option<Unrolling<'a>>,
     unrolled: bool,
 }
 
@@ -199,9 +196,9 @@ impl Copier<'_> {
     fn repeat(&mut self, node: &Loop) {
         let inits = self.copies_of(&node.inits);
         let types = self.source.types_of(node.results.iter().copied());
-        let may_unroll = self.unroll && self.emitter.builder.function.insts.len() < UNROLL_BUDGET;
+        let unrolling = self.unroll.filter(|unrolling| self.emitter.builder.function.insts.len() < unrolling.budget);
         let mark = self.emitter.scope.len();
-        if let Some(copies) = may_unroll.then(|| unroll::copies(self.source, node)).flatten() {
+        if let Some(copies) = unrolling.and_then(|unrolling| unroll::copies(self.source, node, unrolling)) {
             // The copies break out of a loop of one trip.
             self.emitter.builder.begin_loop(&[]);
             let mut params = Some(inits);

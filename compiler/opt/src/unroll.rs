@@ -6,23 +6,45 @@ use tepui_ir::{Exit, Function, Loop, Node, Op, Value};
 use crate::cost::cost;
 
 const MAX_TRIPS: usize = 64;
-const MAX_COST: usize = 2000;
+
 /// Of the expression that an exit test or a counter's step may be.
 const MAX_DEPTH: usize = 8;
 
+/// How much unrolling may make.
+#[derive(Clone, Copy)]
+pub struct Unrolling<'a> {
+    /// Past this many instructions in the function, loops stay rolled.
+    pub budget: usize,
+    /// The most that all the copies of a loop's body may cost.
+    limit: &'a dyn Fn(&Function, &Loop) -> usize,
+}
+
+impl<'a> Unrolling<'a> {
+    pub const SHADERS: Self = Self { budget: 20_000, limit: &|_, _| 2000 };
+
+    pub fn for_kernels(limit: &'a dyn Fn(&Function, &Loop) -> usize) -> Self {
+        Self { budget: 200_000, limit }
+    }
+}
+
 /// How many copies of the body it takes for the last to break for certain, if they are few and
 /// small enough. Inner loops go first, so that each is priced as it will be.
-pub fn copies(function: &Function, node: &Loop) -> Option<usize> {
+pub fn copies(function: &Function, node: &Loop, unrolling: Unrolling<'_>) -> Option<usize> {
+    let copies = affordable_copies(function, node, unrolling)?;
+    let mut inner_first = false;
+    node.body.for_each_node(&mut |inner| {
+        inner_first |= matches!(inner, Node::Loop(inner) if count_copies(function, inner).is_some());
+    });
+    (!inner_first).then_some(copies)
+}
+
+fn affordable_copies(function: &Function, node: &Loop, unrolling: Unrolling<'_>) -> Option<usize> {
     let body = &node.body;
     if body.exit != Exit::Continue || body.nodes.iter().any(|node| node.leaves_by(Exit::Continue)) {
         return None;
     }
-    let copies = count_copies(function, node)?;
-    let mut inner_first = false;
-    body.for_each_node(&mut |inner| {
-        inner_first |= matches!(inner, Node::Loop(inner) if count_copies(function, inner).is_some());
-    });
-    (!inner_first && (copies - 1) * cost(function, body) <= MAX_COST).then_some(copies)
+    count_copies(function, node)
+        .filter(|copies| (copies - 1) * cost(function, body) <= (unrolling.limit)(function, node))
 }
 
 fn count_copies(function: &Function, node: &Loop) -> Option<usize> {

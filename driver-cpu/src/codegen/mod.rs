@@ -2,6 +2,7 @@
 
 pub mod blit;
 mod block;
+pub mod compute;
 pub mod fragment;
 mod pixel;
 mod record;

@@ -149,6 +149,14 @@ pub fn unpack_channels<'b>(format: Format, words: &[Val<'b>], linear: bool) -> V
     channels.iter().enumerate().map(unpack).collect()
 }
 
+/// Unless the values are known to be `finite`, in a form that keeps infinities from becoming NaNs.
+pub fn mix<'b>(first: Val<'b>, second: Val<'b>, weight: Val<'b>, finite: bool) -> Val<'b> {
+    if finite {
+        return (second - first).fma(weight, first);
+    }
+    weight.equals(0.0).select(first, second.fma(weight, first * (1.0 - weight)))
+}
+
 pub fn swizzle<'b>(channels: &[Val<'b>], picks: [Swizzle; 4]) -> Rgba<'b> {
     picks.map(|pick| pick.pick(channels, channels[0].like(0), channels[0].like(1)))
 }

@@ -1,13 +1,27 @@
-//! Compute kernels.
+//! Kernels: what is done once for each, which of its variants a dispatch gets, and how that is run.
+//! Their code is built in `codegen::compute`.
 
-use std::sync::Arc;
+pub mod abi;
+mod launch;
+mod prepare;
+mod tiling;
+mod variants;
 
+use std::sync::Mutex;
+
+pub use launch::launch;
+pub use prepare::Prepared;
 use tepui_ir::ComputeShader;
-use tepui_pipe::{self as pipe, ComputeCaps, Dispatch, Error, Result};
+use tepui_pipe::{self as pipe, ComputeCaps, Error, Result};
 use tepui_translators::Target;
 
-use crate::device::Shared;
-use crate::query::Fence;
+use self::variants::Variants;
+use crate::memory::MAX_SIZE;
+
+const MAX_LOCAL_MEMORY: u32 = 1 << 18;
+const MAX_PRIVATE_MEMORY: u32 = 1 << 20;
+/// For all the work-items of a group that has barriers.
+const MAX_FRAMES: u64 = 1 << 28;
 
 pub fn caps(target: Target, threads: usize) -> ComputeCaps {
     // SAFETY: it only asks.
@@ -18,45 +32,45 @@ pub fn caps(target: Target, threads: usize) -> ComputeCaps {
         lanes: target.lanes() as u32,
         address_bits: 64,
         max_group_size: 4096,
-        max_range: 1 << 30,
-        local_memory: 1 << 18,
-        private_memory: 1 << 20,
+        max_range: i32::MAX as u64 & !0xfffff,
+        local_memory: MAX_LOCAL_MEMORY,
+        private_memory: MAX_PRIVATE_MEMORY,
         global_memory: pages * page,
-        max_buffer_size: (crate::memory::MAX_SIZE as u64 & !0xfffff).min(pages * page / 2),
+        max_buffer_size: (MAX_SIZE as u64 & !0xfffff).min(pages * page / 2),
         wide_types: true,
     }
 }
 
-pub struct Kernel;
+pub struct Kernel(Mutex<State>);
+
+enum State {
+    Unused(ComputeShader),
+    Ready(Box<Variants>),
+    Failed(Error),
+}
 
 impl pipe::Kernel for Kernel {}
 
 impl Kernel {
-    pub fn new(_: ComputeShader) -> Result<Self> {
-        Ok(Self)
+    pub fn new(mut shader: ComputeShader) -> Result<Self> {
+        tepui_opt::check_inlining(&mut shader.module).map_err(|error| Error::Compile(error.0))?;
+        Ok(Self(Mutex::new(State::Unused(shader))))
     }
 }
 
-pub struct Launch(Fence);
-
-impl Launch {
-    pub fn ticket(&self) -> u64 {
-        self.0.ticket
+impl State {
+    fn variants(&mut self) -> Result<&mut Variants> {
+        // This stays if the compiler panics.
+        let failed = Self::Failed(Error::Compile("an internal error".into()));
+        if matches!(self, Self::Unused(_))
+            && let Self::Unused(shader) = std::mem::replace(self, failed)
+        {
+            *self = Prepared::new(shader).map_or_else(Self::Failed, |kernel| Self::Ready(Variants::new(kernel).into()));
+        }
+        match self {
+            Self::Ready(variants) => Ok(variants),
+            Self::Failed(error) => Err(error.clone()),
+            Self::Unused(_) => unreachable!("it was just replaced"),
+        }
     }
-}
-
-impl pipe::Fence for Launch {
-    fn wait(&self, timeout: Option<std::time::Duration>) -> bool {
-        self.0.wait(timeout)
-    }
-}
-
-impl pipe::Launch for Launch {
-    fn outcome(&self) -> Option<pipe::Outcome> {
-        None
-    }
-}
-
-pub fn launch(_: &Arc<Shared>, _: &Dispatch<'_>) -> Result<Arc<Launch>> {
-    Err(Error::Compile("the CPU driver does not run kernels yet".into()))
 }

@@ -33,6 +33,8 @@ pub type Ticket = u64;
 #[derive(Default)]
 pub struct Scratch {
     pub arena: KernelArena,
+    /// For a work-group's local memory and frames.
+    pub group: KernelArena,
     pub geometry: GeometryScratch,
     pub blocks: BlockList,
 }
@@ -327,6 +329,6 @@ pub fn spin_while(waiting: impl Fn() -> bool) -> bool {
 /// A task that panics must still count as finished, or its waiters would hang.
 fn guarded(task: impl FnOnce()) {
     if catch_unwind(AssertUnwindSafe(task)).is_err() {
-        log::error!("a rendering task failed");
+        log::error!("a task failed");
     }
 }

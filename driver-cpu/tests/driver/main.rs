@@ -2,5 +2,6 @@
 
 mod coverage;
 mod hazards;
+mod kernels;
 mod occlusion;
 mod rig;

@@ -32,7 +32,7 @@ impl Shading {
         if module.main().body.size() > MAX_INTERLEAVED {
             return Self { module, blocks: 1 };
         }
-        Self { module: tepui_opt::interleave(&module, 3), blocks: 2 }
+        Self { module: tepui_opt::interleave(&module, 3, 2), blocks: 2 }
     }
 
     pub(super) fn run<'a, 'b>(

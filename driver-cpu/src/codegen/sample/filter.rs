@@ -209,12 +209,9 @@ impl<'b> Sampler<'b> {
     /// `weight` is as in a [`Span`].
     fn mix(&self, first: &[Val<'b>], second: &[Val<'b>], weight: Val<'b>) -> Vals<'b> {
         let mix = |(&first, &second): (&Val<'b>, &Val<'b>)| {
-            if self.key.format.info().numeric == Numeric::Float && self.key.compare.is_none() {
-                // In a form that keeps infinities from becoming NaNs.
-                return weight.equals(0.0).select(first, second.fma(weight, first * (1.0 - weight)));
-            }
             if weight.ty() == Type::F32 {
-                return (second - first).fma(weight, first);
+                let finite = self.key.compare.is_some() || self.key.format.info().numeric != Numeric::Float;
+                return pixel::mix(first, second, weight, finite);
             }
             let part =
                 |value: Val<'b>| value.apply(Alu::MulHigh16, weight.apply(Alu::PermuteBytes, LOW_BYTE_TO_HIGH_BYTES));

@@ -1,0 +1,85 @@
+//! The passes that only kernels need.
+
+mod interval;
+mod pointers;
+mod private;
+mod proof;
+mod scalarize;
+
+use cranelift_entity::PrimaryMap;
+pub use interval::Interval;
+pub use proof::{Facts, Prover};
+use tepui_ir::{
+    Action, Alu, ComputeShader, Function, InstData, Loop, Module, Object, ObjectData, Op, Storage, Type, Val, Value,
+};
+
+use crate::rules::Phase;
+use crate::unroll::Unrolling;
+use crate::{LimitError, bounds, clean, inline, restructure_with, run};
+
+type Objects = PrimaryMap<Object, ObjectData>;
+
+/// Leaves one function, in which every access names its object. Only here do results change, and only as
+/// each instruction's precision allows.
+pub fn optimize_kernel(shader: &mut ComputeShader) -> Result<(), LimitError> {
+    let ComputeShader { module, objects, address, .. } = shader;
+    run(module, "inlining", inline)?;
+    let limit = |function: &Function, node: &Loop| unrolling_limit(objects, function, node);
+    restructure_with(module, Phase::Relaxed, Unrolling::for_kernels(&limit), |module| {
+        run(module, "scalarizing", |module| scalarize::scalarize(module, objects))
+    });
+    run(module, "pointer tracing", |module| pointers::trace(module, objects, *address))?;
+    clean(module, Phase::Contract, None);
+    Ok(())
+}
+
+/// For an optimised kernel: checks each access that `proven` does not list as safe, and makes variables of
+/// the private objects. Offsets become `i32`s. Accesses count as for [`Prover`].
+pub fn secure_kernel(module: &mut Module, objects: &Objects, proven: &[bool]) {
+    run(module, "bounds", |module| bounds::check_accesses(module, objects, proven));
+    run(module, "private objects", |module| private::make_variables(module, objects));
+}
+
+/// The exact passes that pay once a driver has put constants into a kernel.
+pub fn specialize_kernel(module: &mut Module) {
+    let limit = |function: &Function, node: &Loop| unrolling_limit(&Objects::new(), function, node);
+    restructure_with(module, Phase::Exact, Unrolling::for_kernels(&limit), |_| false);
+}
+
+/// A long unrolled loop only crowds the instruction cache, unless it lets an array live in registers.
+fn unrolling_limit(objects: &Objects, function: &Function, node: &Loop) -> usize {
+    fn is_private(objects: &Objects, function: &Function, pointer: Value, depth: usize) -> bool {
+        match function.inst_of(pointer).map(|inst| (inst.op, &inst.args)) {
+            Some((Op::AddressOf(object), _)) => {
+                objects.get(object).is_some_and(|data| matches!(data.storage, Storage::Private))
+            }
+            Some((Op::Alu(Alu::IAdd), args)) if depth > 0 => {
+                args.iter().any(|&arg| is_private(objects, function, arg, depth - 1))
+            }
+            _ => false,
+        }
+    }
+    let mut indexes = false;
+    node.body.for_each_inst(|inst| {
+        let inst = &function.insts[inst];
+        indexes |= match inst.op {
+            Op::Memory(_) => is_private(objects, function, inst.args[0], 4),
+            op => matches!(op, Op::Get(_) | Op::Set(_)),
+        };
+    });
+    if indexes { 8000 } else { 500 }
+}
+
+/// The type of the values that an access moves, and how many there are.
+pub fn moved(action: Action, args: &[Val<'_>], results: &[Type]) -> (Type, u32) {
+    if action == Action::Write { (args[1].ty(), args.len() as u32 - 1) } else { (results[0], results.len() as u32) }
+}
+
+fn moved_by(function: &Function, action: Action, inst: &InstData) -> (Type, u32) {
+    let (first, count) = if action == Action::Write {
+        (inst.args[1], inst.args.len() - 1)
+    } else {
+        (inst.result(), inst.results().len())
+    };
+    (function.ty(first), count as u32)
+}

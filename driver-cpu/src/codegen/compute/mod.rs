@@ -1,0 +1,62 @@
+//! A kernel as one function over a rectangle of its range, with a work-item in each lane.
+//!
+//! `item` builds what one work-item does, `barriers` cuts that into regions, and `sweep` wraps each region
+//! in loops over vectors of work-items. A kernel whose work-items do not cooperate is one region, and its
+//! vectors run along the whole range with no regard for groups.
+
+mod barriers;
+mod frames;
+mod image;
+mod item;
+mod key;
+mod memory;
+mod sweep;
+mod weave;
+
+use std::mem::offset_of;
+
+pub use key::Key;
+use key::Shape;
+use tepui_ir::{Builder, Module, Vals};
+use tepui_translators::Target;
+
+use self::sweep::Area;
+use super::record::Record;
+use super::repeat;
+use crate::compute::Prepared;
+use crate::compute::abi::TaskData;
+
+pub struct Built {
+    pub module: Module,
+    /// Bytes that [`TaskData::frames`] must have.
+    pub frames_size: u64,
+    /// Tasks must start at multiples of it.
+    pub unit: [u32; 2],
+}
+
+/// `unchecked` lists the accesses that are known to be safe.
+pub fn build(kernel: &Prepared, key: &Key, unchecked: &[bool], target: Target) -> Built {
+    let (item, b) = (item::build(kernel, key, unchecked, target.lanes()), Builder::new());
+    let (launch, task) = (Record::param(&b), Record::param(&b));
+    let [start, end] = [offset_of!(TaskData, start), offset_of!(TaskData, end)].map(|field| task.i32s::<2>(field));
+    let outer = |x, y| [launch.base, task.base, x, y, task.i32(offset_of!(TaskData, plane))];
+    let (mut frames_size, mut unit) = (0, [1; 2]);
+    match key.shape {
+        Shape::Range { ragged, has_rows, .. } => {
+            let area = Area { start, end, ragged, has_rows, target };
+            unit = area.sweep(item, &outer(b.i32(0), b.i32(0)));
+        }
+        Shape::Groups { width, rows } => {
+            let (start_of_group, end_of_group) = ([b.i32(0); 2], [width, rows].map(|side| b.i32(side as i32)));
+            let ragged = !(width as usize).is_multiple_of(target.lanes());
+            let area = Area { start: start_of_group, end: end_of_group, ragged, has_rows: rows > 1, target };
+            repeat(start[1], end[1], 1, &[], |y, _| {
+                repeat(start[0], end[0], 1, &[], |x, _| {
+                    frames_size = barriers::run_group(item, &outer(x, y), &area);
+                    Vals::new()
+                })
+            });
+        }
+    }
+    Built { module: b.finish(&[]), frames_size, unit }
+}
