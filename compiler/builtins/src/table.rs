@@ -7,7 +7,7 @@ use tepui_ir::{Alu, Val, Vals};
 
 use crate::bits::Float;
 use crate::integer::{self, Signedness};
-use crate::math::{exact, remainder};
+use crate::math::{erf, exact, exp, gamma, hyperbolic, inverse, log, power, remainder, trig};
 use crate::overload::Family::{All, Floats, Integers, Single, Words};
 use crate::overload::Form;
 use crate::overload::Slot::{self, Generic};
@@ -92,19 +92,52 @@ fn unary(op: Alu, x: Val<'_>) -> Val<'_> {
 
 functions! { call;
     Each Form::new(Floats, ONE, Generic), WIDENED {
+        acos[x] => inverse::acos(x);
+        acosh[x] => hyperbolic::acosh(x);
+        acospi[x] => inverse::in_half_turns(inverse::acos(x));
+        asin[x] => inverse::asin(x);
+        asinh[x] => hyperbolic::asinh(x);
+        asinpi[x] => inverse::in_half_turns(inverse::asin(x));
+        atan[x] => inverse::atan(x);
+        atanh[x] => hyperbolic::atanh(x);
+        atanpi[x] => inverse::in_half_turns(inverse::atan(x));
+        cbrt[x] => power::cbrt(x);
         ceil[x] => x.ceil();
+        cos[x] => trig::cos(x, call.relaxed);
+        cosh[x] => hyperbolic::cosh(x);
+        cospi[x] => trig::sincospi(x)[1];
         degrees[x] => x * (180.0 / PI);
+        erf[x] => erf::erf(x);
+        erfc[x] => erf::erfc(x);
+        exp[x] => exp::exp(x);
+        exp10[x] => exp::exp10(x);
+        exp2[x] => exp::exp2(x);
+        expm1[x] => exp::expm1(x);
         floor[x] => x.floor();
+        lgamma[x] => gamma::lgamma_r(x)[0];
+        log[x] => log::log(x);
+        log10[x] => log::log10(x);
+        log1p[x] => log::log1p(x);
+        log2[x] => log::log2(x);
         logb[x] => exact::logb(x);
         radians[x] => x * (PI / 180.0);
         rint[x] => x.round_even();
         round[x] => exact::round(x);
         rsqrt[x] => x.rsqrt();
         sign[x] => common::sign(x);
+        sin[x] => trig::sin(x, call.relaxed);
+        sinh[x] => hyperbolic::sinh(x);
+        sinpi[x] => trig::sincospi(x)[0];
         sqrt[x] => x.sqrt();
+        tan[x] => trig::tan(x, call.relaxed);
+        tanh[x] => hyperbolic::tanh(x);
+        tanpi[x] => trig::tanpi(x);
+        tgamma[x] => gamma::tgamma(x);
         trunc[x] => x.trunc();
     }
     Each Form::new(Floats, TWO, Generic), WIDENED {
+        atan2[y, x] => inverse::atan2(y, x);
+        atan2pi[y, x] => inverse::in_half_turns(inverse::atan2(y, x));
         fdim[x, y] => (x - y).unless(x.le(y), 0.0);
         fmax[x, y] => common::fmax(call, x, y);
         fmin[x, y] => common::fmin(call, x, y);
@@ -112,6 +145,8 @@ functions! { call;
         hypot[x, y] => geometric::hypot(x, y);
         maxmag[x, y] => common::maxmag(call, x, y);
         minmag[x, y] => common::minmag(call, x, y);
+        pow[x, y] => power::pow(x, y, call.relaxed);
+        powr[x, y] => power::powr(x, y, call.relaxed);
         remainder[x, y] => remainder::remquo(x, y)[0];
         step[edge, x] => x.like(1).unless(x.lt(edge), 0.0);
     }
@@ -123,13 +158,17 @@ functions! { call;
     }
     Each Form::new(Floats, &[Generic, Slot::Int], Generic), WIDENED {
         ldexp[x, n] => exact::ldexp(x, n);
+        pown[x, n] => power::pown(x, n);
+        rootn[x, n] => power::rootn(x, n);
     }
     Each Form::new(Floats, ONE, Slot::Int), WIDENED { ilogb[x] => exact::ilogb(x); }
     Each with_output(ONE, Generic), WIDENED {
         modf[x] => exact::modf(x);
+        sincos[x] => trig::sincos(x, call.relaxed);
     }
     Each with_output(ONE, Slot::Int), WIDENED {
         frexp[x] => exact::frexp(x);
+        lgamma_r[x] => gamma::lgamma_r(x);
     }
     Each with_output(TWO, Slot::Int), WIDENED { remquo[x, y] => remainder::remquo(x, y); }
     Each with_output(ONE, Generic), AS_GIVEN { fract[x] => exact::fract(x); }
@@ -141,9 +180,18 @@ functions! { call;
     Each Form::new(Integers, ONE, Slot::Float), AS_GIVEN { nan[code] => exact::nan(code); }
 
     Each Form::new(Single, ONE, Generic), AS_GIVEN {
+        half_cos[x] => trig::cos(x, false);
+        half_exp[x] => exp::exp(x);
+        half_exp10[x] => exp::exp10(x);
+        half_exp2[x] => exp::exp2(x);
+        half_log[x] => log::log(x);
+        half_log10[x] => log::log10(x);
+        half_log2[x] => log::log2(x);
         half_recip[x] => 1.0 / x;
         half_rsqrt[x] => x.rsqrt();
+        half_sin[x] => trig::sin(x, false);
         half_sqrt[x] => x.sqrt();
+        half_tan[x] => trig::tan(x, false);
         native_cos[x] => unary(Alu::Cos, x);
         native_exp[x] => (x * LOG2_E).exp2();
         native_exp10[x] => (x * LOG2_10).exp2();
@@ -159,6 +207,7 @@ functions! { call;
     }
     Each Form::new(Single, TWO, Generic), AS_GIVEN {
         half_divide[x, y] => x / y;
+        half_powr[x, y] => power::powr(x, y, true);
         native_divide[x, y] => x / y;
         native_powr[x, y] => x.apply(Alu::Pow, y);
     }

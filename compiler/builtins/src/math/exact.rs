@@ -40,6 +40,11 @@ pub fn is_ordinary(x: Val<'_>) -> Val<'_> {
     x.differs(0) & x.is_finite()
 }
 
+/// Whether it is an odd integer.
+pub fn is_odd(x: Val<'_>) -> Val<'_> {
+    (x * 0.5).trunc().fma(-2, x).abs().equals(1)
+}
+
 pub fn frexp(x: Val<'_>) -> [Val<'_>; 2] {
     let (mantissa, exponent) = split(x.abs(), 0.5);
     [is_ordinary(x).select(mantissa.times_sign_of(x), x), is_ordinary(x).select(exponent, 0)]

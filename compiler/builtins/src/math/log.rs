@@ -1,0 +1,81 @@
+//! The logarithms: `n ln(2) + ln(1 + f)`, with `1 + f` within a factor of `sqrt(2)` of 1.
+
+use std::f64::consts::{FRAC_1_SQRT_2, LN_2, LOG2_E, LOG10_E};
+
+use tepui_ir::Val;
+
+use super::exact::split;
+use super::pair::{self, Pair};
+use super::polynomials::{ATANH, ATANH_TAIL, LOG1P};
+use crate::bits::Float;
+
+/// `n` and `f`.
+fn reduce(x: Val<'_>) -> (Val<'_>, Val<'_>) {
+    let (mantissa, exponent) = split(x, FRAC_1_SQRT_2);
+    (x.float_like(exponent), mantissa - 1)
+}
+
+/// Two factors of `ln(1 + f) - f`. For doubles, a division is cheaper than the dozen terms that it saves.
+fn curvature(f: Val<'_>) -> (Val<'_>, Val<'_>) {
+    if f.by_width(true, false) {
+        return (f * f, LOG1P.at(f));
+    }
+    let s = f / (f + 2);
+    (s, ATANH.at(s * s).fma(s * s, -f))
+}
+
+fn reduced_log(f: Val<'_>) -> Val<'_> {
+    let (first, second) = curvature(f);
+    first.fma(second, f)
+}
+
+/// `logarithm`, if `x` is positive and finite.
+fn with_edges<'b>(x: Val<'b>, logarithm: Val<'b>) -> Val<'b> {
+    let edge = x.like(f64::NAN).unless(x.equals(0), f64::NEG_INFINITY);
+    x.gt(0).select(x.lt(f64::INFINITY).select(logarithm, x), edge)
+}
+
+pub fn log(x: Val<'_>) -> Val<'_> {
+    let (n, f) = reduce(x);
+    with_edges(x, n.fma(LN_2, reduced_log(f)))
+}
+
+pub fn log2(x: Val<'_>) -> Val<'_> {
+    let (n, f) = reduce(x);
+    with_edges(x, reduced_log(f).fma(LOG2_E, n))
+}
+
+pub fn log10(x: Val<'_>) -> Val<'_> {
+    let (n, f) = reduce(x);
+    let ((first, second), step) = (curvature(f), Pair::constant(x, pair::LOG10_2));
+    with_edges(x, n.fma(step.high, f.fma(LOG10_E, (first * second).fma(LOG10_E, n * step.low))))
+}
+
+/// What rounding drops from `1 + x` comes back through the derivative.
+pub fn log1p(x: Val<'_>) -> Val<'_> {
+    let sum = x + 1;
+    let (n, f) = reduce(sum);
+    let ((first, second), step) = (curvature(f), Pair::constant(x, pair::LN_2));
+    let small = first.fma(second, n.fma(step.low, (x - (sum - 1)) / sum));
+    with_edges(sum, n.fma(step.high, f + small)).copysign(x)
+}
+
+/// Good to enough extra bits for a power: `ln(1 + f)` is `2 atanh(s)`, with `s = f / (f + 2)` as a pair.
+pub fn precise_log(x: Val<'_>) -> Pair<'_> {
+    let (n, f) = reduce(x);
+    let inverse = 1.0 / (f + 2);
+    let s = f * inverse;
+    let (lack, square) = ((-s).fma(f, s.fma(-2, f)) * inverse, Pair::product(s, s));
+    let linear = Pair { high: s + s, low: lack * square.high.fma(2, 2) };
+
+    let two_thirds = Pair::constant(x, [2.0 / 3.0, f64::EPSILON / 6.0]);
+    let tail = ATANH_TAIL.at(square.high).fma(square.high, two_thirds.low);
+    // A double's exponent, and with it the logarithm's error in a power, can be eight times a float's.
+    let cubic = if x.by_width(true, false) {
+        Pair::from(square.high * s * (two_thirds.high + tail))
+    } else {
+        square * s * Pair::ordered_sum(two_thirds.high, tail)
+    };
+    let sum = (Pair::constant(x, pair::LN_2) * n).plus_smaller(linear).plus_smaller(cubic);
+    Pair { high: with_edges(x, sum.high), ..sum }
+}

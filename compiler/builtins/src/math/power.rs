@@ -1,0 +1,64 @@
+//! Powers and roots.
+
+use tepui_ir::Val;
+
+use super::exact::{is_odd, is_ordinary, split};
+use super::exp::{Reduced, exp};
+use super::log::{log, precise_log};
+use super::pair::Pair;
+use super::polynomials::CBRT;
+use crate::bits::Float;
+
+/// Up to this exponent, the roundings of plain products stay well inside the bound.
+const MAX_MULTIPLIED: f64 = 5.0;
+
+/// The power by multiplications, if the exponent is a small whole constant.
+fn multiplied<'b>(x: Val<'b>, y: Val<'b>) -> Option<Val<'b>> {
+    let y = y.ty().float(y.constant()?);
+    (y.fract() == 0.0 && y.abs() <= MAX_MULTIPLIED).then(|| {
+        let factor = if y < 0.0 { 1.0 / x } else { x };
+        std::iter::repeat_n(factor, y.abs() as usize).reduce(|power, factor| power * factor).unwrap_or(x.like(1))
+    })
+}
+
+pub fn powr<'b>(x: Val<'b>, y: Val<'b>, relaxed: bool) -> Val<'b> {
+    if relaxed { exp(log(x) * y) } else { Reduced::of_pair(precise_log(x) * y).exp() }
+}
+
+pub fn pow<'b>(x: Val<'b>, y: Val<'b>, relaxed: bool) -> Val<'b> {
+    multiplied(x, y).unwrap_or_else(|| {
+        let power = powr(x.abs(), y, relaxed).unless(x.abs().equals(1) | y.equals(0), 1.0);
+        let is_complex = x.lt(0) & x.gt(f64::NEG_INFINITY) & y.differs(y.trunc());
+        is_odd(y).select(power.times_sign_of(x), power).unless(is_complex, f64::NAN)
+    })
+}
+
+/// Gives the result the sign of `x` where `n` is odd.
+fn signed_if_odd<'b>(magnitude: Val<'b>, x: Val<'b>, n: Val<'b>) -> Val<'b> {
+    (n & 1).differs(0).select(magnitude.times_sign_of(x), magnitude)
+}
+
+pub fn pown<'b>(x: Val<'b>, n: Val<'b>) -> Val<'b> {
+    multiplied(x, x.float_like(n)).unwrap_or_else(|| {
+        // A float does not hold every `int`.
+        let exponent = Pair::ordered_sum(x.float_like(n & !0xff), x.float_like(n & 0xff));
+        signed_if_odd(Reduced::of_pair(precise_log(x.abs()) * exponent).exp(), x, n).unless(n.equals(0), 1.0)
+    })
+}
+
+pub fn rootn<'b>(x: Val<'b>, n: Val<'b>) -> Val<'b> {
+    let root = Reduced::of_pair(precise_log(x.abs()) / x.float_like(n)).exp();
+    signed_if_odd(root, x, n).unless(n.equals(0) | (x.lt(0) & (n & 1).equals(0)), f64::NAN)
+}
+
+/// Each step of Halley's method triples the digits of a rough root.
+pub fn cbrt(x: Val<'_>) -> Val<'_> {
+    let (mantissa, exponent) = split(x.abs(), 1.0);
+    let third = (exponent.to_f32() * (1.0 / 3.0)).round_to_i32();
+    let cube = mantissa * x.power_of_two(exponent - third * 3);
+    let root = (0..x.by_width(1, 2)).fold(CBRT.at(cube), |root, _| {
+        let lack = (-(root * root)).fma(root, cube);
+        root.fma(lack / lack.fma(-2, cube * 3), root)
+    });
+    is_ordinary(x).select((root * x.power_of_two(third)).times_sign_of(x), x)
+}
