@@ -1,97 +1,15 @@
-//! The rounded math functions against `pxfm`'s correctly rounded doubles, within the bounds of the
-//! specification's section "Relative Error as ULPs", and exact in its edge cases.
+//! The rounded math functions are within their bounds, and exact in the specification's edge cases.
 
 use fastrand::Rng;
-use pxfm::*;
+use pxfm::{f_cos, f_pow, f_tgamma};
 use tepui_builtins::{Builtin, Scalar};
 use tepui_ir::{Precision, Type};
 use tepui_translators::Target;
 
 use crate::machine::{FLOATS, Machine, one};
+use crate::references::FUNCTIONS;
+use crate::references::Reference::{self, Binary, Unary, WithInt};
 use crate::samples::{error, format, rows, ulp};
-
-#[derive(Clone, Copy)]
-enum Reference {
-    Unary(fn(f64) -> f64),
-    Binary(fn(f64, f64) -> f64),
-    WithInt(fn(f64, f64) -> f64),
-}
-use Reference::{Binary, Unary, WithInt};
-
-/// With the bound for floats and doubles.
-const FUNCTIONS: &[(&str, f64, Reference)] = &[
-    ("acos", 4.0, Unary(f_acos)),
-    ("acosh", 4.0, Unary(f_acosh)),
-    ("acospi", 5.0, Unary(f_acospi)),
-    ("asin", 4.0, Unary(f_asin)),
-    ("asinh", 4.0, Unary(f_asinh)),
-    ("asinpi", 5.0, Unary(f_asinpi)),
-    ("atan", 5.0, Unary(f_atan)),
-    ("atan2", 6.0, Binary(f_atan2)),
-    ("atan2pi", 6.0, Binary(f_atan2pi)),
-    ("atanh", 5.0, Unary(f_atanh)),
-    ("atanpi", 5.0, Unary(f_atanpi)),
-    ("cbrt", 2.0, Unary(f_cbrt)),
-    ("cos", 4.0, Unary(f_cos)),
-    ("cosh", 4.0, Unary(f_cosh)),
-    ("cospi", 4.0, Unary(cospi)),
-    ("degrees", 2.0, Unary(f64::to_degrees)),
-    ("erf", 16.0, Unary(f_erf)),
-    ("erfc", 16.0, Unary(f_erfc)),
-    ("exp", 3.0, Unary(f_exp)),
-    ("exp10", 3.0, Unary(f_exp10)),
-    ("exp2", 3.0, Unary(f_exp2)),
-    ("expm1", 3.0, Unary(f_expm1)),
-    ("hypot", 4.0, Binary(f_hypot)),
-    // The specification sets no bound.
-    ("lgamma", 16.0, Unary(f_lgamma)),
-    ("log", 3.0, Unary(f_log)),
-    ("log10", 3.0, Unary(f_log10)),
-    ("log1p", 2.0, Unary(f_log1p)),
-    ("log2", 3.0, Unary(f_log2)),
-    ("pow", 16.0, Binary(f_pow)),
-    ("pown", 16.0, WithInt(f_pow)),
-    ("powr", 16.0, Binary(powr)),
-    ("radians", 2.0, Unary(f64::to_radians)),
-    ("rootn", 16.0, WithInt(rootn)),
-    ("rsqrt", 2.0, Unary(f_rsqrt)),
-    ("sin", 4.0, Unary(f_sin)),
-    ("sincos", 4.0, Unary(f_sin)),
-    ("sinh", 4.0, Unary(f_sinh)),
-    ("sinpi", 4.0, Unary(sinpi)),
-    ("tan", 5.0, Unary(f_tan)),
-    ("tanh", 5.0, Unary(f_tanh)),
-    ("tanpi", 6.0, Unary(tanpi)),
-    ("tgamma", 16.0, Unary(f_tgamma)),
-];
-
-fn sinpi(x: f64) -> f64 {
-    if x.fract() == 0.0 { 0f64.copysign(x) } else { f_sinpi(x) }
-}
-
-fn cospi(x: f64) -> f64 {
-    if x.fract().abs() == 0.5 { 0.0 } else { f_cospi(x) }
-}
-
-fn tanpi(x: f64) -> f64 {
-    if (x * 2.0).fract() == 0.0 || x.fract() == 0.0 { sinpi(x) / cospi(x) } else { f_tanpi(x) }
-}
-
-fn powr(x: f64, y: f64) -> f64 {
-    if (f_log(x) * y).is_nan() { f64::NAN } else { f_pow(x.abs(), y) }
-}
-
-/// Corrects for the rounding of `1 / n`.
-fn rootn(x: f64, n: f64) -> f64 {
-    let (root, is_odd) = (f_pow(x.abs(), n.recip()), n % 2.0 != 0.0);
-    let lack = n.recip().mul_add(-n, 1.0) / n * f_log(x.abs());
-    let root = if lack.is_finite() && root.is_finite() { root.mul_add(lack, root) } else { root };
-    match is_odd {
-        true => root.copysign(x),
-        false if n == 0.0 || x < 0.0 => f64::NAN,
-        false => root,
-    }
-}
 
 /// Makes half of the exponents such that the power is in range.
 fn aim_powers(seed: u64, [base, exponent]: [Type; 2], rows: &mut [u64]) {
@@ -103,20 +21,20 @@ fn aim_powers(seed: u64, [base, exponent]: [Type; 2], rows: &mut [u64]) {
 }
 
 struct Case {
-    name: &'static str,
+    name: String,
     scalar: Scalar,
     reference: Reference,
     machine: Machine,
 }
 
 impl Case {
-    fn new(name: &'static str, scalar: Scalar, reference: Reference) -> Self {
+    fn new(name: &str, scalar: Scalar, reference: Reference) -> Self {
         let args = match reference {
             Unary(_) => vec![one(scalar)],
             Binary(_) => vec![one(scalar); 2],
             WithInt(_) => vec![one(scalar), one(Scalar::Int)],
         };
-        Self { name, scalar, reference, machine: Machine::new(name, &args) }
+        Self { name: name.into(), scalar, reference, machine: Machine::new(name, &args) }
     }
 
     fn input(&self, seed: u64, count: usize) -> Vec<u64> {
@@ -181,6 +99,43 @@ fn within_the_bounds() {
 }
 
 #[test]
+fn half_functions_are_within_theirs() {
+    for &(name, _, reference) in FUNCTIONS {
+        let name = format!("half_{name}");
+        if Builtin::named(&name).is_some() {
+            Case::new(&name, Scalar::Float, reference).check(8192.0);
+        }
+    }
+}
+
+/// Programs truncate these to integers.
+#[test]
+fn whole_results_are_exact() {
+    for scalar in FLOATS {
+        let ty = scalar.ty();
+        let expect = |name: &str, args: &[f64], wanted: f64| {
+            let input: Vec<u64> = args.iter().map(|&x| ty.round(x)).collect();
+            let got = Machine::new(name, &vec![one(scalar); args.len()]).run(&input)[0];
+            assert_eq!(ty.float(got), wanted, "{name} of {args:?} in {ty}");
+        };
+        for (base, n) in [2.0, 3.0, 5.0, 7.0, 10.0].into_iter().flat_map(|base: f64| (0..11).map(move |n| (base, n))) {
+            let (power, n) = (base.powi(n), f64::from(n));
+            if ty.float(ty.round(power)) == power {
+                expect("pow", &[base, n], power);
+                if base == 2.0 || base == 10.0 {
+                    expect(&format!("exp{base}"), &[n], power);
+                    expect(&format!("log{base}"), &[power], n);
+                }
+            }
+        }
+        for n in (1..8).map(f64::from) {
+            expect("cbrt", &[n * n * n], n);
+            expect("tgamma", &[n], f_tgamma(n));
+        }
+    }
+}
+
+#[test]
 fn second_results() {
     for scalar in FLOATS {
         let (ty, input) = (scalar.ty(), rows(2, &[scalar.ty()], 2000));
@@ -206,10 +161,10 @@ fn constant_exponents() {
 }
 
 #[test]
-fn relaxed_and_reduced_functions() {
+fn relaxed_and_native_functions() {
     let mut rng = Rng::with_seed(4);
     let input: Vec<u64> = (0..2000).map(|_| Type::F32.round(rng.f64() * 3.0 + 0.01)).collect();
-    for prefix in ["", "half_", "native_"] {
+    for prefix in ["", "native_"] {
         for &(name, _, reference) in FUNCTIONS {
             let full_name = format!("{prefix}{name}");
             let Some(builtin) = Builtin::named(&full_name) else { continue };

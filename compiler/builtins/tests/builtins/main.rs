@@ -4,5 +4,6 @@ mod exact;
 mod integers;
 mod machine;
 mod overloads;
+mod references;
 mod samples;
 mod vectors;
