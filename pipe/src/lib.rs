@@ -22,6 +22,7 @@ mod resource;
 mod settings;
 mod state;
 mod surface;
+pub mod thread;
 pub mod upload;
 
 pub use command::*;

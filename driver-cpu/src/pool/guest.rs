@@ -1,23 +1,10 @@
-//! How the pool keeps out of the application's way: its signals, and its calls of `fork`.
+//! How the pool keeps out of the application's way when it calls `fork`.
 
 use std::cell::Cell;
 use std::sync::MutexGuard;
 
 use super::{POOL, Queue};
 use crate::lock;
-
-/// Starts a thread that takes none of the application's signals.
-pub fn spawn(work: impl FnOnce() + Send + 'static) -> bool {
-    // SAFETY: both sets are valid, and the caller's mask is put back.
-    unsafe {
-        let (mut all, mut before) = (std::mem::zeroed(), std::mem::zeroed());
-        libc::sigfillset(&mut all);
-        libc::pthread_sigmask(libc::SIG_SETMASK, &all, &mut before);
-        let started = std::thread::Builder::new().name("tepui".into()).spawn(work).is_ok();
-        libc::pthread_sigmask(libc::SIG_SETMASK, &before, std::ptr::null_mut());
-        started
-    }
-}
 
 pub fn handle_forks() {
     // SAFETY: the handlers are plain functions in a library that is never unloaded.

@@ -12,7 +12,7 @@ use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering};
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, OnceLock, PoisonError, RwLock};
 use std::time::{Duration, Instant};
 
-use tepui_pipe::float_mode;
+use tepui_pipe::{float_mode, thread};
 
 use crate::geometry::GeometryScratch;
 use crate::lock;
@@ -221,7 +221,7 @@ impl Pool {
     }
 
     fn hire(&'static self, queue: &mut Queue) {
-        while queue.workers + 1 < self.threads && guest::spawn(move || self.work_until(|| false, None)) {
+        while queue.workers + 1 < self.threads && thread::spawn(move || self.work_until(|| false, None)) {
             queue.workers += 1;
         }
     }

@@ -11,7 +11,7 @@ use crate::library::Library;
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// A GLSL ES shader
+    /// A GLSL ES shader, or OpenCL C source
     file: PathBuf,
     /// What to compile it for
     #[arg(long, value_parser = ["interp", "avx2", "avx512"])]
@@ -19,21 +19,53 @@ pub struct Arguments {
     /// What to write to standard output
     #[arg(long, value_parser = ["ir", "asm", "bin", "stats"], default_value = "ir")]
     emit: String,
-    /// The shader's stage, if the file's name does not end in .vert or .frag
-    #[arg(long, value_parser = ["vertex", "fragment"])]
+    /// What the file holds, if its name does not end in .vert, .frag or .cl
+    #[arg(long, value_parser = ["vertex", "fragment", "kernel"])]
     stage: Option<String>,
+    /// OpenCL C: compile only this kernel
+    #[arg(long, value_name = "NAME")]
+    kernel: Option<String>,
+    /// OpenCL C: define a macro
+    #[arg(short = 'D', value_name = "NAME[=VALUE]")]
+    defines: Vec<String>,
+    /// OpenCL C: look for headers in this folder too
+    #[arg(short = 'I', value_name = "FOLDER")]
+    includes: Vec<String>,
+    /// OpenCL C: other build options, such as -cl-std=CL3.0
+    #[arg(last = true, value_name = "OPTION")]
+    options: Vec<String>,
 }
 
-pub fn run(Arguments { file, target, emit, stage }: &Arguments) -> Result<()> {
+impl Arguments {
+    /// As `clBuildProgram` takes them. Headers are first looked for beside the file.
+    fn build_options(&self) -> String {
+        let folder = self.file.parent().map(|folder| folder.to_string_lossy()).filter(|folder| !folder.is_empty());
+        let includes = folder.as_deref().into_iter().chain(self.includes.iter().map(String::as_str));
+        let words = (includes.flat_map(|folder| ["-I", folder]))
+            .chain(self.defines.iter().flat_map(|define| ["-D", define]))
+            .chain(self.options.iter().map(String::as_str));
+        // A backslash escapes only a space or a quotation mark, so a newline may safely follow one.
+        words.map(|word| format!("\"\"{}\n", word.replace('"', "\\\"").replace(char::is_whitespace, "\\ "))).collect()
+    }
+}
+
+pub fn run(arguments: &Arguments) -> Result<()> {
+    let Arguments { file, target, emit, stage, kernel, defines, includes, options } = arguments;
     let stage = match (stage, file.extension().and_then(|extension| extension.to_str())) {
         (Some(stage), _) => stage,
         (None, Some("vert")) => "vertex",
         (None, Some("frag")) => "fragment",
-        _ => bail!("{} does not end in .vert or .frag: give --stage", file.display()),
+        (None, Some("cl")) => "kernel",
+        _ => bail!("{} does not end in .vert, .frag or .cl: give --stage", file.display()),
     };
+    let has_options = kernel.is_some() || [defines, includes, options].iter().any(|list| !list.is_empty());
+    ensure!(stage == "kernel" || !has_options, "--kernel, -D, -I and build options are only for OpenCL C");
     ensure!(emit != "bin" || !io::stdout().is_terminal(), "machine code is not for a terminal: redirect the output");
     let source = fs::read(file).with_context(|| format!("cannot read {}", file.display()))?;
-    let [stage, target, emit] = [stage, target, emit].map(|word| Bytes::new(word.as_bytes()));
-    let output = Library::open()?.compile(&CompileRequest { source: Bytes::new(&source), stage, target, emit });
+    let options = arguments.build_options();
+    let [stage, options, kernel, target, emit] =
+        [stage, &options, kernel.as_deref().unwrap_or_default(), target, emit].map(|word| Bytes::new(word.as_bytes()));
+    let request = CompileRequest { source: Bytes::new(&source), stage, options, kernel, target, emit };
+    let output = Library::open()?.compile(&request);
     Ok(io::stdout().write_all(&output.with_context(|| file.display().to_string())?)?)
 }

@@ -11,6 +11,8 @@ use anyhow::{Context, Result, anyhow, ensure};
 
 pub const LIBRARY: &str = "libtepui.so";
 pub const EGL_MANIFEST: &str = "egl.json";
+/// OpenCL's loaders read every file of this kind in the folder.
+const OPENCL_MANIFEST: &str = "tepui.icd";
 const GLX_VENDOR: &str = "libGLX_tepui.so.0";
 
 const CARRIED: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/libtepui.so"));
@@ -46,13 +48,14 @@ fn installed() -> Option<PathBuf> {
 }
 
 fn is_complete(folder: &Path) -> bool {
-    [LIBRARY, EGL_MANIFEST, GLX_VENDOR].iter().all(|name| folder.join(name).is_file())
+    [LIBRARY, EGL_MANIFEST, OPENCL_MANIFEST, GLX_VENDOR].iter().all(|name| folder.join(name).is_file())
 }
 
 fn unpack(cache: &Path, user: u32) -> Result<PathBuf> {
     let folder = std::path::absolute(cache)?.join(CARRIED_HASH);
-    let text = folder.to_str().filter(|text| !text.contains([':', ';', '$']));
-    let text = text.context("the loaders cannot take a path with ':', ';', '$' or bytes that are not UTF-8")?;
+    let text = folder.to_str().filter(|text| !text.contains([':', ';', '$', '\n']));
+    let text =
+        text.context("the loaders cannot take a path with ':', ';', '$', a newline or bytes that are not UTF-8")?;
     DirBuilder::new().recursive(true).mode(0o700).create(cache)?;
     let (link, target) = (fs::symlink_metadata(cache)?, fs::metadata(cache)?);
     let private = link.uid() == user && target.uid() == user && target.mode() & 0o022 == 0;
@@ -62,15 +65,17 @@ fn unpack(cache: &Path, user: u32) -> Result<PathBuf> {
         "file_format_version": "1.0.0",
         "ICD": { "library_path": format!("{text}/{LIBRARY}") },
     });
-    let manifest = format!("{manifest:#}\n");
+    let (manifest, icd) = (format!("{manifest:#}\n"), format!("{text}/{LIBRARY}\n"));
     // A cache may have been cleaned in part, or restored under another path.
     let intact = is_complete(&folder)
         && fs::metadata(folder.join(LIBRARY))?.len() == CARRIED.len() as u64
-        && fs::read(folder.join(EGL_MANIFEST))? == manifest.as_bytes();
+        && fs::read(folder.join(EGL_MANIFEST))? == manifest.as_bytes()
+        && fs::read(folder.join(OPENCL_MANIFEST))? == icd.as_bytes();
     if !intact {
         fs::create_dir_all(&folder)?;
         replace(&folder, LIBRARY, CARRIED)?;
         replace(&folder, EGL_MANIFEST, manifest.as_bytes())?;
+        replace(&folder, OPENCL_MANIFEST, icd.as_bytes())?;
         let link = tempfile::Builder::new().make_in(&folder, |path| symlink(LIBRARY, path))?;
         link.persist(folder.join(GLX_VENDOR))?;
         prune(cache);

@@ -3,13 +3,16 @@
 use std::io::{self, Write};
 
 use anyhow::Result;
+use opencl_sys::{CL_DEVICE_EXTENSIONS, CL_DEVICE_VERSION};
 
 use crate::api::{self, Api, text};
 use crate::library::{Library, egl_ignores_vendors, system_has};
+use crate::opencl::OpenCl;
 
 /// A library, Debian's package for it, and what needs it.
-const SYSTEM_LIBRARIES: [(&str, &str, &str); 4] = [
-    ("libEGL.so.1", "libegl1", "every program"),
+const SYSTEM_LIBRARIES: [(&str, &str, &str); 5] = [
+    ("libEGL.so.1", "libegl1", "every OpenGL program"),
+    ("libOpenCL.so.1", "ocl-icd-libopencl1", "every OpenCL program"),
     ("libGLESv2.so.2", "libgles2", "programs that link to OpenGL ES"),
     ("libxcb.so.1", "libxcb1", "X11 windows"),
     ("libX11-xcb.so.1", "libx11-xcb1", "X11 windows made with Xlib"),
@@ -19,6 +22,7 @@ pub fn run() -> Result<()> {
     let library = Library::open()?;
     let drivers = library.check()?;
     let gl = Api::load(&library)?;
+    let cl = OpenCl::open(&library)?;
     let display = gl.open_pbuffer([1, 1], 0)?;
     // SAFETY: the context is current, and these names all give C strings.
     let (egl_string, gl_string) =
@@ -37,9 +41,11 @@ pub fn run() -> Result<()> {
         ("EGL", egl_string(api::EGL_VERSION)),
         ("GL", gl_string(api::GL_VERSION)),
         ("GLSL", gl_string(api::GL_SHADING_LANGUAGE_VERSION)),
+        ("OpenCL", cl.text(CL_DEVICE_VERSION)?),
         ("Missing", if missing.is_empty() { "nothing".to_owned() } else { missing.join("; ") }),
         ("EGL extensions", egl_string(api::EGL_EXTENSIONS)),
         ("GL extensions", gl_string(api::GL_EXTENSIONS)),
+        ("CL extensions", cl.text(CL_DEVICE_EXTENSIONS)?),
     ];
     Ok(rows.iter().try_for_each(|(name, value)| writeln!(io::stdout(), "{:16}{value}", format!("{name}:")))?)
 }

@@ -11,6 +11,7 @@ use crate::folder;
 pub struct Library {
     pub folder: PathBuf,
     proc_address: extern "C" fn(*const c_char) -> *const c_void,
+    pub list_platforms: unsafe extern "C" fn(u32, *mut *mut c_void, *mut u32) -> i32,
     check: extern "C" fn(&Reply) -> bool,
     compile: extern "C" fn(&CompileRequest, &Reply) -> bool,
 }
@@ -24,6 +25,7 @@ impl Library {
                 Ok(Self {
                     folder: folder.to_owned(),
                     proc_address: *library.get("tepui_get_proc_address")?,
+                    list_platforms: *library.get("clIcdGetPlatformIDsKHR")?,
                     check: *library.get("tepui_check")?,
                     compile: *library.get("tepui_compile")?,
                 })

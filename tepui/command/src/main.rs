@@ -8,6 +8,7 @@ mod demo;
 mod folder;
 mod info;
 mod library;
+mod opencl;
 mod run;
 
 use std::io;
@@ -15,7 +16,7 @@ use std::process::ExitCode;
 
 use clap::Parser;
 
-/// Runs unmodified OpenGL ES programs on Tepui, in place of Mesa.
+/// Runs unmodified OpenGL ES and OpenCL programs on Tepui.
 #[derive(Parser)]
 #[command(name = "tepui", version)]
 enum Command {
@@ -23,9 +24,9 @@ enum Command {
     Run(run::Arguments),
     /// Show the drivers, the device, the versions and what is missing
     Info,
-    /// Compile one GLSL shader
+    /// Compile a GLSL shader or OpenCL C kernels
     Compile(compile::Arguments),
-    /// Render a bundled scene, write a PNG and print the frame rate
+    /// Render a bundled scene to a PNG, run a kernel, and print the speed of each
     Demo(demo::Arguments),
 }
 

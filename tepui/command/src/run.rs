@@ -68,7 +68,11 @@ fn prepare(arguments: &Arguments) -> Result<Command> {
         .args(&arguments.words[1..])
         .env("__EGL_VENDOR_LIBRARY_FILENAMES", library.folder.join(EGL_MANIFEST))
         .env("__GLX_VENDOR_LIBRARY_NAME", "tepui")
-        .env("LD_LIBRARY_PATH", search_path);
+        .env("LD_LIBRARY_PATH", search_path)
+        .env("OCL_ICD_VENDORS", &library.folder)
+        // The first adds other drivers, and the second may count past the only one.
+        .env_remove("OCL_ICD_FILENAMES")
+        .env_remove("OCL_ICD_DEFAULT_PLATFORM");
     for (name, _) in env::vars_os() {
         if name.as_encoded_bytes().starts_with(b"__GLX_FORCE_VENDOR_LIBRARY_") {
             command.env_remove(name);

@@ -32,7 +32,11 @@ pub struct Reply {
 #[repr(C)]
 pub struct CompileRequest<'a> {
     pub source: Bytes<'a>,
+    /// `vertex`, `fragment` or `kernel`.
     pub stage: Bytes<'a>,
+    /// For OpenCL C: the build options, and a kernel's name or nothing for them all.
+    pub options: Bytes<'a>,
+    pub kernel: Bytes<'a>,
     pub target: Bytes<'a>,
     pub emit: Bytes<'a>,
 }

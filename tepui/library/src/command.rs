@@ -3,10 +3,6 @@
 use std::ffi::{CStr, c_char, c_void};
 use std::panic::{UnwindSafe, catch_unwind};
 
-use tepui_glsl::{CompileOptions, Extensions};
-use tepui_ir::{Shader, Stage};
-use tepui_pipe::Isa;
-
 use crate::abi::{Bytes, CompileRequest, Reply};
 use crate::drivers::{self, DEVICE, DRIVERS};
 
@@ -40,29 +36,5 @@ pub extern "C" fn tepui_check(reply: &Reply) -> bool {
 /// Replies with what was to be emitted.
 #[unsafe(no_mangle)]
 pub extern "C" fn tepui_compile(request: &CompileRequest, reply: &Reply) -> bool {
-    answer(reply, || {
-        let stage = if request.stage.get() == b"vertex" { Stage::Vertex } else { Stage::Fragment };
-        let options = CompileOptions { extensions: Extensions::all(), ..Default::default() };
-        let unit = tepui_glsl::compile(stage, &[request.source.get()], &options).map_err(|failure| failure.log)?;
-        eprint!("{}", unit.log());
-        let shader = tepui_glsl::lower(&unit, &options.limits).map_err(|failure| failure.log)?;
-        emit(shader, String::from_utf8_lossy(request.target.get()).parse()?, request.emit.get())
-    })
-}
-
-#[cfg(feature = "cpu")]
-fn emit(shader: Shader, isa: Isa, form: &[u8]) -> Result<Vec<u8>, String> {
-    let compiled = tepui_driver_cpu::compile(shader, isa)?;
-    match form {
-        b"ir" => Ok(compiled.ir.into()),
-        b"stats" => Ok(compiled.stats.into()),
-        _ if isa == Isa::Interp => Err("the interpreter has no machine code: emit ir or stats".to_owned()),
-        b"asm" => Ok(compiled.asm.into()),
-        _ => Ok(compiled.code),
-    }
-}
-
-#[cfg(not(feature = "cpu"))]
-fn emit(_: Shader, _: Isa, _: &[u8]) -> Result<Vec<u8>, String> {
-    Err("this build has no CPU driver".to_owned())
+    answer(reply, || crate::compile::run(request))
 }

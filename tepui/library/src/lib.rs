@@ -2,8 +2,10 @@
 
 mod abi;
 mod command;
+mod compile;
 mod drivers;
 mod glx;
+mod icd;
 
 use tepui_egl::glvnd;
 
