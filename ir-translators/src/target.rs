@@ -3,9 +3,9 @@
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Target {
     Interpreter,
-    /// With FMA, F16C and BMI2.
+    /// With FMA, F16C, BMI1, BMI2 and POPCNT.
     Avx2,
-    /// F, BW, DQ and VL, besides all that `Avx2` needs.
+    /// F, BW, CD, DQ and VL, besides all that `Avx2` needs.
     Avx512,
 }
 
@@ -37,8 +37,10 @@ impl Target {
         }
         match self {
             Self::Interpreter => true,
-            Self::Avx2 => has!("avx2", "fma", "f16c", "bmi2"),
-            Self::Avx512 => Self::Avx2.is_supported() && has!("avx512f", "avx512bw", "avx512dq", "avx512vl"),
+            Self::Avx2 => has!("avx2", "fma", "f16c", "bmi1", "bmi2", "popcnt"),
+            Self::Avx512 => {
+                Self::Avx2.is_supported() && has!("avx512f", "avx512bw", "avx512cd", "avx512dq", "avx512vl")
+            }
         }
     }
 

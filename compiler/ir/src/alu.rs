@@ -26,6 +26,8 @@ pub enum Signature {
     IntToFloat,
     FloatToInt,
     FloatToFloat,
+    /// Two `i32`s, and an `f64`.
+    Words,
     /// One operand, and the result.
     Fixed(Type, Type),
 }
@@ -34,7 +36,7 @@ impl Signature {
     pub fn arity(self) -> usize {
         match self {
             Self::Int(n) | Self::Logic(n) | Self::Float(n) | Self::Single(n) => n.into(),
-            Self::Packed | Self::IntCompare | Self::FloatCompare => 2,
+            Self::Packed | Self::Words | Self::IntCompare | Self::FloatCompare => 2,
             Self::Select => 3,
             _ => 1,
         }
@@ -44,6 +46,7 @@ impl Signature {
     pub fn result(self, last: Type) -> Option<Type> {
         match self {
             Self::IntCompare | Self::FloatCompare => Some(Type::Bool),
+            Self::Words => Some(Type::F64),
             Self::Fixed(_, to) => Some(to),
             Self::Bitcast | Self::IntToInt | Self::IntToFloat | Self::FloatToInt | Self::FloatToFloat => None,
             _ => Some(last),
@@ -71,6 +74,7 @@ impl Signature {
             Self::IntToFloat => first.is_int() && result.is_float(),
             Self::FloatToInt => first.is_float() && result.is_int(),
             Self::FloatToFloat => first.is_float() && result.is_float(),
+            Self::Words => args == [Type::I32; 2] && result == Type::F64,
             Self::Fixed(from, to) => (first, result) == (from, to),
         }
     }
@@ -282,6 +286,10 @@ operations! { x;
     /// As `FToS`, rounding to nearest even.
     FToSRound "ftos_round": FloatToInt, false => x.float_to_int(x.from.float(x.a).round_ties_even());
     FToU "ftou": FloatToInt, false => x.expansion();
+    /// The double with these low and high words.
+    JoinWords "join_words": Words, false => x.a | x.b << 32;
+    LowWord "low_word": Fixed(Type::F64, Type::I32), false => x.a;
+    HighWord "high_word": Fixed(Type::F64, Type::I32), false => x.a >> 32;
     /// To the bits of the nearest half.
     PackHalf "pack_half": Fixed(Type::F32, Type::I32), false => Type::F16.round(x.from.float(x.a));
     /// Of the low 16 bits.

@@ -192,7 +192,8 @@ pub enum Op {
     Discard,
     Call(FunctionId),
     /// Takes a host address, an aligned offset and the operands. Active lanes take turns, lowest first.
-    /// Unless it is `shared`, no other thread touches the memory.
+    /// Unless it is `shared`, no other thread touches the memory. An `i64` may come and go as two `i32`s,
+    /// the low one first.
     Atomic {
         op: Atomic,
         shared: bool,

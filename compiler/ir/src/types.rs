@@ -72,7 +72,7 @@ impl Type {
     #[inline]
     pub fn round(self, value: f64) -> u64 {
         match self {
-            Self::F16 => f16::from_f64(value).to_bits().into(),
+            Self::F16 => f16::from_f32(round_to_odd(value)).to_bits().into(),
             Self::F32 => (value as f32).to_bits().into(),
             _ => value.to_bits(),
         }
@@ -82,4 +82,11 @@ impl Type {
     pub fn number(self, value: f64) -> u64 {
         if self.is_float() { self.round(value) } else { value as i64 as u64 & self.mask() }
     }
+}
+
+/// Rounding the result to a half gives what rounding `value` would, which `f16::from_f64` does not.
+fn round_to_odd(value: f64) -> f32 {
+    let nearest = f64::from(value as f32);
+    let towards_zero = (value as f32).to_bits() - u32::from(nearest.abs() > value.abs());
+    f32::from_bits(towards_zero | u32::from(nearest != value))
 }

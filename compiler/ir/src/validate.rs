@@ -179,7 +179,7 @@ fn access_allows(access: Access, rows: bool, address: &[Type], values: &[Type]) 
 }
 
 fn atomic_allows(op: Atomic, operands: &[Type], results: &[Type]) -> bool {
-    matches!(results, [I32 | I64]) && operands == results.repeat(op.operand_count())
+    matches!(results, [I32 | I64] | [I32, I32]) && operands == results.repeat(op.operand_count())
 }
 
 fn memory_allows(action: Action, args: &[Type], results: &[Type]) -> bool {

@@ -174,7 +174,7 @@ impl Assembly {
     /// Ends the function with a return of `result`. Spills follow the arena's first `reserved` bytes.
     pub fn finish(mut self, result: Reg, reserved: usize) -> Program {
         self.end_block(End::Return(result));
-        fold::fold_broadcasts(&mut self);
+        fold::fold(&mut self);
         encode::encode(allocate::allocate(self, reserved))
     }
 

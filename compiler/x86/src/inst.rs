@@ -1,6 +1,7 @@
 //! Virtual registers, and instructions over them.
 
 use crate::Form;
+use crate::forms::UPDATES;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Isa {
@@ -98,21 +99,28 @@ impl Reg {
     }
 }
 
-/// The sum of its parts. Registers count with all their 64 bits.
+/// The sum of its parts. General registers count with all their 64 bits, and the words of a vector
+/// that indexes a gather or a scatter are signed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Address {
     pub base: Reg,
     pub index: Option<Reg>,
+    /// What the index is multiplied by: 1, 2, 4 or 8.
+    pub scale: u8,
     pub displacement: i32,
 }
 
 impl Address {
     pub fn at(base: Reg) -> Self {
-        Self { base, index: None, displacement: 0 }
+        Self { base, index: None, scale: 1, displacement: 0 }
     }
 
     pub fn indexed(self, index: Reg) -> Self {
         Self { index: Some(index), ..self }
+    }
+
+    pub fn scaled(self, scale: usize) -> Self {
+        Self { scale: scale as u8, ..self }
     }
 
     pub fn plus(self, bytes: i32) -> Self {
@@ -126,7 +134,7 @@ pub(crate) const INDEX: usize = 4;
 pub(crate) const MASK: usize = 5;
 pub(crate) const USES: usize = 6;
 
-/// An instruction that has a destination is dropped if nothing reads it, so take flags only from
+/// An instruction that has a destination is dropped if nothing reads it, unless it updates memory, so take flags only from
 /// those that have none. The allocator's own instructions leave the flags alone.
 #[derive(Clone, Copy, Debug)]
 pub struct Inst {
@@ -136,9 +144,13 @@ pub struct Inst {
     /// The sources, then `BASE`, `INDEX` and `MASK`.
     pub(crate) uses: [Option<Reg>; USES],
     pub(crate) displacement: i32,
+    pub(crate) scale: u8,
     pub(crate) immediate: Option<i32>,
     pub(crate) zeroing: bool,
-    /// The address is that of one word for all lanes.
+    /// The first source is what the lanes outside the mask keep, and the form's own sources follow.
+    pub(crate) merging: bool,
+    pub(crate) locked: bool,
+    /// The address is that of one element for all lanes.
     pub(crate) broadcast: bool,
 }
 
@@ -151,7 +163,10 @@ impl Inst {
             uses,
             displacement: 0,
             immediate: None,
+            scale: 1,
             zeroing: false,
+            merging: false,
+            locked: false,
             broadcast: false,
         }
     }
@@ -159,15 +174,25 @@ impl Inst {
     /// With a destination it reads the address, and with none it writes it.
     pub fn memory(mut self, address: Address) -> Self {
         self.uses[BASE] = Some(address.base.viewed(View::R64));
-        self.uses[INDEX] = address.index.map(|index| index.viewed(View::R64));
-        Self { displacement: address.displacement, ..self }
+        self.uses[INDEX] =
+            address.index.map(|index| if index.view == View::R32 { index.viewed(View::R64) } else { index });
+        Self { displacement: address.displacement, scale: address.scale, ..self }
+    }
+
+    /// Makes an update of memory atomic.
+    pub fn locked(self, locked: bool) -> Self {
+        Self { locked, ..self }
+    }
+
+    pub(crate) fn writes_memory(&self) -> bool {
+        self.uses[BASE].is_some() && (self.destination.is_none() || self.form.is_some_and(|form| form.is(UPDATES)))
     }
 
     pub fn immediate(self, immediate: i32) -> Self {
         Self { immediate: Some(immediate), ..self }
     }
 
-    /// For a blend, a merge or a store.
+    /// For a blend, a merge or a store. A gather or a scatter destroys its mask, so give it a copy.
     pub fn masked(mut self, mask: Reg) -> Self {
         self.uses[MASK] = Some(mask);
         self

@@ -13,6 +13,7 @@ mod encode;
 mod fold;
 pub mod forms;
 mod inst;
+mod logic;
 mod pool;
 
 pub use assembly::{Assembly, Label};

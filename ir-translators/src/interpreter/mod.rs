@@ -33,7 +33,7 @@ enum Step {
     Set { elements: Slot, last: usize, index: Slot, value: Slot },
     Load { place: Place, results: Slots },
     Store { place: Place, values: Slots },
-    Atomic { op: Atomic, ty: Type, place: Place, operands: Slots, result: Slot },
+    Atomic { op: Atomic, place: Place, operands: Slots, results: Slots },
     Fence,
     Lanes { op: Lanes, args: Slots, result: Slot },
     ReadLane { lane: usize, value: Slot, result: Slot },
@@ -177,10 +177,11 @@ impl Translator for Interpreter<'_> {
     }
 
     fn atomic(&mut self, op: Atomic, _shared: bool, inst: &InstData) -> Result {
-        let (ty, result) = (self.function.ty(inst.result()), self.slot(inst.result()));
-        let place = self.place(Access::host(ty.bits() as u8 / 8, 1), &inst.args[..2], true);
+        let results: Slots = inst.results().map(|result| self.slot(result)).collect();
+        let access = Access::host(self.function.ty(inst.result()).bits() as u8 / 8, results.len() as u8);
+        let place = self.place(access, &inst.args[..2], true);
         let operands = self.slots(&inst.args[2..]);
-        self.push(Step::Atomic { op, ty, place, operands, result })
+        self.push(Step::Atomic { op, place, operands, results })
     }
 
     fn fence(&mut self) -> Result {

@@ -152,13 +152,14 @@ impl Machine<'_> {
             }
             Step::Load { ref place, ref results } => self.load(place, results, mask),
             Step::Store { ref place, ref values } => self.store(place, values, mask),
-            Step::Atomic { op, ty, ref place, ref operands, result } => {
-                self.fill(
-                    result,
-                    |m, lane| {
-                        if mask >> lane & 1 == 0 { 0 } else { m.update(op, ty, place, operands, lane) }
-                    },
-                )
+            Step::Atomic { op, ref place, ref operands, ref results } => {
+                for lane in 0..lanes {
+                    let old = if mask >> lane & 1 == 0 { 0 } else { self.update(op, place, operands, lane) };
+                    let bits = 8 * u32::from(place.access.bytes);
+                    for (part, &result) in (0..).zip(results) {
+                        self.words[result * lanes + lane] = old >> (part * bits) & u64::MAX >> (64 - bits);
+                    }
+                }
             }
             Step::Fence => fence(SeqCst),
             Step::Lanes { op: Lanes::Ballot, ref args, result } => {
@@ -191,11 +192,14 @@ impl Machine<'_> {
 
     /// Gives the old value.
     #[expect(unsafe_code)]
-    fn update(&self, op: Atomic, ty: Type, place: &Place, operands: &[Slot], lane: usize) -> u64 {
-        let (at, operand) = (self.address(place, lane, 0), self.lane(operands[0], lane));
+    fn update(&self, op: Atomic, place: &Place, operands: &[Slot], lane: usize) -> u64 {
+        let whole = |parts: &[Slot]| parts.iter().rfold(0, |high, &part| high << 32 | self.lane(part, lane));
+        let mut operands = operands.chunks(place.access.count.into()).map(whole);
+        let (operand, expected) = (operands.next().unwrap_or(0), operands.next());
+        let (at, ty) = (self.address(place, lane, 0), if place.access.size() == 8 { Type::I64 } else { Type::I32 });
         let new = |old: u64| match op.alu() {
             Some(alu) => alu.evaluate(ty, ty, [old, operand, 0]),
-            None if operands.get(1).is_some_and(|&expected| self.lane(expected, lane) != old) => old,
+            None if expected.is_some_and(|expected| expected != old) => old,
             None => operand,
         };
         // SAFETY: the caller of `run` vouches for the address, which the IR says is aligned.

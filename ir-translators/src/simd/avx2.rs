@@ -21,6 +21,8 @@ impl Leaf for Avx2 {
     const MASK_TEST: Form = forms::VTESTPS;
     const MASK_BITS: Form = forms::VMOVMSKPS;
     const SWAP_ROWS: i32 = 0x01;
+    const PREDICATED: bool = false;
+    const NATIVE: &[Alu] = &[];
 
     fn constant_mask(asm: &mut Assembly, bits: u32) -> Reg {
         asm.vector(|lane| (bits >> lane & 1).wrapping_neg())
@@ -69,6 +71,21 @@ impl Leaf for Avx2 {
 
     fn store_masked(asm: &mut Assembly, mask: Reg, address: Address, value: Reg) {
         asm.effect(Inst::new(forms::VMASKMOVPS_STORE, &[mask, value]).memory(address));
+    }
+
+    fn shuffle(asm: &mut Assembly, sources: [Reg; 2], pick: impl Fn(usize) -> usize) -> Reg {
+        let picks = asm.vector(|lane| (pick(lane) % Self::LANES) as u32);
+        let [first, second] = sources.map(|source| vector(asm, forms::VPERMD, &[picks, source]));
+        Self::blend(asm, (0..Self::LANES).map(|lane| u32::from(pick(lane) >= Self::LANES) << lane).sum(), second, first)
+    }
+
+    fn half_masks(asm: &mut Assembly, mask: Reg) -> [Reg; 2] {
+        let upper = asm.define(View::Xmm, Inst::new(forms::EXTRACT_HALF, &[mask]).immediate(1));
+        [mask.viewed(View::Xmm), upper].map(|half| vector(asm, forms::VPMOVSXDQ, &[half]))
+    }
+
+    fn whole_mask(asm: &mut Assembly, halves: [Reg; 2]) -> Reg {
+        Self::shuffle(asm, halves, |lane| 2 * lane)
     }
 
     fn test_any(asm: &mut Assembly, mask: Mask) -> Condition {

@@ -17,6 +17,8 @@ impl Leaf for Avx512 {
     const MASK_TEST: Form = forms::KORTESTW;
     const MASK_BITS: Form = forms::KMOVW_OUT;
     const SWAP_ROWS: i32 = 0b10_11_00_01;
+    const PREDICATED: bool = true;
+    const NATIVE: &[Alu] = &[Alu::RotateLeft, Alu::LeadingZeros, Alu::UToF];
 
     fn constant_mask(asm: &mut Assembly, bits: u32) -> Reg {
         asm.constant(View::K, u64::from(bits & 0xffff))
@@ -55,6 +57,31 @@ impl Leaf for Avx512 {
             return Self::select(asm, mask.reg, zero, value);
         }
         asm.define(View::Zmm, Inst::new(forms::LOAD_VECTOR, &[value]).zero_masked(mask.reg))
+    }
+
+    fn shuffle(asm: &mut Assembly, [a, b]: [Reg; 2], pick: impl Fn(usize) -> usize) -> Reg {
+        let picks = asm.vector(|lane| pick(lane) as u32);
+        asm.define(View::Zmm, Inst::new(forms::VPERMT2D, &[a, picks, b]))
+    }
+
+    fn half_masks(asm: &mut Assembly, mask: Reg) -> [Reg; 2] {
+        [mask, asm.define(View::K, Inst::new(forms::KSHIFTRW, &[mask]).immediate(8))]
+    }
+
+    fn whole_mask(asm: &mut Assembly, [lower, upper]: [Reg; 2]) -> Reg {
+        asm.define(View::K, Inst::new(forms::KUNPCKBW, &[upper, lower]))
+    }
+
+    fn select_doubles(asm: &mut Assembly, mask: Reg, then: Reg, other: Reg) -> Reg {
+        asm.define(View::Zmm, Inst::new(forms::VBLENDMPD, &[other, then]).masked(mask))
+    }
+
+    fn load_doubles(asm: &mut Assembly, mask: Reg, address: Address) -> Reg {
+        asm.define(View::Zmm, Inst::new(forms::LOAD_DOUBLES, &[]).memory(address).zero_masked(mask))
+    }
+
+    fn store_doubles(asm: &mut Assembly, mask: Reg, address: Address, value: Reg) {
+        asm.effect(Inst::new(forms::STORE_DOUBLES, &[value]).memory(address).masked(mask));
     }
 
     fn test_any(asm: &mut Assembly, mask: Mask) -> Condition {

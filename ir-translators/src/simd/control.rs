@@ -1,32 +1,18 @@
 //! Control flow: jumps where lanes agree, and masks where they do not.
 //!
-//! Every join is a register that its exits assign. Code runs only while some lane is active, apart
-//! from branches that are too small to be worth a test.
+//! Code runs only while some lane is active, apart from branches that are too small to be worth a test.
 
-use smallvec::SmallVec;
 use tepui_ir::{Block, Exit, If, Loop, Node, Op, Value};
-use tepui_x86::{Condition, Label, Reg, View};
+use tepui_x86::{Condition, Label, Reg};
 
 use super::SimdTranslator;
-use super::leaf::Leaf;
-use super::plan::{Forms, SCALAR};
+use super::joins::Join;
+use super::leaf::{Leaf, Mask};
 use crate::divergence::{params_are_mixed, results_are_mixed};
 use crate::translator::{Result, branch_order, walk};
 
 /// The most instructions that a branch runs without first asking whether any lane takes it.
 const MAX_UNTESTED: usize = 8;
-
-/// The registers of a join's values; none for a value that nothing uses.
-#[derive(Clone, Default)]
-struct Join {
-    regs: SmallVec<[Option<Reg>; 4]>,
-    /// See [`crate::divergence`].
-    mixed: bool,
-    /// Some exit has already added its lanes to the zeros that a mixed join starts as.
-    reached: bool,
-    /// The lanes that arrive, where they may not be all that set out.
-    lanes: Option<Reg>,
-}
 
 struct OpenLoop {
     top: Label,
@@ -53,76 +39,6 @@ fn leaves_loop(block: &Block) -> bool {
 }
 
 impl<L: Leaf> SimdTranslator<'_, L> {
-    fn new_join(&mut self, values: &[Value], home: impl Fn(Value) -> Forms, mixed: bool) -> Join {
-        let mut register = |value| match home(value) {
-            0 => None,
-            SCALAR => Some(self.asm.register(self.view(value))),
-            _ => Some(self.asm.register(if self.is_bool(value) { L::MASK } else { L::VECTOR })),
-        };
-        Join { regs: values.iter().map(|&value| register(value)).collect(), mixed, ..Join::default() }
-    }
-
-    fn clear(&mut self, join: &Join) {
-        for &reg in join.regs.iter().chain([&join.lanes]).flatten() {
-            let zero = if reg.view == L::VECTOR { self.asm.splat(0) } else { self.asm.constant(reg.view, 0) };
-            self.asm.copy(reg, zero);
-        }
-    }
-
-    fn define_join(&mut self, values: &[Value], join: &Join) {
-        for (&value, &reg) in values.iter().zip(&join.regs) {
-            match reg {
-                Some(reg) if matches!(reg.view, View::R32 | View::R64) => self.define_scalar(value, reg),
-                Some(reg) => self.define_vector(value, reg),
-                None => {}
-            }
-        }
-    }
-
-    fn active_mask(&mut self) -> Reg {
-        self.flow.active.unwrap_or_else(|| L::constant_mask(&mut self.asm, u32::MAX))
-    }
-
-    /// What `reg` becomes when the active lanes bring `arg`.
-    fn arriving(&mut self, join: &Join, reg: Reg, arg: Value) -> Reg {
-        if matches!(reg.view, View::R32 | View::R64) {
-            return self.scalar(arg);
-        }
-        if self.is_bool(arg) {
-            let mut truth = self.mask(arg);
-            if join.mixed {
-                truth = self.among_active(truth);
-                truth = if join.reached { self.either(truth, reg.into()) } else { truth };
-            }
-            return self.upright(truth);
-        }
-        let value = self.vector(arg);
-        match self.flow.active.filter(|_| join.mixed) {
-            Some(active) if join.reached => L::select(&mut self.asm, active, value, reg),
-            Some(active) => L::keep(&mut self.asm, active.into(), value),
-            None => value,
-        }
-    }
-
-    /// Assigns all of a join's registers at once, since a loop's arguments may be its parameters.
-    /// `gathers` says that other lanes may have arrived before these.
-    fn arrive(&mut self, join: &Join, args: &[Value], gathers: bool) {
-        let mut copies: SmallVec<[(Reg, Reg); 8]> = SmallVec::new();
-        for (reg, &arg) in join.regs.iter().zip(args).filter_map(|(reg, arg)| Some(((*reg)?, arg))) {
-            copies.push((reg, self.arriving(join, reg, arg)));
-        }
-        if let Some(lanes) = join.lanes {
-            let active = self.active_mask();
-            copies.push((lanes, if gathers { self.either(active.into(), lanes.into()).reg } else { active }));
-        }
-        copies.retain(|(to, from)| *to != *from);
-        for (to, from) in &mut copies {
-            let temporary = self.asm.register(to.view);
-            self.asm.copy(temporary, std::mem::replace(from, temporary));
-        }
-        copies.into_iter().for_each(|(to, from)| self.asm.copy(to, from));
-    }
-
     fn leave_if_idle(&mut self, to: Option<Label>) {
         if let Some((active, to)) = self.flow.active.zip(to) {
             self.test_mask(active);
@@ -180,13 +96,22 @@ impl<L: Leaf> SimdTranslator<'_, L> {
     /// the block around them.
     fn divergent_if(&mut self, node: &If, results: &Join) -> Result {
         let (active, idle, condition) = (self.flow.active, self.flow.idle, self.mask(node.condition));
-        if results.mixed {
+        let empty = node.branches.iter().position(|branch| branch.nodes.is_empty());
+        // All lanes can take what an empty branch yields, for the other to replace.
+        let default = empty.filter(|_| results.mixed && results.lanes.is_none());
+        if let Some(default) = default {
+            self.yield_to_if(&node.branches[default].args);
+            self.flow.ifs.last_mut().expect("this `if` is open").0.prefilled = true;
+        } else if results.mixed {
             self.clear(results);
         }
-        for (turn, index) in branch_order(node).into_iter().enumerate() {
+        let mut first_taken: Option<Mask> = None;
+        for (turn, index) in branch_order(node).into_iter().filter(|&index| Some(index) != default).enumerate() {
             let branch = &node.branches[index];
             self.flow.active = active;
-            let taken = self.among_active(if index == 0 { condition } else { !condition });
+            // With one reader, a comparison can take the active lanes as its mask.
+            let wanted = first_taken.map_or(if index == 0 { condition } else { !condition }, |first| !first);
+            let taken = *first_taken.insert(self.among_active(wanted));
             self.flow.active = Some(self.upright(taken));
             if turn == 1 && !results.mixed {
                 self.leave_if_idle(idle);
@@ -204,9 +129,15 @@ impl<L: Leaf> SimdTranslator<'_, L> {
     }
 
     fn is_tiny(&self, block: &Block) -> bool {
-        let is_alu =
-            |node: &Node| matches!(node, Node::Inst(inst) if matches!(self.function.insts[*inst].op, Op::Alu(_)));
-        block.nodes.len() <= MAX_UNTESTED && block.nodes.iter().all(is_alu)
+        let is_cheap = |node: &Node| {
+            let Node::Inst(inst) = node else { return false };
+            let inst = &self.function.insts[*inst];
+            match inst.op {
+                Op::Load(access) | Op::Store(access) => self.is_masked_vector(access, inst.args[1]),
+                op => matches!(op, Op::Alu(_)),
+            }
+        };
+        block.nodes.len() <= MAX_UNTESTED && block.nodes.iter().all(is_cheap)
     }
 
     pub(super) fn yield_to_if(&mut self, args: &[Value]) {
@@ -235,14 +166,14 @@ impl<L: Leaf> SimdTranslator<'_, L> {
     pub(super) fn translate_loop(&mut self, node: &Loop) -> Result {
         let (plan, active, idle) = (self.plan, self.flow.active, self.flow.idle);
         let (divergent, mixed) = (plan.uniformity.is_divergent(node), params_are_mixed(&plan.uniformity, node));
-        let results =
-            Join { reached: true, ..self.new_join(&node.results, |result| plan.result_home(result), divergent) };
+        let mut results = self.new_join(&node.results, |result| plan.result_home(result), divergent);
+        results.reached = true;
         let mut params = self.new_join(&node.params, |param| plan.param_home(param), false);
         params.lanes = divergent.then(|| self.asm.register(L::MASK));
-        let waiting = (mixed || self.continues_early(&node.body)).then(|| Join {
-            reached: true,
-            lanes: Some(self.asm.register(L::MASK)),
-            ..self.new_join(&node.params, |param| plan.param_home(param), mixed)
+        let waiting = (mixed || self.continues_early(&node.body)).then(|| {
+            let mut waiting = self.new_join(&node.params, |param| plan.param_home(param), mixed);
+            (waiting.reached, waiting.lanes) = (true, Some(self.asm.register(L::MASK)));
+            waiting
         });
         if divergent {
             self.clear(&results);
@@ -259,8 +190,7 @@ impl<L: Leaf> SimdTranslator<'_, L> {
         if let Some(waiting) = waiting {
             self.flow.active = waiting.lanes;
             self.leave_if_idle(Some(end));
-            let [to, from] = [&params, &waiting].map(|join| join.regs.iter().chain([&join.lanes]).flatten());
-            to.zip(from).for_each(|(&to, &from)| self.asm.copy(to, from));
+            params.registers().zip(waiting.registers()).for_each(|(to, from)| self.asm.copy(to, from));
             self.asm.jump(top);
         }
         self.asm.bind(end);

@@ -40,6 +40,10 @@ pub(crate) trait Leaf: Sized {
     const MASK_BITS: Form;
     /// The immediate with which `SHUFFLE_ROWS` exchanges neighbouring rows.
     const SWAP_ROWS: i32;
+    /// An access of any size can take a mask at no cost, and there are gathers and scatters.
+    const PREDICATED: bool;
+    /// The operations on an `i32` that only some instruction sets have.
+    const NATIVE: &[Alu];
 
     fn constant_mask(asm: &mut Assembly, bits: u32) -> Reg;
     /// The reverse of `MASK_BITS`.
@@ -54,6 +58,25 @@ pub(crate) trait Leaf: Sized {
     /// Zero in the lanes where `mask` is false, whose memory is not touched.
     fn load_masked(asm: &mut Assembly, mask: Reg, address: Address) -> Reg;
     fn store_masked(asm: &mut Assembly, mask: Reg, address: Address, value: Reg);
+
+    /// Lane `l` of the result is word `pick(l)` of both sources together.
+    fn shuffle(asm: &mut Assembly, sources: [Reg; 2], pick: impl Fn(usize) -> usize) -> Reg;
+
+    /// The masks of the two vectors that hold doubles, for the three methods that follow its reverse.
+    fn half_masks(asm: &mut Assembly, mask: Reg) -> [Reg; 2];
+    fn whole_mask(asm: &mut Assembly, halves: [Reg; 2]) -> Reg;
+
+    fn select_doubles(asm: &mut Assembly, mask: Reg, then: Reg, other: Reg) -> Reg {
+        Self::select(asm, mask, then, other)
+    }
+
+    fn load_doubles(asm: &mut Assembly, mask: Reg, address: Address) -> Reg {
+        Self::load_masked(asm, mask, address)
+    }
+
+    fn store_doubles(asm: &mut Assembly, mask: Reg, address: Address, value: Reg) {
+        Self::store_masked(asm, mask, address, value);
+    }
 
     /// Sets the flags, and gives the condition that means that some lane is true.
     fn test_any(asm: &mut Assembly, mask: Mask) -> Condition;

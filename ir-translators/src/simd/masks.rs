@@ -44,8 +44,15 @@ impl<L: Leaf> SimdTranslator<'_, L> {
             _ => [0x12, 0x1d],
         };
         let mirrored = self.plan.is_known(a);
-        let sources = if mirrored { [b, a] } else { [a, b] }.map(|value| self.vector(value));
-        self.op_with(L::MASK, forms::VCMPPS, &sources, predicates[usize::from(mirrored)]).into()
+        let (operands, predicate) = (if mirrored { [b, a] } else { [a, b] }, predicates[usize::from(mirrored)]);
+        if self.is_double(a) {
+            let sources = operands.map(|value| self.doubles(value));
+            let halves =
+                self.on_halves(sources, |this, sources| this.op_with(L::MASK, forms::VCMPPD, &sources, predicate));
+            return L::whole_mask(&mut self.asm, halves).into();
+        }
+        let sources = operands.map(|value| self.vector(value));
+        self.op_with(L::MASK, forms::VCMPPS, &sources, predicate).into()
     }
 
     pub(super) fn both(&mut self, a: Mask, b: Mask) -> Mask {
@@ -68,6 +75,10 @@ impl<L: Leaf> SimdTranslator<'_, L> {
         }
         let all = L::constant_mask(&mut self.asm, u32::MAX);
         self.op(L::MASK, L::MASK_XOR, &[mask.reg, all])
+    }
+
+    pub(super) fn mask_or_all(&mut self, mask: Option<Reg>) -> Reg {
+        mask.unwrap_or_else(|| L::constant_mask(&mut self.asm, u32::MAX))
     }
 
     pub(super) fn among_active(&mut self, mask: Mask) -> Mask {

@@ -4,42 +4,35 @@
 mod avx2;
 mod avx512;
 mod control;
+mod division;
+mod doubles;
+mod expand;
+mod joins;
 mod leaf;
 mod masks;
 mod memory;
+mod offsets;
 mod plan;
-mod rows;
 mod scalar;
-mod variables;
+mod values;
 mod vector;
 
 use std::marker::PhantomData;
 
 use cranelift_entity::SecondaryMap;
 use rustc_hash::FxHashMap;
-use tepui_ir::{Access, Alu, Exit, Function, If, InstData, Lanes, Loop, Module, Type, Val, Value, Variable, expand};
-use tepui_x86::{Assembly, Form, Inst, Program, Reg, View, forms};
+use tepui_ir::{Access, Alu, Atomic, Exit, Function, If, InstData, Lanes, Loop, Module, Type, Val, Value, Variable};
+use tepui_opt::{Class, Uniformity, lower_types, types_are_lowered};
+use tepui_x86::{Assembly, Program, Reg, View, forms};
 
 use crate::legalize::legalize;
-use crate::translator::{Result, Translator, walk};
+use crate::translator::{Error, Result, Translator, walk};
 pub(crate) use avx2::Avx2;
 pub(crate) use avx512::Avx512;
 use control::Flow;
 use leaf::{Leaf, Mask};
 use plan::{Plan, SCALAR, VECTOR};
-
-/// The arena starts with a place for inactive lanes to read and write, and one where a vector of
-/// offsets is taken apart. The variables follow.
-const OFFSETS_AT: i32 = 64;
-const VARIABLES_AT: usize = 128;
-
-/// The forms that a value has. A scalar `bool` is 0 or 1, and a scalar `i32` is zero-extended.
-#[derive(Clone, Copy, Default)]
-struct Place {
-    scalar: Option<Reg>,
-    /// Only a `bool` is ever inverted.
-    vector: Option<Mask>,
-}
+use values::Place;
 
 struct SimdTranslator<'a, L> {
     function: &'a Function,
@@ -50,22 +43,42 @@ struct SimdTranslator<'a, L> {
     variables: SecondaryMap<Variable, i32>,
     /// The mask that each ballot counted.
     ballots: FxHashMap<Value, Mask>,
+    /// For each `PackHalf`, its results before they were spread into words.
+    halves: FxHashMap<Value, Reg>,
     flow: Flow,
-    /// The vector that is at `OFFSETS_AT`, on every path to here.
+    /// The vector that of offsets that is in the arena, on every path to here.
     stored_offsets: Option<Reg>,
     returned: Option<Reg>,
     leaf: PhantomData<L>,
 }
 
 pub(crate) fn translate<L: Leaf>(module: &Module) -> Result<Program> {
-    let function = &legalize::<SimdTranslator<'_, L>>(module, L::LANES)?;
+    const PARAMS: &[Class] = &[Class::Constant; 4];
+    let prepare = |module: &Module| {
+        let function = legalize::<SimdTranslator<'_, L>>(module, L::LANES)?;
+        let uniformity = Uniformity::analyze(&function, PARAMS);
+        Ok(types_are_lowered(module, &function, &uniformity).then_some((function, uniformity)))
+    };
+    if let Some((function, uniformity)) = prepare(module)? {
+        return translate_lowered::<L>(module, &Plan::new(&function, uniformity));
+    }
+    let mut module = module.clone();
+    lower_types(&mut module, PARAMS);
+    let (function, uniformity) =
+        prepare(&module)?.ok_or_else(|| Error::unsupported("a base address that differs between lanes"))?;
+    translate_lowered::<L>(&module, &Plan::new(&function, uniformity))
+}
+
+fn translate_lowered<L: Leaf>(module: &Module, plan: &Plan<'_>) -> Result<Program> {
+    let function = plan.function;
     let mut translator = SimdTranslator::<L> {
         function,
-        plan: &Plan::new(function)?,
+        plan,
         asm: Assembly::new(L::ISA, function.insts.len() * 3 / 2),
         places: SecondaryMap::with_capacity(function.values.len()),
         variables: SecondaryMap::new(),
         ballots: FxHashMap::default(),
+        halves: FxHashMap::default(),
         flow: Flow::default(),
         stored_offsets: None,
         returned: None,
@@ -83,86 +96,9 @@ pub(crate) fn translate<L: Leaf>(module: &Module) -> Result<Program> {
     Ok(translator.asm.finish(result, reserved))
 }
 
-impl<L: Leaf> SimdTranslator<'_, L> {
-    fn op(&mut self, view: View, form: Form, sources: &[Reg]) -> Reg {
-        self.asm.define(view, Inst::new(form, sources))
-    }
-
-    fn op_with(&mut self, view: View, form: Form, sources: &[Reg], immediate: i32) -> Reg {
-        self.asm.define(view, Inst::new(form, sources).immediate(immediate))
-    }
-
-    /// Of the value's scalar form.
-    fn view(&self, value: Value) -> View {
-        if self.function.ty(value) == Type::I64 { View::R64 } else { View::R32 }
-    }
-
-    fn is_bool(&self, value: Value) -> bool {
-        self.function.ty(value) == Type::Bool
-    }
-
-    fn scalar(&mut self, value: Value) -> Reg {
-        match self.plan.first_lane(value) {
-            Some(bits) => self.asm.constant(self.view(value), bits),
-            None => self.places[value].scalar.expect("the plan asked for a scalar"),
-        }
-    }
-
-    fn vector(&mut self, value: Value) -> Reg {
-        match (self.places[value].vector, self.function.constant_of(value)) {
-            (Some(place), _) => place.reg,
-            (None, Some(bits)) => self.asm.splat(bits as u32),
-            (None, None) => {
-                let lanes = self.plan.known(value).expect("the plan asked for a vector");
-                self.asm.vector(|lane| lanes[lane] as u32)
-            }
-        }
-    }
-
-    fn mask(&mut self, value: Value) -> Mask {
-        self.places[value].vector.unwrap_or_else(|| {
-            let lanes = self.plan.known(value).expect("the plan asked for a mask");
-            L::constant_mask(&mut self.asm, (0..L::LANES).map(|lane| (lanes[lane] as u32) << lane).sum()).into()
-        })
-    }
-
-    fn define_scalar(&mut self, value: Value, scalar: Reg) {
-        self.define(value, Place { scalar: Some(scalar), vector: None });
-    }
-
-    fn define_vector(&mut self, value: Value, vector: impl Into<Mask>) {
-        self.define(value, Place { scalar: None, vector: Some(vector.into()) });
-    }
-
-    /// Makes, here and once, whichever needed form `place` lacks.
-    fn define(&mut self, value: Value, mut place: Place) {
-        let needs = self.plan.needs(value);
-        match (place.scalar, place.vector) {
-            (Some(scalar), None) if needs & VECTOR != 0 && self.is_bool(value) => {
-                let truth = self.op(View::R32, forms::NEG, &[scalar]);
-                place.vector = Some(L::uniform_mask(&mut self.asm, truth).into());
-            }
-            (Some(scalar), None) if needs & VECTOR != 0 => {
-                place.vector = Some(L::broadcast(&mut self.asm, scalar).into())
-            }
-            (None, Some(mask)) if needs & SCALAR != 0 && self.is_bool(value) => {
-                let bits = self.bits(mask);
-                place.scalar = Some(self.op_with(View::R32, forms::AND_IMMEDIATE, &[bits], 1));
-            }
-            (None, Some(vector)) if needs & SCALAR != 0 => place.scalar = Some(self.extract(vector.reg, 0)),
-            _ => {}
-        }
-        self.places[value] = place;
-    }
-}
-
 impl<L: Leaf> Translator for SimdTranslator<'_, L> {
     fn expand<'b>(op: Alu, to: Type, args: &[Val<'b>]) -> Option<Val<'b>> {
-        match op {
-            Alu::Mad => None,
-            Alu::UDiv if to == Type::I32 => Some(vector::unsigned_quotient(args[0], args[1])),
-            _ => expand::expand(op, to, args),
-        }
+        expand::expand::<L>(op, to, args)
     }
 
     fn wants(&self, inst: &InstData) -> bool {
@@ -171,6 +107,11 @@ impl<L: Leaf> Translator for SimdTranslator<'_, L> {
 
     fn alu(&mut self, op: Alu, inst: &InstData) -> Result {
         let (result, mut place) = (inst.result(), Place::default());
+        if self.is_double(result) {
+            let halves = self.double_alu(op, &inst.args, result);
+            self.define_doubles(result, halves);
+            return Ok(());
+        }
         let homes = self.plan.homes(inst.op, result);
         if homes & SCALAR != 0 {
             place.scalar = Some(self.scalar_alu(op, &inst.args, result));
@@ -178,7 +119,7 @@ impl<L: Leaf> Translator for SimdTranslator<'_, L> {
         if homes & VECTOR != 0 && self.is_bool(result) {
             place.vector = Some(self.mask_alu(op, &inst.args));
         } else if homes & VECTOR != 0 {
-            place.vector = Some(self.vector_alu(op, &inst.args)?.into());
+            place.vector = Some(self.vector_alu(op, &inst.args, result)?.into());
         }
         self.define(result, place);
         Ok(())
@@ -213,25 +154,23 @@ impl<L: Leaf> Translator for SimdTranslator<'_, L> {
     }
 
     fn load_rows(&mut self, access: Access, inst: &InstData) -> Result {
-        let rows = self.row_addresses(access, &inst.args);
-        let words = self.read_rows(access, &rows);
-        inst.results().zip(words).for_each(|(result, word)| self.define_vector(result, word));
+        self.translate_load_rows(access, inst);
         Ok(())
     }
 
     fn store_rows(&mut self, access: Access, inst: &InstData) -> Result {
-        let (address, values) = inst.args.split_at(inst.args.len() - usize::from(access.count));
-        let (rows, words) = (self.row_addresses(access, address), self.vectors(values));
-        self.write_rows(access, &rows, &words);
+        self.translate_store_rows(access, inst);
         Ok(())
     }
 
-    fn atomic(&mut self, _: tepui_ir::Atomic, _: bool, _: &InstData) -> Result {
-        Err(crate::Error::unsupported("atomics"))
+    fn atomic(&mut self, op: Atomic, shared: bool, inst: &InstData) -> Result {
+        self.translate_atomic(op, shared, inst);
+        Ok(())
     }
 
     fn fence(&mut self) -> Result {
-        Err(crate::Error::unsupported("fences"))
+        self.translate_fence();
+        Ok(())
     }
 
     fn lanes(&mut self, op: Lanes, inst: &InstData) -> Result {
@@ -264,7 +203,7 @@ impl<L: Leaf> Translator for SimdTranslator<'_, L> {
         let (value, needs) = (self.vector(value), self.plan.needs(result));
         let scalar = (needs & SCALAR != 0).then(|| self.extract(value, lane));
         let vector = (needs & VECTOR != 0).then(|| self.spread(value, lane).into());
-        self.define(result, Place { scalar, vector });
+        self.define(result, Place { scalar, vector, ..Place::default() });
         Ok(())
     }
 

@@ -5,20 +5,17 @@
 //! one that nothing uses is not computed.
 
 use cranelift_entity::SecondaryMap;
-use tepui_ir::{Alu, Block, Exit, Function, InstData, Lanes, Loop, Node, Op, Signature, Type, Value};
+use tepui_ir::{Access, Alu, Block, Exit, Function, InstData, Lanes, Loop, Node, Op, Signature, Type, Value};
 use tepui_opt::{Class, Uniformity};
-
-use crate::translator::{Error, Result};
 
 /// A set of forms.
 pub(super) type Forms = u8;
 pub(super) const SCALAR: Forms = 1;
 pub(super) const VECTOR: Forms = 2;
+/// The scalar form of an offset, extended with its sign. It is made from the scalar form.
+const EXTENDED: Forms = 4;
 
 pub(super) type LaneValues = [u64; 16];
-
-/// Strides beyond this might overflow a displacement.
-const MAX_STRIDE: u32 = 1 << 20;
 
 /// How to get a uniform `bool` into the flags.
 pub(super) enum Test {
@@ -27,7 +24,7 @@ pub(super) enum Test {
 }
 
 pub(super) struct Plan<'a> {
-    function: &'a Function,
+    pub function: &'a Function,
     pub uniformity: Uniformity,
     /// Results that depend only on constants and the lane's index.
     folded: SecondaryMap<Value, Option<u32>>,
@@ -36,21 +33,25 @@ pub(super) struct Plan<'a> {
 }
 
 impl<'a> Plan<'a> {
-    pub fn new(function: &'a Function) -> Result<Self> {
+    pub fn new(function: &'a Function, uniformity: Uniformity) -> Self {
         let mut plan = Self {
             function,
-            uniformity: Uniformity::analyze(function, &[Class::Constant; 4]),
+            uniformity,
             folded: SecondaryMap::with_capacity(function.values.len()),
             lane_values: Vec::new(),
             needs: SecondaryMap::with_capacity(function.values.len()),
         };
-        plan.fold(&function.body)?;
+        function.body.for_each_inst(|inst| plan.fold(&function.insts[inst]));
         plan.block(&function.body, &[], None);
-        Ok(plan)
+        plan
     }
 
     pub fn needs(&self, value: Value) -> Forms {
-        self.needs[value]
+        self.needs[value] & !EXTENDED
+    }
+
+    pub fn needs_extended(&self, value: Value) -> bool {
+        self.needs[value] & EXTENDED != 0
     }
 
     pub fn is_known(&self, value: Value) -> bool {
@@ -64,14 +65,6 @@ impl<'a> Plan<'a> {
 
     pub fn first_lane(&self, value: Value) -> Option<u64> {
         self.function.constant_of(value).or_else(|| Some(self.lane_values[self.folded[value]? as usize][0]))
-    }
-
-    /// The bytes from one lane's offset to the next, if they are all alike.
-    pub fn stride(&self, offset: Value) -> Option<i32> {
-        match self.uniformity.class(offset) {
-            Class::Affine(stride) => (stride.unsigned_abs() <= MAX_STRIDE).then_some(stride),
-            class => class.is_uniform().then_some(0),
-        }
     }
 
     /// The value under any number of `op`s, and whether that number is odd.
@@ -107,9 +100,10 @@ impl<'a> Plan<'a> {
 
     /// The forms in which an instruction computes `result`. Others that are needed are made from them.
     pub fn homes(&self, op: Op, result: Value) -> Forms {
-        let needs = self.needs[result];
+        let needs = self.needs(result);
         match op {
             _ if needs == 0 || self.is_known(result) => 0,
+            Op::Alu(Alu::SDiv | Alu::UDiv) if self.is_scalar(result) => SCALAR,
             Op::Alu(op) if needs & SCALAR != 0 && has_scalar_form(op) => match self.uniformity.class(result) {
                 Class::Affine(_) => needs,
                 _ if self.is_scalar(result) => SCALAR,
@@ -129,12 +123,12 @@ impl<'a> Plan<'a> {
 
     /// The one form of a loop's parameter.
     pub fn param_home(&self, param: Value) -> Forms {
-        if self.is_scalar(param) { SCALAR } else { VECTOR }
+        if self.is_scalar(param) || matches!(self.uniformity.class(param), Class::Affine(_)) { SCALAR } else { VECTOR }
     }
 
     /// The one form of a result of an `if` or a loop, or none if nothing uses it.
     pub fn result_home(&self, result: Value) -> Forms {
-        match self.needs[result] {
+        match self.needs(result) {
             0 => 0,
             VECTOR => VECTOR,
             _ => self.param_home(result),
@@ -146,44 +140,14 @@ impl<'a> Plan<'a> {
         self.uniformity.is_uniform(offset) && self.is_scalar(value)
     }
 
-    fn check(&self, value: Value) -> Result {
-        match self.function.ty(value) {
-            Type::Bool | Type::I32 | Type::F32 => Ok(()),
-            Type::I64 if self.uniformity.is_uniform(value) => Ok(()),
-            Type::I64 => Err(Error::unsupported("an i64 that differs between lanes")),
-            ty => Err(Error::unsupported(format_args!("the type {ty}"))),
-        }
+    /// Whether an atomic takes an operand from a general register.
+    pub fn updates_with_scalar(&self, inst: &InstData, operand: Value) -> bool {
+        inst.results().len() == 1 && self.is_scalar(operand)
     }
 
-    /// Also checks the types.
-    fn fold(&mut self, block: &Block) -> Result {
-        for node in &block.nodes {
-            match node {
-                Node::Inst(inst) => self.fold_inst(&self.function.insts[*inst])?,
-                Node::If(node) => node.results.iter().try_for_each(|&value| self.check(value))?,
-                Node::Loop(node) => node.params.iter().chain(&node.results).try_for_each(|&value| self.check(value))?,
-            }
-            node.blocks().iter().try_for_each(|block| self.fold(block))?;
-        }
-        Ok(())
-    }
-
-    fn fold_inst(&mut self, inst: &InstData) -> Result {
-        let mut wide = false;
-        for value in inst.args.iter().copied().chain(inst.results()) {
-            self.check(value)?;
-            wide |= self.function.ty(value) == Type::I64;
-        }
+    fn fold(&mut self, inst: &InstData) {
         let mut lanes: LaneValues = std::array::from_fn(|lane| lane as u64);
         match inst.op {
-            Op::Alu(op) if wide && !has_scalar_form(op) => {
-                return Err(Error::unsupported(format_args!("`{op}` of i64")));
-            }
-            Op::Set(_) if wide => return Err(Error::unsupported("a variable of i64")),
-            Op::Store(access) if access.bytes == 8 && !self.uniformity.is_uniform(inst.args[1]) => {
-                return Err(Error::unsupported("a store of i64 to an address that differs between lanes"));
-            }
-            Op::StoreRows(access) if access.bytes == 8 => return Err(Error::unsupported("rows of i64")),
             Op::Alu(op) if inst.args.iter().all(|&arg| self.is_known(arg)) => {
                 let last = inst.args.len() - 1;
                 let args = [0, 1, 2].map(|index| self.known(inst.args[last.min(index)]).unwrap_or_default());
@@ -191,11 +155,10 @@ impl<'a> Plan<'a> {
                 op.evaluate_lanes(from, to, args.each_ref().map(|arg| &arg[..]), &mut lanes);
             }
             Op::Lanes(Lanes::Index) => {}
-            _ => return Ok(()),
+            _ => return,
         }
         self.folded[inst.result()] = Some(self.lane_values.len() as u32);
         self.lane_values.push(lanes);
-        Ok(())
     }
 
     fn need(&mut self, values: &[Value], forms: Forms) {
@@ -207,6 +170,13 @@ impl<'a> Plan<'a> {
             Test::Compare(_, a, b) => self.need(&[a, b], SCALAR),
             Test::NonZero(value) => self.need(&[value], SCALAR),
         }
+    }
+
+    fn need_address(&mut self, access: Access, args: &[Value]) {
+        let offset = self.offset(access, args[1]);
+        let extension = if offset.signed { EXTENDED } else { 0 };
+        self.need(&args[..1], SCALAR);
+        self.need(&[offset.rest], if offset.stride.is_some() { SCALAR | extension } else { VECTOR });
     }
 
     fn need_for(&mut self, joins: &[Value], args: &[Value], home: fn(&Self, Value) -> Forms) {
@@ -263,9 +233,12 @@ impl<'a> Plan<'a> {
                 self.need(&args[..1], form(self.uniformity.is_uniform(args[0])));
                 self.need(&args[1..], VECTOR);
             }
-            Op::Load(_) | Op::Store(_) => {
-                self.need(&args[..1], SCALAR);
-                self.need(&args[1..2], form(self.stride(args[1]).is_some()));
+            Op::Atomic { .. } => {
+                self.need_address(Access::host(4, 1), args);
+                args[2..].iter().for_each(|&value| self.need(&[value], form(self.updates_with_scalar(inst, value))));
+            }
+            Op::Load(access) | Op::Store(access) => {
+                self.need_address(access, args);
                 args[2..].iter().for_each(|&value| self.need(&[value], form(self.stores_scalar(args[1], value))));
             }
             Op::StoreRows(access) => {
@@ -280,10 +253,6 @@ impl<'a> Plan<'a> {
 }
 
 fn has_scalar_form(op: Alu) -> bool {
-    match op.signature() {
-        Signature::Int(_) => !matches!(op, Alu::SDiv | Alu::UDiv),
-        signature => {
-            matches!(signature, Signature::Logic(_) | Signature::IntCompare | Signature::Select | Signature::IntToInt)
-        }
-    }
+    use Signature::{Int, IntCompare, IntToInt, Logic, Select};
+    op != Alu::LeadingZeros && matches!(op.signature(), Int(_) | Logic(_) | IntCompare | Select | IntToInt)
 }

@@ -7,6 +7,20 @@ use super::SimdTranslator;
 use super::leaf::Leaf;
 use super::plan::Test;
 
+/// What a comparison tests, or when a minimum or a maximum is its first operand.
+pub(super) fn condition_of(op: Alu) -> Condition {
+    match op {
+        Alu::IEq => Condition::Equal,
+        Alu::INe => Condition::NotEqual,
+        Alu::SLt | Alu::SMin => Condition::Less,
+        Alu::SLe => Condition::LessOrEqual,
+        Alu::ULt | Alu::UMin => Condition::Below,
+        Alu::ULe => Condition::BelowOrEqual,
+        Alu::SMax => Condition::Greater,
+        _ => Condition::Above,
+    }
+}
+
 impl<L: Leaf> SimdTranslator<'_, L> {
     /// The scalar form, if it is a constant that an instruction can hold.
     pub(super) fn immediate(&self, value: Value) -> Option<i32> {
@@ -29,16 +43,7 @@ impl<L: Leaf> SimdTranslator<'_, L> {
     }
 
     fn compare(&mut self, op: Alu, a: Value, b: Value) -> Condition {
-        let holds = match op {
-            Alu::IEq => Condition::Equal,
-            Alu::INe => Condition::NotEqual,
-            Alu::SLt | Alu::SMin => Condition::Less,
-            Alu::SLe => Condition::LessOrEqual,
-            Alu::ULt | Alu::UMin => Condition::Below,
-            Alu::ULe => Condition::BelowOrEqual,
-            Alu::SMax => Condition::Greater,
-            _ => Condition::Above,
-        };
+        let holds = condition_of(op);
         let (a, b, holds) = if self.immediate(a).is_some() { (b, a, holds.mirrored()) } else { (a, b, holds) };
         if let (Some(&mask), Alu::IEq | Alu::INe, Some(0)) = (self.ballots.get(&a), op, self.immediate(b)) {
             let any = L::test_any(&mut self.asm, mask);
@@ -101,6 +106,23 @@ impl<L: Leaf> SimdTranslator<'_, L> {
                 self.asm.define(view, Inst::new(forms::LEA, &[]).memory(sum))
             }
             Alu::IMul => self.binary(forms::IMUL, forms::IMUL_IMMEDIATE, a, b),
+            Alu::SDiv | Alu::UDiv => {
+                let (dividend, divisor) = (self.scalar(a), self.scalar(b));
+                self.scalar_quotient(op == Alu::SDiv, dividend, divisor)
+            }
+            Alu::SMulHigh | Alu::UMulHigh => {
+                let (a, b) = (self.scalar(a), self.scalar(b));
+                self.scalar_high_product(op == Alu::SMulHigh, a, b)
+            }
+            Alu::RotateLeft => {
+                let (value, count) = (self.scalar(a), self.scalar(b));
+                if let Some(count) = self.immediate(b) {
+                    return self.op_with(view, forms::RORX, &[value], count.wrapping_neg() & 31);
+                }
+                let back = self.op(view, forms::NEG, &[count]);
+                let parts = [self.op(view, forms::SHLX, &[value, count]), self.op(view, forms::SHRX, &[value, back])];
+                self.op(view, forms::OR, &parts)
+            }
             Alu::And => self.binary(forms::AND, forms::AND_IMMEDIATE, a, b),
             Alu::Or => self.binary(forms::OR, forms::OR_IMMEDIATE, a, b),
             Alu::Xor => self.binary(forms::XOR, forms::XOR_IMMEDIATE, a, b),

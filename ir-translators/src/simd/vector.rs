@@ -1,7 +1,7 @@
 //! Arithmetic whose result is a vector of numbers.
 
 use smallvec::SmallVec;
-use tepui_ir::{Alu, ROW_LANES, Val, Value};
+use tepui_ir::{Alu, ROW_LANES, Value};
 use tepui_x86::{Form, Reg, View, forms};
 
 use super::SimdTranslator;
@@ -12,15 +12,19 @@ pub(super) type Regs = SmallVec<[Reg; 4]>;
 
 const SIGN: u32 = 1 << 31;
 
-/// Through a signed division of half the dividend (Warren, "Hacker's Delight", chapter 9).
-pub(super) fn unsigned_quotient<'b>(a: Val<'b>, b: Val<'b>) -> Val<'b> {
-    let estimate = b.lt(0).select(a.like(0), ((a >> 1) / b) << 1);
-    let quotient = b.apply(Alu::ULe, a - estimate * b).select(estimate + 1, estimate);
-    b.equals(0).select(a.like(-1), quotient)
+/// The immediate of a rounding instruction, with the bit that suppresses the inexact exception.
+pub(super) fn rounding_mode(op: Alu) -> i32 {
+    8 | match op {
+        Alu::RoundEven => 0,
+        Alu::Floor => 1,
+        Alu::Ceil => 2,
+        Alu::Trunc => 3,
+        _ => unreachable!("{op} does not round"),
+    }
 }
 
 /// The operations that are one instruction with the same operands.
-fn direct_form(op: Alu) -> Option<Form> {
+pub(super) fn direct_form(op: Alu) -> Option<Form> {
     Some(match op {
         Alu::IAdd => forms::VPADDD,
         Alu::ISub => forms::VPSUBD,
@@ -40,6 +44,8 @@ fn direct_form(op: Alu) -> Option<Form> {
         Alu::FMax => forms::VMAXPS,
         Alu::Sqrt => forms::VSQRTPS,
         Alu::SToF => forms::VCVTDQ2PS,
+        Alu::UToF => forms::VCVTUDQ2PS,
+        Alu::LeadingZeros => forms::VPLZCNTD,
         Alu::FToS => forms::VCVTTPS2DQ,
         Alu::FToSRound => forms::VCVTPS2DQ,
         Alu::Add16 => forms::VPADDW,
@@ -61,32 +67,30 @@ impl<L: Leaf> SimdTranslator<'_, L> {
         self.op(L::VECTOR, form, &[vector, constant])
     }
 
-    pub(super) fn vector_alu(&mut self, op: Alu, args: &[Value]) -> Result<Reg> {
+    pub(super) fn vector_alu(&mut self, op: Alu, args: &[Value], result: Value) -> Result<Reg> {
         // These do not read all their operands as vectors.
         match (op, args) {
             (Alu::Select, &[condition, then, other]) => return Ok(self.select(condition, then, other)),
             (Alu::Fma | Alu::Mad, &[a, b, c]) => {
                 let [a, b, c] = [a, b, c].map(|arg| self.plan.beneath(arg, Alu::FNeg));
                 let sources = [a.0, b.0, c.0].map(|arg| self.vector(arg));
-                return Ok(self.op(L::VECTOR, forms::fused(a.1 != b.1, c.1), &sources));
+                return Ok(self.op(L::VECTOR, forms::fused(false, a.1 != b.1, c.1), &sources));
             }
             (Alu::And, &[a, b]) if let Some((a, b)) = self.plan.and_not(a, b) => {
                 let sources = [a, b].map(|arg| self.vector(arg));
                 return Ok(self.op(L::VECTOR, forms::VPANDN, &sources));
             }
+            (_, &[double]) if self.is_double(double) => return Ok(self.word_of_double(op, double)),
             _ => {}
         }
         let (a, b) = (self.vector(args[0]), self.vector(args[args.len() - 1]));
         if let Some(form) = direct_form(op) {
             return Ok(self.op(L::VECTOR, form, &[a, b][..args.len()]));
         }
-        // Rounding modes, with the bit that suppresses the inexact exception.
-        let mut round = |mode: i32| self.op_with(L::VECTOR, forms::VROUNDPS, &[a], 8 | mode);
         Ok(match op {
-            Alu::RoundEven => round(0),
-            Alu::Floor => round(1),
-            Alu::Ceil => round(2),
-            Alu::Trunc => round(3),
+            Alu::RoundEven | Alu::Floor | Alu::Ceil | Alu::Trunc => {
+                self.op_with(L::VECTOR, forms::VROUNDPS, &[a], rounding_mode(op))
+            }
             Alu::Bitcast | Alu::UResize | Alu::SResize | Alu::FResize => a,
             Alu::Not => self.with_splat(forms::VPXOR, a, u32::MAX),
             Alu::FNeg => self.with_splat(forms::VXORPS, a, SIGN),
@@ -94,17 +98,21 @@ impl<L: Leaf> SimdTranslator<'_, L> {
             Alu::Shl => self.shift(forms::VPSLLVD, forms::VPSLLD, a, args[1]),
             Alu::UShr => self.shift(forms::VPSRLVD, forms::VPSRLD, a, args[1]),
             Alu::SShr => self.shift(forms::VPSRAVD, forms::VPSRAD, a, args[1]),
-            Alu::SDiv => self.signed_quotient(a, b, args[1]),
+            Alu::RotateLeft => match self.function.constant_of(args[1]) {
+                Some(count) => self.op_with(L::VECTOR, forms::VPROLD, &[a], count as i32 & 31),
+                None => self.op(L::VECTOR, forms::VPROLVD, &[a, b]),
+            },
+            Alu::SDiv | Alu::UDiv => self.vector_quotient(op == Alu::SDiv, args[0], args[1]),
+            Alu::SMulHigh | Alu::UMulHigh => self.vector_high_product(op == Alu::SMulHigh, args[0], args[1]),
             Alu::PermuteBytes => self.permute_bytes(a, args[1]),
             Alu::PackHalf => {
                 let halves = self.op_with(L::ISA.half_vector(), forms::VCVTPS2PH, &[a], 0);
+                self.halves.insert(result, halves);
                 self.op(L::VECTOR, forms::VPMOVZXWD, &[halves])
             }
             Alu::UnpackHalf => {
-                let (rows, order) =
-                    (self.narrow(a, 2), self.asm.vector(|lane| (lane / 2 * ROW_LANES + lane % 2) as u32));
-                let halves = self.op(L::VECTOR, forms::VPERMD, &[order, rows]);
-                self.op(L::VECTOR, forms::VCVTPH2PS, &[halves.viewed(L::ISA.half_vector())])
+                let halves = self.packed_halves(args[0], a);
+                self.op(L::VECTOR, forms::VCVTPH2PS, &[halves])
             }
             _ => return Err(Error::unsupported(format_args!("`{op}` in vectors"))),
         })
@@ -139,23 +147,25 @@ impl<L: Leaf> SimdTranslator<'_, L> {
         self.op(L::VECTOR, form, &[value, count])
     }
 
-    /// Doubles are exact enough for any quotient of 32-bit integers.
-    fn signed_quotient(&mut self, a: Reg, b: Reg, divisor: Value) -> Reg {
-        let half = L::ISA.half_vector();
-        let high = [a, b].map(|whole| self.op_with(half, forms::EXTRACT_HALF, &[whole], 1));
-        let [low, high] = [[a.viewed(half), b.viewed(half)], high].map(|operands| {
-            let doubles = operands.map(|operand| self.op(L::VECTOR, forms::VCVTDQ2PD, &[operand]));
-            let quotient = self.op(L::VECTOR, forms::VDIVPD, &doubles);
-            self.op(half, forms::VCVTTPD2DQ, &[quotient])
-        });
-        let quotient = self.op_with(L::VECTOR, forms::INSERT_HALF, &[low.viewed(L::VECTOR), high], 1);
-        if self.function.constant_of(divisor).is_some_and(|divisor| divisor != 0) {
-            return quotient;
+    /// The low halves of the words, side by side.
+    fn packed_halves(&mut self, value: Value, words: Reg) -> Reg {
+        if let Some(&halves) = self.halves.get(&value) {
+            return halves;
         }
-        let (zero, ones) = (self.asm.splat(0), self.asm.splat(u32::MAX));
-        let by_zero = L::compare_integers(&mut self.asm, Alu::IEq, b, zero);
-        let by_zero = self.upright(by_zero);
-        L::select(&mut self.asm, by_zero, ones, quotient)
+        if L::PREDICATED {
+            return self.op(L::ISA.half_vector(), forms::VPMOVDW, &[words]);
+        }
+        let (rows, order) = (self.narrow(words, 2), self.asm.vector(|lane| (lane / 2 * ROW_LANES + lane % 2) as u32));
+        self.op(L::VECTOR, forms::VPERMD, &[order, rows]).viewed(L::ISA.half_vector())
+    }
+
+    /// Adds `stride` times each lane's index.
+    pub(super) fn plus_lanes(&mut self, vector: Reg, stride: i32) -> Reg {
+        if stride == 0 {
+            return vector;
+        }
+        let steps = self.asm.vector(|lane| stride.wrapping_mul(lane as i32) as u32);
+        self.op(L::VECTOR, forms::VPADDD, &[vector, steps])
     }
 
     fn permute_bytes(&mut self, value: Reg, picks: Value) -> Reg {

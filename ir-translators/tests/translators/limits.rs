@@ -27,19 +27,34 @@ fn what_is_not_a_kernel_is_refused() {
 }
 
 #[test]
-fn only_the_interpreter_takes_other_types() {
-    for (body, reason) in [
-        ("%x: i16 = uresize (%n)", "the type i16"),
-        ("%x: f64 = stof (%n)", "the type f64"),
-        ("%lane: i32 = lane_index () %x: i64 = uresize (%lane)", "an i64 that differs between lanes"),
-        ("%x: i64 = sdiv (%wide, %wide)", "`sdiv` of i64"),
-    ] {
-        let refusal = |target| refusal("(%n: i32, %wide: i64) -> ()", &format!("{body} return ()"), target);
-        assert_eq!(refusal(Target::Interpreter), None);
-        for target in [Target::Avx2, Target::Avx512] {
-            assert_eq!(refusal(target), Some(format!("the target does not support {reason}")));
-        }
+fn a_base_address_must_be_the_same_in_all_lanes() {
+    let body =
+        "%lane: i32 = lane_index () %base: i64 = uresize (%lane) store host 4 x 1 at 0 (%base, %lane, %lane) return ()";
+    for target in [Target::Avx2, Target::Avx512] {
+        assert!(refusal("() -> ()", body, target).unwrap().contains("a base address that differs"));
     }
+}
+
+#[test]
+fn a_wide_index_costs_no_more_than_a_narrow_one() {
+    let instructions = |ty: &str| {
+        let text = format!(
+            "entry f0(%out: i64, %first: i32) -> () {{
+              %lane: i32 = lane_index ()
+              %id: i32 = iadd (%first, %lane)
+              %index: {ty} = uresize (%id)
+              %scaled: {ty} = imul (%index, {ty} 4)
+              %moved: {ty} = iadd (%scaled, {ty} 40)
+              %offset: i32 = uresize (%moved)
+              store host 4 x 1 at 0 (%out, %offset, %id)
+              return ()
+            }}"
+        );
+        let mut module = text.parse().unwrap();
+        tepui_opt::tidy(&mut module);
+        compile(&module, Target::Avx512).unwrap().stats().instructions
+    };
+    assert_eq!(instructions("i64"), instructions("i32"));
 }
 
 #[test]

@@ -1,5 +1,6 @@
 //! Matches the algebraic rules against an instruction that is about to be emitted.
 
+mod division;
 mod table;
 
 use std::sync::LazyLock;
@@ -125,12 +126,19 @@ fn build(emitter: &mut Emitter, term: Term, bindings: &Bindings, precision: Prec
 /// The rewrites that depend on a constant's value, which the table cannot express.
 fn reduce_strength(emitter: &mut Emitter, op: Alu, precision: Precision, ty: Type, args: &[Value]) -> Option<Value> {
     let &[a, b] = args else { return None };
+    if let Some((value, count)) = rotation(&emitter.builder.function, op, a, b) {
+        return Some(emitter.alu(Alu::RotateLeft, precision, ty, &[value, count]));
+    }
     let bits = emitter.builder.function.constant_of(b)?;
     let shift = u64::from(bits.trailing_zeros());
     let (op, operand) = match op {
         Alu::IMul if bits.is_power_of_two() => (Alu::Shl, shift),
         Alu::UDiv if bits.is_power_of_two() => (Alu::UShr, shift),
         Alu::URem if bits.is_power_of_two() => (Alu::And, bits - 1),
+        Alu::UMulHigh if bits.is_power_of_two() => (Alu::UShr, u64::from(ty.bits()) - shift),
+        Alu::UDiv | Alu::SDiv | Alu::URem | Alu::SRem if bits != 0 => {
+            return Some(division::by_constant(emitter, op, ty, a, bits));
+        }
         Alu::FDiv if ty == Type::F32 && bits & 0x7f_ffff == 0 && (ty.float(bits).recip() as f32).is_normal() => {
             (Alu::FMul, ty.round(ty.float(bits).recip()))
         }
@@ -141,6 +149,17 @@ fn reduce_strength(emitter: &mut Emitter, op: Alu, precision: Precision, ty: Typ
     };
     let operand = emitter.builder.function.constant(ty, operand);
     Some(emitter.alu(op, precision, ty, &[a, operand]))
+}
+
+/// The value and the count, if `op` joins two shifts of one value into a rotation to the left.
+fn rotation(function: &Function, op: Alu, a: Value, b: Value) -> Option<(Value, Value)> {
+    let rotates = |(left, right)| {
+        let (left, right) = (function.operands_of(left, Alu::Shl)?, function.operands_of(right, Alu::UShr)?);
+        let width = u64::from(function.ty(a).bits());
+        let counts = function.constant_of(left[1])? % width + function.constant_of(right[1])? % width;
+        (left[0] == right[0] && counts == width).then_some((left[0], left[1]))
+    };
+    matches!(op, Alu::Or | Alu::Xor | Alu::IAdd).then(|| [(a, b), (b, a)].into_iter().find_map(rotates))?
 }
 
 /// By repeated squaring.

@@ -150,7 +150,7 @@ impl Liveness {
             for position in block.insts.clone().rev() {
                 let (inst, note) = (&assembly.insts[position], &mut self.notes[position]);
                 if let Some(destination) = inst.destination {
-                    note.dead = !live.set(destination, false);
+                    note.dead = !live.set(destination, false) && !inst.writes_memory();
                     if note.dead {
                         continue;
                     }

@@ -5,9 +5,11 @@
 //! "Register Spilling and Live-Range Splitting for SSA-Form Programs": a join keeps what its
 //! predecessors have, and a loop's header keeps what the loop uses and has room for.
 
+mod accumulator;
 mod edges;
 mod liveness;
 mod operands;
+mod order;
 mod output;
 mod sets;
 mod state;

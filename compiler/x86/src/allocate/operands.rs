@@ -1,25 +1,25 @@
-//! Gives one instruction its registers, choosing its operand order so that few moves or loads remain.
+//! Gives one instruction its registers.
 
 use super::Allocator;
 use super::liveness::{NEVER, Note};
 use super::output::Operand;
 use super::state::{self, Physical};
-use crate::forms::{BINARY, COMMUTING, FUSED, FUSED_ORDERS, TIED, UNARY};
+use crate::forms::{ACCUMULATES, TIED};
 use crate::inst::{BASE, INDEX, MASK, SOURCES, USES};
 use crate::{Form, Inst, Reg, View};
 
 /// A register that an instruction reads.
 #[derive(Clone, Copy)]
-struct Use {
-    reg: Reg,
-    last: bool,
-    next_read: u32,
+pub(super) struct Use {
+    pub reg: Reg,
+    pub last: bool,
+    pub next_read: u32,
 }
 
-type Uses = [Option<Use>; USES];
+pub(super) type Uses = [Option<Use>; USES];
 
 impl Allocator<'_> {
-    pub(super) fn inst(&mut self, inst: Inst, note: Note) {
+    pub(super) fn inst(&mut self, mut inst: Inst, note: Note) {
         if note.dead {
             return;
         }
@@ -33,9 +33,10 @@ impl Allocator<'_> {
             self.pinned |= self.register_of(used.reg.index()).map_or(0, |physical| 1 << physical);
         }
         let written = match (inst.form, inst.destination, uses[0]) {
+            (Some(form), ..) if form.is(ACCUMULATES) => Some(self.accumulate(form, &inst, &uses)),
             (Some(form), ..) => {
-                let (form, in_memory) = self.arrange(form, &mut uses);
-                self.operate(form, &inst, &uses, in_memory)
+                let in_memory = self.arrange(&mut inst, &mut uses);
+                self.operate(inst.form.unwrap_or(form), &inst, &uses, in_memory)
             }
             (None, Some(destination), Some(source)) => Some(self.duplicate(destination, source)),
             _ => unreachable!("a copy has two ends"),
@@ -54,68 +55,9 @@ impl Allocator<'_> {
         }
     }
 
-    fn is_held(&self, used: Use) -> bool {
-        self.values[used.reg.index()].register.is_some()
-    }
-
-    /// Higher for a value that is better left in memory: one that is there, and not needed soon.
-    fn memory_rank(&self, used: Use) -> (bool, bool, u32) {
-        (!self.is_held(used), used.last, used.next_read)
-    }
-
-    /// Higher for a value that is cheaper to overwrite.
-    fn overwrite_rank(&self, used: Use) -> u8 {
-        match (self.is_held(used), used.last) {
-            (true, true) => 2,
-            (false, _) => 1,
-            (true, false) => 0,
-        }
-    }
-
-    /// Orders the sources, and says which of them may stay in memory.
-    fn arrange(&self, form: Form, uses: &mut Uses) -> (Form, Option<usize>) {
-        match *uses {
-            // Either register can be the tied one: a factor in the order 132, or the addend in 231.
-            [Some(a), Some(b), _, Some(_), ..] if form.is(FUSED) && self.overwrite_rank(a) < self.overwrite_rank(b) => {
-                uses.swap(0, 1);
-                (FUSED_ORDERS.iter().find(|orders| orders[0] == form).map_or(form, |orders| orders[2]), None)
-            }
-            [_, _, _, Some(_), ..] => (form, None),
-            [Some(a), Some(b), Some(c), ..] if form.is(FUSED) => {
-                let orders = FUSED_ORDERS.iter().find(|orders| orders[0] == form).expect("it is the first order");
-                let (order, sources) = self.arrange_fused(a, b, c);
-                uses[..SOURCES].copy_from_slice(&sources.map(Some));
-                (orders[order], Some(2))
-            }
-            [Some(a), Some(b), ..] if form.is(COMMUTING) => {
-                let better = if form.is(TIED) && self.overwrite_rank(a).max(self.overwrite_rank(b)) == 2 {
-                    self.overwrite_rank(a) < self.overwrite_rank(b)
-                } else {
-                    self.memory_rank(a) > self.memory_rank(b)
-                };
-                if better {
-                    uses.swap(0, 1);
-                }
-                (form, Some(1))
-            }
-            _ if form.is(BINARY) => (form, Some(1)),
-            _ => (form, form.is(UNARY).then_some(0)),
-        }
-    }
-
-    /// The index of the order, and the tied, register and memory operands.
-    fn arrange_fused(&self, a: Use, b: Use, c: Use) -> (usize, [Use; 3]) {
-        let choices = [(0, [a, c, b]), (0, [b, c, a]), (1, [a, b, c]), (1, [b, a, c]), (2, [c, a, b]), (2, [c, b, a])];
-        let rank = |&(_, [tied, middle, _]): &(usize, [Use; 3])| {
-            let extra = usize::from(self.overwrite_rank(tied) != 2) + usize::from(!self.is_held(middle));
-            (std::cmp::Reverse(extra), self.overwrite_rank(tied), std::cmp::Reverse(self.memory_rank(middle)))
-        };
-        choices.into_iter().max_by_key(rank).expect("there are choices")
-    }
-
     /// Returns the register that it wrote.
     fn operate(&mut self, form: Form, inst: &Inst, uses: &Uses, in_memory: Option<usize>) -> Option<Physical> {
-        let tied = form.is(TIED);
+        let tied = form.is(TIED) || inst.merging;
         for (slot, used) in uses.iter().enumerate().skip(tied.into()) {
             if let Some(used) = used.filter(|_| in_memory != Some(slot)) {
                 self.fetch(used.reg.index());
@@ -129,17 +71,17 @@ impl Allocator<'_> {
                 held.map_or(Operand::Home(used.reg.index()), |held| Operand::Register(held, used.reg.view));
             count += 1;
         }
-        let [base, index, mask] = [BASE, INDEX, MASK].map(|slot| self.register_of(uses[slot]?.reg.index()));
-        let mut address = base.map(|base| Operand::Address { base, index, displacement: inst.displacement });
+        let mask = uses[MASK].and_then(|mask| self.register_of(mask.reg.index()));
+        let mut address = self.address(inst);
         let written = inst.destination.map(|destination| match uses[0] {
             Some(source) if tied => self.duplicate(destination, source),
             _ => self.place(destination, uses),
         });
-        let first = written.zip(inst.destination).map(|(physical, reg)| Operand::Register(physical, reg.view));
-        let first = first.or_else(|| address.take());
+        let result = written.zip(inst.destination).map(|(physical, reg)| Operand::Register(physical, reg.view));
+        let first = [address.take_if(|_| inst.writes_memory()), result];
         let last = [address, inst.immediate.map(Operand::Immediate)].into_iter().flatten();
         let mut total = 0;
-        for operand in first.into_iter().chain(sources[..count].iter().copied()).chain(last) {
+        for operand in first.into_iter().flatten().chain(sources[..count].iter().copied()).chain(last) {
             operands[total] = operand;
             total += 1;
         }
@@ -148,6 +90,7 @@ impl Allocator<'_> {
         if inst.broadcast {
             emitted.set_is_broadcast(true);
         }
+        emitted.set_has_lock_prefix(inst.locked);
         if let Some(mask) = mask {
             emitted.set_op_mask(state::register(mask, View::K));
             emitted.set_zeroing_masking(inst.zeroing);
@@ -155,7 +98,14 @@ impl Allocator<'_> {
         written
     }
 
-    fn fetch(&mut self, value: usize) {
+    /// Once its parts have registers.
+    pub(super) fn address(&self, inst: &Inst) -> Option<Operand> {
+        let [base, index] =
+            [BASE, INDEX].map(|slot| inst.uses[slot].and_then(|reg| Some((self.register_of(reg.index())?, reg.view))));
+        Some(Operand::Address { base: base?.0, index, scale: inst.scale, displacement: inst.displacement })
+    }
+
+    pub(super) fn fetch(&mut self, value: usize) {
         if self.values[value].register.is_none() {
             let physical = self.take(value);
             self.output.load(physical, value);
@@ -201,7 +151,7 @@ impl Allocator<'_> {
     }
 
     /// An empty register of the value's class.
-    fn take(&mut self, value: usize) -> Physical {
+    pub(super) fn take(&mut self, value: usize) -> Physical {
         let free = self.free(value);
         let preferred = self.values[self.liveness.copied_to[value] as usize].preferred.map(Physical::from);
         if let Some(physical) = preferred.filter(|preferred| free >> preferred & 1 != 0).or(state::bits(free).next()) {

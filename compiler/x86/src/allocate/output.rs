@@ -17,7 +17,8 @@ pub(super) enum Operand {
     Home(usize),
     Address {
         base: Physical,
-        index: Option<Physical>,
+        index: Option<(Physical, View)>,
+        scale: u8,
         displacement: i32,
     },
     Immediate(i32),
@@ -97,7 +98,11 @@ impl<'a> Output<'a> {
                     OpKind::Register
                 }
                 Operand::Home(value) => self.home(&mut inst, form, value),
-                Operand::Address { base, index, displacement } => address(&mut inst, base, index, displacement),
+                Operand::Address { base, index, scale, displacement } => {
+                    inst.set_memory_index(index.map_or(Register::None, |(index, view)| state::register(index, view)));
+                    inst.set_memory_index_scale(scale.into());
+                    address(&mut inst, base, displacement)
+                }
                 Operand::Immediate(value) => {
                     inst.set_immediate32(value as u32);
                     match (form.is(LONG_IMMEDIATE), wide) {
@@ -116,7 +121,7 @@ impl<'a> Output<'a> {
 
     fn home(&mut self, inst: &mut Instruction, form: Form, value: usize) -> OpKind {
         let Some(constant) = self.values[value].constant else {
-            return address(inst, state::ARENA, None, self.slot(value) as i32);
+            return address(inst, state::ARENA, self.slot(value) as i32);
         };
         let size = match constant {
             Constant::Scalar(_) => 8,
@@ -178,9 +183,8 @@ impl<'a> Output<'a> {
     }
 }
 
-fn address(inst: &mut Instruction, base: Physical, index: Option<Physical>, displacement: i32) -> OpKind {
+fn address(inst: &mut Instruction, base: Physical, displacement: i32) -> OpKind {
     inst.set_memory_base(state::register(base, View::R64));
-    inst.set_memory_index(index.map_or(Register::None, |index| state::register(index, View::R64)));
     // The encoder widens a displacement that does not fit in a byte.
     inst.set_memory_displ_size(u32::from(displacement != 0));
     inst.set_memory_displacement64(i64::from(displacement) as u64);

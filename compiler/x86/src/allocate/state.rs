@@ -16,7 +16,9 @@ const COUNT: usize = 56;
 
 /// By their encodings, in the order of preference: first those that need no saving.
 const GENERAL: [usize; 16] = [0, 1, 2, 6, 8, 9, 10, 11, 3, 5, 12, 13, 14, 15, 7, 4];
-pub(super) const RESULT: Physical = 0;
+pub(super) const RAX: Physical = 0;
+pub(super) const RDX: Physical = 2;
+pub(super) const RESULT: Physical = RAX;
 pub(super) const ARGUMENTS: [Physical; 4] = [3, 2, 1, 4];
 pub(super) const CALLEE_SAVED: Set = 0x3f << 8;
 pub(super) const ARENA: Physical = 14;

@@ -45,6 +45,7 @@ impl<'b> Generator<'_, 'b> {
             12..15 => self.variable(),
             15..17 => self.across_lanes(),
             17 if context.loop_depth < 2 => self.call(),
+            19 => self.atomic(),
             18 if self.one_in(3) => self.crowd(),
             _ => self.arithmetic(),
         }

@@ -1,7 +1,7 @@
 //! Makes a program: its functions, its values and its arithmetic.
 
 use fastrand::Rng;
-use tepui_ir::Type::{Bool, F32, I32, I64};
+use tepui_ir::Type::{Bool, F16, F32, F64, I8, I16, I32, I64};
 use tepui_ir::{Alu, Builder, Exit, FunctionId, Lanes, Module, Op, Signature, Type, Val, Variable, VariableData};
 
 use super::control::Context;
@@ -19,7 +19,7 @@ pub enum Coupling {
 #[derive(Clone, Copy)]
 pub struct Entry<'b> {
     pub val: Val<'b>,
-    /// For certain, so that it may have a part in an `i64`.
+    /// For certain, so that it may go where a uniform value must.
     pub uniform: bool,
 }
 
@@ -28,6 +28,8 @@ pub struct Generator<'a, 'b> {
     pub rng: &'a mut Rng,
     pub lanes: usize,
     pub coupling: Coupling,
+    /// Any type may be used anywhere, as in a kernel. Otherwise nothing needs lowering, as in a shader.
+    pub all_types: bool,
     /// The values in scope.
     pub pool: Vec<Entry<'b>>,
     pub input: Val<'b>,
@@ -53,10 +55,22 @@ pub fn word(rng: &mut Rng) -> u32 {
 pub fn generate(rng: &mut Rng, lanes: usize, coupling: Coupling) -> Module {
     let b = &Builder::new();
     let [input, output, narrow, wide] = [I64, I64, I32, I64].map(|ty| b.param(ty));
-    let size = 4 << rng.u8(..7);
+    let (size, all_types) = (4 << rng.u8(..7), rng.bool());
     let (pool, variables, functions) = Default::default();
-    let mut generator =
-        Generator { b, rng, lanes, coupling, pool, input, output, fuel: 0, next_slot: 0, variables, functions };
+    let mut generator = Generator {
+        b,
+        rng,
+        lanes,
+        coupling,
+        all_types,
+        pool,
+        input,
+        output,
+        fuel: 0,
+        next_slot: 0,
+        variables,
+        functions,
+    };
     for _ in 0..generator.rng.u8(..4) {
         let (ty, len) = (generator.ty(false), generator.one_of(&[1, 2, 4, 7, 33]));
         generator.variables.push(b.variable(ty, len));
@@ -83,6 +97,9 @@ impl<'b> Generator<'_, 'b> {
     }
 
     pub fn ty(&mut self, uniform: bool) -> Type {
+        if self.all_types && self.rng.bool() {
+            return self.one_of(&[I8, I16, I64, I64, F16, F64, F64]);
+        }
         self.one_of(&[Bool, I32, I32, F32, F32, I64][..5 + usize::from(uniform)])
     }
 
@@ -100,7 +117,8 @@ impl<'b> Generator<'_, 'b> {
         }
         let bits = match self.rng.u8(..4) {
             0 => ty.number(self.one_of(&[0.0, 1.0, -1.0])),
-            _ if ty == I64 && self.rng.bool() => self.rng.u64(..),
+            _ if ty.bits() == 64 && self.rng.bool() => self.rng.u64(..),
+            _ if matches!(ty, F16 | F64) => ty.round(self.rng.f64() * 20.0 - 10.0),
             _ => word(self.rng).into(),
         };
         Entry { val: self.b.constant(ty, bits), uniform: true }
@@ -108,7 +126,7 @@ impl<'b> Generator<'_, 'b> {
 
     /// Which NaN an operation gives is unspecified, so none may be seen as bits.
     pub fn definite(&mut self, val: Val<'b>) -> Val<'b> {
-        if val.ty() == F32 { val.equals(val).select(val, 0.75) } else { val }
+        if val.ty().is_float() { val.equals(val).select(val, 0.75) } else { val }
     }
 
     /// Gives a function something to work on.
@@ -151,9 +169,18 @@ impl<'b> Generator<'_, 'b> {
     pub fn arithmetic(&mut self) {
         use Alu::{And, FAdd, FLt, FMul, FNeg, Fma, IAdd, IMul, ISub, Not, SLt, Select, Shl, Xor};
         let common = [IAdd, ISub, IMul, Shl, Xor, And, Not, Select, SLt, FLt, FAdd, FMul, FNeg, Fma];
+        if self.one_in(16) {
+            return self.logic_tree();
+        }
         let op = if self.rng.bool() { self.one_of(Alu::ALL) } else { self.one_of(&common) };
-        let (types, result) = self.rng.choice(typings(op)).unwrap();
-        let only_uniform = result == I64 || types.contains(&I64) || self.one_in(4);
+        let mut choices = typings(op);
+        let on_integers = matches!(op.signature(), Signature::Int(_) | Signature::Logic(_) | Signature::IntToInt);
+        let is_basic = |ty: &Type| matches!(ty, Bool | I32 | F32) || *ty == I64 && on_integers;
+        if !self.all_types || self.one_in(3) {
+            choices.retain(|(types, result)| types.iter().chain([result]).all(is_basic));
+        }
+        let Some((types, result)) = self.rng.choice(choices) else { return };
+        let only_uniform = !self.all_types && (result == I64 || types.contains(&I64)) || self.one_in(4);
         let args: Vec<Entry<'b>> = types.iter().map(|&ty| self.pick(ty, only_uniform)).collect();
         let sees_bits = matches!(op.signature(), Signature::Single(_) | Signature::Bitcast | Signature::Fixed(..));
         let vals: Vec<Val<'b>> =
@@ -164,6 +191,19 @@ impl<'b> Generator<'_, 'b> {
             val = val.abs();
         }
         self.add(val, args.iter().all(|arg| arg.uniform));
+    }
+
+    /// Few leaves and results that are used once, which AVX-512 does in few instructions.
+    fn logic_tree(&mut self) {
+        let leaves = self.picks(&[I32; 4], false);
+        let mut tree = leaves[0];
+        for _ in 0..self.rng.u8(1..6) {
+            let (op, leaf) = (self.one_of(&[Alu::And, Alu::Or, Alu::Xor]), self.one_of(&leaves));
+            tree = if self.one_in(4) { !tree } else { tree }.apply(op, if self.one_in(4) { !leaf } else { leaf });
+        }
+        let chosen = self.pick(Bool, false).val.select(tree, leaves[1]);
+        let kept = self.one_of(&[tree, chosen]);
+        self.add(kept, false);
     }
 
     pub fn variable(&mut self) {
@@ -230,11 +270,16 @@ impl<'b> Generator<'_, 'b> {
         // Leaving some out leaves the optimiser and the translators something to drop.
         let skips = self.one_of(&[2, 1000]);
         for Entry { val, .. } in self.pool.split_at(start).1.to_vec() {
-            let word = match val.ty() {
+            let word = match val.ty().bits() {
                 _ if self.one_in(skips) => continue,
-                Bool => val.select(self.b.i32(5), 9),
-                I64 => (val ^ (val >> 32)).convert(Alu::UResize, I32),
-                _ => self.definite(val).bits(),
+                1 => val.select(self.b.i32(5), 9),
+                8 => val.convert(Alu::UResize, I32),
+                16 => self.definite(val).bitcast(I16).convert(Alu::UResize, I32),
+                32 => self.definite(val).bits(),
+                _ => {
+                    let bits = self.definite(val).bitcast(I64);
+                    (bits ^ (bits >> 32)).convert(Alu::UResize, I32)
+                }
             };
             hash = hash * 31 + word;
         }

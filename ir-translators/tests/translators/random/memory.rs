@@ -2,21 +2,25 @@
 //!
 //! The output is a row of slots. Each slot is written by one instruction, or by lanes that may overlap.
 
-use tepui_ir::Type::{F32, I32, I64};
-use tepui_ir::{Access, Alu, Op, ROW_LANES, Type, Val};
+use tepui_ir::Type::{F16, F32, F64, I8, I16, I32, I64};
+use tepui_ir::{Access, Alu, Atomic, Op, ROW_LANES, Type, Val};
 
 use super::generator::{Coupling, Generator};
 use crate::machine::lane_index;
 
 const SLOT_BYTES: usize = 1024;
 const SLOTS: usize = 32;
-/// The first slot gathers hashes, and the second takes the stores that overlap.
-const FIRST_PRIVATE_SLOT: usize = 2;
+/// The first slot gathers hashes, the second takes the stores that overlap, and the third has atomics.
+const FIRST_PRIVATE_SLOT: usize = 3;
 pub const INPUT_WORDS: usize = SLOT_BYTES / 4;
 pub const OUTPUT_WORDS: usize = SLOTS * SLOT_BYTES / 4;
 
 impl<'b> Generator<'_, 'b> {
     fn shape(&mut self) -> (Access, Type) {
+        if self.all_types && self.rng.bool() {
+            let ty = self.one_of(&[I8, I16, F16, I64, F64, F64]);
+            return (Access::host(ty.bits() as u8 / 8, 1).at(self.one_of(&[0, 3])), ty);
+        }
         let (bytes, count) = self.one_of(&[(1, 1), (2, 1), (4, 1), (4, 1), (4, 1), (4, 2), (4, 3), (4, 4)]);
         (
             Access::host(bytes, count).at(self.one_of(&[0, 0, 1, 64])),
@@ -32,7 +36,10 @@ impl<'b> Generator<'_, 'b> {
     /// An offset into a slot, at which no lane's `size` bytes meet another's.
     fn separate_offsets(&mut self, size: i32) -> Val<'b> {
         let lane = lane_index(self.b);
-        match self.rng.u8(..6) {
+        match self.rng.u8(..9) {
+            6 => (lane + 2) * self.one_of(&[16, 32]) - 12,
+            7 => (lane + 3) * size + 8,
+            8 => (lane + (self.pick(I32, false).val & 31).equals(0).select(lane.like(16), 0)) * size,
             0 => (lane ^ 5) * size,
             1 => lane * 32 + (self.pick(I32, false).val & 15),
             2 => (15 - lane) * size,
@@ -43,7 +50,9 @@ impl<'b> Generator<'_, 'b> {
 
     /// An offset into a slot, and whether it is uniform.
     fn any_offset(&mut self, size: i32) -> (Val<'b>, bool) {
-        match self.rng.u8(..5) {
+        match self.rng.u8(..7) {
+            5 => ((lane_index(self.b) + (self.uniform_offset() & 15) - 3).clamp(0, 24) * size, false),
+            6 => ((self.uniform_offset() - 40) + 40, true),
             0 => (self.uniform_offset(), true),
             1 => (self.pick(I32, false).val & self.one_of(&[7, 511]), false),
             2 => (lane_index(self.b) * self.one_of(&[0, 1, size, size]) + self.uniform_offset(), false),
@@ -105,6 +114,30 @@ impl<'b> Generator<'_, 'b> {
                 b.load(access, ty, base, offset).into_iter().for_each(|val| self.add(val, false));
             }
             b.store(access, base, offset, &values);
+        }
+    }
+
+    /// Lanes that may be compared with running each alone have places of their own.
+    pub fn atomic(&mut self) {
+        let ty = if self.all_types { self.one_of(&[I32, I64]) } else { I32 };
+        let (b, size, shared) = (self.b, ty.bits() as i32 / 8, self.rng.bool());
+        let (slot, index) = match self.rng.u8(..3) {
+            kind @ 0..2 if self.coupling == Coupling::Any => (1, self.pick(I32, kind == 0).val & 7),
+            0 => (2, (lane_index(b) ^ 3) * (8 / size) + 256 / size),
+            _ => (2, lane_index(b) * (8 / size)),
+        };
+        let (op, uniform) = (self.one_of(Atomic::ALL), self.one_in(3));
+        let (base, offset) = (self.output + (slot * SLOT_BYTES) as i32, index * size);
+        let mut args = vec![base, offset, self.pick(ty, uniform).val];
+        if op == Atomic::CompareExchange {
+            let present = b.load(Access::host(size as u8, 1), ty, base, offset)[0];
+            args.push(if self.rng.bool() { present } else { self.pick(ty, uniform).val });
+        }
+        let old = b.inst(Op::Atomic { op, shared }, &args, &[ty])[0];
+        if self.rng.bool() {
+            self.add(old, false);
+        } else if self.one_in(4) {
+            b.inst(Op::Fence, &[], &[]);
         }
     }
 

@@ -11,13 +11,14 @@ use std::ops::Range;
 
 use fastrand::Rng;
 use tepui_ir::Module;
+use tepui_opt::Class;
 
 use crate::machine::{LANE_COUNTS, Machine};
 use crate::programs::round_trip;
 use generator::{Coupling, generate};
 use memory::{INPUT_WORDS, OUTPUT_WORDS};
 
-fn seeds() -> Range<u64> {
+pub fn seeds() -> Range<u64> {
     let Ok(text) = std::env::var("TEPUI_TEST_SEEDS") else { return 0..150 };
     let (first, end) = text.split_once("..").expect("TEPUI_TEST_SEEDS is FIRST..END");
     first.parse().unwrap()..end.parse().unwrap()
@@ -43,7 +44,11 @@ fn check(seed: u64, lanes: usize, coupling: Coupling) {
     tepui_opt::inline(&mut plain).unwrap();
     let mut optimised = plain.clone();
     tepui_opt::optimize(&mut optimised);
-    for (form, module) in [("plain", plain), ("optimised", optimised)] {
+    for (form, mut module) in [("plain", plain), ("optimised", optimised)] {
+        // Like any pass, this may change what inactive lanes hold.
+        if coupling == Coupling::Any {
+            tepui_opt::lower_types(&mut module, &[Class::Constant; 4]);
+        }
         let mut expected = reference.clone();
         for mut machine in Machine::all(&module, lanes) {
             let mut outcome = vec![0; OUTPUT_WORDS];

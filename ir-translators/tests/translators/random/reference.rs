@@ -92,6 +92,12 @@ impl Lane<'_> {
         self.words(access, address).map(number).collect()
     }
 
+    fn store(&mut self, access: Access, address: u64, values: &[u64]) {
+        for (bytes, word) in self.words(access, address).zip(values) {
+            bytes.copy_from_slice(&word.to_le_bytes()[..bytes.len()]);
+        }
+    }
+
     fn inst(&mut self, function: &Function, inst: &InstData, args: Vec<u64>) -> Vec<u64> {
         match inst.op {
             Op::Alu(op) => {
@@ -109,11 +115,22 @@ impl Lane<'_> {
                 self.load(access, args[0] + args[1 + self.index / ROW_LANES] + within)
             }
             Op::Store(access) => {
-                for (bytes, word) in self.words(access, args[0] + args[1]).zip(&args[2..]) {
-                    bytes.copy_from_slice(&word.to_le_bytes()[..bytes.len()]);
-                }
+                self.store(access, args[0] + args[1], &args[2..]);
                 Vec::new()
             }
+            Op::Atomic { op, .. } => {
+                let (ty, address) = (function.ty(inst.result()), args[0] + args[1]);
+                let access = Access::host(ty.bits() as u8 / 8, 1);
+                let old = self.load(access, address)[0];
+                let new = match op.alu() {
+                    Some(alu) => alu.evaluate(ty, ty, [old, args[2], 0]),
+                    None if args.get(3).is_some_and(|&expected| expected != old) => old,
+                    None => args[2],
+                };
+                self.store(access, address, &[new]);
+                vec![old]
+            }
+            Op::Fence => Vec::new(),
             Op::Lanes(Lanes::Index) => vec![self.index as u64],
             Op::Lanes(Lanes::FromBits) => vec![args[0] >> self.index & 1],
             Op::Call(callee) => self.call(&self.module.functions[callee], args),

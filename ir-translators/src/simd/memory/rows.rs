@@ -1,12 +1,13 @@
 //! Moves rows of four lanes to and from memory, and shuffles within rows.
 
 use smallvec::{SmallVec, smallvec};
-use tepui_ir::{Access, ROW_LANES, Value};
+use tepui_ir::{Access, InstData, ROW_LANES, Value};
 use tepui_x86::{Address, Inst, Reg, View, forms};
 
-use super::SimdTranslator;
-use super::leaf::Leaf;
-use super::vector::Regs;
+use super::{Scatter, Shape};
+use crate::simd::SimdTranslator;
+use crate::simd::leaf::Leaf;
+use crate::simd::vector::Regs;
 
 /// One for each row.
 pub(super) type Addresses = SmallVec<[Address; 4]>;
@@ -18,7 +19,7 @@ pub(super) const FIRST_LANES: u32 = 0x1111;
 const ZERO: u8 = 0x80;
 
 impl<L: Leaf> SimdTranslator<'_, L> {
-    pub(super) fn row(&mut self, vector: Reg, row: usize) -> Reg {
+    pub(in crate::simd) fn row(&mut self, vector: Reg, row: usize) -> Reg {
         if row == 0 {
             vector.viewed(View::Xmm)
         } else {
@@ -27,7 +28,7 @@ impl<L: Leaf> SimdTranslator<'_, L> {
     }
 
     /// Rearranges every row alike.
-    pub(super) fn permute(&mut self, vector: Reg, pick: impl Fn(usize) -> usize) -> Reg {
+    pub(in crate::simd) fn permute(&mut self, vector: Reg, pick: impl Fn(usize) -> usize) -> Reg {
         let picks: usize = (0..ROW_LANES).map(|lane| (pick(lane) % ROW_LANES) << (2 * lane)).sum();
         self.op_with(L::VECTOR, forms::VPERMILPS_IMMEDIATE, &[vector], picks as i32)
     }
@@ -39,7 +40,7 @@ impl<L: Leaf> SimdTranslator<'_, L> {
     }
 
     /// Packs the low `bytes` of each lane at the start of its row.
-    pub(super) fn narrow(&mut self, vector: Reg, bytes: u8) -> Reg {
+    pub(in crate::simd) fn narrow(&mut self, vector: Reg, bytes: u8) -> Reg {
         self.permute_row_bytes(vector, |at| if at < 4 * bytes { at / bytes * 4 + at % bytes } else { ZERO })
     }
 
@@ -124,25 +125,46 @@ impl<L: Leaf> SimdTranslator<'_, L> {
     }
 
     /// From a base and each row's offset.
-    pub(super) fn row_addresses(&mut self, access: Access, address: &[Value]) -> Addresses {
+    fn row_addresses(&mut self, access: Access, address: &[Value]) -> Addresses {
         address[1..].iter().map(|&offset| self.address(access, address[0], offset)).collect()
     }
 
-    /// Whether the rows are one whole vector in memory.
-    fn are_adjacent(access: Access, rows: &[Address]) -> bool {
-        access.size() == 4 && access.count == 1 && rows.windows(2).all(|pair| pair[0].plus(ROW_BYTES as i32) == pair[1])
+    /// The rows' addresses, if the lanes' memory is consecutive and all of it may be touched.
+    pub(super) fn as_rows(at: Scatter, shape: Shape, mask: Option<Reg>) -> Option<Addresses> {
+        (at.stride == shape.size() as i32 && at.offsets.is_none() && mask.is_none())
+            .then(|| (0..L::LANES).step_by(ROW_LANES).map(|first| at.start.plus(at.stride * first as i32)).collect())
     }
 
-    pub(super) fn read_rows(&mut self, access: Access, rows: &[Address]) -> Regs {
-        if Self::are_adjacent(access, rows) {
-            return smallvec![self.asm.define(L::VECTOR, Inst::new(forms::LOAD_VECTOR, &[]).memory(rows[0]))];
+    pub(in crate::simd) fn translate_load_rows(&mut self, access: Access, inst: &InstData) {
+        let rows = self.row_addresses(access, &inst.args);
+        let regs = self.read_rows(Shape::of(access), &rows);
+        self.define_loaded(inst.results(), &regs);
+    }
+
+    pub(in crate::simd) fn translate_store_rows(&mut self, access: Access, inst: &InstData) {
+        let (address, values) = inst.args.split_at(inst.args.len() - usize::from(access.count));
+        let (rows, regs) = (self.row_addresses(access, address), self.stored(values));
+        self.write_rows(Shape::of(access), &rows, &regs);
+    }
+
+    /// Whether the rows are one whole vector in memory.
+    fn are_adjacent(shape: Shape, rows: &[Address]) -> bool {
+        shape == Shape::WORD && rows.windows(2).all(|pair| pair[0].plus(ROW_BYTES as i32) == pair[1])
+    }
+
+    pub(super) fn read_rows(&mut self, shape: Shape, rows: &[Address]) -> Regs {
+        if Self::are_adjacent(shape, rows) {
+            return smallvec![self.load_vector(rows[0])];
         }
-        if access.bytes < 4 {
-            let packed = self.fill_rows(rows, 0, ROW_LANES * usize::from(access.bytes));
-            return smallvec![self.widen(packed, access.bytes)];
+        if shape == Shape::DOUBLE {
+            let words = self.read_rows(Shape::TWO_WORDS, rows);
+            return self.interleave(&words);
         }
-        let chunks: Regs =
-            (0..access.count.into()).map(|chunk: usize| self.fill_rows(rows, chunk * ROW_BYTES, ROW_BYTES)).collect();
+        if shape.bytes < 4 {
+            let packed = self.fill_rows(rows, 0, ROW_LANES * shape.bytes);
+            return smallvec![self.widen(packed, shape.bytes as u8)];
+        }
+        let chunks: Regs = (0..shape.count).map(|chunk| self.fill_rows(rows, chunk * ROW_BYTES, ROW_BYTES)).collect();
         match chunks[..] {
             [a, b] => self.unzip(a, b).into_iter().collect(),
             [a, b, c, d] => self.transpose([a, b, c, d]).into(),
@@ -158,12 +180,13 @@ impl<L: Leaf> SimdTranslator<'_, L> {
         }
     }
 
-    pub(super) fn write_rows(&mut self, access: Access, rows: &[Address], words: &[Reg]) {
-        if Self::are_adjacent(access, rows) {
-            return self.asm.effect(Inst::new(forms::STORE_VECTOR, words).memory(rows[0]));
+    pub(super) fn write_rows(&mut self, shape: Shape, rows: &[Address], regs: &[Reg]) {
+        if Self::are_adjacent(shape, rows) {
+            return self.store_vectors(rows[0], regs);
         }
+        let words = self.words_of(shape, regs);
         let chunks: Regs = match *words {
-            [word] if access.bytes < 4 => smallvec![self.narrow(word, access.bytes)],
+            [word] if shape.bytes < 4 => smallvec![self.narrow(word, shape.bytes as u8)],
             [a, b] => self.zip(a, b).into_iter().collect(),
             [a, b, c, d] => self.transpose([a, b, c, d]).into(),
             // Lane `l` of word `w` goes to lane `3l + w`, and 3 is its own inverse modulo 4.
@@ -171,9 +194,9 @@ impl<L: Leaf> SimdTranslator<'_, L> {
                 let placed = [0, 1, 2].map(|word| self.permute(words[word], |lane| 3 * (lane + 4 - word)));
                 (0..3).map(|chunk| self.mix(&placed, |lane| (4 * chunk + lane) % 3)).collect()
             }
-            _ => words.into(),
+            _ => words,
         };
-        let bytes = ROW_LANES * usize::from(access.bytes);
+        let bytes = ROW_LANES * shape.bytes.min(4);
         for (row, address) in rows.iter().enumerate() {
             for (index, &chunk) in chunks.iter().enumerate() {
                 self.store_row(address.plus((index * ROW_BYTES) as i32), chunk, row, bytes);

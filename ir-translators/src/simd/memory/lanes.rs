@@ -1,0 +1,118 @@
+//! Lanes that take turns, with their offsets and operands in the arena.
+
+use tepui_x86::{Address, Condition, Inst, Reg, View, forms};
+
+use super::{OFFSETS_AT, OPERANDS_AT, Scatter};
+use crate::simd::SimdTranslator;
+use crate::simd::leaf::{Leaf, Mask};
+use crate::simd::vector::Regs;
+
+#[derive(Clone, Copy)]
+pub(super) enum Lane {
+    Fixed(usize),
+    /// Its number is in a general register.
+    Counted(Reg),
+}
+
+impl Lane {
+    /// Its part of a run of vectors in the arena.
+    pub fn slot(self, start: i32, bytes: usize) -> Address {
+        let start = Address::at(Reg::ARENA).plus(start);
+        match self {
+            Self::Fixed(lane) => start.plus((lane * bytes) as i32),
+            Self::Counted(lane) => start.indexed(lane).scaled(bytes),
+        }
+    }
+}
+
+impl<L: Leaf> SimdTranslator<'_, L> {
+    /// The same places, with no stride and with room in the address for an offset.
+    pub(super) fn by_offsets(&mut self, at: Scatter) -> (Address, Reg) {
+        let offsets = match at.offsets {
+            Some(offsets) => self.plus_lanes(offsets, at.stride),
+            None => self.asm.vector(|lane| (at.stride * lane as i32) as u32),
+        };
+        if at.start.index.is_none() {
+            return (at.start, offsets);
+        }
+        (Address::at(self.asm.define(View::R64, Inst::new(forms::LEA, &[]).memory(at.start))), offsets)
+    }
+
+    /// Readies the places for [`Self::lane_address`], for lanes that are `counted` or fixed.
+    pub(super) fn take_apart(&mut self, mut at: Scatter, counted: bool) -> Scatter {
+        if counted && at.stride != 0 {
+            let (start, offsets) = self.by_offsets(at);
+            at = Scatter { start, stride: 0, offsets: Some(offsets) };
+        }
+        if let Some(offsets) = at.offsets.filter(|&offsets| self.stored_offsets != Some(offsets)) {
+            self.stored_offsets = Some(offsets);
+            self.store_vectors(Address::at(Reg::ARENA).plus(OFFSETS_AT), &[offsets]);
+        }
+        at
+    }
+
+    pub(super) fn lane_address(&mut self, at: Scatter, lane: Lane) -> Address {
+        let address = if let Lane::Fixed(lane) = lane { at.start.plus(at.stride * lane as i32) } else { at.start };
+        if at.offsets.is_none() {
+            return address;
+        }
+        address.indexed(self.asm.define(View::R64, Inst::new(forms::MOVSXD, &[]).memory(lane.slot(OFFSETS_AT, 4))))
+    }
+
+    pub(super) fn store_operands(&mut self, vectors: &[Reg]) {
+        self.store_vectors(Address::at(Reg::ARENA).plus(OPERANDS_AT), vectors);
+    }
+
+    /// Copies one lane's value from the operands that start `vectors` in.
+    pub(super) fn copy_operand(&mut self, to: Address, lane: Lane, vectors: usize, bytes: usize) {
+        let size = bytes.max(4);
+        let value = self.load_scalar(lane.slot(OPERANDS_AT + (vectors * L::ISA.vector_bytes()) as i32, size), size);
+        self.store_scalar(to, value, bytes);
+    }
+
+    pub(super) fn store_last_lane(&mut self, to: Address, bytes: usize, regs: &[Reg]) {
+        let last = self.flow.active.map_or(Lane::Fixed(L::LANES - 1), |active| {
+            let bits = self.bits(active.into());
+            Lane::Counted(self.op(View::R32, forms::BSR, &[bits]))
+        });
+        self.store_operands(regs);
+        self.copy_operand(to, last, 0, bytes);
+    }
+
+    /// A loop over the lanes of a mask that is not empty, lowest first.
+    pub(super) fn for_each_lane(&mut self, mask: Option<Reg>, mut body: impl FnMut(&mut Self, Lane)) {
+        let bits = match mask {
+            Some(mask) => self.bits(mask.into()),
+            None => self.asm.constant(View::R32, (1 << L::LANES) - 1),
+        };
+        let left = self.copy_of(bits);
+        let top = self.asm.begin_loop();
+        let lane = self.op(View::R32, forms::TZCNT, &[left]);
+        body(self, Lane::Counted(lane));
+        let rest = self.op(View::R32, forms::BLSR, &[left]);
+        self.asm.copy(left, rest);
+        self.asm.effect(Inst::new(forms::TEST, &[left, left]));
+        self.asm.branch(Condition::NotEqual, top);
+    }
+
+    /// Builds two ways to the same results, of which the flags choose one. `way` learns whether `likely` holds.
+    pub(super) fn either_way(&mut self, likely: Condition, way: impl Fn(&mut Self, bool) -> Regs) -> Regs {
+        let (quick, end, stored) = (self.asm.label(), self.asm.label(), self.stored_offsets);
+        // The likely way comes last, so that the allocator suits the join to it.
+        self.asm.branch(likely, quick);
+        let results: Regs = way(self, false).into_iter().map(|reg| self.copy_of(reg)).collect();
+        self.asm.jump(end);
+        self.asm.bind(quick);
+        self.stored_offsets = stored;
+        way(self, true).into_iter().zip(&results).for_each(|(reg, &result)| self.asm.copy(result, reg));
+        self.asm.bind(end);
+        self.stored_offsets = None;
+        results
+    }
+
+    /// `way` gets no mask where all lanes turn out to be in it.
+    pub(super) fn by_fullness(&mut self, mask: Reg, way: impl Fn(&mut Self, Option<Reg>) -> Regs) -> Regs {
+        let any_missing = L::test_any(&mut self.asm, !Mask::from(mask));
+        self.either_way(!any_missing, |this, full| way(this, Some(mask).filter(|_| !full)))
+    }
+}
