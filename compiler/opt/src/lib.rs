@@ -118,7 +118,8 @@ pub fn tidy(module: &mut Module) {
 
 /// As [`tidy`], and leaves the instructions in the order in which to emit them.
 pub fn finish(module: &mut Module) {
-    tidy(module);
+    run(module, "ssa", |module| ssa::promote(module, 0));
+    clean(module, Phase::Final, None);
     run(module, "hoisting", |module| hoist::hoist(module.main_mut()));
     run(module, "sinking", |module| sink::sink(module.main_mut()));
 }

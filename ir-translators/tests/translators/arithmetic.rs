@@ -235,7 +235,7 @@ fn division_by_a_constant_is_exact_without_dividing() {
         for divisor in chosen.into_iter().filter(|&divisor| divisor != 0) {
             let sources = [Source::Varying, Source::Constant(divisor)];
             let mut module = case.module(&sources);
-            tepui_opt::tidy(&mut module);
+            tepui_opt::finish(&mut module);
             assert!(!module.to_string().contains(case.op.name()), "{module}");
             case.check_random(&module, &sources, &mut rng, 20);
         }

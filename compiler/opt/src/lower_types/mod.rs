@@ -33,7 +33,7 @@ pub fn lower_types(module: &mut Module, params: &[Class]) {
     let uniformity = Uniformity::analyze(module.main(), params);
     if !types_are_lowered(module, module.main(), &uniformity) {
         run(module, "lowering types", |module| *module = lower(module, &uniformity));
-        clean(module, Phase::Exact, false);
+        clean(module, Phase::Final, None);
     }
 }
 

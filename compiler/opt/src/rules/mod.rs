@@ -16,6 +16,8 @@ pub enum Phase {
     Exact,
     Relaxed,
     Contract,
+    /// The exact rules, and those that make code quicker but hide its meaning from analyses.
+    Final,
 }
 
 /// One side of a rule.
@@ -136,7 +138,7 @@ fn reduce_strength(emitter: &mut Emitter, op: Alu, precision: Precision, ty: Typ
         Alu::UDiv if bits.is_power_of_two() => (Alu::UShr, shift),
         Alu::URem if bits.is_power_of_two() => (Alu::And, bits - 1),
         Alu::UMulHigh if bits.is_power_of_two() => (Alu::UShr, u64::from(ty.bits()) - shift),
-        Alu::UDiv | Alu::SDiv | Alu::URem | Alu::SRem if bits != 0 => {
+        Alu::UDiv | Alu::SDiv | Alu::URem | Alu::SRem if bits != 0 && emitter.phase == Phase::Final => {
             return Some(division::by_constant(emitter, op, ty, a, bits));
         }
         Alu::FDiv if ty == Type::F32 && bits & 0x7f_ffff == 0 && (ty.float(bits).recip() as f32).is_normal() => {
