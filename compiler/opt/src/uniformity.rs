@@ -22,7 +22,7 @@ impl Class {
         matches!(self, Self::Constant | Self::Uniform)
     }
 
-    fn stride(self) -> Option<i32> {
+    pub fn stride(self) -> Option<i32> {
         match self {
             Self::Constant | Self::Uniform => Some(0),
             Self::Affine(stride) => Some(stride),
@@ -175,7 +175,11 @@ impl Uniformity {
         }
         let start = if inst.op.is_pure() { Class::Constant } else { Class::Uniform };
         let class = inst.args.iter().fold(start, |class, &arg| class.join(self.classes[arg]));
-        if class.is_uniform() { class } else { self.stride(function, inst).map_or(Class::Varying, Class::Affine) }
+        match self.stride(function, inst) {
+            _ if class.is_uniform() => class,
+            Some(0) => Class::Uniform,
+            stride => stride.map_or(Class::Varying, Class::Affine),
+        }
     }
 
     fn stride(&self, function: &Function, inst: &InstData) -> Option<i32> {

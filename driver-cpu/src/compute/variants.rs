@@ -115,6 +115,7 @@ fn prove(kernel: &Prepared, dispatch: &Dispatch<'_>) -> Vec<bool> {
 }
 
 fn compile(kernel: &Prepared, backend: Backend, key: Key, unchecked: Vec<bool>) -> Result<Variant> {
+    let backend = Backend { target: key.target(backend.target), ..backend };
     let built = compute::build(kernel, &key, &unchecked, backend.target);
     if built.frames_size > MAX_FRAMES {
         return Err(Error::OutOfMemory);

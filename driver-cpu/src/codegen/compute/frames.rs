@@ -25,6 +25,8 @@ pub struct Slot {
     ty: Type,
     /// Bytes from one lane to the next, from one element, from one x, and from one row.
     strides: [u32; 4],
+    /// Only the first lane is kept, and the others follow from it by this step.
+    step: i32,
 }
 
 /// A `bool` is kept as an `i32`.
@@ -36,11 +38,17 @@ impl Frames {
     /// Offsets may wrap, since no dispatch is given that much.
     fn take(&self, ty: Type, strides: [u32; 4], bytes: u64) -> Slot {
         let start = self.size.replace(self.size.get() + bytes.next_multiple_of(64));
-        Slot { start: start as u32, ty, strides }
+        Slot { start: start as u32, ty, strides, step: 0 }
     }
 
     pub fn for_group(&self, ty: Type) -> Slot {
         self.take(ty, [0; 4], 8)
+    }
+
+    /// For a value that is to stay uniform or affine.
+    pub fn for_each_vector(&self, ty: Type, step: i32) -> Slot {
+        let width = self.vectors * self.lanes;
+        Slot { step, ..self.take(ty, [0, 0, 1, width], u64::from(width * self.rows)) }
     }
 
     pub fn for_each_item(&self, ty: Type, len: u32) -> Slot {
@@ -69,11 +77,16 @@ impl<'b> Place<'b> {
     pub fn load(self, slot: Slot, index: Val<'b>) -> Val<'b> {
         let (base, offset) = self.locate(slot, index);
         let value = memory::read(base, offset, &[stored(slot.ty)], false)[0];
-        if slot.ty == Type::Bool { value.apply(Alu::INe, 0) } else { value }
+        match slot.ty {
+            Type::Bool => value.apply(Alu::INe, 0),
+            _ if slot.step != 0 => value + self.position[0] * slot.step,
+            _ => value,
+        }
     }
 
     pub fn store(self, slot: Slot, index: Val<'b>, value: Val<'b>) {
         let (base, offset) = self.locate(slot, index);
+        let value = if slot.step == 0 { value } else { value - self.position[0] * slot.step };
         memory::write(base, offset, &[if slot.ty == Type::Bool { value.select(index.like(1), 0) } else { value }]);
     }
 }

@@ -2,7 +2,10 @@
 
 use std::mem::offset_of;
 
-use tepui_ir::{Access, Action, Alu, Builder, MemoryOp, Module, Object, Op, Storage, Type, Val, Vals, WorkItem};
+use tepui_ir::{
+    Access, Action, Alu, Builder, Function, MemoryOp, Module, Object, Op, Storage, Type, Val, Vals, WorkItem,
+};
+use tepui_opt::Class;
 
 use super::image::Images;
 use super::{Key, Shape, memory};
@@ -29,6 +32,16 @@ pub fn build(kernel: &Prepared, key: &Key, unchecked: &[bool], lanes: usize) -> 
     let mut module = b.finish(&[]);
     tepui_opt::specialize_kernel(&mut module);
     module
+}
+
+/// Of the parameters of a work-item or a region, given those of its position.
+pub fn classes(function: &Function, position: [Class; 3]) -> Vec<Class> {
+    [&vec![Class::Constant; function.params.len() - 3][..], &position].concat()
+}
+
+/// Within one vector.
+pub fn lane_classes(function: &Function) -> Vec<Class> {
+    classes(function, [Class::Affine(1), Class::Constant, Class::Constant])
 }
 
 struct Item<'a, 'b> {

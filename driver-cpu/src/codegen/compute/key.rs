@@ -2,6 +2,7 @@
 
 use smallvec::SmallVec;
 use tepui_pipe::{Dispatch, Format};
+use tepui_translators::Target;
 
 use crate::compute::Prepared;
 
@@ -56,6 +57,13 @@ impl Key {
         };
         let group_size = (kernel.cooperates || kernel.knows_groups).then_some(group_size);
         Self { shape, group_size, narrow_ids: true, images: SmallVec::new() }
+    }
+
+    /// Rows of eight work-items fill a narrower vector exactly.
+    pub fn target(&self, best: Target) -> Target {
+        let lanes = Target::Avx2.lanes() as u32;
+        let is_narrow = matches!(self.shape, Shape::Groups { width, .. } if width <= lanes);
+        if best == Target::Avx512 && is_narrow { Target::Avx2 } else { best }
     }
 
     /// Of all that tasks cover together.

@@ -5,7 +5,9 @@
 //! vectors run along the whole range with no regard for groups.
 
 mod barriers;
+mod consecutive;
 mod frames;
+mod guards;
 mod image;
 mod item;
 mod key;

@@ -7,7 +7,9 @@
 use tepui_ir::{Builder, Module, Type, Val, Vals};
 use tepui_translators::Target;
 
-use super::weave::{Guards, Weave};
+use super::consecutive::speculate;
+use super::guards::Guards;
+use super::weave::Weave;
 use crate::codegen::{lane_index, repeat};
 
 pub struct Area<'b> {
@@ -28,8 +30,11 @@ impl<'b> Area<'b> {
 
     /// The region takes `outer`, the lane's index, x and the row. Returns how far a step goes along each.
     pub fn sweep(&self, region: Module, outer: &[Val<'b>]) -> [u32; 2] {
-        let (b, lanes) = (self.b(), self.target.lanes() as u32);
-        let region = self.within_width(region);
+        let b = self.b();
+        if self.ragged && self.end[0].constant().is_some_and(|width| width < self.target.lanes() as u64) {
+            return b.if_then(lane_index(b).lt(self.end[0]), || Self { ragged: false, ..*self }.sweep(region, outer));
+        }
+        let (mut region, lanes) = (self.within_width(region), self.target.lanes() as u32);
         let outer = [outer, &[self.end[0], lane_index(b)]].concat();
         let vectors =
             [(self.end[0], lanes), (self.end[1], 1)].map(|(end, step)| Some((end.constant()? as u32).div_ceil(step)));
@@ -39,6 +44,7 @@ impl<'b> Area<'b> {
         let single = steps[along];
         steps[along] *= weave.count;
 
+        speculate(&mut region, self.target.lanes());
         let region = with_position(region, [across, along]);
         let guards = Guards::find(&region);
         let woven = weave.apply(guards.assumed(&region));

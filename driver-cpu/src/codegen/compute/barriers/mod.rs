@@ -15,13 +15,14 @@ use tepui_opt::{Class, Uniformity};
 
 use self::plan::{Planner, Region, Spine, Step};
 use super::frames::{Frames, Place, Slot};
+use super::item::{classes, lane_classes};
 use super::sweep::Area;
 
 /// `outer` are the work-item's parameters but for its position. Returns the bytes of frames that it needs.
 pub fn run_group<'b>(mut item: Module, outer: &[Val<'b>], area: &Area<'b>) -> u64 {
     let ([width, rows], lanes) = (area.end.map(|side| side.constant().unwrap_or(1) as u32), area.target.lanes() as u32);
     let frames = Frames { lanes, vectors: width.div_ceil(lanes), rows, size: Cell::new(0) };
-    let classes = [vec![Class::Constant; outer.len()], vec![Class::Varying; 3]].concat();
+    let classes = classes(item.main(), [Class::Varying; 3]);
     tepui_opt::converge_at_barriers(&mut item, &classes);
     let item = with_frames(&item, &frames);
     let (function, uniformity) = (item.main(), Uniformity::analyze(item.main(), &classes));
@@ -29,7 +30,9 @@ pub fn run_group<'b>(mut item: Module, outer: &[Val<'b>], area: &Area<'b>) -> u6
     let spine = planner.plan();
     let (shell, slots) = (function.clone(), FxHashMap::default());
     let shared = function.params.iter().copied().zip(outer.iter().copied()).collect();
-    Emitter { function, shell, uniformity: &uniformity, planner, frames: &frames, area, shared, slots }.spine(&spine);
+    let lanes = Uniformity::analyze(function, &lane_classes(function));
+    Emitter { function, shell, lanes, uniformity: &uniformity, planner, frames: &frames, area, shared, slots }
+        .spine(&spine);
     frames.size.get()
 }
 
@@ -70,7 +73,9 @@ struct Emitter<'a, 'b> {
     function: &'a Function,
     /// A copy, whose body is each region in turn.
     shell: Function,
+    /// Across the group, and within a vector.
     uniformity: &'a Uniformity,
+    lanes: Uniformity,
     planner: Planner<'a>,
     frames: &'a Frames,
     area: &'a Area<'b>,
@@ -82,10 +87,11 @@ struct Emitter<'a, 'b> {
 impl<'b> Emitter<'_, 'b> {
     fn slot(&mut self, value: Value) -> Slot {
         let (ty, frames, is_shared) = (self.function.ty(value), self.frames, self.uniformity.is_uniform(value));
-        *self
-            .slots
-            .entry(value)
-            .or_insert_with(|| if is_shared { frames.for_group(ty) } else { frames.for_each_item(ty, 1) })
+        *self.slots.entry(value).or_insert_with(|| match self.lanes.class(value).stride() {
+            _ if is_shared => frames.for_group(ty),
+            Some(step) => frames.for_each_vector(ty, step),
+            None => frames.for_each_item(ty, 1),
+        })
     }
 
     /// The values from which `values` are computed again.
