@@ -191,12 +191,13 @@ fn sines_never_pass_one() {
 #[ignore = "takes minutes; prints the table in docs/opencl-builtins.md"]
 fn sweep() {
     for &(name, bound, reference) in FUNCTIONS {
-        let [half, single, double] = FLOATS.map(|scalar| {
+        let [single, double] = [Scalar::Float, Scalar::Double].map(|scalar| {
             let case = Case::new(name, scalar, reference);
-            let errors = (0..if scalar == Scalar::Half { 1 } else { 2 }).map(|seed| case.input(seed, 100_000));
-            let worst = errors.map(|input| case.worst(1e4, &input, &case.machine.run_on(Target::Interpreter, &input)));
-            worst.fold(0.0, f64::max)
+            let inputs = (0..100).map(|seed| case.input(seed, 100_000));
+            inputs
+                .map(|input| case.worst(bound, &input, &case.machine.run_on(Target::best(), &input)))
+                .fold(0.0, f64::max)
         });
-        println!("| `{name}` | {bound} | {single:.2} | {double:.1} | {half:.2}");
+        println!("| `{name}` | {bound} | {single:.2} | {double:.1} |");
     }
 }

@@ -86,7 +86,7 @@ fn check(from: Scalar, to: Scalar, saturation: &str, suffix: &str) {
         });
     }
     let limit = |x: i128| if saturation.is_empty() { x } else { x.clamp(*range(to).start(), *range(to).end()) } as u64;
-    Machine::new(&name, &[one(from)]).check(&name, &input, |args| {
+    Machine::new(&name, &[one(from)]).check(&input, |args| {
         vec![match (source.is_float(), to.ty().is_float()) {
             (true, true) => round_float(to.ty(), source.float(args[0]), suffix),
             (true, false) => limit(to_whole(source.float(args[0]), suffix) as i128),

@@ -13,7 +13,7 @@ fn check<const N: usize>(name: &str, wanted: impl Fn(Type, [f64; N]) -> Vec<f64>
         let machine = Machine::new(name, &[one(scalar); N]);
         let types: Vec<Type> = machine.overload.params.iter().map(|param| param.scalar.ty()).collect();
         let results = [Some(machine.overload.result), machine.overload.output];
-        machine.check(name, &rows(1, &types, 2000), |args| {
+        machine.check(&rows(1, &types, 2000), |args| {
             let value = |i: usize| if types[i].is_int() { f64::from(args[i] as i32) } else { types[i].float(args[i]) };
             let values = wanted(scalar.ty(), std::array::from_fn(value));
             let types = results.iter().flatten().map(|shape| shape.scalar.ty());
@@ -78,7 +78,7 @@ fn fields() {
         vec![if x.is_nan() || y.is_nan() { f64::NAN } else { next.filter(|_| x != y).unwrap_or(y) }]
     });
     for (code, ty) in [(Scalar::UShort, Type::F16), (Scalar::UInt, Type::F32), (Scalar::ULong, Type::F64)] {
-        Machine::new("nan", &[one(code)]).check("nan", &rows(1, &[code.ty()], 16), |_| vec![ty.round(f64::NAN)]);
+        Machine::new("nan", &[one(code)]).check(&rows(1, &[code.ty()], 16), |_| vec![ty.round(f64::NAN)]);
     }
 }
 
@@ -151,8 +151,7 @@ fn choices() {
         }]
     });
     let machine = Machine::with("fmax", &[one(Scalar::Float); 2], Precision::Contract, Some(0.5));
-    machine
-        .check("fmax", &rows(1, &[Type::F32; 2], 0), |args| vec![Type::F32.round(Type::F32.float(args[0]).max(0.5))]);
+    machine.check(&rows(1, &[Type::F32; 2], 0), |args| vec![Type::F32.round(Type::F32.float(args[0]).max(0.5))]);
 }
 
 #[test]

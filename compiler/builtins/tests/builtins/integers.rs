@@ -26,7 +26,7 @@ fn unsigned(scalar: Scalar, x: i128) -> u64 {
 
 fn check_for<const N: usize>(scalars: &[Scalar], name: &str, wanted: impl Fn(Scalar, [i128; N]) -> i128) {
     for &scalar in scalars {
-        Machine::new(name, &[one(scalar); N]).check(name, &rows(1, &[scalar.ty(); N], 1000), |args| {
+        Machine::new(name, &[one(scalar); N]).check(&rows(1, &[scalar.ty(); N], 1000), |args| {
             vec![wanted(scalar, std::array::from_fn(|i| value(scalar, args[i]))) as u64]
         });
     }

@@ -15,6 +15,7 @@ pub fn one(scalar: Scalar) -> Shape {
 struct Line([u8; 64]);
 
 pub struct Machine {
+    name: String,
     pub overload: Overload,
     module: Module,
     result_types: Vec<Type>,
@@ -65,7 +66,7 @@ impl Machine {
         b.end_loop(&[first + step], &[]);
         let mut module = b.finish(&[]);
         tepui_opt::optimize(&mut module);
-        Self { overload, module, result_types }
+        Self { name: name.into(), overload, module, result_types }
     }
 
     /// The rows of results, one after another.
@@ -85,19 +86,33 @@ impl Machine {
         output
     }
 
+    /// The interpreter's results, which every JIT that runs here must match.
     pub fn run(&self, input: &[u64]) -> Vec<u64> {
-        self.run_on(Target::Interpreter, input)
+        let (results, count) = (self.run_on(Target::Interpreter, input), self.result_types.len());
+        for target in Target::ALL.into_iter().skip(1).filter(|target| target.is_supported()) {
+            for (at, (got, &wanted)) in self.run_on(target, input).into_iter().zip(&results).enumerate() {
+                assert!(
+                    alike(self.result_types[at % count], got, wanted),
+                    "{target:?}: {} {:?} gives {got:x}, not {wanted:x}, in row {}",
+                    self.name,
+                    self.overload,
+                    at / count
+                );
+            }
+        }
+        results
     }
 
     /// Compares every row's results with `wanted` of its arguments. Any NaN is as good as another.
-    pub fn check(&self, name: &str, input: &[u64], wanted: impl Fn(&[u64]) -> Vec<u64>) {
+    pub fn check(&self, input: &[u64], wanted: impl Fn(&[u64]) -> Vec<u64>) {
         let rows = input.chunks(component_types(&self.overload.params).len());
         for (args, got) in rows.zip(self.run(input).chunks(self.result_types.len())) {
             let wanted = wanted(args);
             let agrees = |(at, &ty): (usize, &Type)| alike(ty, got[at], wanted[at] & ty.mask());
             assert!(
                 self.result_types.iter().enumerate().all(agrees),
-                "{name} of {} {args:x?} is {got:x?}, not {wanted:x?}",
+                "{} of {} {args:x?} is {got:x?}, not {wanted:x?}",
+                self.name,
                 self.overload.params[0]
             );
         }

@@ -84,14 +84,10 @@ fn select_reads_the_top_bit_of_a_vector_and_all_of_a_scalar() {
     for width in [1, 3] {
         let (value, condition) = (Shape { scalar: Scalar::Float, width }, Shape { scalar: Scalar::UInt, width });
         let count = usize::from(width);
-        Machine::new("select", &[value, value, condition]).check(
-            "select",
-            &rows(1, &vec![Type::I32; 3 * count], 100),
-            |args| {
-                let holds = |condition: u64| if width == 1 { condition != 0 } else { condition >> 31 != 0 };
-                (0..count).map(|i| args[if holds(args[2 * count + i]) { count + i } else { i }]).collect()
-            },
-        );
+        Machine::new("select", &[value, value, condition]).check(&rows(1, &vec![Type::I32; 3 * count], 100), |args| {
+            let holds = |condition: u64| if width == 1 { condition != 0 } else { condition >> 31 != 0 };
+            (0..count).map(|i| args[if holds(args[2 * count + i]) { count + i } else { i }]).collect()
+        });
     }
 }
 
@@ -102,11 +98,9 @@ fn shuffles() {
             let mut shapes = vec![Shape { scalar, width }; sources];
             shapes.push(Shape { scalar: index, width: indices });
             let count = sources * usize::from(width);
-            Machine::new(name, &shapes).check(
-                name,
-                &rows(1, &vec![index.ty(); count + usize::from(indices)], 100),
-                |args| args[count..].iter().map(|&index| args[index as usize % count]).collect(),
-            );
+            Machine::new(name, &shapes).check(&rows(1, &vec![index.ty(); count + usize::from(indices)], 100), |args| {
+                args[count..].iter().map(|&index| args[index as usize % count]).collect()
+            });
         }
     }
 }
