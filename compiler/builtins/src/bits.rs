@@ -138,7 +138,8 @@ impl<'b> Float<'b> for Val<'b> {
 
 /// Gives `usual`, except where `condition` holds. The code of `rare` runs only if some lane needs it.
 pub fn rarely<'b>(condition: Val<'b>, usual: &[Val<'b>], rare: impl FnOnce() -> Vals<'b>) -> Vals<'b> {
-    condition.builder().if_else(condition, rare, || usual.into())
+    let b = condition.builder();
+    b.if_else(b.alu(Alu::Rare, &[condition]), rare, || usual.into())
 }
 
 /// `count` neighbours from `values`, starting at `index`, by one round of selects for each of its bits.

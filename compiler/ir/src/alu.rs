@@ -231,6 +231,8 @@ operations! { x;
     ULt "ult": IntCompare, false => x.a < x.b;
     ULe "ule": IntCompare, false => x.a <= x.b;
     Select "select": Select, false => if x.a != 0 { x.b } else { x.c };
+    /// Its operand, marked as seldom true: an `if` on it stays a branch however little it holds.
+    Rare "rare": Fixed(Type::Bool, Type::Bool), false => x.expansion();
 
     FAdd "fadd": Float(2), true => x.float(|a, b| a + b);
     FSub "fsub": Float(2), false => x.float(|a, b| a - b);

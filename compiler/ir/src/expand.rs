@@ -18,6 +18,7 @@ pub fn expand<'b>(op: Alu, to: Type, args: &[Val<'b>]) -> Option<Val<'b>> {
             a.apply(Alu::UMulHigh, b) - where_negative(a, b) - where_negative(b, a)
         }
         Alu::RotateLeft => (a << b) | (a >> (0 - b)),
+        Alu::Rare => a,
         Alu::INeg => 0 - a,
         Alu::IAbs => a.max(0 - a),
         Alu::Mad => a.fma(b, args[2]),

@@ -38,7 +38,8 @@ fn block(function: &mut Function, outer: &mut Block, aliases: &mut Aliases) -> b
 
 fn is_worthwhile(function: &Function, node: &If) -> bool {
     let harmless = |node: &Node| matches!(node, Node::Inst(inst) if function.insts[*inst].op.is_pure() || function.insts[*inst].op == Op::Discard);
-    node.branches.iter().all(|branch| branch.exit == Exit::Yield && branch.nodes.iter().all(harmless))
+    function.operands_of(node.condition, Alu::Rare).is_none()
+        && node.branches.iter().all(|branch| branch.exit == Exit::Yield && branch.nodes.iter().all(harmless))
         && node.branches.iter().map(|branch| cost(function, branch)).sum::<usize>() <= MAX_COST
 }
 
