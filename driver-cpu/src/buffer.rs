@@ -51,7 +51,7 @@ impl Storage {
 
 impl Buffer {
     pub fn new(size: usize) -> Result<Self> {
-        Memory::new(size).map(Self::of)
+        Memory::new(size).inspect(Memory::prefer_huge_pages).map(Self::of)
     }
 
     pub fn of(memory: Memory) -> Self {

@@ -10,6 +10,7 @@ use crate::abi::Address;
 /// That of OpenCL's largest type.
 pub const ALIGNMENT: usize = 128;
 const CACHE_LINE: usize = 64;
+const HUGE_PAGE: u64 = 2 << 20;
 /// Vector loads may read this far past the end.
 const PADDING: usize = 64;
 /// Generated code holds offsets in signed 32-bit lanes.
@@ -47,6 +48,16 @@ impl Memory {
     /// The bytes outlive it.
     pub unsafe fn borrowed(start: NonNull<u8>, size: usize) -> Option<Self> {
         (size <= MAX_SIZE).then(|| Self { allocation: None, start: Address::of(start.as_ptr()), size })
+    }
+
+    /// Kernels stride through large buffers, and would otherwise miss the TLB at every step.
+    pub fn prefer_huge_pages(&self) {
+        let start = self.start.0.next_multiple_of(HUGE_PAGE);
+        let length = (self.start.0 + self.size as u64).saturating_sub(start) / HUGE_PAGE * HUGE_PAGE;
+        if length > 0 {
+            // SAFETY: the pages lie inside this memory, and the advice changes none of their contents.
+            unsafe { libc::madvise(Address(start).pointer().cast(), length as usize, libc::MADV_HUGEPAGE) };
+        }
     }
 
     pub fn size(&self) -> usize {

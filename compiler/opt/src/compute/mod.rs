@@ -46,7 +46,8 @@ pub fn specialize_kernel(module: &mut Module) {
     restructure_with(module, Phase::Exact, Unrolling::for_kernels(&limit), |_| false);
 }
 
-/// A long unrolled loop only crowds the instruction cache, unless it lets an array live in registers.
+/// A long unrolled loop only crowds the instruction cache, unless it lets an array live in registers, or
+/// shows which work-items act between its barriers.
 fn unrolling_limit(objects: &Objects, function: &Function, node: &Loop) -> usize {
     fn is_private(objects: &Objects, function: &Function, pointer: Value, depth: usize) -> bool {
         match function.inst_of(pointer).map(|inst| (inst.op, &inst.args)) {
@@ -59,15 +60,20 @@ fn unrolling_limit(objects: &Objects, function: &Function, node: &Loop) -> usize
             _ => false,
         }
     }
-    let mut indexes = false;
+    let (mut indexes, mut waits) = (false, false);
     node.body.for_each_inst(|inst| {
         let inst = &function.insts[inst];
         indexes |= match inst.op {
             Op::Memory(_) => is_private(objects, function, inst.args[0], 4),
             op => matches!(op, Op::Get(_) | Op::Set(_)),
         };
+        waits |= inst.op == Op::Barrier;
     });
-    if indexes { 8000 } else { 500 }
+    match (indexes, waits) {
+        (true, _) => 8000,
+        (false, true) => 1000,
+        (false, false) => 500,
+    }
 }
 
 /// The type of the values that an access moves, and how many there are.

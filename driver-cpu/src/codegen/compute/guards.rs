@@ -10,6 +10,7 @@ use super::item::classes;
 const MAX_GUARDED_COST: usize = 6000;
 
 /// The conditions that follow from a work-item's position alone, and most likely lead to most of its work.
+#[derive(Default)]
 pub struct Guards {
     likely: SecondaryMap<Value, Option<bool>>,
     /// Takes the region's parameters, and says whether all the conditions are as is likely.

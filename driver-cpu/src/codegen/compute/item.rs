@@ -31,6 +31,8 @@ pub fn build(kernel: &Prepared, key: &Key, unchecked: &[bool], lanes: usize) -> 
     });
     let mut module = b.finish(&[]);
     tepui_opt::specialize_kernel(&mut module);
+    let classes = classes(module.main(), [Class::Varying; 3]);
+    tepui_opt::lower_types(&mut module, &classes);
     module
 }
 

@@ -6,6 +6,7 @@
 
 mod barriers;
 mod consecutive;
+mod extent;
 mod frames;
 mod guards;
 mod image;

@@ -8,6 +8,7 @@ use tepui_ir::{Builder, Module, Type, Val, Vals};
 use tepui_translators::Target;
 
 use super::consecutive::speculate;
+use super::extent::busy_part;
 use super::guards::Guards;
 use super::weave::Weave;
 use crate::codegen::{lane_index, repeat};
@@ -28,6 +29,18 @@ impl<'b> Area<'b> {
         self.start[0].builder()
     }
 
+    /// As [`Self::sweep`], for an area of constant size from zero.
+    pub fn sweep_group(&self, mut region: Module, outer: &[Val<'b>]) {
+        let (lanes, size) = (self.target.lanes() as u32, self.end.map(|side| side.constant().unwrap_or(1) as u32));
+        tepui_opt::tidy(&mut region);
+        let [first, last] = busy_part(region.main(), size, lanes);
+        if first[1] < last[1] {
+            let [start, end] = [first, last].map(|corner| corner.map(|side| self.b().i32(side as i32)));
+            let (ragged, has_rows) = (!last[0].is_multiple_of(lanes), last[1] - first[1] > 1);
+            Self { start, end, ragged, has_rows, target: self.target }.sweep(region, outer);
+        }
+    }
+
     /// The region takes `outer`, the lane's index, x and the row. Returns how far a step goes along each.
     pub fn sweep(&self, region: Module, outer: &[Val<'b>]) -> [u32; 2] {
         let b = self.b();
@@ -36,8 +49,8 @@ impl<'b> Area<'b> {
         }
         let (mut region, lanes) = (self.within_width(region), self.target.lanes() as u32);
         let outer = [outer, &[self.end[0], lane_index(b)]].concat();
-        let vectors =
-            [(self.end[0], lanes), (self.end[1], 1)].map(|(end, step)| Some((end.constant()? as u32).div_ceil(step)));
+        let length = |axis: usize| Some((self.end[axis].constant()? - self.start[axis].constant()?) as u32);
+        let vectors = [length(0).map(|width| width.div_ceil(lanes)), length(1)];
         let weave = Weave::choose(&region, vectors, self.has_rows, self.target);
         let (along, across) = (weave.axis, 1 - weave.axis);
         let mut steps = [lanes, 1];
@@ -46,7 +59,7 @@ impl<'b> Area<'b> {
 
         speculate(&mut region, self.target.lanes());
         let region = with_position(region, [across, along]);
-        let guards = Guards::find(&region);
+        let guards = if vectors == [Some(1); 2] { Guards::default() } else { Guards::find(&region) };
         let woven = weave.apply(guards.assumed(&region));
         let run = |position: [Val<'b>; 2]| {
             let (first, common) = (position[along], [&outer[..], &[position[across]]].concat());

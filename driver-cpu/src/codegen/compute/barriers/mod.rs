@@ -179,7 +179,7 @@ impl<'b> Emitter<'_, 'b> {
         for (&(home, _), result) in saved.iter().zip(r.splice_function(&self.shell, 0, &inputs, |_, _, _| None)) {
             place.store(self.slot(home), r.i32(0), result);
         }
-        self.area.sweep(r.finish(&[]), &shared.iter().map(|value| self.shared[value]).collect::<Vec<_>>());
+        self.area.sweep_group(r.finish(&[]), &shared.iter().map(|value| self.shared[value]).collect::<Vec<_>>());
 
         let zero = self.area.b().i32(0);
         let place = Place { task: self.shared[&task], position: [zero; 3] };
