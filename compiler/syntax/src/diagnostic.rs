@@ -34,7 +34,7 @@ impl Diagnostic {
         Self { severity: Severity::Warning, message: message.to_string(), span: Some(span) }
     }
 
-    /// The message and, given the source, `string:line:column` and an excerpt. It holds no control
+    /// The message and, given the source, `file:line:column` and an excerpt. It holds no control
     /// character but the newlines that end its lines.
     pub fn render(&self, source: Option<&Source>) -> String {
         let level = match self.severity {
@@ -45,9 +45,9 @@ impl Diagnostic {
         let message = if cut.is_empty() { kept.to_owned() } else { format!("{kept}...") };
         let mut group = Group::with_title(level.primary_title(message));
         if let Some((source, span)) = source.zip(self.span) {
-            let position = source.position(span.start);
+            let (path, number) = source.locate(span.start);
             let (line, range) = source.line_of(span);
-            let snippet = Snippet::source(line).path(position.file.to_string()).line_start(position.line as usize);
+            let snippet = Snippet::source(line).path(path).line_start(number as usize);
             group = group.element(snippet.annotation(AnnotationKind::Primary.span(range)));
         }
         Renderer::plain().render(&[group]) + "\n"

@@ -13,7 +13,7 @@ mod source;
 mod token;
 
 pub use diagnostic::{Diagnostic, Limit, Result, Severity};
-pub use literal::split_integer;
-pub use preprocess::{Dialect, Directive, Preprocessed, Preprocessor};
+pub use literal::{character_value, split_integer, unescape};
+pub use preprocess::{Dialect, Directive, Host, Preprocessed, Preprocessor};
 pub use source::{Source, Span};
 pub use token::{Punct, Symbol, Symbols, Token, TokenKind};

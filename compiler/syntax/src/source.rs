@@ -4,9 +4,12 @@ use std::cell::{OnceCell, RefCell};
 use std::collections::BTreeMap;
 use std::ops::Range;
 
+use elsa::FrozenVec;
+
 use crate::{Limit, Result};
 
 const SOURCE_BYTES: Limit = Limit { name: "bytes of source text", most: 1 << 24 };
+const INCLUDED_BYTES: Limit = Limit { name: "bytes of source text, with headers", most: 1 << 28 };
 const SPLICE: &str = "\\\n";
 
 /// A range of bytes in a [`Source`], after its continued lines were joined.
@@ -31,8 +34,14 @@ pub(crate) struct Position {
 }
 
 /// The strings of one translation unit as one text: valid UTF-8, with no byte-order mark, whose lines end in LF.
-#[derive(Debug, Default)]
+/// It also keeps the files that it includes, whose spans follow its own.
+#[derive(Default)]
 pub struct Source {
+    /// The offset that spans give to its first byte.
+    base: u32,
+    /// By [`Position::file`]. Without them, files go by their numbers.
+    names: RefCell<Vec<String>>,
+    included: FrozenVec<Box<Source>>,
     written: String,
     /// `written` without its backslash-newline pairs, if it has any.
     joined: String,
@@ -73,6 +82,54 @@ impl Source {
         Ok(source)
     }
 
+    /// A C file, in which a backslash continues a line even if blanks follow it.
+    pub fn named(name: &str, bytes: &[u8]) -> Result<Self> {
+        let mut source = Self::new(&[bytes])?;
+        let blank_after = |(at, _)| source.written.as_bytes().get(at + 1).is_some_and(|next| b" \t".contains(next));
+        if source.written.match_indices('\\').any(blank_after) {
+            let lines: Vec<&str> = source.written.lines().map(|line| line.trim_end_matches([' ', '\t'])).collect();
+            source = Self::new(&[lines.join("\n").as_bytes()])?;
+        }
+        source.names.get_mut().push(name.to_owned());
+        Ok(source)
+    }
+
+    pub(crate) fn include(&self, name: &str, bytes: &[u8]) -> Result<&Source> {
+        let last = self.included.last().unwrap_or(self);
+        let base = last.base as usize + last.text().len() + 1;
+        INCLUDED_BYTES.check_anywhere(base + bytes.len())?;
+        Ok(self.included.push_get(Box::new(Self { base: base as u32, ..Self::named(name, bytes)? })))
+    }
+
+    pub(crate) fn base(&self) -> u32 {
+        self.base
+    }
+
+    /// The name that it was opened by.
+    pub(crate) fn path(&self) -> String {
+        self.names.borrow().first().cloned().unwrap_or_default()
+    }
+
+    /// A [`Position::file`] for another name.
+    pub(crate) fn add_name(&self, name: String) -> u32 {
+        let mut names = self.names.borrow_mut();
+        names.push(name);
+        names.len() as u32 - 1
+    }
+
+    /// The file that holds an offset: this, or one that it includes.
+    pub(crate) fn owner(&self, offset: u32) -> &Source {
+        let after = self.included.partition_point(|file| file.base <= offset);
+        after.checked_sub(1).map_or(self, |index| &self.included[index])
+    }
+
+    /// The file's name, or the string's number, and the line.
+    pub fn locate(&self, offset: u32) -> (String, u32) {
+        let owner = self.owner(offset);
+        let Position { file, line } = owner.position(offset);
+        (owner.names.borrow().get(file as usize).cloned().unwrap_or_else(|| file.to_string()), line)
+    }
+
     /// What spans index.
     pub(crate) fn text(&self) -> &str {
         if self.splices.is_empty() { &self.written } else { &self.joined }
@@ -84,6 +141,7 @@ impl Source {
     }
 
     fn written_offset(&self, offset: u32) -> usize {
+        let offset = offset - self.base;
         offset as usize + SPLICE.len() * self.splices.partition_point(|&at| at <= offset)
     }
 
@@ -104,9 +162,10 @@ impl Source {
 
     /// The line, as it was written, where `span` starts, and the part of that line which it covers.
     pub(crate) fn line_of(&self, span: Span) -> (&str, Range<usize>) {
-        let (start, end) = (self.written_offset(span.start), self.written_offset(span.end));
-        let line_start = self.written[..start].rfind('\n').map_or(0, |at| at + 1);
-        let line_end = self.written[start..].find('\n').map_or(self.written.len(), |at| start + at);
-        (&self.written[line_start..line_end], start - line_start..end.min(line_end) - line_start)
+        let file = self.owner(span.start);
+        let (start, end) = (file.written_offset(span.start), file.written_offset(span.end));
+        let line_start = file.written[..start].rfind('\n').map_or(0, |at| at + 1);
+        let line_end = file.written[start..].find('\n').map_or(file.written.len(), |at| start + at);
+        (&file.written[line_start..line_end], start - line_start..end.min(line_end) - line_start)
     }
 }

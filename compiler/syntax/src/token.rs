@@ -31,6 +31,7 @@ macro_rules! punctuators {
 punctuators! {
     ShlAssign "<<=" [b'<' b'<' b'='],
     ShrAssign ">>=" [b'>' b'>' b'='],
+    Ellipsis "..." [b'.' b'.' b'.'],
     Shl "<<" [b'<' b'<'],
     Shr ">>" [b'>' b'>'],
     LessEqual "<=" [b'<' b'='],
@@ -50,6 +51,7 @@ punctuators! {
     AndAssign "&=" [b'&' b'='],
     OrAssign "|=" [b'|' b'='],
     XorAssign "^=" [b'^' b'='],
+    Arrow "->" [b'-' b'>'],
     HashHash "##" [b'#' b'#'],
     Hash "#" [b'#'],
     LeftParen "(" [b'('],
@@ -79,6 +81,11 @@ punctuators! {
 }
 
 impl Punct {
+    /// Whether it is a comparison, `&&` or `||`.
+    pub fn gives_truth(self) -> bool {
+        matches!(self.precedence(), Some(1..=3 | 7 | 8))
+    }
+
     /// How tightly it binds as a binary operator; higher is tighter.
     pub fn precedence(self) -> Option<u8> {
         Some(match self {
@@ -104,6 +111,8 @@ pub enum TokenKind {
     Word(Symbol),
     /// Anything that starts like a number. The front end reads its value.
     Number(Symbol),
+    /// A string or a character constant, with its quotes and escapes. Only C has them.
+    Quoted(Symbol),
     Punct(Punct),
     /// A character that no token has. It is an error only if it reaches the parser.
     Stray(char),
@@ -160,6 +169,14 @@ impl<'a> Symbols<'a> {
         })
     }
 
+    pub fn len(&self) -> usize {
+        self.texts.len()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.texts.is_empty()
+    }
+
     pub fn text(&self, symbol: Symbol) -> &str {
         &self.texts[symbol.index()]
     }
@@ -172,7 +189,7 @@ impl<'a> Symbols<'a> {
     /// How a token is written; nothing for the end.
     pub fn spell(&self, kind: TokenKind) -> Cow<'_, str> {
         match kind {
-            TokenKind::Word(symbol) | TokenKind::Number(symbol) => self.text(symbol).into(),
+            TokenKind::Word(symbol) | TokenKind::Number(symbol) | TokenKind::Quoted(symbol) => self.text(symbol).into(),
             TokenKind::Punct(punct) => punct.text().into(),
             TokenKind::Stray(character) => character.to_string().into(),
             TokenKind::End => "".into(),

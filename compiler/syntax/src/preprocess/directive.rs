@@ -1,5 +1,6 @@
 //! Lines that start with `#`.
 
+use super::expand::unquote;
 use super::{Directive, Preprocessor};
 use crate::source::Position;
 use crate::{Result, Span, Token, TokenKind, bail};
@@ -33,11 +34,13 @@ enum Kind {
     Undef,
     Line,
     Error,
+    Warning,
+    Include,
     Own(&'static str),
     Unknown,
 }
 
-impl Preprocessor<'_> {
+impl Preprocessor<'_, '_> {
     pub(super) fn is_skipping(&self) -> bool {
         self.conditionals.last().is_some_and(|conditional| conditional.state != State::Taking)
     }
@@ -54,6 +57,8 @@ impl Preprocessor<'_> {
             "undef" => Kind::Undef,
             "line" => Kind::Line,
             "error" => Kind::Error,
+            "warning" if self.is_c() => Kind::Warning,
+            "include" if self.is_c() => Kind::Include,
             name => {
                 self.dialect.own_directives.iter().find(|own| **own == name).map_or(Kind::Unknown, |own| Kind::Own(own))
             }
@@ -78,10 +83,17 @@ impl Preprocessor<'_> {
             Kind::Define => self.define(&operands, span)?,
             Kind::Undef => self.undefine(&operands, span)?,
             Kind::Line => self.renumber(operands, span, end.span)?,
-            Kind::Error => bail!(span, "{}", &self.source.text()[span.start as usize..end.span.start as usize].trim()),
+            Kind::Error => bail!(span, "{}", self.lexer.between(span.start, end.span.start).trim()),
+            Kind::Warning => self.warn(span, self.lexer.between(span.start, end.span.start).trim()),
+            Kind::Include => self.include(operands, span)?,
+            Kind::Own("pragma") if self.is_c() => self.pragma(operands, span),
             Kind::Own(name) => {
                 let tokens_before = self.output.tokens.len();
                 self.output.directives.push(Directive { name, span, operands, tokens_before });
+            }
+            // The line markers that other preprocessors leave.
+            Kind::Unknown if self.is_c() && matches!(name.kind, TokenKind::Number(_)) => {
+                self.renumber([name].into_iter().chain(operands).collect(), span, end.span)?;
             }
             Kind::Unknown => bail!(span, "there is no directive `#{}`", self.symbols().spell(name.kind)),
         }
@@ -93,7 +105,7 @@ impl Preprocessor<'_> {
         let holds = match (kind, operands.first().map(|token| token.kind)) {
             (Kind::IfDefined(wanted), Some(TokenKind::Word(name))) => {
                 self.expect_nothing(&operands[1..])?;
-                self.macros.is_defined(name) == wanted
+                self.is_defined(name) == wanted
             }
             (Kind::IfDefined(_), _) => bail!(span, "expected the name of a macro"),
             (Kind::Else, _) => true,
@@ -122,20 +134,46 @@ impl Preprocessor<'_> {
         Ok(())
     }
 
-    fn renumber(&mut self, operands: Vec<Token>, span: Span, end: Span) -> Result<()> {
+    pub(super) fn pragma(&mut self, operands: Vec<Token>, span: Span) {
+        if operands.first().is_some_and(|first| self.symbols().spell(first.kind) == "once") {
+            return self.include_no_more();
+        }
+        let tokens_before = self.output.tokens.len();
+        self.output.directives.push(Directive { name: "pragma", span, operands, tokens_before });
+    }
+
+    fn renumber(&mut self, mut operands: Vec<Token>, span: Span, end: Span) -> Result<()> {
+        let source = self.lexer.source;
+        let mut named = None;
+        if self.is_c() {
+            operands = self.expand_alone(operands, span)?;
+            if let Some(TokenKind::Quoted(name)) = operands.get(1).map(|token| token.kind) {
+                named = Some(source.add_name(unquote(self.symbols().text(name))));
+            }
+            operands.truncate(1);
+        }
         let numbers = self.evaluate(operands, 2, span)?;
         if numbers.iter().any(|number| !(0..=i64::from(i32::MAX)).contains(number)) {
             bail!(span, "a line or string number must be from 0 to {}", i32::MAX);
         }
-        let file = numbers.get(1).map_or_else(|| self.source.position(span.start).file, |&file| file as u32);
-        self.source.renumber_after(end.start, Position { file, line: numbers[0] as u32 });
+        let file = named.or(numbers.get(1).map(|&file| file as u32));
+        let file = file.unwrap_or_else(|| source.position(span.start).file);
+        source.renumber_after(end.start, Position { file, line: numbers[0] as u32 });
         Ok(())
     }
 
-    pub(super) fn expect_nothing(&self, extra: &[Token]) -> Result<()> {
-        match extra.first() {
-            Some(token) => bail!(token.span, "unexpected `{}` in this directive", self.symbols().spell(token.kind)),
-            None => Ok(()),
+    pub(super) fn expect_nothing(&mut self, extra: &[Token]) -> Result<()> {
+        let Some(token) = extra.first() else { return Ok(()) };
+        let message = format!("unexpected `{}` in this directive", self.symbols().spell(token.kind));
+        self.forgive(token.span, message)
+    }
+
+    /// A mistake that C compilers only warn of.
+    pub(super) fn forgive(&mut self, span: Span, message: String) -> Result<()> {
+        if !self.is_c() {
+            bail!(span, "{message}");
         }
+        self.warn(span, message);
+        Ok(())
     }
 }

@@ -2,14 +2,21 @@
 
 mod condition;
 mod directive;
+mod expand;
+mod include;
 mod macros;
 
+use rustc_hash::FxHashMap;
+
 use crate::lexer::Lexer;
-use crate::{Limit, Punct, Result, Source, Span, Symbols, Token, TokenKind, bail};
+use crate::{Diagnostic, Limit, Punct, Result, Source, Span, Symbols, Token, TokenKind, bail};
 use directive::Conditional;
-use macros::{Expansion, Macros};
+use expand::Expansion;
+use include::Header;
+use macros::Macros;
 
 const TOKENS: Limit = Limit { name: "tokens, counting each step of macro expansion", most: 1 << 21 };
+const C_TOKENS: Limit = Limit { most: 1 << 24, ..TOKENS };
 const NESTING: Limit = Limit { name: "levels of nesting in macro arguments and `#if` expressions", most: 128 };
 
 /// Where a language departs from C.
@@ -23,6 +30,20 @@ pub struct Dialect {
     pub undefined_is_error: bool,
     /// A backslash at the end of a `//` comment continues it.
     pub continued_comments: bool,
+}
+
+/// What the whole of C's preprocessor needs from a front end.
+pub trait Host {
+    fn read(&mut self, path: &str) -> Option<Vec<u8>>;
+
+    /// Where to look for a header that is not beside the file that includes it.
+    fn folders(&self) -> &[String];
+
+    /// What follows `name` in the `#define` of a predefined macro. It is asked when the name is first met.
+    fn predefined(&self, name: &str) -> Option<&'static str>;
+
+    /// The answer to `__has_builtin(name)` or `__has_attribute(name)`.
+    fn has(&self, name: &str) -> bool;
 }
 
 /// One of [`Dialect::own_directives`].
@@ -41,12 +62,19 @@ pub struct Preprocessed<'a> {
     pub tokens: Vec<Token>,
     pub directives: Vec<Directive>,
     pub symbols: Symbols<'a>,
+    pub warnings: Vec<Diagnostic>,
 }
 
-pub struct Preprocessor<'a> {
+pub struct Preprocessor<'a, 'h> {
     source: &'a Source,
     dialect: Dialect,
+    /// Without one there are no headers, strings, `#`, `##` or variadic macros, and mistakes are not forgiven.
+    host: Option<&'h mut dyn Host>,
     lexer: Lexer<'a>,
+    /// The files that wait for an `#include` to end.
+    includers: Vec<Lexer<'a>>,
+    /// By every path that was tried.
+    headers: FxHashMap<String, Option<Header<'a>>>,
     at_line_start: bool,
     output: Preprocessed<'a>,
     macros: Macros,
@@ -57,7 +85,7 @@ pub struct Preprocessor<'a> {
     depth: usize,
 }
 
-impl<'a> Preprocessor<'a> {
+impl<'a, 'h> Preprocessor<'a, 'h> {
     pub fn new(source: &'a Source) -> Self {
         let mut symbols = Symbols::with_capacity(100);
         let macros = Macros::new(&mut symbols);
@@ -65,9 +93,12 @@ impl<'a> Preprocessor<'a> {
         Self {
             source,
             dialect: Dialect::default(),
-            lexer: Lexer::new(source),
+            host: None,
+            lexer: Lexer::new(source, false),
+            includers: Vec::new(),
+            headers: FxHashMap::default(),
             at_line_start: true,
-            output: Preprocessed { tokens, directives: Vec::new(), symbols },
+            output: Preprocessed { tokens, directives: Vec::new(), symbols, warnings: Vec::new() },
             macros,
             expansions: Vec::new(),
             conditionals: Vec::new(),
@@ -76,13 +107,30 @@ impl<'a> Preprocessor<'a> {
         }
     }
 
+    /// The whole of C's preprocessor. `preamble` is read first, for the macros of a command line.
+    pub fn for_c(source: &'a Source, preamble: &str, host: &'h mut dyn Host) -> Result<Self> {
+        let mut this = Self { host: Some(host), lexer: Lexer::new(source, true), ..Self::new(source) };
+        if !preamble.is_empty() {
+            this.enter(source.include("<options>", preamble.as_bytes())?);
+        }
+        Ok(this)
+    }
+
+    fn is_c(&self) -> bool {
+        self.host.is_some()
+    }
+
+    fn warn(&mut self, span: Span, message: impl ToString) {
+        self.output.warnings.push(Diagnostic::warning(span, message));
+    }
+
     pub fn symbols(&self) -> &Symbols<'a> {
         &self.output.symbols
     }
 
     /// Takes the directive `name`, if only comments and white space precede it. It can then choose the dialect.
     pub fn leading_directive(&mut self, name: &'static str) -> Result<Option<Directive>> {
-        let mut lexer = Lexer::new(self.source);
+        let mut lexer = Lexer::new(self.source, false);
         let mut hash = self.lex_with(&mut lexer)?;
         while hash.kind == TokenKind::End && !lexer.is_finished() {
             hash = self.lex_with(&mut lexer)?;
@@ -106,7 +154,7 @@ impl<'a> Preprocessor<'a> {
 
     pub fn run(mut self, dialect: Dialect) -> Result<Preprocessed<'a>> {
         self.dialect = dialect;
-        self.lexer.continued_comments = dialect.continued_comments;
+        self.lexer.continued_comments |= dialect.continued_comments;
         loop {
             let mut token = self.next_expanded()?;
             if token.kind == TokenKind::End {
@@ -127,7 +175,8 @@ impl<'a> Preprocessor<'a> {
     }
 
     fn lex(&mut self) -> Result<Token> {
-        let token = self.lexer.next(&mut self.output.symbols)?;
+        let mut token = self.lexer.next(&mut self.output.symbols)?;
+        token.after_space |= self.at_line_start;
         self.at_line_start = token.kind == TokenKind::End;
         self.spend(usize::from(!self.at_line_start), token.span)?;
         Ok(token)
@@ -135,7 +184,7 @@ impl<'a> Preprocessor<'a> {
 
     fn spend(&mut self, tokens: usize, span: Span) -> Result<()> {
         self.tokens_spent += tokens;
-        TOKENS.check(self.tokens_spent, span)
+        if self.is_c() { &C_TOKENS } else { &TOKENS }.check(self.tokens_spent, span)
     }
 
     fn nested<T>(&mut self, span: Span, inner: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
@@ -162,9 +211,15 @@ impl<'a> Preprocessor<'a> {
     fn next_from_source(&mut self) -> Result<Token> {
         loop {
             let at_line_start = self.at_line_start;
+            if at_line_start && self.is_c() && self.is_skipping() {
+                self.lexer.skip_plain_lines();
+            }
             let token = self.lex()?;
             match token.kind {
-                TokenKind::End if self.lexer.is_finished() => return Ok(token),
+                TokenKind::End if self.lexer.is_finished() => match self.includers.pop() {
+                    Some(includer) => self.lexer = includer,
+                    None => return Ok(token),
+                },
                 TokenKind::End => {}
                 TokenKind::Punct(Punct::Hash) if at_line_start => self.directive(token.span)?,
                 _ if self.is_skipping() => {}
