@@ -32,7 +32,10 @@ impl Machine {
     }
 
     pub fn run(&mut self, input: &[u32], output: &mut [u32], [a, b]: [u64; 2]) -> u32 {
-        let args = [input.as_ptr().expose_provenance() as u64, output.as_mut_ptr().expose_provenance() as u64, a, b];
+        self.call([input.as_ptr().expose_provenance() as u64, output.as_mut_ptr().expose_provenance() as u64, a, b])
+    }
+
+    pub fn call(&mut self, args: [u64; 4]) -> u32 {
         // SAFETY: the arena is aligned and large enough, and each test's kernel stays inside its buffers.
         let result = unsafe { self.kernel.call(args, self.arena.as_mut_ptr().cast()) };
         assert_eq!(self.arena.last().unwrap().0, [0xa5; 64], "{:?} wrote past its arena", self.target);

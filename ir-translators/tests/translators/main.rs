@@ -5,5 +5,6 @@ mod arithmetic;
 mod large;
 mod limits;
 mod machine;
+mod memory;
 mod programs;
 mod random;

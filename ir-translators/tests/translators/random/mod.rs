@@ -43,6 +43,9 @@ fn check(seed: u64, lanes: usize, coupling: Coupling) {
     let mut plain = round_trip(&source);
     tepui_opt::inline(&mut plain).unwrap();
     let mut optimised = plain.clone();
+    if rng.bool() {
+        tepui_opt::share_offsets(&mut optimised);
+    }
     tepui_opt::optimize(&mut optimised);
     for (form, mut module) in [("plain", plain), ("optimised", optimised)] {
         // Like any pass, this may change what inactive lanes hold.
