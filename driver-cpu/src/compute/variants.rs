@@ -116,10 +116,11 @@ fn prove(kernel: &Prepared, dispatch: &Dispatch<'_>) -> Vec<bool> {
 
 fn compile(kernel: &Prepared, backend: Backend, key: Key, unchecked: Vec<bool>) -> Result<Variant> {
     let backend = Backend { target: key.target(backend.target), ..backend };
-    let built = compute::build(kernel, &key, &unchecked, backend.target);
+    let mut built = compute::build(kernel, &key, &unchecked, backend.target);
     if built.frames_size > MAX_FRAMES {
         return Err(Error::OutOfMemory);
     }
+    tepui_opt::share_offsets(&mut built.module);
     let code = backend.compile(&kernel.shader.name, built.module).map_err(Error::Compile)?;
     // Without loops, the time cannot be far from what the length suggests.
     let picoseconds = if kernel.has_loops { u64::MAX } else { 20 * code.stats().ir_instructions as u64 }.into();

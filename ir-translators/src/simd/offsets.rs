@@ -1,6 +1,6 @@
 //! What the plan knows of an access's offset.
 
-use tepui_ir::{Access, Alu, Op, Value};
+use tepui_ir::{Access, Alu, Value};
 use tepui_opt::Class;
 
 use super::plan::Plan;
@@ -8,8 +8,6 @@ use super::plan::Plan;
 /// Strides and constants beyond these might overflow a displacement.
 const MAX_STRIDE: u32 = 1 << 20;
 const MAX_CONSTANT: u32 = 1 << 28;
-/// How far back to look for a likely stride.
-const MAX_DEPTH: usize = 8;
 
 /// The sum of a value and of a constant that the displacement takes.
 pub(super) struct Offset {
@@ -41,31 +39,5 @@ impl Plan<'_> {
         let split = sum.and_then(|args| Some((args[0], self.function.constant_of(args[1])? as i32)));
         let (rest, constant) = split.filter(|&(_, constant)| fits(constant)).unwrap_or((offset, 0));
         Offset { rest, constant, stride, signed: constant > 0 || slope > 0 }
-    }
-
-    /// The stride that a value has except where it is clamped or wraps round.
-    pub fn likely_stride(&self, value: Value) -> Option<i32> {
-        self.stride_within(value, MAX_DEPTH)
-    }
-
-    fn stride_within(&self, value: Value, depth: usize) -> Option<i32> {
-        if let Some(stride) = self.stride(value) {
-            return Some(stride);
-        }
-        let inst = self.function.inst_of(value).filter(|_| depth > 0 && !self.is_known(value))?;
-        let (Op::Alu(op), &[.., a, b]) = (inst.op, &inst.args[..]) else { return None };
-        let constant = self.function.constant_of(b).map(|bits| bits as i32);
-        let of = |operand| self.stride_within(operand, depth - 1);
-        match op {
-            Alu::IAdd => of(a)?.checked_add(of(b)?),
-            // A remainder.
-            Alu::ISub if self.function.operands_of(b, Alu::IMul).is_some() && self.stride(b).is_none() => of(a),
-            Alu::ISub => of(a)?.checked_sub(of(b)?),
-            Alu::IMul => of(a)?.checked_mul(constant?),
-            Alu::Shl => of(a)?.checked_shl(constant? as u32),
-            Alu::And if self.uniformity.is_uniform(b) && constant.is_none_or(|mask| mask & 0x3f == 0x3f) => of(a),
-            Alu::SMin | Alu::SMax | Alu::UMin | Alu::UMax | Alu::Select => Some(of(a)?.max(of(b)?)),
-            _ => None,
-        }
     }
 }

@@ -27,12 +27,12 @@ impl Fenced {
 }
 
 /// The lanes whose bytes are inside the page copy them. `disguise` hides the stride from the translator.
-fn copier(access: Access, ty: Type, stride: i32, disguise: Option<(Alu, i32)>, masked: bool) -> Module {
+fn copier(access: Access, ty: Type, stride: i32, disguise: bool, masked: bool) -> Module {
     let b = Builder::new();
     let [input, output, first] = [I64, I64, I32].map(|ty| b.param(ty));
     let offset = lane_index(&b) * stride + first;
     let inside = if masked { offset.apply(Alu::ULe, PAGE as u32 - access.size()) } else { b.bool(true) };
-    let offset = disguise.map_or(offset, |(op, identity)| offset.apply(op, identity));
+    let offset = if disguise { offset ^ 0 } else { offset };
     let copy = || {
         b.store(access, output, offset, &b.load(access, ty, input, offset));
         Default::default()
@@ -50,7 +50,7 @@ fn accesses_touch_only_their_lanes_bytes() {
     for ((bytes, count, ty), lanes) in shapes.into_iter().flat_map(|shape| LANE_COUNTS.map(|lanes| (shape, lanes))) {
         let access = Access::host(bytes, count);
         let size = access.size() as i32;
-        let disguises = [None, Some((Alu::SMax, i32::MIN)), Some((Alu::Xor, 0))];
+        let disguises = [false, true];
         for (stride, disguise) in
             [size, size + 4, 16, 32, -size].into_iter().flat_map(|stride| disguises.map(|each| (stride, each)))
         {
@@ -78,7 +78,7 @@ fn accesses_touch_only_their_lanes_bytes() {
                     );
                     assert!(
                         output.bytes() == expected,
-                        "{:?}: {access:?} by {stride} from {first}, {disguise:?}",
+                        "{:?}: {access:?} by {stride} from {first}, disguised: {disguise}",
                         machine.target
                     );
                 }

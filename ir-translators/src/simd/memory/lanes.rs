@@ -95,24 +95,19 @@ impl<L: Leaf> SimdTranslator<'_, L> {
         self.asm.branch(Condition::NotEqual, top);
     }
 
-    /// Builds two ways to the same results, of which the flags choose one. `way` learns whether `likely` holds.
-    pub(super) fn either_way(&mut self, likely: Condition, way: impl Fn(&mut Self, bool) -> Regs) -> Regs {
-        let (quick, end, stored) = (self.asm.label(), self.asm.label(), self.stored_offsets);
+    /// Builds two ways to the same results. `way` gets no mask where all lanes turn out to be in it.
+    pub(super) fn by_fullness(&mut self, mask: Reg, way: impl Fn(&mut Self, Option<Reg>) -> Regs) -> Regs {
+        let (full, end, stored) = (self.asm.label(), self.asm.label(), self.stored_offsets);
+        let any_missing = L::test_any(&mut self.asm, !Mask::from(mask));
         // The likely way comes last, so that the allocator suits the join to it.
-        self.asm.branch(likely, quick);
-        let results: Regs = way(self, false).into_iter().map(|reg| self.copy_of(reg)).collect();
+        self.asm.branch(!any_missing, full);
+        let results: Regs = way(self, Some(mask)).into_iter().map(|reg| self.copy_of(reg)).collect();
         self.asm.jump(end);
-        self.asm.bind(quick);
+        self.asm.bind(full);
         self.stored_offsets = stored;
-        way(self, true).into_iter().zip(&results).for_each(|(reg, &result)| self.asm.copy(result, reg));
+        way(self, None).into_iter().zip(&results).for_each(|(reg, &result)| self.asm.copy(result, reg));
         self.asm.bind(end);
         self.stored_offsets = None;
         results
-    }
-
-    /// `way` gets no mask where all lanes turn out to be in it.
-    pub(super) fn by_fullness(&mut self, mask: Reg, way: impl Fn(&mut Self, Option<Reg>) -> Regs) -> Regs {
-        let any_missing = L::test_any(&mut self.asm, !Mask::from(mask));
-        self.either_way(!any_missing, |this, full| way(this, Some(mask).filter(|_| !full)))
     }
 }

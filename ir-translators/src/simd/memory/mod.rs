@@ -151,46 +151,14 @@ impl<L: Leaf> SimdTranslator<'_, L> {
                 at.start = at.start.plus(4 * first as i32);
             }
         }
-        let regs = self
-            .by_likely_stride(at, shape, mask, inst.args[1], |this, at| this.read(at, shape, mask, access.invariant));
+        let regs = self.read(at, shape, mask, access.invariant);
         self.define_loaded(inst.results().skip(first), &regs);
     }
 
     pub(super) fn store_varying(&mut self, access: Access, inst: &InstData) {
         let (at, shape, mask) = (self.scatter(access, inst), Shape::of(access), self.flow.active);
         let regs = self.stored(&inst.args[2..]);
-        self.by_likely_stride(at, shape, mask, inst.args[1], |this, at| {
-            this.write(at, shape, mask, &regs);
-            Regs::new()
-        });
-    }
-
-    /// Offsets such as a clamped index are consecutive in most vectors, which is worth a test.
-    fn by_likely_stride(
-        &mut self,
-        at: Scatter,
-        shape: Shape,
-        mask: Option<Reg>,
-        offset: Value,
-        access: impl Fn(&mut Self, Scatter) -> Regs,
-    ) -> Regs {
-        let stride = shape.size() as i32;
-        let Some(offsets) = at.offsets.filter(|_| self.plan.likely_stride(offset) == Some(stride)) else {
-            return access(self, at);
-        };
-        let first = self.spread(offsets, 0);
-        let expected = self.plus_lanes(first, stride);
-        let differs = L::compare_integers(&mut self.asm, tepui_ir::Alu::INe, offsets, expected);
-        let differs = mask.map_or(differs, |mask| self.both(mask.into(), differs));
-        let any_differs = L::test_any(&mut self.asm, differs);
-        self.either_way(!any_differs, |this, consecutive| {
-            if !consecutive {
-                return access(this, at);
-            }
-            let first = this.extract(offsets, 0);
-            let start = at.start.indexed(this.op(View::R64, forms::MOVSXD, &[first]));
-            access(this, Scatter { start, stride, offsets: None })
-        })
+        self.write(at, shape, mask, &regs);
     }
 
     /// Zero in the lanes outside `mask`.
