@@ -10,18 +10,20 @@ use smallvec::SmallVec;
 use tepui_ir::{Alu, Block, Function, Module, Node, Op, Type, Value};
 
 use crate::edit::{edit_body, push};
-use crate::{run, tidy};
+use crate::{hoist, run, tidy};
 
 /// The most operations that are looked through for one offset.
 const MAX_STEPS: usize = 24;
 
-/// Keeps results the same to the bit, and leaves duplicates for [`crate::finish`] to merge and to hoist.
+/// Keeps results the same to the bit. It also hoists, so that [`crate::finish`] merges what different
+/// branches have in common.
 pub fn share_offsets(module: &mut Module) {
     tidy(module);
     let mut sharer = Sharer { depths: SecondaryMap::new() };
     run(module, "sharing offsets", |module| {
         edit_body(module.main_mut(), |function, body| sharer.block(function, body, 0))
     });
+    run(module, "hoisting", |module| hoist::hoist(module.main_mut()));
 }
 
 #[derive(Default)]

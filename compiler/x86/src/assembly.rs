@@ -23,6 +23,7 @@ pub(crate) enum End {
 pub(crate) struct Block {
     pub insts: Range<usize>,
     pub end: End,
+    pub cold: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -49,6 +50,7 @@ pub struct Assembly {
     vectors: FxHashMap<Words, u32>,
     /// A label is bound to the unfinished block.
     labelled: bool,
+    cold: bool,
 }
 
 impl Assembly {
@@ -66,6 +68,7 @@ impl Assembly {
             constants: FxHashMap::default(),
             vectors: FxHashMap::default(),
             labelled: false,
+            cold: false,
         }
     }
 
@@ -135,7 +138,7 @@ impl Assembly {
         if let End::Jump(label) | End::Branch(_, label) = end {
             self.labels[label.0].jumps += 1;
         }
-        self.blocks.push(Block { insts: self.block_start()..self.insts.len(), end });
+        self.blocks.push(Block { insts: self.block_start()..self.insts.len(), end, cold: self.cold });
         self.labelled = false;
     }
 
@@ -161,6 +164,12 @@ impl Assembly {
         self.labels.push(LabelData { block: self.blocks.len(), jumps: 0 });
         self.labelled = true;
         Label(self.labels.len() - 1)
+    }
+
+    /// Says whether the blocks that end from now on seldom run, and returns what was said before. Such
+    /// blocks go after the others, and have no say in what their registers hold.
+    pub fn set_cold(&mut self, cold: bool) -> bool {
+        std::mem::replace(&mut self.cold, cold)
     }
 
     pub fn jump(&mut self, label: Label) {

@@ -2,7 +2,7 @@
 //!
 //! Code runs only while some lane is active, apart from branches that are too small to be worth a test.
 
-use tepui_ir::{Block, Exit, If, Loop, Node, Op, Value};
+use tepui_ir::{Alu, Block, Exit, If, Loop, Node, Op, Value};
 use tepui_x86::{Condition, Label, Reg};
 
 use super::SimdTranslator;
@@ -53,6 +53,26 @@ impl<L: Leaf> SimdTranslator<'_, L> {
         Ok(())
     }
 
+    /// Whether a branch seldom runs: its condition says so, or it only raises a flag in memory.
+    fn is_cold(&self, node: &If, index: usize) -> bool {
+        let function = self.function;
+        let raises_flag = matches!(node.branches[index].nodes[..], [Node::Inst(inst)] if {
+            let inst = &function.insts[inst];
+            matches!(inst.op, Op::Store(_)) && inst.args[1..].iter().all(|&arg| function.constant_of(arg).is_some())
+        });
+        raises_flag || index == 0 && function.operands_of(node.condition, Alu::Rare).is_some()
+    }
+
+    /// Translates a branch, and places the label that follows it.
+    fn branch_until(&mut self, node: &If, index: usize, next: Label) -> Result {
+        let outer = self.asm.set_cold(true);
+        self.asm.set_cold(outer || self.is_cold(node, index));
+        self.nested(&node.branches[index])?;
+        self.asm.bind(next);
+        self.asm.set_cold(outer);
+        Ok(())
+    }
+
     pub(super) fn translate_if(&mut self, node: &If) -> Result {
         let plan = self.plan;
         let mixed = results_are_mixed(&plan.uniformity, node);
@@ -83,31 +103,42 @@ impl<L: Leaf> SimdTranslator<'_, L> {
         let [first, second] = branch_order(node);
         let holds = self.test(node.condition);
         self.asm.branch(if first == 0 { !holds } else { holds }, other);
-        self.nested(&node.branches[first])?;
-        self.asm.bind(other);
+        self.branch_until(node, first, other)?;
         self.flow.active = active;
-        self.nested(&node.branches[second])?;
-        self.asm.bind(end);
+        self.branch_until(node, second, end)?;
         self.flow.active = active;
         Ok(())
+    }
+
+    /// Starts a mixed join as what one branch yields in all lanes, if that is known before it runs, for the
+    /// other to replace. Returns that branch.
+    fn start_join(&mut self, node: &If, results: &Join) -> Option<usize> {
+        let function = self.function;
+        let is_ready = |branch: &Block| {
+            branch.nodes.is_empty() || branch.args.iter().all(|&arg| function.constant_of(arg).is_some())
+        };
+        let default = node.branches.iter().rposition(is_ready).filter(|_| results.lanes.is_none());
+        match default.map(|default| &node.branches[default].args) {
+            Some(args) if args.iter().any(|&arg| function.constant_of(arg) != Some(0)) => {
+                self.yield_to_if(args);
+                self.flow.ifs.last_mut().expect("this `if` is open").0.prefilled = true;
+            }
+            _ => self.clear(results),
+        }
+        default
     }
 
     /// Unless both branches yield, the first leaves the loop, and the second is all that remains of
     /// the block around them.
     fn divergent_if(&mut self, node: &If, results: &Join) -> Result {
         let (active, idle, condition) = (self.flow.active, self.flow.idle, self.mask(node.condition));
-        let empty = node.branches.iter().position(|branch| branch.nodes.is_empty());
-        // All lanes can take what an empty branch yields, for the other to replace.
-        let default = empty.filter(|_| results.mixed && results.lanes.is_none());
-        if let Some(default) = default {
-            self.yield_to_if(&node.branches[default].args);
-            self.flow.ifs.last_mut().expect("this `if` is open").0.prefilled = true;
-        } else if results.mixed {
-            self.clear(results);
-        }
+        let default = results.mixed.then(|| self.start_join(node, results)).flatten();
         let mut first_taken: Option<Mask> = None;
-        for (turn, index) in branch_order(node).into_iter().filter(|&index| Some(index) != default).enumerate() {
-            let branch = &node.branches[index];
+        for (turn, index) in branch_order(node).into_iter().enumerate() {
+            let (branch, is_default) = (&node.branches[index], Some(index) == default);
+            if is_default && branch.nodes.is_empty() {
+                continue;
+            }
             self.flow.active = active;
             // With one reader, a comparison can take the active lanes as its mask.
             let wanted = first_taken.map_or(if index == 0 { condition } else { !condition }, |first| !first);
@@ -118,11 +149,13 @@ impl<L: Leaf> SimdTranslator<'_, L> {
                 return self.nested(branch);
             }
             let end = self.asm.label();
-            self.leave_if_idle(Some(end).filter(|_| !self.is_tiny(branch)));
+            self.leave_if_idle(Some(end).filter(|_| !self.is_tiny(branch) || self.is_cold(node, index)));
             self.flow.idle = Some(end);
-            self.nested(branch)?;
+            // What the default branch yields has been taken already.
+            self.flow.ifs.extend(is_default.then(Default::default));
+            self.branch_until(node, index, end)?;
+            self.flow.ifs.pop_if(|_| is_default);
             self.flow.idle = idle;
-            self.asm.bind(end);
         }
         self.flow.active = active;
         Ok(())

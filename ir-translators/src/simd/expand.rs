@@ -8,7 +8,7 @@ use super::leaf::Leaf;
 pub(super) fn expand<'b, L: Leaf>(op: Alu, to: Type, args: &[Val<'b>]) -> Option<Val<'b>> {
     let (a, b) = (args[0], args[args.len() - 1]);
     Some(match (op, a.ty(), to) {
-        (Alu::Mad, ..) | (Alu::SMulHigh, I32, _) => return None,
+        (Alu::Mad | Alu::Rare, ..) | (Alu::SMulHigh, I32, _) => return None,
         (_, I32, I32 | F32 | F64) if L::NATIVE.contains(&op) => return None,
         (Alu::UToF, I32, F64) => (a ^ i32::MIN).convert(Alu::SToF, F64) - i32::MIN,
         (Alu::RotateLeft, I32, _) if let Some(count) = b.constant().filter(|count| count % 8 == 0) => {

@@ -75,7 +75,8 @@ impl<L: Leaf> SimdTranslator<'_, L> {
 
     /// What `home` becomes when the active lanes bring `arg`.
     fn arriving(&mut self, join: &Join, home: Home, arg: Value) -> Home {
-        let (Home { reg, upper }, active) = (home, self.flow.active.filter(|_| join.mixed));
+        let needs_zeros = |active: &Reg| join.reached || self.loaded_under.get(&arg) != Some(active);
+        let (Home { reg, upper }, active) = (home, self.flow.active.filter(|_| join.mixed).filter(needs_zeros));
         let reg = if is_general(reg) {
             self.scalar(arg)
         } else if self.is_double(arg) {

@@ -25,7 +25,7 @@ impl<L: Leaf> SimdTranslator<'_, L> {
                 Mask { reg: self.op(L::MASK, L::MASK_XOR, &[a.reg, b.reg]), inverted: a.inverted != b.inverted }
             }
             Alu::Not => !a,
-            Alu::Bitcast => a,
+            Alu::Bitcast | Alu::Rare => a,
             Alu::Select => {
                 let then = self.mask(args[1]);
                 let (then, other) = (self.both(a, then), self.both(!a, b));

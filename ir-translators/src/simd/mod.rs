@@ -45,6 +45,8 @@ struct SimdTranslator<'a, L> {
     ballots: FxHashMap<Value, Mask>,
     /// For each `PackHalf`, its results before they were spread into words.
     halves: FxHashMap<Value, Reg>,
+    /// For each load with a mask, outside which it is zero.
+    loaded_under: FxHashMap<Value, Reg>,
     flow: Flow,
     /// The vector that of offsets that is in the arena, on every path to here.
     stored_offsets: Option<Reg>,
@@ -79,6 +81,7 @@ fn translate_lowered<L: Leaf>(module: &Module, plan: &Plan<'_>) -> Result<Progra
         variables: SecondaryMap::new(),
         ballots: FxHashMap::default(),
         halves: FxHashMap::default(),
+        loaded_under: FxHashMap::default(),
         flow: Flow::default(),
         stored_offsets: None,
         returned: None,

@@ -78,7 +78,7 @@ impl<'a> Plan<'a> {
 
     /// Also says whether the test is the opposite of `condition`.
     pub fn test(&self, condition: Value) -> (Test, bool) {
-        let (value, negated) = self.beneath(condition, Alu::Not);
+        let (value, negated) = self.beneath(self.beneath(condition, Alu::Rare).0, Alu::Not);
         match self.function.inst_of(value).map(|inst| (inst.op, &inst.args[..])) {
             Some((Op::Alu(op), &[a, b])) if op.signature() == Signature::IntCompare => {
                 (Test::Compare(op, a, b), negated)
@@ -92,6 +92,16 @@ impl<'a> Plan<'a> {
         let complemented =
             |(one, other)| Some(self.beneath(one, Alu::Not)).filter(|found| found.1).map(|found| (found.0, other));
         [(a, b), (b, a)].into_iter().find_map(complemented).filter(|_| self.function.ty(a) == Type::I32)
+    }
+
+    /// For a sum in general registers: its operands as an address's base, index and scale.
+    pub fn scaled_sum(&self, a: Value, b: Value) -> Option<(Value, Value, usize)> {
+        let scaled = |(base, other)| {
+            let shift = self.function.operands_of(other, Alu::Shl)?;
+            let count = self.function.constant_of(shift[1]).filter(|&count| count <= 3)?;
+            (!self.is_known(base) && !self.is_known(other)).then_some((base, shift[0], 1 << count))
+        };
+        [(a, b), (b, a)].into_iter().find_map(scaled)
     }
 
     fn is_scalar(&self, value: Value) -> bool {
@@ -228,6 +238,10 @@ impl<'a> Plan<'a> {
                 let (a, b) = self.and_not(args[0], args[1]).unwrap_or((args[0], args[1]));
                 self.need(&[a, b], VECTOR);
             }
+            Op::Alu(Alu::IAdd) if let Some((base, index, _)) = self.scaled_sum(args[0], args[1]) => {
+                self.need(&[base, index], homes & SCALAR);
+                self.need(args, homes & VECTOR);
+            }
             Op::Alu(_) => self.need(args, homes),
             Op::Get(_) | Op::Set(_) => {
                 self.need(&args[..1], form(self.uniformity.is_uniform(args[0])));
@@ -254,5 +268,6 @@ impl<'a> Plan<'a> {
 
 fn has_scalar_form(op: Alu) -> bool {
     use Signature::{Int, IntCompare, IntToInt, Logic, Select};
-    op != Alu::LeadingZeros && matches!(op.signature(), Int(_) | Logic(_) | IntCompare | Select | IntToInt)
+    op == Alu::Rare
+        || op != Alu::LeadingZeros && matches!(op.signature(), Int(_) | Logic(_) | IntCompare | Select | IntToInt)
 }

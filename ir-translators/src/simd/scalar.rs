@@ -94,6 +94,10 @@ impl<L: Leaf> SimdTranslator<'_, L> {
                 let byte = self.op(View::R8, holds.set(), &[]);
                 self.op(View::R32, forms::MOVZX8, &[byte])
             }
+            Alu::IAdd if let Some((base, index, scale)) = self.plan.scaled_sum(a, b) => {
+                let sum = Address::at(self.scalar(base)).indexed(self.scalar(index)).scaled(scale);
+                self.asm.define(view, Inst::new(forms::LEA, &[]).memory(sum))
+            }
             Alu::IAdd | Alu::ISub => {
                 let (first, second) = (self.scalar(a), self.scalar(b));
                 let sum = match self.immediate(b).and_then(|b| if op == Alu::IAdd { Some(b) } else { b.checked_neg() })
@@ -129,6 +133,7 @@ impl<L: Leaf> SimdTranslator<'_, L> {
             Alu::Shl => self.binary(forms::SHLX, forms::SHL, a, b),
             Alu::UShr => self.binary(forms::SHRX, forms::SHR, a, b),
             Alu::SShr => self.binary(forms::SARX, forms::SAR, a, b),
+            Alu::Rare => self.scalar(a),
             Alu::Not => {
                 let operand = self.scalar(a);
                 self.op_with(view, forms::XOR_IMMEDIATE, &[operand], if self.is_bool(a) { 1 } else { -1 })

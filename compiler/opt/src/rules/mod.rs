@@ -127,6 +127,9 @@ fn build(emitter: &mut Emitter, term: Term, bindings: &Bindings, precision: Prec
 
 /// The rewrites that depend on a constant's value, which the table cannot express.
 fn reduce_strength(emitter: &mut Emitter, op: Alu, precision: Precision, ty: Type, args: &[Value]) -> Option<Value> {
+    if let (Alu::Select, Type::Bool, &[condition, then, other]) = (op, ty, args) {
+        return select_as_logic(emitter, condition, then, other);
+    }
     let &[a, b] = args else { return None };
     if let Some((value, count)) = rotation(&emitter.builder.function, op, a, b) {
         return Some(emitter.alu(Alu::RotateLeft, precision, ty, &[value, count]));
@@ -151,6 +154,22 @@ fn reduce_strength(emitter: &mut Emitter, op: Alu, precision: Precision, ty: Typ
     };
     let operand = emitter.builder.function.constant(ty, operand);
     Some(emitter.alu(op, precision, ty, &[a, operand]))
+}
+
+/// What `&&` and `||` leave, once their branches are gone.
+fn select_as_logic(emitter: &mut Emitter, condition: Value, then: Value, other: Value) -> Option<Value> {
+    let function = &emitter.builder.function;
+    let truth = |arm: Value, chosen_by: u64| if arm == condition { Some(chosen_by) } else { function.constant_of(arm) };
+    let (op, negated, rest) = match (truth(then, 1), truth(other, 0)) {
+        (Some(1), _) => (Alu::Or, false, other),
+        (_, Some(0)) => (Alu::And, false, then),
+        (Some(_), _) => (Alu::And, true, other),
+        (_, Some(_)) => (Alu::Or, true, then),
+        _ => return None,
+    };
+    let mut emit = |op, args: &[Value]| emitter.alu(op, Precision::Exact, Type::Bool, args);
+    let condition = if negated { emit(Alu::Not, &[condition]) } else { condition };
+    Some(emit(op, &[condition, rest]))
 }
 
 /// The value and the count, if `op` joins two shifts of one value into a rotation to the left.

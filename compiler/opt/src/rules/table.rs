@@ -47,6 +47,8 @@ rules! {
         (SMax a a) => a,
         (UMin a a) => a,
         (UMax a a) => a,
+        (SMax (SMax a j) k) => (SMax a (SMax j k)),
+        (UMin (UMin a j) k) => (UMin a (UMin j k)),
         (UMin a [0]) => [0],
         (And a a) => a,
         (And a [0]) => [0],

@@ -21,7 +21,8 @@ struct Usage {
 
 impl Allocator<'_> {
     pub(super) fn leave(&mut self, block: usize, condition: Option<Condition>, target: usize) {
-        let mut edge = Edge { at: self.output.items.len(), condition, target, state: self.state, repairs: Vec::new() };
+        let (at, cold) = (self.output.items.len(), self.assembly.blocks[block].cold);
+        let mut edge = Edge { at, condition, target, cold, state: self.state, repairs: Vec::new() };
         for physical in state::bits(edge.state.used) {
             let value = edge.state.value(physical);
             let kept = self.is_pooled(value) && self.loops.last().is_some_and(|open| open.state.find(value).is_some());
@@ -40,10 +41,12 @@ impl Allocator<'_> {
 
     pub(super) fn enter(&mut self, block: usize) {
         let arrivals = std::mem::take(&mut self.arrivals[block]);
-        let Some((&last, others)) = arrivals.split_last() else { return };
+        let all_cold = arrivals.iter().all(|&edge| self.edges[edge].cold);
+        let mut others = arrivals.iter().copied().filter(|&edge| all_cold || !self.edges[edge].cold);
+        let Some(last) = others.next_back() else { return };
         let mut start = self.edges[last].state;
         for (physical, value) in self.edges[last].state.entries() {
-            for other in others.iter().map(|&edge| &self.edges[edge].state) {
+            for other in others.clone().map(|edge| &self.edges[edge].state) {
                 match other.find(value) {
                     Some(there) if other.is_dirty(there) => start.put(physical, value, true),
                     None if !self.edges[last].state.is_dirty(physical) => {
@@ -59,7 +62,7 @@ impl Allocator<'_> {
             let end = self.assembly.blocks[last_block].insts.end as u32;
             self.loops.push(OpenLoop { header: block, last_block, end, state: start });
         }
-        if !others.is_empty() || self.liveness.loop_ends[block].is_some() {
+        if arrivals.len() > 1 || self.liveness.loop_ends[block].is_some() {
             let mut edges = std::mem::take(&mut self.edges);
             arrivals.iter().for_each(|&edge| self.repair_edge(&mut edges[edge], &start));
             self.edges = edges;
@@ -78,6 +81,11 @@ impl Allocator<'_> {
         constant.is_some() && class != Class::General
     }
 
+    /// Whether a block of a loop is likely to run in each trip.
+    fn is_usual(&self, header: usize, block: usize) -> bool {
+        self.assembly.blocks[header].cold || !self.assembly.blocks[block].cold
+    }
+
     /// Of the constants and the values that are live into the loop, those that it uses or that come in registers.
     fn survey(&self, header: usize, last_block: usize, before: &State) -> FxHashMap<usize, Usage> {
         let mut usages: FxHashMap<usize, Usage> =
@@ -88,7 +96,8 @@ impl Allocator<'_> {
             if block > header {
                 inner_end = inner_end.max(self.liveness.loop_ends[block].unwrap_or(0));
             }
-            let frequency = if block > header && block <= inner_end { 8 } else { 1 };
+            let frequency =
+                if block > header && block <= inner_end { 8 } else { 1 } * u32::from(self.is_usual(header, block));
             for position in self.assembly.blocks[block].insts.clone().filter(|&at| !self.liveness.notes[at].dead) {
                 let inst = &self.assembly.insts[position];
                 for (slot, reg) in inst.uses.iter().chain([&inst.destination]).enumerate() {
@@ -118,8 +127,8 @@ impl Allocator<'_> {
             let registers = state::allocatable(self.assembly.isa, class);
             // One is kept for constants and reloads.
             let capacity = registers.count_ones() as usize - 1;
-            let peaks = self.liveness.pressure[header..=last_block].iter().map(|pressure| pressure[class as usize]);
-            let peak = peaks.max().unwrap_or(0);
+            let usual = (header..=last_block).filter(|&block| self.is_usual(header, block));
+            let peak = usual.map(|block| self.liveness.pressure[block][class as usize]).max().unwrap_or(0);
             let invariants = self.liveness.count_live_in(header, class) - carried.len();
             carried.sort_unstable_by_key(|&(value, usage)| (usage.first_read.unwrap_or(u32::MAX), value));
             carried.truncate(capacity);

@@ -37,6 +37,8 @@ struct Edge {
     at: usize,
     condition: Option<Condition>,
     target: usize,
+    /// It leaves a block that seldom runs.
+    cold: bool,
     state: State,
     /// What brings `state` to the one that the target starts with.
     repairs: Vec<Item>,
@@ -143,22 +145,23 @@ impl Allocator<'_> {
         }
     }
 
-    /// Adds the prologue, the edges and the epilogue. A branch's repairs go after the epilogue.
+    /// Adds the prologue, the edges and the epilogue. Cold blocks and a branch's repairs go after the epilogue.
     fn finish(self) -> Allocated {
         let Self { mut output, edges, assembly, .. } = self;
         let body = std::mem::take(&mut output.items);
         output.items.reserve(body.len() + 2 * edges.len() + 16);
         let saved: Vec<Physical> = state::bits(output.touched & state::CALLEE_SAVED).collect();
         saved.iter().for_each(|&physical| output.stack(Code::Push_r64, physical));
-        let (mut labels, mut detours, mut copied) = (assembly.blocks.len(), Vec::new(), 0);
+        let (mut labels, mut cold, mut detours, mut copied) = (assembly.blocks.len(), Vec::new(), Vec::new(), 0);
         for edge in edges {
-            output.items.extend_from_slice(&body[copied..edge.at]);
+            let items = if edge.cold { &mut cold } else { &mut output.items };
+            items.extend_from_slice(&body[copied..edge.at]);
             copied = edge.at;
             if edge.condition.is_none() || edge.repairs.is_empty() {
-                output.items.extend(edge.repairs);
-                output.items.push(Item::Jump(edge.condition, edge.target));
+                items.extend(edge.repairs);
+                items.push(Item::Jump(edge.condition, edge.target));
             } else {
-                output.items.push(Item::Jump(edge.condition, labels));
+                items.push(Item::Jump(edge.condition, labels));
                 detours.push(Item::Label(labels));
                 detours.extend(edge.repairs);
                 detours.push(Item::Jump(None, edge.target));
@@ -169,7 +172,7 @@ impl Allocator<'_> {
         saved.iter().rev().for_each(|&physical| output.stack(Code::Pop_r64, physical));
         output.bare(Code::VEX_Vzeroupper);
         output.bare(Code::Retnq);
-        output.items.extend(detours);
+        output.items.extend(detours.into_iter().chain(cold));
         let Output { items, pool, arena_size, counts, .. } = output;
         Allocated { items, labels, pool: pool.bytes, arena_size, counts }
     }

@@ -152,6 +152,7 @@ impl<L: Leaf> SimdTranslator<'_, L> {
             }
         }
         let regs = self.read(at, shape, mask, access.invariant);
+        self.loaded_under.extend(inst.results().filter_map(|result| Some((result, mask?))));
         self.define_loaded(inst.results().skip(first), &regs);
     }
 

@@ -1,7 +1,7 @@
 //! Makes a program's statements and control flow. Every loop counts its trips, and so ends.
 
 use tepui_ir::Type::{Bool, F32, I32};
-use tepui_ir::{Exit, Type, Val};
+use tepui_ir::{Alu, Exit, Type, Val};
 
 use super::generator::{Coupling, Entry, Generator};
 
@@ -118,7 +118,7 @@ impl<'b> Generator<'_, 'b> {
         let around = outer.around.clone().filter(|around| condition.uniform || !around.uniform);
         let context = Context { depth: outer.depth + 1, around, ..outer.clone() };
         let types = self.types(uniform);
-        self.b.begin_if(condition.val);
+        self.b.begin_if(if self.one_in(4) { self.b.alu(Alu::Rare, &[condition.val]) } else { condition.val });
         self.b.begin_else(&self.arm(&context, &types, uniform));
         let results = self.b.end_if(&self.arm(&context, &types, uniform));
         results.into_iter().for_each(|val| self.add(val, uniform));
