@@ -32,6 +32,7 @@ forms! {
     XOR_IMMEDIATE: GENERAL | TIED | LONG_IMMEDIATE => Xor_rm32_imm32, Xor_rm64_imm32;
     CMP_IMMEDIATE: GENERAL | UNARY | LONG_IMMEDIATE => Cmp_rm32_imm32, Cmp_rm64_imm32;
     TEST_IMMEDIATE: GENERAL | UNARY | LONG_IMMEDIATE => Test_rm32_imm32, Test_rm64_imm32;
+    PREFETCH: GENERAL => Prefetcht0_m8, INVALID;
     RORX: GENERAL | UNARY => VEX_Rorx_r32_rm32_imm8, VEX_Rorx_r64_rm64_imm8;
     TZCNT: GENERAL | UNARY => Tzcnt_r32_rm32, Tzcnt_r64_rm64;
     BSR: GENERAL | UNARY => Bsr_r32_rm32, Bsr_r64_rm64;

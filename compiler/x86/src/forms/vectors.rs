@@ -90,6 +90,8 @@ forms! {
     VMOVD_IN: UNARY => VEX_Vmovd_xmm_rm32, EVEX_Vmovd_xmm_rm32;
     VMOVD_OUT: PLAIN => VEX_Vmovd_rm32_xmm, EVEX_Vmovd_rm32_xmm;
     VMOVQ_OUT: PLAIN => VEX_Vmovq_xmmm64_xmm, EVEX_Vmovq_xmmm64_xmm;
+    VMOVQ_GENERAL: PLAIN => VEX_Vmovq_rm64_xmm, EVEX_Vmovq_rm64_xmm;
+    VPEXTRQ: PLAIN => VEX_Vpextrq_rm64_xmm_imm8, EVEX_Vpextrq_rm64_xmm_imm8;
     VMOVHPS_OUT: PLAIN => VEX_Vmovhps_m64_xmm, EVEX_Vmovhps_m64_xmm;
     VPXOR_ROW: PLAIN => VEX_Vpxor_xmm_xmm_xmmm128, EVEX_Vpxord_xmm_k1z_xmm_xmmm128b32;
 

@@ -58,10 +58,7 @@ impl<L: Leaf> SimdTranslator<'_, L> {
         }
         self.store_operands(&vectors);
         let turns = |this: &mut Self, mask: Option<Reg>| {
-            let counted = update.shared || mask.is_some();
-            let at = this.take_apart(at, counted);
-            let turn = |this: &mut Self, lane: Lane| {
-                let address = this.lane_address(at, lane);
+            let turn = |this: &mut Self, lane: Lane, address| {
                 let load = |operand: &Result<Reg, i32>| {
                     operand.unwrap_or_else(|start| this.load_scalar(lane.slot(start, bytes), bytes))
                 };
@@ -70,10 +67,10 @@ impl<L: Leaf> SimdTranslator<'_, L> {
                     this.store_scalar(lane.slot(OPERANDS_AT, bytes), old, bytes);
                 }
             };
-            if counted {
-                this.for_each_lane(mask, turn);
+            if update.shared || mask.is_some() {
+                this.for_each_lane(at, mask, turn);
             } else {
-                (0..L::LANES).for_each(|lane| turn(this, Lane::Fixed(lane)));
+                this.for_all_lanes(at, turn);
             }
             Regs::new()
         };

@@ -1,5 +1,6 @@
 //! Lanes that take turns, with their offsets and operands in the arena.
 
+use tepui_ir::ROW_LANES;
 use tepui_x86::{Address, Condition, Inst, Reg, View, forms};
 
 use super::{OFFSETS_AT, OPERANDS_AT, Scatter};
@@ -79,16 +80,41 @@ impl<L: Leaf> SimdTranslator<'_, L> {
         self.copy_operand(to, last, 0, bytes);
     }
 
+    /// Straight code for every lane, lowest first. Between updates of memory, offsets come quicker from
+    /// registers, two at a time, than from the arena.
+    pub(super) fn for_all_lanes(&mut self, at: Scatter, mut body: impl FnMut(&mut Self, Lane, Address)) {
+        let (start, offsets) = self.by_offsets(at);
+        for first in (0..L::LANES).step_by(ROW_LANES) {
+            let row = self.row(offsets, first / ROW_LANES);
+            let pairs =
+                [self.op(View::R64, forms::VMOVQ_GENERAL, &[row]), self.op_with(View::R64, forms::VPEXTRQ, &[row], 1)];
+            for lane in 0..ROW_LANES {
+                let offset = match lane % 2 {
+                    0 => self.op(View::R64, forms::MOVSXD, &[pairs[lane / 2].viewed(View::R32)]),
+                    _ => self.op_with(View::R64, forms::SAR, &[pairs[lane / 2]], 32),
+                };
+                body(self, Lane::Fixed(first + lane), start.indexed(offset));
+            }
+        }
+    }
+
     /// A loop over the lanes of a mask that is not empty, lowest first.
-    pub(super) fn for_each_lane(&mut self, mask: Option<Reg>, mut body: impl FnMut(&mut Self, Lane)) {
+    pub(super) fn for_each_lane(
+        &mut self,
+        at: Scatter,
+        mask: Option<Reg>,
+        mut body: impl FnMut(&mut Self, Lane, Address),
+    ) {
+        let at = self.take_apart(at, true);
         let bits = match mask {
             Some(mask) => self.bits(mask.into()),
             None => self.asm.constant(View::R32, (1 << L::LANES) - 1),
         };
         let left = self.copy_of(bits);
         let top = self.asm.begin_loop();
-        let lane = self.op(View::R32, forms::TZCNT, &[left]);
-        body(self, Lane::Counted(lane));
+        let lane = Lane::Counted(self.op(View::R32, forms::TZCNT, &[left]));
+        let address = self.lane_address(at, lane);
+        body(self, lane, address);
         let rest = self.op(View::R32, forms::BLSR, &[left]);
         self.asm.copy(left, rest);
         self.asm.effect(Inst::new(forms::TEST, &[left, left]));

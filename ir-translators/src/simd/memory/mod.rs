@@ -8,6 +8,8 @@ mod rows;
 mod scattered;
 mod variables;
 
+use std::ops::RangeInclusive;
+
 use tepui_ir::{Access, InstData, Value};
 use tepui_x86::{Address, Inst, Reg, View, forms};
 
@@ -20,6 +22,10 @@ use super::{Place, SimdTranslator};
 const OFFSETS_AT: i32 = 0;
 const OPERANDS_AT: i32 = 64;
 const VARIABLES_AT: usize = 320;
+
+/// Strides, and how far ahead, in bytes.
+const PREFETCHED: RangeInclusive<i32> = 16..=128;
+const PREFETCH_DISTANCE: i32 = 2048;
 
 /// Where each lane's memory is: at `start`, plus `stride` for each lane before it, plus its signed offset.
 #[derive(Clone, Copy)]
@@ -141,6 +147,9 @@ impl<L: Leaf> SimdTranslator<'_, L> {
     pub(super) fn load_varying(&mut self, access: Access, inst: &InstData) {
         let (mut at, mut shape) = (self.scatter(access, inst), Shape::of(access));
         let mask = self.flow.active.filter(|_| !access.invariant);
+        if !access.invariant && access.displacement == 0 && shape.size() >= 8 && PREFETCHED.contains(&at.stride) {
+            self.prefetch(at);
+        }
         let mut first = 0;
         if !Self::is_consecutive(at, shape, mask) && Self::as_rows(at, shape, mask).is_none() {
             let needed = || (0..).zip(inst.results()).filter(|&(_, result)| self.plan.needs(result) != 0);
@@ -154,6 +163,13 @@ impl<L: Leaf> SimdTranslator<'_, L> {
         let regs = self.read(at, shape, mask, access.invariant);
         self.loaded_under.extend(inst.results().filter_map(|result| Some((result, mask?))));
         self.define_loaded(inst.results().skip(first), &regs);
+    }
+
+    /// Sorting records into lanes takes so many instructions that a core cannot look ahead to the next ones.
+    fn prefetch(&mut self, at: Scatter) {
+        for line in (0..at.stride * L::LANES as i32).step_by(64) {
+            self.asm.effect(Inst::new(forms::PREFETCH, &[]).memory(at.start.plus(PREFETCH_DISTANCE + line)));
+        }
     }
 
     pub(super) fn store_varying(&mut self, access: Access, inst: &InstData) {

@@ -66,10 +66,8 @@ impl<L: Leaf> SimdTranslator<'_, L> {
                 self.asm.effect(Inst::new(form, &[reg]).memory(address).masked(mask));
             }
         } else if mask.is_some() {
-            let at = self.take_apart(at, true);
             self.store_operands(regs);
-            self.for_each_lane(mask, |this, lane| {
-                let to = this.lane_address(at, lane);
+            self.for_each_lane(at, mask, |this, lane, to| {
                 (0..shape.count).for_each(|word| this.copy_operand(to.plus(4 * word as i32), lane, word, shape.bytes));
             });
         } else {
