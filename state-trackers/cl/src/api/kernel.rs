@@ -133,9 +133,10 @@ pub fn query_group(kernel: Arc<Kernel>, device: Handle, name: u32, reply: Reply)
     }
 }
 
-/// The answers are there with or without `-cl-kernel-arg-info`.
 pub fn query_argument(kernel: Arc<Kernel>, index: u32, name: u32, reply: Reply) -> Result<()> {
     let param = param(&kernel, index)?;
+    let is_kept = kernel.program.state().has_option("-cl-kernel-arg-info");
+    require!(is_kept, CL_KERNEL_ARG_INFO_NOT_AVAILABLE, "the program was built without -cl-kernel-arg-info");
     match name {
         CL_KERNEL_ARG_NAME => reply.text(&param.name),
         CL_KERNEL_ARG_TYPE_NAME => reply.text(&param.type_name),
@@ -152,8 +153,9 @@ pub fn query_argument(kernel: Arc<Kernel>, index: u32, name: u32, reply: Reply) 
             _ => CL_KERNEL_ARG_ACCESS_NONE,
         }),
         CL_KERNEL_ARG_TYPE_QUALIFIER => {
-            let Passing::Pointer { space, .. } = param.passing else { return reply.value(CL_KERNEL_ARG_TYPE_NONE) };
-            let bit = |is_set, bit| if is_set { bit } else { 0 };
+            let Passing::Pointer { space, .. } = param.passing else { return reply.value(0 as cl_bitfield) };
+            // It is a bit field, though `opencl-sys` gives its constants 32 bits.
+            let bit = |is_set, bit| if is_set { cl_bitfield::from(bit) } else { 0 };
             reply.value(
                 bit(param.is_const || space == AddressSpace::Constant, CL_KERNEL_ARG_TYPE_CONST)
                     | bit(param.is_restrict, CL_KERNEL_ARG_TYPE_RESTRICT)

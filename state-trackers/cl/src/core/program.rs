@@ -12,7 +12,7 @@ use super::executable::{self, Function};
 use super::features::compiler_target;
 use super::recipe::{Headers, Recipe};
 use super::registry::Identity;
-use super::{Context, lock};
+use super::{Context, lock, schedule};
 
 pub struct Program {
     pub identity: Identity,
@@ -82,6 +82,15 @@ impl Build<'_> {
     }
 }
 
+impl State {
+    /// Whether it was given to the last build, or to the compiler for any of the program's units.
+    pub fn has_option(&self, option: &str) -> bool {
+        let recipes = self.product.iter().flat_map(|product| &product.binary.recipes);
+        let mut lists = recipes.map(|recipe| &recipe.options).chain([&self.options]);
+        lists.any(|list| list.split_whitespace().any(|word| word == option))
+    }
+}
+
 impl Product {
     pub fn loaded(binary: Binary) -> Self {
         Self { binary, units: Vec::new(), functions: None }
@@ -109,7 +118,8 @@ impl Program {
         let _mode = float_mode::Guard::new();
         let (context, (log, recipes, units)) = (&*self.context, Default::default());
         let mut build = Build { context, target: compiler_target(context.device.caps), log, recipes, units };
-        let result = catch_unwind(AssertUnwindSafe(|| gather(&mut build).and_then(|()| build.finish(kind))))
+        let work = AssertUnwindSafe(|| gather(&mut build).and_then(|()| build.finish(kind)));
+        let result = schedule::without_fork(|| catch_unwind(work))
             .unwrap_or_else(|_| Err(Failure { log: "error: an internal error in Tepui's compiler\n".to_owned() }));
         let mut state = self.state();
         (state.status, state.log, state.product) = match result {

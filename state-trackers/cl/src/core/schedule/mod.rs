@@ -93,6 +93,11 @@ pub fn finish(queue: &Queue) {
     ends.into_iter().for_each(|id| turn.wait(id));
 }
 
+/// Does something that a `fork` on another thread must not catch half done.
+pub fn without_fork<R>(work: impl FnOnce() -> R) -> R {
+    Turn::take().work(work)
+}
+
 pub fn add_user_event(event: &Arc<Event>) {
     Turn::take().graph.add_user_event(event);
 }

@@ -150,7 +150,8 @@ impl Turn {
         }
     }
 
-    fn work<R>(&mut self, work: impl FnOnce() -> R) -> R {
+    /// Does something with the lock released, which `fork` waits for.
+    pub fn work<R>(&mut self, work: impl FnOnce() -> R) -> R {
         self.busy += 1;
         let result = self.unlocked(work);
         self.busy -= 1;
