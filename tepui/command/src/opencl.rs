@@ -25,6 +25,8 @@ macro_rules! call {
     };
 }
 
+pub(crate) use call;
+
 pub fn check(function: &str, code: cl_int) -> Result<()> {
     ensure!(code == CL_SUCCESS, "{function} gave OpenCL error {code}");
     Ok(())

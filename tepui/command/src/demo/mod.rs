@@ -1,6 +1,7 @@
-//! `tepui demo`: table mountains above the clouds, drawn through the library's C API.
+//! `tepui demo`: table mountains above the clouds, and a kernel, both through the library's C API.
 
 mod landscape;
+mod primes;
 mod scene;
 
 use std::fs;
@@ -12,6 +13,7 @@ use anyhow::{Context, Result};
 
 use crate::api::Api;
 use crate::library::Library;
+use crate::opencl::OpenCl;
 use scene::{SAMPLES, SIZE, Scene};
 
 const DURATION: Duration = Duration::from_secs(2);
@@ -46,6 +48,7 @@ pub fn run(Arguments { output }: &Arguments) -> Result<()> {
         out,
         "{rate:.1} frames per second: {width}x{height}, {SAMPLES} samples, {triangles} triangles with shadows"
     )?;
+    writeln!(out, "{}", primes::run(&OpenCl::open(&library)?)?)?;
     Ok(writeln!(out, "Wrote {}", output.display())?)
 }
 
