@@ -24,7 +24,7 @@ pub fn succeeds(command: &mut Command) -> String {
 }
 
 #[track_caller]
-fn fails(command: &mut Command, status: i32, complaint: &str) {
+pub fn fails(command: &mut Command, status: i32, complaint: &str) {
     let output = child::finish(command);
     let errors = String::from_utf8_lossy(&output.stderr);
     assert!(output.status.code() == Some(status) && errors.contains(complaint), "{}: {errors}", output.status);
@@ -120,9 +120,16 @@ fn a_damaged_cache_is_mended_and_an_unsafe_one_avoided() {
 #[test]
 fn info_names_the_versions() {
     let report = succeeds(tepui().arg("info").env("TEPUI_ISA", "interp"));
-    for expected in
-        ["cpu", "Tepui CPU (interp", "OpenGL ES 3.0", "GLSL ES 3.00", "GL_KHR_debug", "Missing:        nothing"]
-    {
+    for expected in [
+        "cpu",
+        "Tepui CPU (interp",
+        "OpenCL 3.0",
+        "cl_khr_fp64",
+        "OpenGL ES 3.0",
+        "GLSL ES 3.00",
+        "GL_KHR_debug",
+        "Missing:        nothing",
+    ] {
         assert!(report.contains(expected), "{expected}: {report}");
     }
 }
@@ -161,6 +168,7 @@ fn demo_writes_a_picture_and_prints_its_rate() {
     let folder = tempfile::tempdir().unwrap();
     let report = succeeds(tepui().arg("demo").current_dir(folder.path()));
     assert!(report.starts_with("Tepui") && report.contains("frames per second"), "{report}");
+    assert!(report.contains("23000 primes below 262144"), "{report}");
     let mut png =
         png::Decoder::new(BufReader::new(File::open(folder.path().join("tepui.png")).unwrap())).read_info().unwrap();
     let mut pixels = vec![0; png.output_buffer_size().unwrap()];

@@ -1,11 +1,15 @@
 //! Tests of the built command and library, through the system's loader.
 
-#![allow(clippy::undocumented_unsafe_blocks, reason = "each is a call of EGL or GL as its specification describes")]
+#![allow(
+    clippy::undocumented_unsafe_blocks,
+    reason = "each is a call of EGL, GL or OpenCL as its specification describes"
+)]
 
 mod command;
 mod egl_api;
 mod es1;
 mod glmark2;
+mod opencl;
 mod opengl;
 mod process;
 mod render;

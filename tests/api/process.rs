@@ -1,10 +1,10 @@
 //! Forking and exiting.
 
-use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::thread;
 use std::time::Duration;
 
+use tepui_tests::child::in_forked_child;
 use tepui_tests::*;
 
 const THREADS: &[(&str, &str)] = &[("TEPUI_THREADS", "4")];
@@ -29,19 +29,6 @@ fn draw(shade: u8) {
 #[track_caller]
 fn assert_shade(shade: u8) {
     assert!(read_pixels::<u8>([0, 0, SIZE, SIZE]).iter().all(|pixel| pixel[0] == shade));
-}
-
-#[track_caller]
-fn in_forked_child(work: impl FnOnce()) {
-    unsafe {
-        let (process, mut status) = (libc::fork(), -1);
-        if process == 0 {
-            // Nobody else would end it if it hung.
-            libc::alarm(60);
-            libc::exit(catch_unwind(AssertUnwindSafe(work)).is_err().into());
-        }
-        assert_eq!((libc::waitpid(process, &mut status, 0), status), (process, 0));
-    }
 }
 
 #[test]

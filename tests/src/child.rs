@@ -3,6 +3,7 @@
 //! The child starts at the top of the test and ends in its first call of [`results`] or [`isolated`].
 
 use std::io::{Read, Seek};
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::process::{self, Command, Output, Stdio};
 use std::time::Duration;
 use std::{env, fs, thread};
@@ -95,6 +96,20 @@ pub fn isolated(setting: &[(&str, &str)], body: impl FnOnce()) {
         });
     }
     assert!(result::<bool>(setting));
+}
+
+/// Fails unless `work` succeeds there.
+#[track_caller]
+pub fn in_forked_child(work: impl FnOnce()) {
+    unsafe {
+        let (process, mut status) = (libc::fork(), -1);
+        if process == 0 {
+            // Nobody else would end it if it hung.
+            libc::alarm(60);
+            libc::exit(catch_unwind(AssertUnwindSafe(work)).is_err().into());
+        }
+        assert_eq!((libc::waitpid(process, &mut status, 0), status), (process, 0));
+    }
 }
 
 fn result<T: DeserializeOwned>(setting: &[(&str, &str)]) -> T {

@@ -1,13 +1,17 @@
 //! What the tests in `api/` use to reach the built library through the system's loader.
 
-#![allow(clippy::undocumented_unsafe_blocks, reason = "each is a call of EGL or GL as its specification describes")]
-#![allow(clippy::not_unsafe_ptr_arg_deref, reason = "EGL checks its handles")]
+#![allow(
+    clippy::undocumented_unsafe_blocks,
+    reason = "each is a call of EGL, GL or OpenCL as its specification describes"
+)]
+#![allow(clippy::not_unsafe_ptr_arg_deref, reason = "EGL and OpenCL check their handles")]
 
 pub mod child;
 mod context;
 mod gallery;
 pub mod loader;
 mod objects;
+pub mod opencl;
 mod program;
 mod x_server;
 

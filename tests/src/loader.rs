@@ -6,7 +6,7 @@ use std::process::Command;
 use std::sync::Once;
 use std::{env, mem};
 
-use crate::{child, egl, gl, gl1};
+use crate::{child, egl, gl, gl1, opencl};
 
 pub(crate) const VENDOR_VARIABLE: &str = "__EGL_VENDOR_LIBRARY_FILENAMES";
 pub(crate) const MESA_MANIFEST: &str = "/usr/share/glvnd/egl_vendor.d/50_mesa.json";
@@ -29,16 +29,26 @@ pub fn is_mesa() -> bool {
     child::is_child() && env::var_os(VENDOR_VARIABLE).is_some_and(|manifest| manifest == MESA_MANIFEST)
 }
 
+/// Points both loaders at the built library, as `tepui run` does.
+pub(crate) fn select() {
+    static SELECTED: Once = Once::new();
+    SELECTED.call_once(|| {
+        for (name, is_wanted) in [(VENDOR_VARIABLE, !is_mesa()), ("OCL_ICD_VENDORS", !opencl::is_peer())] {
+            if is_wanted {
+                let output = tepui().args(["run", "--", "printenv", name]).output().unwrap();
+                assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+                // No C code reads the environment yet: every test comes here first.
+                unsafe { env::set_var(name, str::from_utf8(&output.stdout).unwrap().trim_end()) };
+            }
+        }
+    });
+}
+
 /// Fills in the functions of [`egl`], [`gl`] and [`gl1`].
 pub fn load() {
     static LOADED: Once = Once::new();
     LOADED.call_once(|| unsafe {
-        if !is_mesa() {
-            let output = tepui().args(["run", "--", "printenv", VENDOR_VARIABLE]).output().unwrap();
-            assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
-            // No C code reads the environment yet: every test comes here first.
-            env::set_var(VENDOR_VARIABLE, str::from_utf8(&output.stdout).unwrap().trim_end());
-        }
+        select();
         let library = libloading::Library::new("libEGL.so.1").expect("libglvnd is installed");
         let find = *library.get::<extern "C" fn(*const c_char) -> *const c_void>("eglGetProcAddress").unwrap();
         mem::forget(library);
