@@ -205,6 +205,19 @@ impl Block {
         });
     }
 
+    /// The loops at any depth that have none inside them.
+    pub fn innermost_loops(&self) -> Vec<&Loop> {
+        let mut loops = Vec::new();
+        for node in &self.nodes {
+            let before = loops.len();
+            loops.extend(node.blocks().iter().flat_map(Self::innermost_loops));
+            if let (Node::Loop(node), true) = (node, loops.len() == before) {
+                loops.push(&**node);
+            }
+        }
+        loops
+    }
+
     /// Nodes at any depth.
     pub fn size(&self) -> usize {
         let mut size = 0;

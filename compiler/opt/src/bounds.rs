@@ -71,10 +71,11 @@ pub fn check_accesses(module: &mut Module, objects: &PrimaryMap<Object, ObjectDa
             _ => fits(args[0], b.i32(data.size as i32), ty.bytes() * count),
         };
         let made = || b.inst(op, &[&[args[0].convert(Alu::UResize, Type::I32)], &args[1..]].concat(), types);
-        Some(b.if_else(allowed, made, || {
+        let refused = || {
             b.inst(Op::Fault(access), &[], &[]);
             types.iter().map(|&ty| b.constant(ty, 0)).collect()
-        }))
+        };
+        Some(b.if_else(b.alu(Alu::Rare, &[!allowed]), refused, made))
     });
 }
 
@@ -84,7 +85,7 @@ pub fn fits<'b>(offset: Val<'b>, size: Val<'b>, bytes: u32) -> Val<'b> {
     let element = as_element(&b.raw().function, offset.value);
     match element {
         Some((index, stride, member)) => {
-            b.val(index).apply(Alu::ULt, ((starts - member).max(0) + (stride - 1)).apply(Alu::UDiv, stride))
+            b.val(index).apply(Alu::ULt, (starts - member + (stride - 1)).apply(Alu::UDiv, stride))
         }
         None => offset.apply(Alu::ULt, starts.convert(Alu::UResize, offset.ty())),
     }

@@ -66,6 +66,9 @@ struct Trip {
     params: Join,
     results: Join,
     continuing: Variable,
+    /// The lanes that a break gives its results to. If there is only one, all that began the trip may have
+    /// them, since those that go on will be given them again.
+    breaking: Variable,
 }
 
 struct Flattener<'a> {
@@ -109,11 +112,11 @@ impl Flattener<'_> {
         Join { variables: values.iter().map(variable).collect(), mixed }
     }
 
-    fn arrive(&mut self, out: &mut Vec<Node>, join: &Join, args: &[Value], mixed: bool) {
-        let active = self.flag(out, self.active);
+    fn arrive(&mut self, out: &mut Vec<Node>, join: &Join, args: &[Value], lanes: Option<Variable>) {
+        let lanes = lanes.map(|lanes| self.flag(out, lanes));
         for (&variable, &arg) in join.variables.iter().zip(args) {
             let old = get(self.function, out, variable, self.variables[variable].ty);
-            let value = if mixed { push_select(self.function, out, active, arg, old) } else { arg };
+            let value = lanes.map_or(arg, |lanes| push_select(self.function, out, lanes, arg, old));
             set(self.function, out, variable, value);
         }
     }
@@ -137,10 +140,12 @@ impl Flattener<'_> {
             }
         }
         match (block.exit, yields, trip) {
-            (Exit::Yield, Some(yields), _) => return self.arrive(out, yields, &block.args, yields.mixed),
-            (Exit::Break, _, Some(trip)) => self.arrive(out, &trip.results, &block.args, true),
+            (Exit::Yield, Some(yields), _) => {
+                return self.arrive(out, yields, &block.args, yields.mixed.then_some(self.active));
+            }
+            (Exit::Break, _, Some(trip)) => self.arrive(out, &trip.results, &block.args, Some(trip.breaking)),
             (Exit::Continue, _, Some(trip)) => {
-                self.arrive(out, &trip.params, &block.args, trip.params.mixed);
+                self.arrive(out, &trip.params, &block.args, trip.params.mixed.then_some(self.active));
                 let flags = [self.active, trip.continuing].map(|flag| self.flag(out, flag));
                 let either = self.logic(out, Alu::Or, &flags);
                 set(self.function, out, trip.continuing, either);
@@ -195,21 +200,27 @@ impl Flattener<'_> {
     }
 
     fn repeat(&mut self, node: Loop, out: &mut Vec<Node>) {
-        let mut continues = 0;
-        node.body.for_each_loop_exit(&mut |block| continues += usize::from(block.exit == Exit::Continue));
-        let continuing = self.variables.push(VariableData { ty: Type::Bool, len: 1 });
+        let (mut breaks, mut continues) = (0, 0);
+        node.body.for_each_loop_exit(&mut |block| {
+            *if block.exit == Exit::Break { &mut breaks } else { &mut continues } += 1
+        });
+        let [continuing, starting] = [(); 2].map(|()| self.variables.push(VariableData { ty: Type::Bool, len: 1 }));
+        let breaking = if breaks == 1 { starting } else { self.active };
         let trip = Trip {
             params: self.join(&node.params, continues > 1),
             results: self.join(&node.results, true),
             continuing,
+            breaking,
         };
         let (entering, nothing) = (self.flag(out, self.active), zeros(self.function, &node.results));
-        self.arrive(out, &trip.params, &node.inits, false);
-        self.arrive(out, &trip.results, &nothing, false);
+        self.arrive(out, &trip.params, &node.inits, None);
+        self.arrive(out, &trip.results, &nothing, None);
 
         let mut nodes = Vec::new();
         self.define(&mut nodes, &node.params, &trip.params);
         self.set_flag(&mut nodes, continuing, false);
+        let active = self.flag(&mut nodes, self.active);
+        set(self.function, &mut nodes, starting, active);
         self.block(node.body, &mut nodes, None, Some(&trip));
         let next = self.flag(&mut nodes, continuing);
         set(self.function, &mut nodes, self.active, next);

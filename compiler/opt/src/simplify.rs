@@ -9,7 +9,8 @@ use std::collections::hash_map::Entry;
 use cranelift_entity::SecondaryMap;
 use rustc_hash::FxHashMap;
 use tepui_ir::{
-    Alu, Block, Def, Exit, Function, FunctionBuilder, If, InstData, Loop, Node, Op, Precision, Type, Value, Values,
+    Action, Alu, Block, Def, Exit, Function, FunctionBuilder, If, InstData, Loop, MemoryOp, Node, Op, Precision, Type,
+    Value, Values,
 };
 
 use crate::rules::{self, Phase};
@@ -18,7 +19,7 @@ use crate::unroll::{self, Unrolling};
 /// Returns whether it unrolled a loop.
 pub fn simplify(function: &mut Function, phase: Phase, unroll: Option<Unrolling<'_>>) -> bool {
     let numbers = FxHashMap::with_capacity_and_hasher(function.insts.len(), Default::default());
-    let emitter = Emitter { builder: FunctionBuilder::default(), phase, numbers, scope: Vec::new() };
+    let emitter = Emitter { builder: FunctionBuilder::default(), phase, numbers, scope: Vec::new(), epoch: 0 };
     let copies = SecondaryMap::with_capacity(function.values.len());
     let mut copier = Copier { source: function, emitter, copies, unroll, unrolled: false };
     for &param in &function.params {
@@ -30,7 +31,7 @@ pub fn simplify(function: &mut Function, phase: Phase, unroll: Option<Unrolling<
     unrolled
 }
 
-type Key = (Op, Precision, Type, Values);
+type Key = (Op, Precision, Option<Type>, Values);
 
 /// Appends instructions, unless something simpler or something earlier will do.
 pub struct Emitter {
@@ -39,12 +40,19 @@ pub struct Emitter {
     /// The first result of each pure instruction that is in scope.
     numbers: FxHashMap<Key, Value>,
     scope: Vec<Key>,
+    /// Counts the places where memory may change. Reads through a pointer are numbered too, within one.
+    epoch: u32,
 }
 
 impl Emitter {
     pub fn alu(&mut self, op: Alu, precision: Precision, ty: Type, args: &[Value]) -> Value {
         if let Some(folded) = self.builder.fold(op, ty, args) {
             return folded;
+        }
+        if let (Alu::Select, Type::Bool, &[condition, then, other]) = (op, ty, args)
+            && let Some(logic) = self.select_as_logic(condition, [then, other])
+        {
+            return logic;
         }
         let mut args = Values::from_slice(args);
         // Only constants move. Sorting floats by number would let the rest of a shader decide which
@@ -57,17 +65,35 @@ impl Emitter {
             .unwrap_or_else(|| self.inst(Op::Alu(op), precision, args, &[ty])[0])
     }
 
+    /// What `&&` and `||` leave. The rules cannot ask for a type.
+    fn select_as_logic(&mut self, condition: Value, arms: [Value; 2]) -> Option<Value> {
+        let constant = |index: usize| Some((index, self.builder.function.constant_of(arms[index])? != 0));
+        let (index, truth) = constant(0).or(constant(1))?;
+        let mut logic = |op, args: &[Value]| self.alu(op, Precision::Exact, Type::Bool, args);
+        let decides = if (index == 0) == truth { condition } else { logic(Alu::Not, &[condition]) };
+        Some(logic(if truth { Alu::Or } else { Alu::And }, &[decides, arms[1 - index]]))
+    }
+
     fn inst(&mut self, op: Op, precision: Precision, args: Values, types: &[Type]) -> Values {
-        if !op.is_pure() {
-            return self.builder.inst(op, precision, &args, types);
+        let (count, mut key) = (args.len(), (op, precision, types.first().copied(), args));
+        match op {
+            Op::Memory(access) if access.action == Action::Read => {
+                key.0 = Op::Memory(MemoryOp { site: self.epoch, ..access });
+                key.3.push(self.builder.function.constant(Type::I32, types.len() as u64));
+            }
+            _ if op.is_pure() => {}
+            _ => {
+                self.epoch += u32::from(op.has_effect() && !matches!(op, Op::Set(_)));
+                return self.builder.inst(op, precision, &key.3, types);
+            }
         }
-        match self.numbers.entry((op, precision, types[0], args)) {
+        match self.numbers.entry(key) {
             Entry::Occupied(earlier) => {
                 let earlier = self.builder.function.inst_of(*earlier.get()).expect("an instruction made it");
                 earlier.results().collect()
             }
             Entry::Vacant(slot) => {
-                let results = self.builder.inst(op, precision, &slot.key().3, types);
+                let results = self.builder.inst(op, precision, &slot.key().3[..count], types);
                 if self.builder.depth() > 0 {
                     self.scope.push(slot.key().clone());
                 }
@@ -211,6 +237,7 @@ impl Copier<'_> {
             }
             self.unrolled = true;
         } else {
+            self.emitter.epoch += 1;
             let mut params = self.emitter.builder.begin_loop(&inits);
             for (index, _) in unchanging_params(node).into_iter().enumerate().filter(|&(_, unchanging)| unchanging) {
                 params[index] = inits[index];

@@ -25,10 +25,10 @@ enum Guess {
     Step(i32),
 }
 
-pub fn speculate(module: &mut Module, lanes: usize) {
+pub fn speculate(module: &mut Module, lanes: u32) {
     let function = module.main();
     let uniformity = Uniformity::analyze(function, &lane_classes(function));
-    let mut guesser = Guesser { function, uniformity, lanes: lanes as u64, steps: SecondaryMap::new() };
+    let mut guesser = Guesser { function, uniformity, lanes: lanes.into(), steps: SecondaryMap::new() };
     guesser.block(&function.body, &[], &[]);
     let mut guesses = Vec::new();
     function.body.for_each_inst(|inst| {

@@ -44,7 +44,8 @@ impl Guards {
                             conditions.push((wrong, false));
                             continue;
                         }
-                        let holds = cost(function, &node.branches[0]) >= cost(function, &node.branches[1]);
+                        let holds = function.operands_of(node.condition, Alu::Rare).is_none()
+                            && cost(function, &node.branches[0]) >= cost(function, &node.branches[1]);
                         let is_guard = follows
                             && !uniformity.is_uniform(node.condition)
                             && is_common(function, node.condition, holds, 8);

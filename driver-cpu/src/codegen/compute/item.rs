@@ -8,20 +8,20 @@ use tepui_ir::{
 use tepui_opt::Class;
 
 use super::image::Images;
-use super::{Key, Shape, memory};
+use super::{Key, Shape, memory, one_lane};
 use crate::codegen::record::Record;
 use crate::compute::Prepared;
 use crate::compute::abi::{LaunchData, ObjectRecord, TaskData, fault_code};
 
 /// The function takes the launch, the task and the group's three ids, or with no groups only the plane as the
 /// third. Then, as every region does, it takes the lane's index, the first lane's x, and the row.
-pub fn build(kernel: &Prepared, key: &Key, unchecked: &[bool], lanes: usize) -> Module {
+pub fn build(kernel: &Prepared, key: &Key, unchecked: &[bool], lanes: u32) -> Module {
     let mut body = kernel.shader.module.clone();
     tepui_opt::secure_kernel(&mut body, &kernel.shader.objects, unchecked);
     let b = Builder::new();
     let item = Item { kernel, key, launch: Record::param(&b), task: Record::param(&b) };
     let [group, place] = [(); 2].map(|()| [(); 3].map(|()| b.param(Type::I32)));
-    let ids = item.ids(group, place, lanes as u32);
+    let ids = item.ids(group, [if lanes == 1 { b.i32(0) } else { place[0] }, place[1], place[2]], lanes);
     let inputs: Vals<'_> = kernel.shader.inputs.iter().map(|&input| item.input(input, &ids)).collect();
     let images = Images::new(&body, key, item.launch.follow(offset_of!(LaunchData, images)));
     b.module().variables = std::mem::take(&mut body.variables);
@@ -31,8 +31,11 @@ pub fn build(kernel: &Prepared, key: &Key, unchecked: &[bool], lanes: usize) -> 
     });
     let mut module = b.finish(&[]);
     tepui_opt::specialize_kernel(&mut module);
-    let classes = classes(module.main(), [Class::Varying; 3]);
+    let classes = if lanes > 1 { classes(module.main(), [Class::Varying; 3]) } else { lane_classes(module.main()) };
     tepui_opt::lower_types(&mut module, &classes);
+    if lanes == 1 {
+        one_lane::adapt(&mut module);
+    }
     module
 }
 

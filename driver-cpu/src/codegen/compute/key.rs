@@ -62,7 +62,7 @@ impl Key {
     /// Rows of eight work-items fill a narrower vector exactly.
     pub fn target(&self, best: Target) -> Target {
         let lanes = Target::Avx2.lanes() as u32;
-        let is_narrow = matches!(self.shape, Shape::Groups { width, .. } if width <= lanes);
+        let is_narrow = matches!(self.shape, Shape::Groups { width, .. } if width <= lanes && width > 1);
         if best == Target::Avx512 && is_narrow { Target::Avx2 } else { best }
     }
 

@@ -13,6 +13,7 @@ mod image;
 mod item;
 mod key;
 mod memory;
+mod one_lane;
 mod sweep;
 mod weave;
 
@@ -39,20 +40,24 @@ pub struct Built {
 
 /// `unchecked` lists the accesses that are known to be safe.
 pub fn build(kernel: &Prepared, key: &Key, unchecked: &[bool], target: Target) -> Built {
-    let (item, b) = (item::build(kernel, key, unchecked, target.lanes()), Builder::new());
+    let mut lanes = if matches!(key.shape, Shape::Groups { width: 1, rows: 1 }) { 1 } else { target.lanes() as u32 };
+    let (mut item, b) = (item::build(kernel, key, unchecked, lanes), Builder::new());
+    if !kernel.cooperates && one_lane::is_quicker(&item) {
+        (lanes, item) = (1, item::build(kernel, key, unchecked, 1));
+    }
     let (launch, task) = (Record::param(&b), Record::param(&b));
     let [start, end] = [offset_of!(TaskData, start), offset_of!(TaskData, end)].map(|field| task.i32s::<2>(field));
     let outer = |x, y| [launch.base, task.base, x, y, task.i32(offset_of!(TaskData, plane))];
     let (mut frames_size, mut unit) = (0, [1; 2]);
     match key.shape {
         Shape::Range { ragged, has_rows, .. } => {
-            let area = Area { start, end, ragged, has_rows, target };
+            let area = Area { start, end, ragged: ragged && lanes > 1, has_rows, target, lanes };
             unit = area.sweep(item, &outer(b.i32(0), b.i32(0)));
         }
         Shape::Groups { width, rows } => {
             let (start_of_group, end_of_group) = ([b.i32(0); 2], [width, rows].map(|side| b.i32(side as i32)));
-            let ragged = !(width as usize).is_multiple_of(target.lanes());
-            let area = Area { start: start_of_group, end: end_of_group, ragged, has_rows: rows > 1, target };
+            let ragged = !width.is_multiple_of(lanes);
+            let area = Area { start: start_of_group, end: end_of_group, ragged, has_rows: rows > 1, target, lanes };
             repeat(start[1], end[1], 1, &[], |y, _| {
                 repeat(start[0], end[0], 1, &[], |x, _| {
                     frames_size = barriers::run_group(item, &outer(x, y), &area);
@@ -61,5 +66,8 @@ pub fn build(kernel: &Prepared, key: &Key, unchecked: &[bool], target: Target) -
             });
         }
     }
-    Built { module: b.finish(&[]), frames_size, unit }
+    // What was hoisted from different copies and branches can only now be merged.
+    let mut module = b.finish(&[]);
+    tepui_opt::finish(&mut module);
+    Built { module, frames_size, unit }
 }

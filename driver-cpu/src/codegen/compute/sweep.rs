@@ -22,6 +22,8 @@ pub struct Area<'b> {
     /// There are enough rows to interleave.
     pub has_rows: bool,
     pub target: Target,
+    /// Work-items in a vector: the target's lanes, or one.
+    pub lanes: u32,
 }
 
 impl<'b> Area<'b> {
@@ -31,24 +33,24 @@ impl<'b> Area<'b> {
 
     /// As [`Self::sweep`], for an area of constant size from zero.
     pub fn sweep_group(&self, mut region: Module, outer: &[Val<'b>]) {
-        let (lanes, size) = (self.target.lanes() as u32, self.end.map(|side| side.constant().unwrap_or(1) as u32));
+        let (lanes, size) = (self.lanes, self.end.map(|side| side.constant().unwrap_or(1) as u32));
         tepui_opt::tidy(&mut region);
         let [first, last] = busy_part(region.main(), size, lanes);
         if first[1] < last[1] {
             let [start, end] = [first, last].map(|corner| corner.map(|side| self.b().i32(side as i32)));
             let (ragged, has_rows) = (!last[0].is_multiple_of(lanes), last[1] - first[1] > 1);
-            Self { start, end, ragged, has_rows, target: self.target }.sweep(region, outer);
+            Self { start, end, ragged, has_rows, ..*self }.sweep(region, outer);
         }
     }
 
     /// The region takes `outer`, the lane's index, x and the row. Returns how far a step goes along each.
     pub fn sweep(&self, region: Module, outer: &[Val<'b>]) -> [u32; 2] {
         let b = self.b();
-        if self.ragged && self.end[0].constant().is_some_and(|width| width < self.target.lanes() as u64) {
+        if self.ragged && self.end[0].constant().is_some_and(|width| width < self.lanes.into()) {
             return b.if_then(lane_index(b).lt(self.end[0]), || Self { ragged: false, ..*self }.sweep(region, outer));
         }
-        let (mut region, lanes) = (self.within_width(region), self.target.lanes() as u32);
-        let outer = [outer, &[self.end[0], lane_index(b)]].concat();
+        let (mut region, lanes) = (self.within_width(region), self.lanes);
+        let outer = [outer, &[self.end[0], if lanes == 1 { b.i32(0) } else { lane_index(b) }]].concat();
         let length = |axis: usize| Some((self.end[axis].constant()? - self.start[axis].constant()?) as u32);
         let vectors = [length(0).map(|width| width.div_ceil(lanes)), length(1)];
         let weave = Weave::choose(&region, vectors, self.has_rows, self.target);
@@ -57,9 +59,15 @@ impl<'b> Area<'b> {
         let single = steps[along];
         steps[along] *= weave.count;
 
-        speculate(&mut region, self.target.lanes());
+        if lanes > 1 {
+            speculate(&mut region, lanes);
+        }
         let region = with_position(region, [across, along]);
-        let guards = if vectors == [Some(1); 2] { Guards::default() } else { Guards::find(&region) };
+        let guards = if vectors == [Some(1); 2] || lanes == 1 && weave.count == 1 {
+            Guards::default()
+        } else {
+            Guards::find(&region)
+        };
         let woven = weave.apply(guards.assumed(&region));
         let run = |position: [Val<'b>; 2]| {
             let (first, common) = (position[along], [&outer[..], &[position[across]]].concat());

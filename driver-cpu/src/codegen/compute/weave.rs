@@ -1,15 +1,15 @@
 //! Decides how many vectors of a region to interleave.
 
-use tepui_ir::{Block, Function, Module, Node, Type, Value};
-use tepui_opt::{Class, Uniformity, cost, operands};
+use tepui_ir::{Alu, Block, Function, Module, Node, Op, Type, Value};
+use tepui_opt::{Class, Uniformity, operands};
 use tepui_translators::Target;
 
 use super::item::{classes, lane_classes};
 
 const MAX_COUNT: u32 = 8;
-/// Of all the copies together. With no loop, a core overlaps one short vector with the next by itself.
-const MAX_COST: usize = 4000;
-const MAX_STRAIGHT_COST: usize = 1000;
+/// Instructions, in all the copies together. With no loop, a core overlaps one short vector with the next by itself.
+const MAX_SIZE: usize = 3000;
+const MAX_STRAIGHT_SIZE: usize = 1000;
 
 /// Of all the copies' arrays together.
 const MAX_ELEMENTS: u32 = 256;
@@ -23,14 +23,15 @@ pub struct Weave {
 impl Weave {
     /// `vectors` says how many there are along each axis, if that is known.
     pub fn choose(region: &Module, vectors: [Option<u32>; 2], has_rows: bool, target: Target) -> Self {
-        let (function, mut has_loops) = (region.main(), false);
-        function.body.for_each_node(&mut |node| has_loops |= matches!(node, Node::Loop(_)));
+        let usual = without_rare_paths(region);
+        let (function, has_loops) = (usual.main(), !usual.main().body.innermost_loops().is_empty());
         // Rows share what depends on x alone, and that takes whole vectors to load.
         let axis = usize::from(has_rows && (has_loops || vectors[0].is_some()));
         let registers = if target == Target::Avx2 { 16 } else { 32 };
-        let by_cost = if has_loops { MAX_COST } else { MAX_STRAIGHT_COST } / cost(function, &function.body).max(1);
+        let by_size = (if has_loops { MAX_SIZE } else { MAX_STRAIGHT_SIZE } / function.body.size().max(1))
+            .min(2 * MAX_SIZE / region.main().body.size().max(1));
         let by_arrays = MAX_ELEMENTS / region.variables.values().map(|variable| variable.len).sum::<u32>().max(1);
-        let most = (registers / pressure(function, axis).max(1)).min(by_cost as u32).min(by_arrays).clamp(1, MAX_COUNT);
+        let most = (registers / pressure(function, axis).max(1)).min(by_size as u32).min(by_arrays).clamp(1, MAX_COUNT);
         let divides =
             |count: &u32| vectors[axis].map_or(count.is_power_of_two(), |vectors| vectors.is_multiple_of(*count));
         Self { axis, count: (1..=most).rfind(divides).unwrap_or(1) }
@@ -47,6 +48,13 @@ impl Weave {
     }
 }
 
+fn without_rare_paths(region: &Module) -> Module {
+    let mut usual = region.clone();
+    tepui_opt::rewrite(&mut usual, |b, op, _, _| (op == Op::Alu(Alu::Rare)).then(|| [b.bool(false)][..].into()));
+    tepui_opt::tidy(&mut usual);
+    usual
+}
+
 /// The most vector registers that one copy has to itself at a time, in the innermost loops if there are any.
 fn pressure(function: &Function, axis: usize) -> u32 {
     let lanes = Uniformity::analyze(function, &lane_classes(function));
@@ -60,20 +68,19 @@ fn pressure(function: &Function, axis: usize) -> u32 {
         _ if copies.is_uniform(value) || is_address(value) => 0,
         ty => ty.bytes().div_ceil(4),
     };
-    let mut loops = Vec::new();
-    function.body.for_each_node(&mut |node| {
-        if let Node::Loop(node) = node {
-            let mut is_innermost = true;
-            node.body.for_each_node(&mut |inner| is_innermost &= !matches!(inner, Node::Loop(_)));
-            loops.extend(is_innermost.then_some(&node.body));
-        }
-    });
+
     let peak = |block: &Block| {
         let mut meter = Meter { function, weight: &weight, live: Default::default(), now: 0, peak: 0 };
         meter.block(block);
         meter.peak
     };
-    loops.into_iter().map(peak).max().unwrap_or_else(|| peak(&function.body))
+    function
+        .body
+        .innermost_loops()
+        .into_iter()
+        .map(|node| peak(&node.body))
+        .max()
+        .unwrap_or_else(|| peak(&function.body))
 }
 
 /// Walks backwards, as if both branches of every `if` ran.

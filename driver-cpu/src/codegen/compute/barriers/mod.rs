@@ -20,7 +20,7 @@ use super::sweep::Area;
 
 /// `outer` are the work-item's parameters but for its position. Returns the bytes of frames that it needs.
 pub fn run_group<'b>(mut item: Module, outer: &[Val<'b>], area: &Area<'b>) -> u64 {
-    let ([width, rows], lanes) = (area.end.map(|side| side.constant().unwrap_or(1) as u32), area.target.lanes() as u32);
+    let ([width, rows], lanes) = (area.end.map(|side| side.constant().unwrap_or(1) as u32), area.lanes);
     let frames = Frames { lanes, vectors: width.div_ceil(lanes), rows, size: Cell::new(0) };
     let classes = classes(item.main(), [Class::Varying; 3]);
     tepui_opt::converge_at_barriers(&mut item, &classes);
