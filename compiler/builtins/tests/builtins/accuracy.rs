@@ -52,10 +52,12 @@ impl Case {
         let (ty, overload) = (self.scalar.ty(), &self.machine.overload);
         let results = output.iter().step_by(1 + usize::from(overload.output.is_some()));
         let errors = input.chunks(overload.params.len()).zip(results).map(|(args, &got)| {
-            let (x, last, got) = (ty.float(args[0]), args[args.len() - 1], ty.float(got));
+            // The reference treats signalling NaNs apart, and OpenCL does not.
+            let quiet = |bits| Some(ty.float(bits)).filter(|x| !x.is_nan()).unwrap_or(f64::NAN);
+            let (x, last, got) = (quiet(args[0]), args[args.len() - 1], ty.float(got));
             let (y, wanted) = match self.reference {
                 Unary(f) => (x, f(x)),
-                Binary(f) => (ty.float(last), f(x, ty.float(last))),
+                Binary(f) => (quiet(last), f(x, quiet(last))),
                 WithInt(f) => (f64::from(last as i32), f(x, f64::from(last as i32))),
             };
             let is_edge = x.abs() == 1.0 || [x, y].iter().any(|arg| *arg == 0.0 || arg.is_infinite());
@@ -188,7 +190,7 @@ fn sines_never_pass_one() {
 }
 
 #[test]
-#[ignore = "takes minutes; prints the table in docs/opencl-builtins.md"]
+#[ignore = "takes over a minute; prints the table in docs/opencl-builtins.md"]
 fn sweep() {
     for &(name, bound, reference) in FUNCTIONS {
         let [single, double] = [Scalar::Float, Scalar::Double].map(|scalar| {
