@@ -24,14 +24,17 @@ pub fn modf(x: Val<'_>) -> [Val<'_>; 2] {
     [(x - x.trunc()).unless(x.is_infinite(), 0.0).copysign(x), x.trunc()]
 }
 
-/// Splits a positive finite number into an `i32` exponent and a mantissa from about `least` up to
-/// twice that.
+/// Splits a positive normal number into a mantissa from about `least` up to twice that, and an `i32`
+/// exponent.
+pub fn split_normal(x: Val<'_>, least: f64) -> (Val<'_>, Val<'_>) {
+    let exponent = (x.top_word() - x.like(least).top_word()).apply(Alu::SShr, x.exponent_shift());
+    ((x.to_bits() - x.at_top(exponent << x.exponent_shift())).bitcast(x.ty()), exponent)
+}
+
+/// As [`split_normal`], for denormals too.
 pub fn split(x: Val<'_>, least: f64) -> (Val<'_>, Val<'_>) {
-    let (shift, lift) = (x.exponent_shift(), x.fraction_bits());
-    let is_denormal = x.lt(x.least_normal());
-    let normal = is_denormal.select(x * 2f64.powi(lift), x);
-    let exponent = (normal.top_word() - x.like(least).top_word()).apply(Alu::SShr, shift);
-    let mantissa = (normal.to_bits() - x.at_top(exponent << shift)).bitcast(x.ty());
+    let (is_denormal, lift) = (x.lt(x.least_normal()), x.fraction_bits());
+    let (mantissa, exponent) = split_normal(is_denormal.select(x * 2f64.powi(lift), x), least);
     (mantissa, is_denormal.select(exponent - lift, exponent))
 }
 

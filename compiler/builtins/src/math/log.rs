@@ -2,17 +2,25 @@
 
 use std::f64::consts::{FRAC_1_SQRT_2, LN_2, LOG2_E, LOG10_E};
 
-use tepui_ir::Val;
+use smallvec::smallvec;
+use tepui_ir::{Alu, Val};
 
-use super::exact::split;
+use super::exact::{split, split_normal};
 use super::pair::{self, Pair};
 use super::polynomials::{ATANH, ATANH_TAIL, LOG1P};
-use crate::bits::Float;
+use crate::bits::{Float, rarely};
 
-/// `n` and `f`.
+/// `n` and `f`. Unless `x` is positive and finite, `n` is its logarithm and `f` is harmless.
 fn reduce(x: Val<'_>) -> (Val<'_>, Val<'_>) {
-    let (mantissa, exponent) = split(x, FRAC_1_SQRT_2);
-    (x.float_like(exponent), mantissa - 1)
+    let [least, end] = [x.least_normal(), f64::INFINITY].map(|limit| x.like(limit).top_word());
+    let (mantissa, exponent) = split_normal(x, FRAC_1_SQRT_2);
+    let parts =
+        rarely((end - least).apply(Alu::ULe, x.top_word() - least), &[x.float_like(exponent), mantissa], || {
+            let (mantissa, exponent) = split(x, FRAC_1_SQRT_2);
+            let edge = x.gt(0).select(x, f64::NAN).unless(x.equals(0), f64::NEG_INFINITY);
+            smallvec![(x.gt(0) & x.lt(f64::INFINITY)).select(x.float_like(exponent), edge), mantissa]
+        });
+    (parts[0], parts[1] - 1)
 }
 
 /// Two factors of `ln(1 + f) - f`. For doubles, a division is cheaper than the dozen terms that it saves.
@@ -29,26 +37,20 @@ fn reduced_log(f: Val<'_>) -> Val<'_> {
     first.fma(second, f)
 }
 
-/// `logarithm`, if `x` is positive and finite.
-fn with_edges<'b>(x: Val<'b>, logarithm: Val<'b>) -> Val<'b> {
-    let edge = x.like(f64::NAN).unless(x.equals(0), f64::NEG_INFINITY);
-    x.gt(0).select(x.lt(f64::INFINITY).select(logarithm, x), edge)
-}
-
 pub fn log(x: Val<'_>) -> Val<'_> {
     let (n, f) = reduce(x);
-    with_edges(x, n.fma(LN_2, reduced_log(f)))
+    n.fma(LN_2, reduced_log(f))
 }
 
 pub fn log2(x: Val<'_>) -> Val<'_> {
     let (n, f) = reduce(x);
-    with_edges(x, reduced_log(f).fma(LOG2_E, n))
+    reduced_log(f).fma(LOG2_E, n)
 }
 
 pub fn log10(x: Val<'_>) -> Val<'_> {
     let (n, f) = reduce(x);
     let ((first, second), step) = (curvature(f), Pair::constant(x, pair::LOG10_2));
-    with_edges(x, n.fma(step.high, f.fma(LOG10_E, (first * second).fma(LOG10_E, n * step.low))))
+    n.is_finite().select(n.fma(step.high, f.fma(LOG10_E, (first * second).fma(LOG10_E, n * step.low))), n)
 }
 
 /// What rounding drops from `1 + x` comes back through the derivative.
@@ -57,7 +59,7 @@ pub fn log1p(x: Val<'_>) -> Val<'_> {
     let (n, f) = reduce(sum);
     let ((first, second), step) = (curvature(f), Pair::constant(x, pair::LN_2));
     let small = first.fma(second, n.fma(step.low, (x - (sum - 1)) / sum));
-    with_edges(sum, n.fma(step.high, f + small)).copysign(x)
+    n.is_finite().select(n.fma(step.high, f + small), n).copysign(x)
 }
 
 /// Good to enough extra bits for a power: `ln(1 + f)` is `2 atanh(s)`, with `s = f / (f + 2)` as a pair.
@@ -76,6 +78,5 @@ pub fn precise_log(x: Val<'_>) -> Pair<'_> {
     } else {
         square * s * Pair::ordered_sum(two_thirds.high, tail)
     };
-    let sum = (Pair::constant(x, pair::LN_2) * n).plus_smaller(linear).plus_smaller(cubic);
-    Pair { high: with_edges(x, sum.high), ..sum }
+    (Pair::constant(x, pair::LN_2) * n).plus_smaller(linear).plus_smaller(cubic)
 }

@@ -1,5 +1,6 @@
 //! Powers and roots.
 
+use smallvec::smallvec;
 use tepui_ir::Val;
 
 use super::exact::{is_odd, is_ordinary, split};
@@ -7,7 +8,7 @@ use super::exp::{Reduced, exp};
 use super::log::{log, precise_log};
 use super::pair::Pair;
 use super::polynomials::CBRT;
-use crate::bits::Float;
+use crate::bits::{Float, rarely};
 
 /// Up to this exponent, the roundings of plain products stay well inside the bound.
 const MAX_MULTIPLIED: f64 = 5.0;
@@ -27,9 +28,12 @@ pub fn powr<'b>(x: Val<'b>, y: Val<'b>, relaxed: bool) -> Val<'b> {
 
 pub fn pow<'b>(x: Val<'b>, y: Val<'b>, relaxed: bool) -> Val<'b> {
     multiplied(x, y).unwrap_or_else(|| {
-        let power = powr(x.abs(), y, relaxed).unless(x.abs().equals(1) | y.equals(0), 1.0);
-        let is_complex = x.lt(0) & x.gt(f64::NEG_INFINITY) & y.differs(y.trunc());
-        is_odd(y).select(power.times_sign_of(x), power).unless(is_complex, f64::NAN)
+        let power = powr(x.abs(), y, relaxed);
+        rarely(x.is_negative() | power.is_nan(), &[power], || {
+            let power = power.unless(x.abs().equals(1) | y.equals(0), 1.0);
+            let is_complex = x.lt(0) & x.gt(f64::NEG_INFINITY) & y.differs(y.trunc());
+            smallvec![is_odd(y).select(power.times_sign_of(x), power).unless(is_complex, f64::NAN)]
+        })[0]
     })
 }
 
