@@ -4,7 +4,7 @@
 //! preamble.
 
 use cranelift_entity::SecondaryMap;
-use tepui_ir::{Block, Function, Node, Value};
+use tepui_ir::{Alu, Block, Exit, Function, Node, Value};
 
 use crate::edit::edit_body;
 
@@ -39,7 +39,13 @@ impl Hoister {
                 }
                 Node::If(node) => {
                     node.branches.iter_mut().for_each(|branch| self.block(function, branch));
-                    self.place(node.results.iter().copied(), depth);
+                    // Once its work has moved, a built-in function's rare branch is only a select.
+                    let is_bare = |branch: &Block| branch.nodes.is_empty() && branch.exit == Exit::Yield;
+                    if function.operands_of(node.condition, Alu::Rare).is_some() && node.branches.iter().all(is_bare) {
+                        let args = node.branches.iter().flat_map(|branch| &branch.args);
+                        target = args.map(|&arg| self.depths[arg]).fold(self.depths[node.condition], usize::max);
+                    }
+                    self.place(node.results.iter().copied(), target);
                 }
                 Node::Loop(node) => {
                     self.place(node.params.iter().copied(), depth + 1);

@@ -82,6 +82,27 @@ fn invariants_leave_a_loop_and_dead_cycles_go() {
 }
 
 #[test]
+fn a_rare_branch_stays_a_branch_and_leaves_a_loop() {
+    let mut module: Module = "entry f0(%x: f32) -> (f32) {
+           %total: f32 = loop (%sum: f32) = (f32 0.0) {
+             %negative: bool = flt (%x, f32 0.0)
+             %seldom: bool = rare (%negative)
+             %step: f32 = if %seldom { %root: f32 = sqrt (%x) yield (%root) } else { yield (%x) }
+             %more: f32 = fadd (%sum, %step)
+             %done: bool = flt (%x, %more)
+             if %done { break (%more) } else { yield () }
+             continue (%more)
+           }
+           return (%total)
+         }"
+    .parse()
+    .unwrap();
+    tepui_opt::optimize(&mut module);
+    let text = module.to_string();
+    assert!(text.find("= if").unwrap() < text.find("= loop").unwrap(), "{text}");
+}
+
+#[test]
 fn only_varyings_that_carry_something_are_passed() {
     let attribute = |location| Input::Attribute { location, component: 0 };
     let varying = |slot| Input::Varying { slot, interpolation: Interpolation::Smooth };
