@@ -6,6 +6,7 @@ use iced_x86::{Code, Decoder, DecoderOptions, Encoder, Formatter, Instruction, I
 
 use crate::Condition;
 use crate::allocate::Allocated;
+use crate::jumps::straighten;
 
 /// An allocated function is a list of these. Labels are numbers.
 #[derive(Clone, Copy)]
@@ -33,73 +34,8 @@ pub struct Program {
     pub counts: Counts,
 }
 
-/// Points each jump past any others that it would lead straight to.
-fn thread_jumps(items: &mut [Item], labels: usize) {
-    // Each label's last alias. Going backwards, a forward jump's target is settled already.
-    let mut targets: Vec<usize> = (0..labels).collect();
-    let mut onwards = None;
-    for item in items.iter().rev() {
-        match *item {
-            Item::Label(label) => targets[label] = *onwards.get_or_insert(label),
-            Item::Jump(None, label) => onwards = Some(targets[label]),
-            _ => onwards = None,
-        }
-    }
-    for item in items {
-        if let Item::Jump(_, label) = item {
-            *label = targets[*label];
-        }
-    }
-}
-
-/// Drops the labels that nothing jumps to, and the jumps that nothing then reaches.
-fn drop_unreachable(items: &mut Vec<Item>, labels: usize) {
-    let mut referenced = vec![false; labels];
-    for item in items.iter() {
-        if let Item::Jump(_, label) = item {
-            referenced[*label] = true;
-        }
-    }
-    let mut reachable = true;
-    items.retain(|item| match *item {
-        Item::Label(label) => {
-            reachable |= referenced[label];
-            referenced[label]
-        }
-        Item::Jump(None, _) => std::mem::take(&mut reachable),
-        _ => reachable,
-    });
-}
-
-/// Drops jumps to the next instruction, and turns a branch around a jump into one branch.
-fn shorten_jumps(items: &mut Vec<Item>) {
-    let (mut kept, mut next) = (0, 0);
-    while next < items.len() {
-        let placed_at = |start: usize, wanted: usize| {
-            let labels =
-                items[start..].iter().map_while(|item| if let Item::Label(l) = item { Some(*l) } else { None });
-            { labels }.any(|label| label == wanted)
-        };
-        let (item, consumed) = match items[next..] {
-            [Item::Jump(_, to), ..] if placed_at(next + 1, to) => (None, 1),
-            [Item::Jump(Some(condition), over), Item::Jump(None, to), ..] if placed_at(next + 2, over) => {
-                (Some(Item::Jump(Some(!condition), to)), 2)
-            }
-            _ => (Some(items[next]), 1),
-        };
-        next += consumed;
-        if let Some(item) = item {
-            items[kept] = item;
-            kept += 1;
-        }
-    }
-    items.truncate(kept);
-}
-
 pub(crate) fn encode(Allocated { mut items, labels, pool: mut bytes, arena_size, mut counts }: Allocated) -> Program {
-    thread_jumps(&mut items, labels);
-    drop_unreachable(&mut items, labels);
-    shorten_jumps(&mut items);
+    let labels = straighten(&mut items, labels);
     let entry = bytes.len().next_multiple_of(64);
     bytes.resize(entry, 0);
     bytes.reserve(8 * items.len());

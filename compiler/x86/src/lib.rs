@@ -13,6 +13,7 @@ mod encode;
 mod fold;
 pub mod forms;
 mod inst;
+mod jumps;
 mod logic;
 mod pool;
 
