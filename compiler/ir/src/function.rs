@@ -256,6 +256,15 @@ impl Function {
         }
     }
 
+    /// The values that a node leaves for the rest of its block.
+    pub fn results_of(&self, node: &Node) -> Values {
+        match node {
+            Node::Inst(inst) => self.insts[*inst].results().collect(),
+            Node::If(node) => node.results.clone(),
+            Node::Loop(node) => node.results.clone(),
+        }
+    }
+
     /// The operands of `value`, if `op` computes it.
     pub fn operands_of(&self, value: Value, op: Alu) -> Option<&[Value]> {
         self.inst_of(value).filter(|inst| inst.op == Op::Alu(op)).map(|inst| &inst.args[..])

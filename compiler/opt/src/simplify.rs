@@ -49,11 +49,6 @@ impl Emitter {
         if let Some(folded) = self.builder.fold(op, ty, args) {
             return folded;
         }
-        if let (Alu::Select, Type::Bool, &[condition, then, other]) = (op, ty, args)
-            && let Some(logic) = self.select_as_logic(condition, [then, other])
-        {
-            return logic;
-        }
         let mut args = Values::from_slice(args);
         // Only constants move. Sorting floats by number would let the rest of a shader decide which
         // product is contracted, and position would no longer be invariant.
@@ -63,15 +58,6 @@ impl Emitter {
         let precision = if ty.is_float() { precision } else { Precision::Exact };
         rules::apply(self, op, precision, ty, &args)
             .unwrap_or_else(|| self.inst(Op::Alu(op), precision, args, &[ty])[0])
-    }
-
-    /// What `&&` and `||` leave. The rules cannot ask for a type.
-    fn select_as_logic(&mut self, condition: Value, arms: [Value; 2]) -> Option<Value> {
-        let constant = |index: usize| Some((index, self.builder.function.constant_of(arms[index])? != 0));
-        let (index, truth) = constant(0).or(constant(1))?;
-        let mut logic = |op, args: &[Value]| self.alu(op, Precision::Exact, Type::Bool, args);
-        let decides = if (index == 0) == truth { condition } else { logic(Alu::Not, &[condition]) };
-        Some(logic(if truth { Alu::Or } else { Alu::And }, &[decides, arms[1 - index]]))
     }
 
     fn inst(&mut self, op: Op, precision: Precision, args: Values, types: &[Type]) -> Values {

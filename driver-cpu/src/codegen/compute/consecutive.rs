@@ -54,7 +54,11 @@ pub fn speculate(module: &mut Module, lanes: u32) {
         let lane = b.raw().function.params[lane];
         let offset = guess.build(args[1], b.val(lane), &mut wrong);
         let guessed: Vals<'_> = [&[args[0], offset], &args[2..]].concat().into();
-        Some(b.if_else(wrong.any(), || b.inst(op, args, types), || b.inst(likely, &guessed, types)))
+        Some(b.if_else(
+            b.alu(Alu::Rare, &[wrong.any()]),
+            || b.inst(op, args, types),
+            || b.inst(likely, &guessed, types),
+        ))
     });
 }
 

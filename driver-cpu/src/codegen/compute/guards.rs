@@ -107,7 +107,8 @@ impl Guards {
 
 /// The lanes that `super::consecutive` guessed wrongly, if that is what `condition` asks.
 fn wrong_guess(function: &Function, condition: Value) -> Option<Value> {
-    let ballot = function.inst_of(function.operands_of(condition, Alu::INe)?[0])?;
+    let any = function.operands_of(condition, Alu::Rare)?[0];
+    let ballot = function.inst_of(function.operands_of(any, Alu::INe)?[0])?;
     (ballot.op == Op::Lanes(Lanes::Ballot)).then(|| ballot.args[0])
 }
 

@@ -1,6 +1,7 @@
 //! Decides how many vectors of a region to interleave.
 
-use tepui_ir::{Alu, Block, Function, Module, Node, Op, Type, Value};
+use rustc_hash::FxHashSet;
+use tepui_ir::{Alu, Block, Function, Module, Op, Type, Value};
 use tepui_opt::{Class, Uniformity, operands};
 use tepui_translators::Target;
 
@@ -51,7 +52,7 @@ impl Weave {
 fn without_rare_paths(region: &Module) -> Module {
     let mut usual = region.clone();
     tepui_opt::rewrite(&mut usual, |b, op, _, _| (op == Op::Alu(Alu::Rare)).then(|| [b.bool(false)][..].into()));
-    tepui_opt::tidy(&mut usual);
+    tepui_opt::finish(&mut usual);
     usual
 }
 
@@ -69,25 +70,24 @@ fn pressure(function: &Function, axis: usize) -> u32 {
         ty => ty.bytes().div_ceil(4),
     };
 
-    let peak = |block: &Block| {
-        let mut meter = Meter { function, weight: &weight, live: Default::default(), now: 0, peak: 0 };
+    // What a loop only reads costs nothing as an operand in memory.
+    let peak = |block: &Block, params: &[Value]| {
+        let mut defined: FxHashSet<Value> = params.iter().copied().collect();
+        block.for_each_node(&mut |node| defined.extend(function.results_of(node)));
+        let weight = &|value| if defined.contains(&value) { weight(value) } else { 0 };
+        let mut meter = Meter { function, weight, live: FxHashSet::default(), now: 0, peak: 0 };
         meter.block(block);
         meter.peak
     };
-    function
-        .body
-        .innermost_loops()
-        .into_iter()
-        .map(|node| peak(&node.body))
-        .max()
-        .unwrap_or_else(|| peak(&function.body))
+    let loops = function.body.innermost_loops();
+    loops.into_iter().map(|node| peak(&node.body, &node.params)).max().unwrap_or_else(|| peak(&function.body, &[]))
 }
 
 /// Walks backwards, as if both branches of every `if` ran.
 struct Meter<'a> {
     function: &'a Function,
     weight: &'a dyn Fn(Value) -> u32,
-    live: rustc_hash::FxHashSet<Value>,
+    live: FxHashSet<Value>,
     now: u32,
     peak: u32,
 }
@@ -102,11 +102,7 @@ impl Meter<'_> {
     fn block(&mut self, block: &Block) {
         self.uses(&block.args);
         for node in block.nodes.iter().rev() {
-            let results: Vec<Value> = match node {
-                Node::Inst(inst) => self.function.insts[*inst].results().collect(),
-                Node::If(node) => node.results.to_vec(),
-                Node::Loop(node) => node.results.to_vec(),
-            };
+            let results = self.function.results_of(node);
             self.now -= results.into_iter().filter(|value| self.live.remove(value)).map(self.weight).sum::<u32>();
             node.blocks().iter().for_each(|inner| self.block(inner));
             self.uses(operands(self.function, node));

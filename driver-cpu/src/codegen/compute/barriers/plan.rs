@@ -69,7 +69,7 @@ impl<'a> Planner<'a> {
 
     /// The values that a region must save for others.
     pub fn outputs(&self, region: &Region) -> Vec<Value> {
-        let defined = region.nodes.iter().flat_map(|node| results(self.function, node));
+        let defined = region.nodes.iter().flat_map(|node| self.function.results_of(node));
         defined.filter(|&value| self.demanded.contains(value) && !self.is_repeated(value)).collect()
     }
 
@@ -87,7 +87,7 @@ impl<'a> Planner<'a> {
 
     fn only_repeats(&self, node: &Node) -> bool {
         matches!(node, Node::Inst(_))
-            && results(self.function, node).first().is_some_and(|&value| self.is_repeated(value))
+            && self.function.results_of(node).first().is_some_and(|&value| self.is_repeated(value))
     }
 
     /// Ends a run of nodes, whose last region passes `args` to `joins`. Returns those for the shared joins.
@@ -156,18 +156,10 @@ impl<'a> Planner<'a> {
     }
 }
 
-fn results(function: &Function, node: &Node) -> Values {
-    match node {
-        Node::Inst(inst) => function.insts[*inst].results().collect(),
-        Node::If(node) => node.results.clone(),
-        Node::Loop(node) => node.results.clone(),
-    }
-}
-
 fn inputs(function: &Function, region: &Region) -> Vec<Value> {
     let (mut known, mut used) = (rustc_hash::FxHashSet::default(), Vec::new());
     let mut visit = |node: &Node| {
-        known.extend(results(function, node));
+        known.extend(function.results_of(node));
         if let Node::Loop(node) = node {
             known.extend(node.params.iter().copied());
         }
