@@ -51,6 +51,8 @@ struct Case {
     types: Vec<Type>,
     result: Type,
     values: Vec<Vec<u64>>,
+    /// For each operand, what may first remake it from its low word.
+    extensions: [Option<Alu>; 3],
     expected: HashMap<[u64; 3], u64>,
 }
 
@@ -77,7 +79,7 @@ impl Case {
             assert!(!typings(op).is_empty(), "{op} goes untested");
             typings(op).into_iter().map(move |(types, result)| {
                 let values = types.iter().map(|&ty| awkward(ty)).collect();
-                Self { op, types, result, values, expected: HashMap::new() }
+                Self { op, types, result, values, extensions: [None; 3], expected: HashMap::new() }
             })
         })
     }
@@ -94,6 +96,7 @@ impl Case {
                 Source::Varying => lane * size(ty) as i32,
             };
             let word = b.load(access(ty, index), if ty == Bool { I32 } else { ty }, input, offset)[0];
+            let word = self.extensions[index].map_or(word, |op| word.convert(Alu::UResize, I32).convert(op, ty));
             if ty == Bool { word.differs(0) } else { word }
         };
         let args: Vec<Val<'_>> = self.types.iter().zip(sources).enumerate().map(operand).collect();
@@ -143,6 +146,9 @@ impl Case {
                     let common = if let Source::Constant(bits) = source { bits } else { random(rng, ty) };
                     for lane in &mut operands {
                         lane[index] = if source == Source::Varying { random(rng, ty) } else { common };
+                        if let Some(op) = self.extensions[index] {
+                            lane[index] = op.evaluate(I32, ty, [lane[index] & I32.mask(), 0, 0]);
+                        }
                     }
                 }
                 self.compare(&mut machines, sources, &operands);
@@ -221,6 +227,19 @@ fn so_it_does_on_random_operands() {
         for source in [Source::Uniform, Source::Varying] {
             let sources = vec![source; case.types.len()];
             case.check_random(&case.module(&sources), &sources, &mut rng, seeds.clone().count() / 4);
+        }
+    }
+}
+
+/// Lowering takes short cuts where it can see that an `i64` is an extended `i32`.
+#[test]
+fn extended_operands_give_what_any_others_do() {
+    let (mut rng, extensions) = (Rng::with_seed(0), [None, Some(Alu::UResize), Some(Alu::SResize)]);
+    for mut case in Case::all().filter(|case| case.types[0] == I64) {
+        for extensions in extensions.into_iter().flat_map(|first| extensions.map(|second| [first, second, None])) {
+            let sources = vec![Source::Varying; case.types.len()];
+            case.extensions = extensions;
+            case.check_random(&case.module(&sources), &sources, &mut rng, 30);
         }
     }
 }

@@ -51,8 +51,9 @@ fn accesses_touch_only_their_lanes_bytes() {
         let access = Access::host(bytes, count);
         let size = access.size() as i32;
         let disguises = [false, true];
-        for (stride, disguise) in
-            [size, size + 4, 16, 32, -size].into_iter().flat_map(|stride| disguises.map(|each| (stride, each)))
+        for (stride, disguise) in [size, size + 1, size + 2, size + 3, size + 4, 16, 32, -size]
+            .into_iter()
+            .flat_map(|stride| disguises.map(|each| (stride, each)))
         {
             // How many lanes hang over the edge.
             for outside in [0, 1, 5, lanes as i32] {

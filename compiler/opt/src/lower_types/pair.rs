@@ -76,6 +76,8 @@ impl<'b> Pair<'b> {
             ISub => a - b,
             IMul => a * b,
             INeg => -a,
+            IAbs if a.is_extended(false) => a,
+            IAbs if a.is_extended(true) => Self::extend(unary(a.low), false),
             IAbs => a.negated_if(a.high.lt(0)),
             And | Or | Xor => Self { low: a.low.apply(op, b.low), high: a.high.apply(op, b.high) },
             Not => Self { low: !a.low, high: !a.high },
@@ -96,7 +98,9 @@ impl<'b> Pair<'b> {
                 let [dividend, divisor] = [a, b].map(|each| Self::apply(IAbs, each, each));
                 dividend.quotient(divisor).negated_if((a.high ^ b.high).lt(0)).or_ones_if_zero(b)
             }
-            URem if a.is_extended(false) && b.is_extended(false) => Self::extend(a.low.apply(URem, b.low), false),
+            URem if a.is_extended(false) => {
+                Self::extend(b.high.equals(0).select(a.low.apply(URem, b.low), a.low), false)
+            }
             URem => a - a.quotient(b) * b,
             SRem => a - Self::apply(SDiv, a, b) * b,
             _ => unreachable!("{op} does not keep an integer's type"),
@@ -140,8 +144,8 @@ impl<'b> Pair<'b> {
     /// Unsigned; anything for a divisor of zero. A reciprocal that errs on the low side gives all but
     /// the last 17 bits, and then on the remainder all but the last one.
     fn quotient(self, divisor: Self) -> Self {
-        if self.is_extended(false) && divisor.is_extended(false) {
-            return Self::extend(self.low.apply(Alu::UDiv, divisor.low), false);
+        if self.is_extended(false) {
+            return Self::extend(divisor.high.equals(0).select(self.low.apply(Alu::UDiv, divisor.low), 0), false);
         }
         let almost_one = self.low.builder().constant(Type::F64, (1.0 - 0.5f64.powi(49)).to_bits());
         let reciprocal = almost_one / floats::pair_to_double(divisor, false);

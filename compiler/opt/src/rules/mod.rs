@@ -1,6 +1,7 @@
 //! Matches the algebraic rules against an instruction that is about to be emitted.
 
 mod division;
+mod masks;
 mod table;
 
 use std::sync::LazyLock;
@@ -140,6 +141,10 @@ fn reduce_strength(emitter: &mut Emitter, op: Alu, precision: Precision, ty: Typ
         Alu::IMul if bits.is_power_of_two() => (Alu::Shl, shift),
         Alu::UDiv if bits.is_power_of_two() => (Alu::UShr, shift),
         Alu::URem if bits.is_power_of_two() => (Alu::And, bits - 1),
+        Alu::And if masks::clears_nothing(&emitter.builder.function, a, bits) => return Some(a),
+        Alu::Shl if let Some(unmasked) = masks::before_lost_mask(&emitter.builder.function, a, bits) => {
+            return Some(emitter.alu(op, precision, ty, &[unmasked, b]));
+        }
         Alu::UMulHigh if bits.is_power_of_two() => (Alu::UShr, u64::from(ty.bits()) - shift),
         Alu::UDiv | Alu::SDiv | Alu::URem | Alu::SRem if bits != 0 && emitter.phase == Phase::Final => {
             return Some(division::by_constant(emitter, op, ty, a, bits));

@@ -116,6 +116,8 @@ forms! {
     VPERMT2D: TIED => INVALID, EVEX_Vpermt2d_zmm_k1z_zmm_zmmm512b32;
     VPMOVDB: PLAIN => INVALID, EVEX_Vpmovdb_xmmm128_k1z_zmm;
     VPMOVDW: PLAIN => INVALID, EVEX_Vpmovdw_ymmm256_k1z_zmm;
+    LOAD_ROW_BYTES: PLAIN => INVALID, EVEX_Vmovdqu8_xmm_k1z_xmmm128;
+    STORE_ROW_BYTES: PLAIN => INVALID, EVEX_Vmovdqu8_xmmm128_k1z_xmm;
     VPGATHERDD: TIED => INVALID, EVEX_Vpgatherdd_zmm_k1_vm32z;
     VPSCATTERDD: PLAIN => INVALID, EVEX_Vpscatterdd_vm32z_k1_zmm;
     VPBROADCASTD_GENERAL: PLAIN => INVALID, EVEX_Vpbroadcastd_zmm_k1z_r32;

@@ -6,10 +6,12 @@ mod consecutive;
 mod lanes;
 mod rows;
 mod scattered;
+mod spaced;
 mod variables;
 
 use std::ops::RangeInclusive;
 
+use smallvec::smallvec;
 use tepui_ir::{Access, InstData, Value};
 use tepui_x86::{Address, Inst, Reg, View, forms};
 
@@ -183,6 +185,7 @@ impl<L: Leaf> SimdTranslator<'_, L> {
         match mask {
             _ if Self::is_consecutive(at, shape, mask) => self.read_consecutive(at, shape, mask),
             _ if let Some(rows) = Self::as_rows(at, shape, mask) => self.read_rows(shape, &rows),
+            _ if Self::is_spaced(at, shape, mask) => smallvec![self.read_spaced(at, shape)],
             // Most masks are full, and lanes at a known stride are then much cheaper.
             Some(mask) if at.offsets.is_none() && !Self::gathers(shape) => self.by_fullness(mask, |this, mask| {
                 if mask.is_some() {
@@ -203,6 +206,8 @@ impl<L: Leaf> SimdTranslator<'_, L> {
                 this.write_consecutive(at, shape, mask, regs);
             } else if let Some(rows) = Self::as_rows(at, shape, mask) {
                 this.write_rows(shape, &rows, regs);
+            } else if Self::is_spaced(at, shape, mask) {
+                this.write_spaced(at, shape, regs[0]);
             } else {
                 this.write_scattered(at, shape, mask, regs);
             }

@@ -16,7 +16,7 @@ pub(super) const ROW_BYTES: usize = 4 * ROW_LANES;
 /// The lanes that start rows, as bits.
 pub(super) const FIRST_LANES: u32 = 0x1111;
 /// As a `vpshufb` selector, a zero byte.
-const ZERO: u8 = 0x80;
+pub(super) const ZERO: u8 = 0x80;
 
 impl<L: Leaf> SimdTranslator<'_, L> {
     pub(in crate::simd) fn row(&mut self, vector: Reg, row: usize) -> Reg {
@@ -33,7 +33,7 @@ impl<L: Leaf> SimdTranslator<'_, L> {
         self.op_with(L::VECTOR, forms::VPERMILPS_IMMEDIATE, &[vector], picks as i32)
     }
 
-    fn permute_row_bytes(&mut self, vector: Reg, pick: impl Fn(u8) -> u8) -> Reg {
+    pub(super) fn permute_row_bytes(&mut self, vector: Reg, pick: impl Fn(u8) -> u8) -> Reg {
         let first = |lane| (4 * (lane % ROW_LANES)) as u8;
         let picks = self.asm.vector(|lane| u32::from_le_bytes([0, 1, 2, 3].map(|byte| pick(first(lane) + byte))));
         self.op(L::VECTOR, forms::VPSHUFB, &[vector, picks])

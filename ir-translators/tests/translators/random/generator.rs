@@ -172,6 +172,9 @@ impl<'b> Generator<'_, 'b> {
         if self.one_in(16) {
             return self.logic_tree();
         }
+        if self.one_in(16) {
+            return self.bit_field();
+        }
         let op = if self.rng.bool() { self.one_of(Alu::ALL) } else { self.one_of(&common) };
         let mut choices = typings(op);
         let on_integers = matches!(op.signature(), Signature::Int(_) | Signature::Logic(_) | Signature::IntToInt);
@@ -191,6 +194,16 @@ impl<'b> Generator<'_, 'b> {
             val = val.abs();
         }
         self.add(val, args.iter().all(|arg| arg.uniform));
+    }
+
+    /// Masks that may clear nothing, and shifts that may make a rotation.
+    fn bit_field(&mut self) {
+        let Entry { val, uniform } = self.pick(I32, false);
+        let [first, second] = [(); 2].map(|()| self.one_of(&[7, 8, 16, 24, 25]));
+        let mask = self.one_of(&[0x7f, 0xff, 0xffff, 0xff00]);
+        let field =
+            self.one_of(&[(val >> first) & mask, (val & mask) << first, (val << first) | (val >> second), val & mask]);
+        self.add(field, uniform);
     }
 
     /// Few leaves and results that are used once, which AVX-512 does in few instructions.

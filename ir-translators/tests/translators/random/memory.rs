@@ -43,7 +43,7 @@ impl<'b> Generator<'_, 'b> {
             0 => (lane ^ 5) * size,
             1 => lane * 32 + (self.pick(I32, false).val & 15),
             2 => (15 - lane) * size,
-            3 => lane * (size + 4) + self.rng.i32(0..256),
+            3 => lane * (size + self.one_of(&[1, 2, 4, 4])) + self.rng.i32(0..256),
             _ => lane * size,
         }
     }
