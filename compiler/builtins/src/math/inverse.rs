@@ -34,7 +34,8 @@ pub fn atan2<'b>(y: Val<'b>, x: Val<'b>) -> Val<'b> {
     let is_steep = rise.gt(run);
     let slope = is_steep.select(run, rise) / is_steep.select(rise, run);
     let angle = ATAN.odd_series(slope, slope * slope);
-    let angle = is_steep.select(x.like(FRAC_PI_2) - angle, angle);
+    let right_angle = Pair::constant(x, pair::FRAC_PI_2);
+    let angle = is_steep.select(right_angle.high - (angle - right_angle.low), angle);
     // Two zeros lie flat, and two infinities on the diagonal.
     let angle = rise.equals(run).select(x.like(FRAC_PI_4).unless(x.equals(0), 0.0), angle);
     x.is_negative().select(x.like(PI) - angle, angle).times_sign_of(y)

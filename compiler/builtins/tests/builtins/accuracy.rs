@@ -60,7 +60,8 @@ impl Case {
                 Binary(f) => (quiet(last), f(x, quiet(last))),
                 WithInt(f) => (f64::from(last as i32), f(x, f64::from(last as i32))),
             };
-            let is_edge = x.abs() == 1.0 || [x, y].iter().any(|arg| *arg == 0.0 || arg.is_infinite());
+            let is_edge = x.abs() == 1.0 && !self.name.starts_with("atan2")
+                || [x, y].iter().any(|arg| *arg == 0.0 || arg.is_infinite());
             let is_plain = wanted.is_infinite() || wanted.abs() <= 2.0 && (wanted * 4.0).fract() == 0.0;
             let mut error = error(ty, got, wanted);
             if self.name == "lgamma" && x < 0.0 && wanted.abs() < 8.0 {
