@@ -204,11 +204,14 @@ fn each_listed_format_holds_what_a_fill_or_a_kernel_puts_in_it() {
             "kernel void k(write_only image2d_t a, {scalar}4 c) {{ write_image{suffix}(a, (int2)(1, 0), c); }}"
         );
         let read = format!(
-            "kernel void k(image2d_t a, global float4 *out) {{
-                out[get_global_id(0)] = convert_float4(read_image{suffix}(a, (int2)(get_global_id(0), 0))); }}"
+            "kernel void k(image2d_t a, global float4 *out, sampler_t s) {{
+                out[0] = convert_float4(read_image{suffix}(a, (int2)(0, 0)));
+                out[1] = convert_float4(read_image{suffix}(a, s, (float2)(1.5f, 0.5f)));
+            }}"
         );
         [write, read].map(|source| rig.kernel(&source, &[]))
     });
+    let sampler = unsafe { new!(clCreateSampler(rig.context, 0, CL_ADDRESS_CLAMP, CL_FILTER_NEAREST)) }.unwrap();
     for format @ [order, channel] in readable {
         let (class, color) = match channel {
             CL_SIGNED_INT8..=CL_SIGNED_INT32 => (1, [-100.0, 2.0, -3.0, 127.0]),
@@ -230,7 +233,8 @@ fn each_listed_format_holds_what_a_fill_or_a_kernel_puts_in_it() {
         }
         set_argument(read, 0, image);
         set_argument(read, 1, out);
-        rig.launch(read, &[2], &[]).unwrap();
+        set_argument(read, 2, sampler);
+        rig.launch(read, &[1], &[]).unwrap();
         // Just over half a step of a 5-bit channel, or of a signed or sRGB 8-bit one.
         let tolerance = if channel == CL_UNORM_SHORT_565 { 0.0162 } else { 0.004 };
         let (pixels, expected) = (rig.read::<f32>(out), as_read(order, color).repeat(2));

@@ -140,12 +140,15 @@ impl<'b> Image<'b> {
             let wrapped = mode.equals(sampler::REPEAT).select(coord.fract(), wrapped);
             ((bits & sampler::NORMALIZED).differs(0).select(wrapped * size, coord) - shift).clamp(-2.0, size + 1.0)
         };
-        let is_linear = (bits & sampler::LINEAR).differs(0) & b.bool(!self.format.is_integer());
+        let unfiltered = || nearest(&|axis| position(axis, 0.0).floor().to_i32());
+        if self.format.is_integer() {
+            return unfiltered();
+        }
         let linear = || {
             let spans: Vec<_> = (0..self.axes).map(|axis| position(axis, 0.5)).collect();
             self.filter(mode, &spans, [0, 1, 2].map(fixed))
         };
-        b.if_else(is_linear, linear, || nearest(&|axis| position(axis, 0.0).floor().to_i32()))
+        b.if_else((bits & sampler::LINEAR).differs(0), linear, unfiltered)
     }
 
     /// Mixes along each axis that has a position, the last outermost.
