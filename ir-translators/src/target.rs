@@ -49,3 +49,11 @@ impl Target {
         self == Self::Interpreter
     }
 }
+
+/// Whether code for [`Target::Avx512`] may also use VBMI2, which the first such processors lack.
+pub(crate) fn has_funnel_shifts() -> bool {
+    #[cfg(target_arch = "x86_64")]
+    return is_x86_feature_detected!("avx512vbmi2");
+    #[cfg(not(target_arch = "x86_64"))]
+    false
+}

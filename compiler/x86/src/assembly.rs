@@ -41,6 +41,8 @@ struct LabelData {
 /// Only the labels from [`Self::begin_loop`] may be jumped back to, and their loops must nest.
 pub struct Assembly {
     pub(crate) isa: Isa,
+    /// AVX-512's VBMI2 may be used.
+    pub funnel_shifts: bool,
     pub(crate) insts: Vec<Inst>,
     pub(crate) blocks: Vec<Block>,
     pub(crate) regs: Vec<RegData>,
@@ -60,6 +62,7 @@ impl Assembly {
         regs.resize(1 + Reg::ARGUMENTS.len(), RegData { class: Class::General, constant: None });
         Self {
             isa,
+            funnel_shifts: false,
             insts: Vec::with_capacity(capacity),
             blocks: Vec::new(),
             regs,

@@ -23,6 +23,7 @@ const MAX_DISTANCE: usize = 64;
 struct Folder<'a> {
     insts: &'a mut [Inst],
     isa: Isa,
+    funnel_shifts: bool,
     ones: Reg,
     reads: Vec<u32>,
     written_at: Vec<Option<usize>>,
@@ -43,8 +44,17 @@ pub(crate) fn fold(assembly: &mut Assembly) {
         }
     }
     let (insts, written_at) = (&mut assembly.insts, vec![None; assembly.regs.len()]);
-    let mut folder =
-        Folder { insts, isa: assembly.isa, ones, reads, written_at, block_start: 0, barrier: 0, position: 0 };
+    let mut folder = Folder {
+        insts,
+        isa: assembly.isa,
+        funnel_shifts: assembly.funnel_shifts,
+        ones,
+        reads,
+        written_at,
+        block_start: 0,
+        barrier: 0,
+        position: 0,
+    };
     for block in &assembly.blocks {
         (folder.block_start, folder.barrier) = (block.insts.start, block.insts.start);
         block.insts.clone().for_each(|position| folder.visit(position));
@@ -57,6 +67,7 @@ impl Folder<'_> {
         let mut inst = self.insts[position];
         if inst.destination.is_some_and(|reg| self.reads[reg.index()] > 0) && inst.uses[BASE].is_none() {
             if self.isa == Isa::Avx512 {
+                inst = self.with_shifts(inst).unwrap_or(inst);
                 while let Some(merged) = self.with_logic(inst) {
                     inst = merged;
                 }
@@ -90,6 +101,17 @@ impl Folder<'_> {
     /// As [`Self::source`], where `reader` reads it once.
     fn only_source(&self, reader: &Inst, slot: usize) -> Option<Inst> {
         self.source(reader, reader.uses[slot].filter(|reg| self.reads[reg.index()] == 1)?)
+    }
+
+    /// Two shifts that make one word of a 64-bit shift or rotation.
+    fn with_shifts(&self, inst: Inst) -> Option<Inst> {
+        let shift = |slot, form| self.only_source(&inst, slot).filter(|inner| inner.form == Some(form));
+        let funnel = |slot: usize| {
+            let (left, right) = (shift(slot, forms::VPSLLD)?, shift(1 - slot, forms::VPSRLD)?);
+            let joined = Inst::new(forms::VPSHLDD, &[left.uses[0]?, right.uses[0]?]).immediate(left.immediate?);
+            (left.immediate? + right.immediate? == 32).then_some(Inst { destination: inst.destination, ..joined })
+        };
+        (self.funnel_shifts && inst.form == Some(forms::VPOR)).then(|| funnel(0).or_else(|| funnel(1)))?
     }
 
     fn with_logic(&mut self, inst: Inst) -> Option<Inst> {

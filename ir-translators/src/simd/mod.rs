@@ -87,6 +87,7 @@ fn translate_lowered<L: Leaf>(module: &Module, plan: &Plan<'_>) -> Result<Progra
         returned: None,
         leaf: PhantomData,
     };
+    translator.asm.funnel_shifts = crate::target::has_funnel_shifts();
     for (&param, argument) in function.params.iter().zip(Reg::ARGUMENTS) {
         let view = translator.view(param);
         let scalar =

@@ -111,6 +111,7 @@ forms! {
     VPTERNLOGD: TERNARY | BROADCASTS => INVALID, EVEX_Vpternlogd_zmm_k1z_zmm_zmmm512b32_imm8;
     VPROLD: UNARY | BROADCASTS => INVALID, EVEX_Vprold_zmm_k1z_zmmm512b32_imm8;
     VPROLVD: BINARY | BROADCASTS => INVALID, EVEX_Vprolvd_zmm_k1z_zmm_zmmm512b32;
+    VPSHLDD: BINARY | BROADCASTS => INVALID, EVEX_Vpshldd_zmm_k1z_zmm_zmmm512b32_imm8;
     VPLZCNTD: UNARY | BROADCASTS => INVALID, EVEX_Vplzcntd_zmm_k1z_zmmm512b32;
     VCVTUDQ2PS: UNARY | BROADCASTS => INVALID, EVEX_Vcvtudq2ps_zmm_k1z_zmmm512b32_er;
     VPERMT2D: TIED => INVALID, EVEX_Vpermt2d_zmm_k1z_zmm_zmmm512b32;
