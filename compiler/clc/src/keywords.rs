@@ -121,20 +121,6 @@ fn specifier(text: &str) -> Option<Specifier> {
     })
 }
 
-pub const SCALARS: [(&str, Scalar); 11] = [
-    ("char", Scalar::Char),
-    ("uchar", Scalar::UChar),
-    ("short", Scalar::Short),
-    ("ushort", Scalar::UShort),
-    ("int", Scalar::Int),
-    ("uint", Scalar::UInt),
-    ("long", Scalar::Long),
-    ("ulong", Scalar::ULong),
-    ("half", Scalar::Half),
-    ("float", Scalar::Float),
-    ("double", Scalar::Double),
-];
-
 pub const IMAGES: [(&str, ImageKind); 6] = [
     ("image1d_t", ImageKind::D1),
     ("image1d_buffer_t", ImageKind::D1Buffer),
@@ -170,7 +156,10 @@ pub fn predeclared_type(text: &str, size: Scalar) -> Option<Type> {
             }
             _ => {
                 let (name, digits) = text.split_at(text.trim_end_matches(|c: char| c.is_ascii_digit()).len());
-                Kind::Number(Shape { scalar: SCALARS.iter().find(|each| each.0 == name)?.1, width: width(digits)? })
+                Kind::Number(Shape {
+                    scalar: Scalar::ALL.into_iter().find(|each| each.name() == name)?,
+                    width: width(digits)?,
+                })
             }
         },
     };

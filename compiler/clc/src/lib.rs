@@ -35,6 +35,12 @@ pub struct Target {
     pub features: Vec<String>,
 }
 
+impl Target {
+    fn offers(&self, name: &str) -> bool {
+        self.features.iter().any(|feature| feature == name)
+    }
+}
+
 /// Reads a header, given a path to try. It is asked for the name as written, too, after the including
 /// file's folder and before the `-I` folders. Nothing else touches the file system.
 pub type ReadFile<'a> = dyn FnMut(&str) -> Option<Vec<u8>> + 'a;

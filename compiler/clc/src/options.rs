@@ -1,5 +1,7 @@
 //! Build options.
 
+use tepui_ir::Precision;
+
 /// The options of `clBuildProgram` and `clCompileProgram`.
 #[derive(Clone, Debug, Default)]
 pub struct Options {
@@ -10,7 +12,7 @@ pub struct Options {
     pub(crate) quiet: bool,
     pub(crate) warnings_are_errors: bool,
     pub(crate) single_precision_constants: bool,
-    pub(crate) unsafe_math: bool,
+    unsafe_math: bool,
     pub(crate) finite_math: bool,
     pub(crate) fast_math: bool,
 }
@@ -98,6 +100,10 @@ impl Options {
             _ => return Err(format!("there is no option `{word}`")),
         }
         Ok(())
+    }
+
+    pub(crate) fn precision(&self) -> Precision {
+        if self.unsafe_math { Precision::Relaxed } else { Precision::Contract }
     }
 
     /// The language's, as `__OPENCL_C_VERSION__` gives it.

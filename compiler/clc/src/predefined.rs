@@ -20,18 +20,18 @@ impl Host for Environment<'_, '_> {
     }
 
     fn predefined(&self, name: &str) -> Option<&'static str> {
-        let offers = |name: &str| self.target.features.iter().any(|feature| feature == name);
         let defined = match name {
             "__OPENCL_C_VERSION__" => {
                 let versions = [(100, " 100"), (110, " 110"), (120, " 120"), (200, " 200"), (300, " 300")];
                 return versions.iter().find(|each| each.0 == self.options.version()).map(|each| each.1);
             }
+            "generic" | "__generic" if self.options.version() == 200 => return Some(""),
             "__FINITE_MATH_ONLY__" if !self.options.finite_math => return Some(" 0"),
             "__FINITE_MATH_ONLY__" => true,
             "__FAST_RELAXED_MATH__" => self.options.fast_math,
-            "__IMAGE_SUPPORT__" => offers("__opencl_c_images"),
-            _ if name.starts_with("__opencl_c_") => self.options.version() >= 200 && offers(name),
-            _ => offers(name),
+            "__IMAGE_SUPPORT__" => self.target.offers("__opencl_c_images"),
+            _ if name.starts_with("__opencl_c_") => self.options.version() >= 200 && self.target.offers(name),
+            _ => self.target.offers(name),
         };
         if defined { Some(" 1") } else { fixed(name) }
     }
@@ -85,6 +85,10 @@ fn fixed(name: &str) -> Option<&'static str> {
         "__LITTLE_ENDIAN__" => " 1",
         "__STDC__" => " 1",
         "__STDC_VERSION__" => " 199901L",
+        "__STDC_HOSTED__" => " 0",
+        // A program's binary is built again from its text, and must come out the same.
+        "__DATE__" => " \"Jan  1 1970\"",
+        "__TIME__" => " \"00:00:00\"",
         "__TEPUI__" => " 1",
         "__ROUNDING_MODE__" => " rte",
         "NULL" => " ((void*)0)",

@@ -237,7 +237,11 @@ pub enum StmtKind {
     Declare(VariableId, Option<Box<Initializer>>),
     Block(Vec<Stmt>),
     /// A chain of `else if`, and the last `else`.
-    If(Vec<(ExprId, Stmt)>, Option<Box<Stmt>>),
+    If {
+        arms: Vec<(ExprId, Stmt)>,
+        other: Option<Box<Stmt>>,
+        has_written_labels: bool,
+    },
     Loop(Box<Loop>),
     Switch(Box<Switch>),
     /// Statements among which a `goto` leads back to these labels.

@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use tepui_builtins::{Scalar, Shape};
 use tepui_syntax::{Result, Span, Symbol, bail};
 
-use crate::keywords::{IMAGES, SCALARS};
+use crate::keywords::IMAGES;
 use crate::{AddressSpace, ImageAccess, ImageKind, limits};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -88,7 +88,7 @@ pub fn bytes(scalar: Scalar) -> u32 {
 
 /// The integer of the same size.
 pub fn with_sign(scalar: Scalar, signed: bool) -> Scalar {
-    SCALARS[2 * bytes(scalar).ilog2() as usize + usize::from(!signed)].1
+    Scalar::ALL[2 * bytes(scalar).ilog2() as usize + usize::from(!signed)]
 }
 
 impl Kind {
@@ -268,8 +268,7 @@ impl Types {
         match kind {
             Kind::Void => "void".into(),
             Kind::Bool => "bool".into(),
-            Kind::Number(Shape { scalar, width: 1 }) => SCALARS[scalar as usize].0.into(),
-            Kind::Number(Shape { scalar, width }) => format!("{}{width}", SCALARS[scalar as usize].0),
+            Kind::Number(shape) => shape.to_string(),
             Kind::Pointer(id) => {
                 let space = match self.get(id).space() {
                     AddressSpace::Private => "",

@@ -169,14 +169,6 @@ impl<'a> Symbols<'a> {
         })
     }
 
-    pub fn len(&self) -> usize {
-        self.texts.len()
-    }
-
-    pub fn is_empty(&self) -> bool {
-        self.texts.is_empty()
-    }
-
     pub fn text(&self, symbol: Symbol) -> &str {
         &self.texts[symbol.index()]
     }

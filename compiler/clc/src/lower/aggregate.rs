@@ -67,6 +67,9 @@ impl<'b> Lowerer<'_, 'b> {
 
     /// From `source`, or zeros if there is none.
     pub(super) fn fill(&self, target: &Operand<'b>, kind: Kind, source: Option<&Operand<'b>>) {
+        if self.is_too_large() {
+            return;
+        }
         let (target, site) = target.memory();
         let mover = |at: &dyn Fn(Val<'b>) -> Val<'b>, ty: Type, count: usize| {
             let values = match source.map(Operand::memory) {

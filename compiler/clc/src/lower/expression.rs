@@ -172,6 +172,9 @@ impl<'b> Lowerer<'_, 'b> {
 
     #[inline(never)]
     fn builtin(&mut self, index: u32, list: List, expr: &Expr) -> Vals<'b> {
+        if self.is_too_large() {
+            return self.constants(expr.ty.kind, 0);
+        }
         let (builtin, overload) = &self.tree.builtins[index as usize];
         let mut args = Vec::new();
         for &arg in self.tree.list(list) {

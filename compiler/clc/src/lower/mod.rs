@@ -97,6 +97,11 @@ impl<'a, 'b> Lowerer<'a, 'b> {
         }
     }
 
+    /// The kernel will be refused, so what makes much IR of little text may stop.
+    fn is_too_large(&self) -> bool {
+        self.b.raw().function.insts.len() > crate::limits::OPERATIONS.most
+    }
+
     fn site(&mut self, span: Span) -> u32 {
         if self.tables.sites.last() != Some(&(self.unit, span.start)) {
             self.tables.sites.push((self.unit, span.start));

@@ -19,10 +19,12 @@ impl<'b> Lowerer<'_, 'b> {
             StmtKind::Expr(id) => drop(self.evaluate(*id)),
             StmtKind::Declare(id, initializer) => self.declare(*id, initializer.as_deref()),
             StmtKind::Block(statements) => self.sequence(statements),
-            StmtKind::If(arms, other) if arms.len() <= NESTED_ARMS && self.jumps.flow.awaited.is_empty() => {
+            StmtKind::If { arms, other, has_written_labels: false }
+                if arms.len() <= NESTED_ARMS && self.jumps.flow.awaited.is_empty() =>
+            {
                 self.nested_arms(arms, other.as_deref());
             }
-            StmtKind::If(arms, other) => self.flat_arms(arms, other.as_deref()),
+            StmtKind::If { arms, other, .. } => self.flat_arms(arms, other.as_deref()),
             StmtKind::Loop(whole) => self.repetition(whole, &statement.labels),
             StmtKind::Switch(whole) => self.switch(whole),
             StmtKind::Cycle(body, targets) => self.cycle(body, targets, &statement.labels),
@@ -88,25 +90,23 @@ impl<'b> Lowerer<'_, 'b> {
         b.if_else(wanted, || self.values(condition), || Vals::from_elem(b.bool(false), 1))[0]
     }
 
+    /// One `if` after another, which a jump can enter from outside or from an earlier arm.
     #[inline(never)]
     fn flat_arms(&mut self, arms: &[(ExprId, Stmt)], other: Option<&Stmt>) {
-        let jumping = self.is_jumping();
-        let bodies = || arms.iter().map(|arm| &arm.1).chain(other);
-        // The first arms may set out on other jumps, so the target is read now.
-        let entered: Vec<_> = bodies()
-            .map(|body| self.jumps.flow.awaits(&body.labels).then(|| jumping & self.is_bound_for(&body.labels)))
-            .collect();
-        let (mut undecided, runs) = (!jumping, self.jumps.flow.runs);
-        let mut after = Flow { runs: runs && other.is_none(), ..Flow::default() };
-        for (index, (body, entered)) in bodies().zip(entered).enumerate() {
-            let holds = arms.get(index).map_or(undecided, |arm| self.test_if(undecided, arm.0));
+        let (mut undecided, runs) = (!self.is_jumping(), self.jumps.flow.runs);
+        let mut finishes = runs && other.is_none();
+        for (index, body) in arms.iter().map(|arm| &arm.1).chain(other).enumerate() {
+            let mut holds = arms.get(index).map_or(undecided, |arm| self.test_if(undecided, arm.0));
             undecided = undecided & !holds;
-            let flow = Flow { runs, awaited: self.jumps.flow.take_within(&body.labels) };
-            after.merge(
-                self.only_if(entered.map_or(holds, |entered| entered | holds), flow, |this| this.statement(body)),
-            );
+            if self.jumps.flow.awaits(&body.labels) {
+                holds = holds | self.is_jumping() & self.is_bound_for(&body.labels);
+            }
+            let before = Flow { runs, awaited: self.jumps.flow.take_within(&body.labels) };
+            let after = self.only_if(holds, before, |this| this.statement(body));
+            finishes |= after.runs;
+            self.jumps.flow.merge(after);
         }
-        self.jumps.flow = after;
+        self.jumps.flow.runs = finishes;
     }
 
     #[inline(never)]

@@ -79,7 +79,8 @@ impl Parser<'_> {
 
     /// Whether a pointer to `from` may become a pointer to `to`.
     pub(super) fn spaces_agree(&self, from: Type, to: Type) -> bool {
-        let is_generic = |ty: Type| self.generic_pointers && ty.space.is_none();
+        // In OpenCL C 2.0, a pointer with no address space points into any but the constant one.
+        let is_generic = |ty: Type| self.options.version() == 200 && ty.space.is_none();
         let either_constant = [from, to].iter().any(|ty| ty.space() == AddressSpace::Constant);
         from.space() == to.space() || (is_generic(from) || is_generic(to)) && !either_constant
     }

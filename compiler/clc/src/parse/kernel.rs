@@ -10,7 +10,8 @@ use crate::{AddressSpace, Param, Passing, limits};
 impl Parser<'_> {
     /// Returns the size of all the values too.
     pub(super) fn kernel_interface(&self, signature: &Signature) -> Result<(Vec<Param>, u32)> {
-        let (mut params, mut bindings, mut images, mut values) = (Vec::new(), 0.., 0.., 0usize);
+        let (mut params, mut bindings, mut images, mut values) = (Vec::new(), 0, 0, 0usize);
+        let next = |count: &mut u32| std::mem::replace(count, *count + 1);
         for param in &signature.params {
             let (ty, span) = (param.ty, param.span);
             let pointee = self.tree.types.pointee(ty.kind);
@@ -21,8 +22,8 @@ impl Parser<'_> {
                 (_, Some(to)) if to.kind.is_pointer() && self.options.version() < 200 => {
                     bail!(span, "a kernel cannot take a pointer to a pointer");
                 }
-                (_, Some(to)) => Passing::Pointer { binding: bindings.next().unwrap_or(0), space: to.space() },
-                (Kind::Image(kind, access), _) => Passing::Image { index: images.next().unwrap_or(0), kind, access },
+                (_, Some(to)) => Passing::Pointer { binding: next(&mut bindings), space: to.space() },
+                (Kind::Image(kind, access), _) => Passing::Image { index: next(&mut images), kind, access },
                 _ if self.holds(ty).contains(Flags::ADDRESS_SIZED) => {
                     bail!(span, "a kernel cannot take a `bool`, an event, or a `size_t` or its like, even as a member");
                 }

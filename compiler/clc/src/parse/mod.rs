@@ -47,8 +47,7 @@ struct Parser<'a> {
     /// Those that are still to be obeyed.
     pragmas: &'a [Directive],
     options: &'a Options,
-    /// A pointer with no address space points into any but the constant one.
-    generic_pointers: bool,
+    target: &'a Target,
     warnings: &'a mut Vec<Diagnostic>,
     tree: Tree,
     scopes: Scopes,
@@ -80,7 +79,6 @@ pub fn parse(text: &Preprocessed, options: &Options, target: &Target, warnings: 
         prints: Vec::new(),
         names: text.symbols.texts().map(Box::from).collect(),
     };
-    let offers_generic = target.features.iter().any(|name| name == "__opencl_c_generic_address_space");
     let mut parser = Parser {
         tokens: &text.tokens,
         at: 0,
@@ -88,7 +86,7 @@ pub fn parse(text: &Preprocessed, options: &Options, target: &Target, warnings: 
         keywords: text.symbols.texts().map(keywords::keyword).collect(),
         pragmas: &text.directives,
         options,
-        generic_pointers: options.version() == 200 || options.version() > 200 && offers_generic,
+        target,
         warnings,
         scopes: Scopes::new(&text.symbols, tree.types.size),
         tree,
@@ -98,7 +96,7 @@ pub fn parse(text: &Preprocessed, options: &Options, target: &Target, warnings: 
         function: None,
         calls: Vec::new(),
         labels: Labels::default(),
-        precision: if options.unsafe_math { Precision::Relaxed } else { Precision::Contract },
+        precision: options.precision(),
         nesting: 0,
         deepest: 0,
         constant_bytes: 0,
@@ -109,6 +107,7 @@ pub fn parse(text: &Preprocessed, options: &Options, target: &Target, warnings: 
             parser.declaration(&mut Vec::new())?;
         }
     }
+    parser.obey_pragmas();
     Ok(parser.tree)
 }
 
@@ -233,18 +232,18 @@ impl<'a> Parser<'a> {
         Ok(())
     }
 
-    /// Extensions are always enabled, and other pragmas are hints, so only `FP_CONTRACT` matters.
+    /// Extensions are always enabled, and most pragmas are hints.
     fn obey_pragmas(&mut self) {
         while let Some(pragma) = self.pragmas.first().filter(|pragma| pragma.tokens_before <= self.at) {
             self.pragmas = &self.pragmas[1..];
-            if let [_, name, state] = pragma.operands[..]
-                && self.symbols.spell(name.kind) == "FP_CONTRACT"
-            {
-                self.precision = match &*self.symbols.spell(state.kind) {
-                    "OFF" => Precision::Exact,
-                    _ if self.options.unsafe_math => Precision::Relaxed,
-                    _ => Precision::Contract,
-                };
+            let words: Vec<_> = pragma.operands.iter().map(|token| self.symbols.spell(token.kind)).collect();
+            match words.iter().map(|word| &**word).collect::<Vec<_>>()[..] {
+                [_, "FP_CONTRACT", "OFF"] => self.precision = Precision::Exact,
+                [_, "FP_CONTRACT", _] => self.precision = self.options.precision(),
+                ["OPENCL", "EXTENSION", name, ..] if name != "all" && !self.target.offers(name) => {
+                    self.warn(pragma.operands[2].span, format_args!("the extension `{name}` is not supported"));
+                }
+                _ => {}
             }
         }
     }

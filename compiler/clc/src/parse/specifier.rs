@@ -182,13 +182,8 @@ impl Parser<'_> {
 
     /// Of a type or an expression, in parentheses.
     fn operand_type(&mut self) -> Result<Type> {
-        self.parenthesized(|this| {
-            if this.starts_type(0) {
-                return this.type_name();
-            }
-            // A variable that copies the type of what a pointer points to must not copy its address space.
-            let ty = this.unevaluated(Self::expression)?;
-            Ok(Type { space: None, ..ty })
-        })
+        self.parenthesized(
+            |this| if this.starts_type(0) { this.type_name() } else { this.unevaluated(Self::expression) },
+        )
     }
 }

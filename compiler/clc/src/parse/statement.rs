@@ -118,7 +118,8 @@ impl Parser<'_> {
     }
 
     fn conditional_statement(&mut self, block: &mut Vec<Stmt>) -> Result<()> {
-        let (first, mut arms, mut other) = (self.labels.count, Vec::new(), None);
+        let (first, written) = (self.labels.count, self.labels.written_count);
+        let (mut arms, mut other) = (Vec::new(), None);
         while self.eat_keyword(Keyword::If) {
             arms.push((self.parenthesized(Self::condition)?, self.body()?));
             if !self.eat_keyword(Keyword::Else) {
@@ -129,7 +130,8 @@ impl Parser<'_> {
                 break;
             }
         }
-        block.push(self.holding(StmtKind::If(arms, other), first));
+        let has_written_labels = self.labels.written_count > written;
+        block.push(self.holding(StmtKind::If { arms, other, has_written_labels }, first));
         Ok(())
     }
 

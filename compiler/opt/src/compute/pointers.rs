@@ -32,6 +32,11 @@ pub fn trace(module: &mut Module, objects: &Objects, address: Type) -> Result<()
     if tracer.untraced == 0 {
         return Ok(());
     }
+    for data in objects.values() {
+        if let Storage::Constant { pointers, .. } = &data.storage {
+            tracer.escaped.extend(pointers.iter().map(|&(_, target)| target));
+        }
+    }
     let mut candidates: Vec<Object> = tracer.escaped.iter().collect();
     // An earlier kernel may have left a buffer's address in a buffer.
     candidates.extend(
