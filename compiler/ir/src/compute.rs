@@ -112,8 +112,8 @@ pub enum Action {
     Atomic(Atomic),
 }
 
-/// An access through a pointer, which is its first operand and needs no alignment. Unless all of it lies
-/// inside one object, it reads zeros, writes nothing, and is reported.
+/// An access through a pointer, which is its first operand and needs no alignment. A value that lies outside
+/// the pointer's object reads as zero, is not written, and is reported.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct MemoryOp {
     pub action: Action,

@@ -61,22 +61,36 @@ pub fn check_accesses(module: &mut Module, objects: &PrimaryMap<Object, ObjectDa
         }
         let Op::Memory(access @ MemoryOp { action, object: Some(object), .. }) = op else { return None };
         let (data, is_proven) = (&objects[object], proven.next() == Some(&true));
-        let (ty, count) = moved(action, args, types);
-        let allowed = match data.storage {
-            Storage::Constant { .. } | Storage::Values if action != Action::Read => b.bool(false),
-            _ if is_proven => b.bool(true),
-            Storage::Bound { .. } => {
-                fits(args[0], b.inst(Op::SizeOf(object), &[], &[Type::I32])[0], ty.bytes() * count)
-            }
-            _ => fits(args[0], b.i32(data.size as i32), ty.bytes() * count),
+        let size = match data.storage {
+            Storage::Constant { .. } | Storage::Values if action != Action::Read => Some(b.i32(0)),
+            _ if is_proven => None,
+            Storage::Bound { .. } => Some(b.inst(Op::SizeOf(object), &[], &[Type::I32])[0]),
+            _ => Some(b.i32(data.size as i32)),
         };
-        let made = || b.inst(op, &[&[args[0].convert(Alu::UResize, Type::I32)], &args[1..]].concat(), types);
-        let refused = || {
-            b.inst(Op::Fault(access), &[], &[]);
-            types.iter().map(|&ty| b.constant(ty, 0)).collect()
-        };
-        Some(b.if_else(b.alu(Alu::Rare, &[!allowed]), refused, made))
+        Some(checked(access, size, args, types))
     });
+}
+
+/// With no `size`, it needs no check.
+fn checked<'b>(access: MemoryOp, size: Option<Val<'b>>, args: &[Val<'b>], types: &[Type]) -> Vals<'b> {
+    let (b, (ty, count)) = (args[0].builder(), moved(access.action, args, types));
+    let made =
+        || b.inst(Op::Memory(access), &[&[args[0].convert(Alu::UResize, Type::I32)], &args[1..]].concat(), types);
+    let Some(room) = size else { return made() };
+    let refused = || {
+        if count == 1 {
+            b.inst(Op::Fault(access), &[], &[]);
+            return types.iter().map(|&ty| b.constant(ty, 0)).collect();
+        }
+        // Programs let their last vector hang over the end, and need the part of it that does not.
+        let part = |index: u32| {
+            let value = args.get(1 + index as usize).copied();
+            let args: Vals<'b> = [args[0] + index * ty.bytes()].into_iter().chain(value).collect();
+            checked(access, size, &args, &types[..types.len().min(1)])
+        };
+        (0..count).flat_map(part).collect()
+    };
+    b.if_else(b.alu(Alu::Rare, &[!fits(args[0], room, ty.bytes() * count)]), refused, made)
 }
 
 /// Whether `bytes` from `offset` lie inside `size`.

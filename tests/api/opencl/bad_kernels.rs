@@ -55,6 +55,17 @@ fn an_access_out_of_bounds_is_contained_and_reported_once() {
 }
 
 #[test]
+fn a_vector_that_hangs_over_the_end_keeps_the_part_that_does_not() {
+    let rig = Rig::open();
+    let source = "kernel void k(global int *in, global int *out) {
+        vstore4(vload4(get_global_id(0), in) + 100, get_global_id(0), out);
+    }";
+    let (input, out) = (rig.buffer(&[1, 2, 3, 4, 5, 6]), rig.buffer(&[0; 7]));
+    rig.launch(rig.kernel(source, &[input, out]), &[2], &[]).unwrap();
+    assert_eq!(rig.read::<i32>(out), [101, 102, 103, 104, 105, 106, 100]);
+}
+
+#[test]
 fn wild_pointers_and_division_by_zero_do_not_trap() {
     let rig = Rig::open();
     let source = "kernel void k(global int *x, global int *none) {
