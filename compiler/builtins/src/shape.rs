@@ -45,7 +45,7 @@ impl Scalar {
         matches!(self, Self::UChar | Self::UShort | Self::UInt | Self::ULong)
     }
 
-    pub(crate) fn is_float(self) -> bool {
+    pub fn is_float(self) -> bool {
         self.ty().is_float()
     }
 
@@ -62,7 +62,7 @@ impl Scalar {
     }
 
     /// The least and the greatest value of an integer type.
-    pub(crate) fn range(self) -> (i128, i128) {
+    pub fn range(self) -> (i128, i128) {
         let count = 1 << self.bits();
         if self.is_unsigned() { (0, count - 1) } else { (-count / 2, count / 2 - 1) }
     }

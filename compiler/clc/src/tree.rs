@@ -60,7 +60,7 @@ pub struct Expr {
     pub ty: Type,
     pub span: Span,
     pub is_lvalue: bool,
-    /// It reads and writes nothing.
+    /// It writes nothing, and reads only constants.
     pub is_constant: bool,
     pub precision: Precision,
     /// How deep lowering recurses, which it does not for [`Node::first`].
@@ -141,6 +141,10 @@ pub enum Intrinsic {
     Atomic(Atomic),
     /// Takes two pointers, a count of elements, and the stride of each pointer in elements.
     GroupCopy,
+    /// Takes a pointer, which it gives back, then another pointer or a byte, and a count of bytes.
+    Fill {
+        copies: bool,
+    },
     /// Takes the IR's operands. A query gives a vector of eight.
     Image(ImageOp),
     /// One of [`Tree::prints`].

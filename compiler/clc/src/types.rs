@@ -78,17 +78,9 @@ impl Type {
     }
 }
 
-pub fn is_float(scalar: Scalar) -> bool {
-    scalar >= Scalar::Half
-}
-
-pub fn bytes(scalar: Scalar) -> u32 {
-    scalar.ty().bits() / 8
-}
-
 /// The integer of the same size.
 pub fn with_sign(scalar: Scalar, signed: bool) -> Scalar {
-    Scalar::ALL[2 * bytes(scalar).ilog2() as usize + usize::from(!signed)]
+    Scalar::ALL[2 * scalar.ty().bytes().ilog2() as usize + usize::from(!signed)]
 }
 
 impl Kind {
@@ -121,7 +113,7 @@ impl Kind {
     }
 
     pub fn is_integer(self) -> bool {
-        self.shape().is_some_and(|shape| shape.width == 1 && !is_float(shape.scalar))
+        self.shape().is_some_and(|shape| shape.width == 1 && !shape.scalar.is_float())
     }
 
     pub fn is_pointer(self) -> bool {
@@ -238,7 +230,7 @@ impl Types {
                 Layout { size: element.size * length?, ..element }
             }
             kind => {
-                let size = bytes(self.component(kind)) * u32::from(kind.width()).next_power_of_two();
+                let size = self.component(kind).ty().bytes() * u32::from(kind.width()).next_power_of_two();
                 Layout { size, align: size }
             }
         };

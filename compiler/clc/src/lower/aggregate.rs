@@ -22,7 +22,7 @@ struct Leaf {
 
 /// The widest word, up to four bytes, that divides `size`.
 fn word(size: u32) -> Type {
-    [Type::I8, Type::I16, Type::I32][size.trailing_zeros().min(2) as usize]
+    Type::int(1 << size.trailing_zeros().min(2))
 }
 
 fn leaves(types: &Types, kind: Kind, offset: u32, found: &mut Vec<Leaf>) {
@@ -40,9 +40,9 @@ fn leaves(types: &Types, kind: Kind, offset: u32, found: &mut Vec<Leaf>) {
                 leaves(types, member.ty.kind, offset, found);
             });
             // One member's padding may be another's value.
-            if found[start..].iter().map(|leaf| leaf.count * leaf.ty.bits() / 8).sum::<u32>() != size {
+            if found[start..].iter().map(|leaf| leaf.count * leaf.ty.bytes()).sum::<u32>() != size {
                 found.truncate(start);
-                let (ty, step) = (word(size), word(size).bits() as usize / 8);
+                let (ty, step) = (word(size), word(size).bytes() as usize);
                 found.extend((offset..offset + size).step_by(step).map(|offset| Leaf { offset, ty, count: 1 }));
             }
         }
@@ -81,7 +81,7 @@ impl<'b> Lowerer<'_, 'b> {
         let size = self.tree.types.size_of(kind);
         if size > SMALL_BYTES {
             let ty = word(size);
-            return self.repeat(self.size(0), self.size(size), self.size(ty.bits() / 8), |offset| {
+            return self.repeat(self.size(0), self.size(size), self.size(ty.bytes()), |offset| {
                 mover(&|start| start + offset, ty, 1);
             });
         }

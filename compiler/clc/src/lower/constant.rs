@@ -1,15 +1,20 @@
 //! Constant expressions. They are lowered like any others, and the builder folds them.
 
+use cranelift_entity::EntityRef;
 use smallvec::SmallVec;
-use tepui_ir::{Alu, Builder, Function, Object, Op, Value};
+use tepui_ir::{Alu, Builder, Function, Object, Op, Type, Val, Vals, Value};
 
 use super::{Lowerer, Tables};
 use crate::link::Exports;
+use crate::print::little_endian;
 use crate::tree::{Data, ExprId, Home, Initializer, Node, Tree, VariableId};
-use crate::types::{Kind, bytes};
+use crate::types::Kind;
 
 fn with_lowerer<T>(tree: &Tree, run: impl FnOnce(&mut Lowerer) -> T) -> T {
-    run(&mut Lowerer::new(&Builder::new(), &Exports::none(&[tree]), 0, &mut Tables::default()))
+    run(&mut Lowerer {
+        only_folds: true,
+        ..Lowerer::new(&Builder::new(), &Exports::none(&[tree]), 0, &mut Tables::default())
+    })
 }
 
 /// The bits of each component of a value, if it is a constant that holds no address.
@@ -47,7 +52,21 @@ fn whole(tree: &Tree, mut id: ExprId) -> Option<&Data> {
     if let Home::Constant(data) = &tree.variables[variable].home { data.as_ref() } else { None }
 }
 
-impl Lowerer<'_, '_> {
+impl<'b> Lowerer<'_, 'b> {
+    /// Only constants are given objects here, so the two lists are in step.
+    fn variable_in(&self, object: Object) -> Option<VariableId> {
+        self.unfinished.get(object.index()).map(|&(_, (_, variable))| variable)
+    }
+
+    /// Numbers at a known place in a constant.
+    pub(super) fn load_constant(&self, address: Val<'b>, ty: Type, count: usize) -> Option<Vals<'b>> {
+        let (offset, object) = relocation(&self.b.raw().function, address.value)?;
+        let Home::Constant(Some(data)) = &self.tree.variables[self.variable_in(object?)?].home else { return None };
+        let bytes = data.bytes.get(offset as usize..)?.get(..count * ty.bytes() as usize)?;
+        let number = |bytes| self.b.constant(ty, little_endian(bytes));
+        data.pointers.is_empty().then(|| bytes.chunks(ty.bytes() as usize).map(number).collect())
+    }
+
     fn store_constant(
         &mut self,
         id: ExprId,
@@ -62,7 +81,7 @@ impl Lowerer<'_, '_> {
             pointers.extend(data.pointers.iter().filter(|each| each.0 < size).map(|&(at, to)| (offset + at, to)));
             return Some(());
         }
-        let size = bytes(self.tree.types.component(kind)) as usize;
+        let size = self.tree.types.component(kind).ty().bytes() as usize;
         let mut store =
             |lane: usize, bits: u64| image[lane * size..][..size].copy_from_slice(&bits.to_le_bytes()[..size]);
         if let Node::Constant(bits) = self.tree.exprs[id].node {
@@ -73,9 +92,7 @@ impl Lowerer<'_, '_> {
             let (bits, object) = relocation(&self.b.raw().function, value.value)?;
             store(lane, bits);
             if let Some(object) = object {
-                // Only constants have been given objects, and so in the same order.
-                let &(_, (_, variable)) = self.unfinished.get(cranelift_entity::EntityRef::index(object))?;
-                pointers.push((offset + (lane * size) as u32, variable));
+                pointers.push((offset + (lane * size) as u32, self.variable_in(object)?));
             }
         }
         Some(())

@@ -42,6 +42,14 @@ impl<'b> Lowerer<'_, 'b> {
                 self.group_copy(args, element.expect("it is a pointer").kind, site);
                 Vals::new()
             }
+            Intrinsic::Fill { copies } => {
+                let site = self.site(expr.span);
+                self.repeat(self.size(0), args[2], self.size(1), |index| {
+                    let byte = if copies { self.load(args[1] + index, site, Type::I8, 1)[0] } else { args[1] };
+                    self.store(args[0] + index, site, &[byte]);
+                });
+                args[..1].into()
+            }
             Intrinsic::Image(ImageOp::Query) => {
                 b.inst(Op::Image(ImageOp::Query), args, &[Type::I32; 5]).into_iter().chain([b.i32(0); 3]).collect()
             }

@@ -51,6 +51,8 @@ struct Lowerer<'a, 'b> {
     unit: usize,
     tree: &'a Tree,
     address: Type,
+    /// It is evaluating a constant expression, and makes no kernel.
+    only_folds: bool,
     objects: PrimaryMap<Object, ObjectData>,
     homes: FxHashMap<InUnit<VariableId>, Object>,
     /// Constants whose pointers are still to be filled in.
@@ -82,6 +84,7 @@ impl<'a, 'b> Lowerer<'a, 'b> {
             unit,
             tree,
             address: tree.types.size.ty(),
+            only_folds: false,
             objects: PrimaryMap::new(),
             homes: FxHashMap::default(),
             unfinished: Vec::new(),

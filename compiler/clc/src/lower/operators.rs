@@ -5,7 +5,7 @@ use tepui_ir::{Alu, Type, Val, Vals};
 use tepui_syntax::Punct;
 
 use super::Lowerer;
-use crate::types::{Kind, is_float, with_sign};
+use crate::types::{Kind, with_sign};
 
 /// `>` and `>=` are `<` and `<=`, with their operands exchanged.
 fn operation(op: Punct, scalar: Scalar) -> Alu {
@@ -27,14 +27,14 @@ fn operation(op: Punct, scalar: Scalar) -> Alu {
         _ => unreachable!("`{}` is not a binary operator", op.text()),
     };
     match scalar {
-        _ if is_float(scalar) => float,
+        _ if scalar.is_float() => float,
         _ if scalar.is_unsigned() => unsigned,
         _ => signed,
     }
 }
 
 fn integer(bits: u32) -> Type {
-    [Type::I8, Type::I16, Type::I32, Type::I64][(bits / 8).ilog2() as usize]
+    Type::int(bits / 8)
 }
 
 impl<'b> Lowerer<'_, 'b> {

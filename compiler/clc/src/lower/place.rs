@@ -6,7 +6,7 @@ use tepui_syntax::Span;
 
 use super::{Lowerer, registers};
 use crate::tree::{Home, VariableId};
-use crate::types::{Kind, bytes};
+use crate::types::Kind;
 
 type Lanes = SmallVec<[u8; 16]>;
 
@@ -52,6 +52,9 @@ impl<'b> Lowerer<'_, 'b> {
     }
 
     pub(super) fn load(&self, address: Val<'b>, site: u32, ty: Type, count: usize) -> Vals<'b> {
+        if let Some(values) = self.only_folds.then(|| self.load_constant(address, ty, count)).flatten() {
+            return values;
+        }
         let op = Op::Memory(MemoryOp { action: Action::Read, object: None, site });
         self.b.inst(op, &[address], &[ty; 16][..count])
     }
@@ -112,7 +115,7 @@ impl<'b> Lowerer<'_, 'b> {
             Operand::Scattered(address, site, lanes) => {
                 let used = || lanes.iter().copied().filter(|&lane| lane != u8::MAX);
                 let (first, last) = (used().min().unwrap_or(0), used().max().unwrap_or(0));
-                let start = self.displace(address, u32::from(first) * bytes(scalar));
+                let start = self.displace(address, u32::from(first) * scalar.ty().bytes());
                 let values = self.load(start, site, scalar.ty(), usize::from(last - first) + 1);
                 lanes.iter().map(|&lane| values[usize::from(lane.min(last) - first)]).collect()
             }
@@ -137,7 +140,8 @@ impl<'b> Lowerer<'_, 'b> {
             &Operand::Memory(address, site) => self.store(address, site, values),
             Operand::Scattered(address, site, lanes) => {
                 for (at, run) in Self::runs(lanes).filter(|(_, run)| run[0] != u8::MAX) {
-                    let start = self.displace(*address, u32::from(run[0]) * bytes(self.tree.types.component(kind)));
+                    let start =
+                        self.displace(*address, u32::from(run[0]) * self.tree.types.component(kind).ty().bytes());
                     self.store(start, *site, &values[at..][..run.len()]);
                 }
             }

@@ -16,7 +16,7 @@ enum Item<'b> {
 impl<'b> Item<'b> {
     fn size(&self) -> Val<'b> {
         match self {
-            Self::Numbers(values) => values[0].builder().i32((values.len() as u32 * values[0].ty().bits() / 8) as i32),
+            Self::Numbers(values) => values[0].builder().i32((values.len() as u32 * values[0].ty().bytes()) as i32),
             Self::Text(_, length) => *length + 1,
         }
     }

@@ -20,7 +20,8 @@ impl Parser<'_> {
     fn push_typed(&mut self, node: Node, ty: Type, span: Span) -> Result<ExprId> {
         let (mut is_constant, list) = match node {
             Node::Variable(id) => (matches!(self.tree.variables[id].home, Home::Constant(_)), None),
-            Node::Load(_) | Node::Assign(..) | Node::After(..) | Node::Hold(..) | Node::Held(_) => (false, None),
+            Node::Load(place) => (self.tree.exprs[place].is_constant && self.root(place).is_some(), None),
+            Node::Assign(..) | Node::After(..) | Node::Hold(..) | Node::Held(_) => (false, None),
             Node::Call(_, list) | Node::Intrinsic(_, list) => (false, Some(list)),
             Node::Builtin(index, list) => (self.tree.builtins[index as usize].1.output.is_none(), Some(list)),
             Node::Vector(list) => (true, Some(list)),

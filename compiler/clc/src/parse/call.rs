@@ -92,7 +92,14 @@ impl Parser<'_> {
     pub(super) fn builtin(&mut self, name: &str, builtin: Builtin, args: &[ExprId], span: Span) -> Result<ExprId> {
         let inputs = &args[..args.len().saturating_sub(builtin.has_output().into())];
         let shapes: Option<SmallVec<[Shape; 4]>> = inputs.iter().map(|&arg| self.tree.kind(arg).shape()).collect();
-        let Some(shapes) = shapes else { return Err(self.no_overload(name, args, span)) };
+        let Some(mut shapes) = shapes else { return Err(self.no_overload(name, args, span)) };
+        // A scalar takes the type of a pointer to a float, which chooses the overload.
+        let output = args.get(inputs.len()).and_then(|&arg| self.tree.types.pointee(self.tree.kind(arg))?.kind.shape());
+        if let (Some(output), [input @ Shape { width: 1, .. }]) =
+            (output.filter(|to| to.scalar.is_float()), &mut shapes[..])
+        {
+            *input = output;
+        }
         let overload =
             builtin.resolve(&shapes).map_err(|reason| Diagnostic::error(span, format_args!("`{name}`: {reason}")))?;
         let mut converted = SmallVec::<[ExprId; 4]>::new();

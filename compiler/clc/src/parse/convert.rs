@@ -6,7 +6,7 @@ use tepui_syntax::{Diagnostic, Result, Span, bail};
 use super::Parser;
 use crate::AddressSpace;
 use crate::tree::{Expr, ExprId, Node};
-use crate::types::{Flags, Kind, Type, is_float};
+use crate::types::{Flags, Kind, Type};
 
 /// How well a value suits a type, from best to worst.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -147,7 +147,7 @@ impl Parser<'_> {
             return Err(self.mismatch(id, to));
         }
         // `true` fills every bit of a vector of integers.
-        if from == Kind::Bool && to.shape().is_some_and(|shape| shape.width > 1 && !is_float(shape.scalar)) {
+        if from == Kind::Bool && to.shape().is_some_and(|shape| shape.width > 1 && !shape.scalar.is_float()) {
             let one = self.convert(id, Kind::INT)?;
             id = self.push(Node::Negate(one), Kind::INT, span)?;
         }
@@ -190,8 +190,8 @@ impl Parser<'_> {
     pub(super) fn common_shape(&self, left: ExprId, right: ExprId) -> Option<Shape> {
         let (a, b) = (self.tree.kind(left).shape()?, self.tree.kind(right).shape()?);
         let spreads = |id: ExprId, scalar: Scalar, vector: Shape| {
-            let fits = scalar <= vector.scalar || !is_float(scalar) && scalar.ty() == vector.scalar.ty();
-            let forgiven = self.tree.exprs[id].is_constant && is_float(scalar) == is_float(vector.scalar);
+            let fits = scalar <= vector.scalar || !scalar.is_float() && scalar.ty() == vector.scalar.ty();
+            let forgiven = self.tree.exprs[id].is_constant && scalar.is_float() == vector.scalar.is_float();
             (fits || forgiven || self.tree.kind(id) == Kind::Bool).then_some(vector)
         };
         match (a.width, b.width) {

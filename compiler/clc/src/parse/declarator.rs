@@ -7,7 +7,7 @@ use super::attribute::{Attributes, VectorSize};
 use super::scope::Meaning;
 use crate::AddressSpace;
 use crate::keywords::{Keyword, Specifier, Storage};
-use crate::types::{Flags, Kind, Layout, Type, bytes};
+use crate::types::{Flags, Kind, Layout, Type};
 
 pub struct Declarator {
     pub name: Option<Symbol>,
@@ -179,7 +179,7 @@ fn vector_of(element: Kind, size: VectorSize, span: Span) -> Result<Kind> {
     };
     let width = match size {
         VectorSize::Components(count) => count,
-        VectorSize::Bytes(size) => size / u64::from(bytes(shape.scalar)),
+        VectorSize::Bytes(size) => size / u64::from(shape.scalar.ty().bytes()),
     };
     if !matches!(width, 1..=4 | 8 | 16) {
         bail!(span, "a vector has 2, 3, 4, 8 or 16 components");

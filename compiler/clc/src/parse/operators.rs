@@ -6,7 +6,7 @@ use tepui_syntax::{Diagnostic, Punct, Result, Span, bail};
 use super::Parser;
 use super::convert::promoted;
 use crate::tree::{Expr, ExprId, Node};
-use crate::types::{Flags, Kind, is_float, with_sign};
+use crate::types::{Flags, Kind, with_sign};
 
 fn mask_of(shape: Shape) -> Kind {
     Kind::vector(with_sign(shape.scalar, true), shape.width)
@@ -30,7 +30,7 @@ impl Parser<'_> {
             let result = self.push(Node::Not(truth), Kind::Bool, span)?;
             return self.convert(result, Kind::INT);
         }
-        let Some(shape) = kind.shape().filter(|shape| op != Punct::Tilde || !is_float(shape.scalar)) else {
+        let Some(shape) = kind.shape().filter(|shape| op != Punct::Tilde || !shape.scalar.is_float()) else {
             bail!(span, "`{}` cannot take {}", op.text(), self.describe(kind));
         };
         let kind = Kind::Number(promoted_shape(shape));
@@ -67,12 +67,12 @@ impl Parser<'_> {
         let is_shift = matches!(op, Punct::Shl | Punct::Shr);
         let shape = match (a.shape(), b.shape()) {
             (Some(a), Some(b)) if is_shift => {
-                (!is_float(b.scalar) && (b.width == 1 || b.width == a.width)).then_some(promoted_shape(a))
+                (!b.scalar.is_float() && (b.width == 1 || b.width == a.width)).then_some(promoted_shape(a))
             }
             _ => self.common_shape(left, right),
         };
         let needs_integers = is_shift || matches!(op, Punct::Percent | Punct::And | Punct::Or | Punct::Xor);
-        let Some(shape) = shape.filter(|shape| op != Punct::XorXor && !(needs_integers && is_float(shape.scalar)))
+        let Some(shape) = shape.filter(|shape| op != Punct::XorXor && !(needs_integers && shape.scalar.is_float()))
         else {
             return Err(self.wrong_operands(op.text(), left, right));
         };
@@ -164,7 +164,7 @@ impl Parser<'_> {
                 let narrow = self.tree.types.component(a).max(self.tree.types.component(b));
                 let scalar = if shape.width == 1 && narrow.ty() == mask.scalar.ty() { narrow } else { shape.scalar };
                 let sizes_agree = scalar.ty().bits() == mask.scalar.ty().bits();
-                if is_float(mask.scalar) || !sizes_agree || shape.width > 1 && shape.width != mask.width {
+                if mask.scalar.is_float() || !sizes_agree || shape.width > 1 && shape.width != mask.width {
                     let mask = self.describe(Kind::Number(mask));
                     bail!(span, "{mask} cannot choose among {}", self.describe(Kind::Number(shape)));
                 }

@@ -187,9 +187,6 @@ impl Parser<'_> {
 
 /// The first of `choices` that holds both values, or else `ulong`.
 pub(super) fn smallest(choices: &[Scalar], least: i128, most: i128) -> Scalar {
-    let holds = |scalar: &Scalar| {
-        let lowest = if scalar.is_unsigned() { 0 } else { -1 << (scalar.ty().bits() - 1) };
-        least >= lowest && most <= lowest + i128::from(scalar.ty().mask())
-    };
+    let holds = |scalar: &Scalar| least >= scalar.range().0 && most <= scalar.range().1;
     choices.iter().copied().find(holds).unwrap_or(Scalar::ULong)
 }

@@ -7,7 +7,7 @@ use super::Parser;
 use super::attribute::Attributes;
 use super::scope::Meaning;
 use crate::keywords::{Keyword, Specifier, Storage};
-use crate::types::{Flags, Kind, Type, is_float, with_sign};
+use crate::types::{Flags, Kind, Type, with_sign};
 use crate::{AddressSpace, ImageAccess};
 
 pub struct Specifiers {
@@ -43,7 +43,7 @@ impl Parts {
         match specifier {
             Specifier::Void => self.whole.replace(Kind::Void.into()).is_none() && fresh,
             Specifier::Bool => self.whole.replace(Kind::Bool.into()).is_none() && fresh,
-            Specifier::Scalar(scalar) if is_float(scalar) => {
+            Specifier::Scalar(scalar) if scalar.is_float() => {
                 self.whole.replace(Kind::scalar(scalar).into()).is_none() && fresh
             }
             Specifier::Flag(flag) => {
@@ -162,6 +162,9 @@ impl Parser<'_> {
             (Kind::Image(_, access), Some(written)) => *access = written,
             (_, Some(_)) => bail!(span, "only an image can have an access qualifier"),
             _ => {}
+        }
+        if parts.flags.contains(Flags::RESTRICT) && !ty.kind.is_pointer() {
+            bail!(span, "only a pointer can be `restrict`");
         }
         if ty.space.zip(parts.space).is_some_and(|(old, new)| old != new) {
             bail!(span, "this type has two address spaces");

@@ -33,6 +33,12 @@ impl Parser<'_> {
             if this.is(Punct::LeftBrace) {
                 return this.braces();
             }
+            if this.starts_type(0)
+                && this.keyword() != Some(Keyword::Specifier(Specifier::Attribute))
+                && !this.ahead(1).is(Punct::Colon)
+            {
+                return Err(this.expected("a statement"));
+            }
             let mut sequence = this.begin_sequence();
             this.statement(&mut sequence)?;
             Ok(this.end_sequence(sequence))

@@ -7,8 +7,6 @@ mod number;
 
 use tepui_builtins::Shape;
 
-use crate::types::bytes;
-
 /// The size of the buffer's count of bytes, and of a record's number.
 pub const WORD: u32 = 4;
 /// Of a field's width or precision.
@@ -105,7 +103,7 @@ impl<'a> Field<'a> {
                 self.pad("", &text[..self.precision.unwrap_or(text.len()).min(text.len())], false, out)
             }
             Value::Number(shape, data) => {
-                for (index, component) in data.chunks(bytes(shape.scalar) as usize).enumerate() {
+                for (index, component) in data.chunks(shape.scalar.ty().bytes() as usize).enumerate() {
                     out.extend((index > 0).then_some(b','));
                     number::write(self, shape, little_endian(component), out);
                 }
@@ -114,7 +112,7 @@ impl<'a> Field<'a> {
     }
 }
 
-fn little_endian(bytes: &[u8]) -> u64 {
+pub fn little_endian(bytes: &[u8]) -> u64 {
     bytes.iter().rev().fold(0, |sum, &byte| sum << 8 | u64::from(byte))
 }
 
@@ -162,9 +160,10 @@ fn record<'a>(calls: &'a [Call], records: &mut &'a [u8]) -> Option<Vec<Value<'a>
     let value = |argument: &'a Argument| {
         Some(match argument {
             Argument::Literal(text) => Value::Text(text),
-            &Argument::Number(shape) => {
-                Value::Number(shape, records.split_off(..bytes(shape.scalar) as usize * usize::from(shape.width))?)
-            }
+            &Argument::Number(shape) => Value::Number(
+                shape,
+                records.split_off(..shape.scalar.ty().bytes() as usize * usize::from(shape.width))?,
+            ),
             Argument::Text => {
                 let length = records.iter().position(|&byte| byte == 0)?;
                 Value::Text(&records.split_off(..=length)?[..length])

@@ -3,13 +3,12 @@
 use tepui_builtins::Shape;
 
 use super::Field;
-use crate::types::is_float;
 
 /// One component. A conversion that does not suit its type converts its value.
 pub(super) fn write(field: &Field, shape: Shape, bits: u64, out: &mut Vec<u8>) {
     let ty = shape.scalar.ty();
     let (whole, real) = match shape.scalar {
-        scalar if is_float(scalar) => (ty.float(bits) as i64, ty.float(bits)),
+        scalar if scalar.is_float() => (ty.float(bits) as i64, ty.float(bits)),
         scalar if scalar.is_unsigned() => (bits as i64, bits as f64),
         _ => (ty.signed(bits), ty.signed(bits) as f64),
     };

@@ -38,6 +38,8 @@ const WRONG_STATEMENTS: &[&str] = &[
     "*c = 1;",
     "const int k = 1; k++;",
     "n + 1 = 2;",
+    "if (n) int a;",
+    "restrict int a;",
     "int a[n];",
     "int a[2] = {[2] = 1};",
     "static int s;",

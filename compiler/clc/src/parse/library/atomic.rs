@@ -7,7 +7,7 @@ use tepui_syntax::{Punct, Result};
 use super::{Call, Parser};
 use crate::AddressSpace;
 use crate::tree::{ExprId, Intrinsic, Node};
-use crate::types::{Kind, bytes, is_float, with_sign};
+use crate::types::{Kind, with_sign};
 
 #[derive(Clone, Copy)]
 enum Action {
@@ -68,7 +68,7 @@ impl Parser<'_> {
             matches!(action, Action::Apply(Atomic::Exchange) | Action::ApplyTo(Atomic::Or, _) | Action::ComparePointer);
         let scalar = match to.map(|to| to.kind) {
             Some(Kind::Number(Shape { scalar, width: 1 }))
-                if bytes(scalar) >= 4 && (only_moves || !is_float(scalar)) =>
+                if scalar.ty().bytes() >= 4 && (only_moves || !scalar.is_float()) =>
             {
                 scalar
             }

@@ -4,7 +4,7 @@ use tepui_builtins::{Builtin, Scalar};
 use tepui_syntax::{Punct, Result, Span, bail};
 
 use super::{Call, Parser};
-use crate::tree::{ExprId, Node};
+use crate::tree::{ExprId, Intrinsic, Node};
 use crate::types::{Kind, Type};
 
 const PREFIX: &str = "__builtin_";
@@ -12,6 +12,9 @@ const SPECIAL: &[&str] = &[
     "assume",
     "assume_aligned",
     "astype",
+    "bswap16",
+    "bswap32",
+    "bswap64",
     "constant_p",
     "convertvector",
     "expect",
@@ -19,6 +22,8 @@ const SPECIAL: &[&str] = &[
     "huge_valf",
     "inf",
     "inff",
+    "memcpy",
+    "memset",
     "nan",
     "nanf",
     "offsetof",
@@ -81,6 +86,23 @@ impl Parser<'_> {
         self.convert(address, self.size_kind())
     }
 
+    fn reverse_bytes(&mut self, value: ExprId, scalar: Scalar, span: Span) -> Result<ExprId> {
+        let (kind, count) = (Kind::scalar(scalar), scalar.ty().bytes());
+        let (value, vector) = (self.assignable(value, kind)?, Kind::vector(Scalar::UChar, count as u8));
+        let bytes = self.reinterpret(value, vector, span)?;
+        let reversed = self.push(Node::Swizzle(bytes, 0x0123_4567 >> (4 * (8 - count))), vector, span)?;
+        self.reinterpret(reversed, kind, span)
+    }
+
+    fn fill_bytes(&mut self, call: Call, copies: bool, [to, from, count]: [ExprId; 3]) -> Result<ExprId> {
+        if !self.tree.kind(to).is_pointer() || copies != self.tree.kind(from).is_pointer() {
+            return Err(self.misuse(call));
+        }
+        let from = if copies { from } else { self.assignable(from, Kind::scalar(Scalar::UChar))? };
+        let count = self.assignable(count, self.size_kind())?;
+        self.intrinsic(Intrinsic::Fill { copies }, &[to, from, count], self.tree.kind(to), call.span)
+    }
+
     pub(super) fn extension_call(&mut self, call: Call) -> Result<Option<ExprId>> {
         let (Some(name), span) = (call.name.strip_prefix(PREFIX), call.span) else { return Ok(None) };
         let mut float = |value: f64| {
@@ -93,6 +115,10 @@ impl Parser<'_> {
             ("expect" | "assume_aligned", [value, ignored @ ..]) => self.ignoring(ignored, *value)?,
             ("unreachable" | "trap", []) | ("assume", [_]) => self.push(Node::Constant(0), Kind::Void, span)?,
             ("prefetch", [pointer, ..]) => self.convert(*pointer, Kind::Void)?,
+            ("bswap16", [value]) => self.reverse_bytes(*value, Scalar::UShort, span)?,
+            ("bswap32", [value]) => self.reverse_bytes(*value, Scalar::UInt, span)?,
+            ("bswap64", [value]) => self.reverse_bytes(*value, Scalar::ULong, span)?,
+            ("memcpy" | "memset", &[to, from, count]) => self.fill_bytes(call, name == "memcpy", [to, from, count])?,
             ("constant_p", [value]) => self.integer(self.tree.exprs[*value].is_constant.into(), span)?,
             _ if SPECIAL.contains(&name) => bail!(span, "`{}` has the wrong number of arguments", call.name),
             _ => match counterpart(name) {

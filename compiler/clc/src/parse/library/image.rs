@@ -6,7 +6,7 @@ use tepui_syntax::{Result, bail};
 
 use super::{Call, Parser};
 use crate::tree::{ExprId, Intrinsic, Node};
-use crate::types::{Kind, is_float};
+use crate::types::Kind;
 use crate::{ImageAccess, ImageKind};
 
 /// Which of a coordinate's components gives x, y, and z or the layer, and how many it has.
@@ -26,7 +26,7 @@ fn color(suffix: &str) -> Option<Scalar> {
 
 /// The IR's colours have 32 bits.
 fn wide_color(scalar: Scalar) -> Kind {
-    Kind::vector(if is_float(scalar) { Scalar::Float } else { scalar }, 4)
+    Kind::vector(if scalar.is_float() { Scalar::Float } else { scalar }, 4)
 }
 
 impl Parser<'_> {
@@ -56,7 +56,7 @@ impl Parser<'_> {
     /// As a vector of three.
     fn coordinates(&mut self, given: ExprId, kind: ImageKind, may_be_float: bool) -> Result<ExprId> {
         let ((axes, width), span) = (axes(kind), self.span(given));
-        let is_real = may_be_float && self.tree.kind(given).shape().is_some_and(|shape| is_float(shape.scalar));
+        let is_real = may_be_float && self.tree.kind(given).shape().is_some_and(|shape| shape.scalar.is_float());
         let scalar = if is_real { Scalar::Float } else { Scalar::Int };
         let given = self.assignable(given, Kind::vector(scalar, width))?;
         let (held, mut parts) = (self.held(given, 0)?, Vec::new());

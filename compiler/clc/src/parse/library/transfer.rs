@@ -7,7 +7,7 @@ use super::{Call, Parser};
 use crate::AddressSpace::{Constant, Global, Local};
 use crate::keywords::width;
 use crate::tree::{ExprId, Intrinsic, Node};
-use crate::types::{Kind, bytes};
+use crate::types::Kind;
 
 /// What follows `vload` or `vstore` in a name.
 struct Form {
@@ -89,7 +89,7 @@ impl Parser<'_> {
         }
         let room = if form.is_aligned { form.width.next_power_of_two() } else { form.width };
         let index = self.assignable(index, self.size_kind())?;
-        let address = self.offset(pointer, index, (u32::from(room) * bytes(scalar)) as i32, call.span)?;
+        let address = self.offset(pointer, index, (u32::from(room) * scalar.ty().bytes()) as i32, call.span)?;
         self.lvalue(Node::Deref(address), Kind::vector(scalar, form.width).into(), call.span)
     }
 

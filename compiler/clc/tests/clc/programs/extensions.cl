@@ -1,6 +1,7 @@
 #define LARGER(a, b) ({ __typeof__(a) x_ = (a), y_ = (b); x_ > y_ ? x_ : y_; })
 #define OVERLOAD __attribute__((overloadable))
 typedef float pair __attribute__((ext_vector_type(2)));
+constant int primes[] = {2, 3, 5}, derived[] = {0, primes[1] + primes[2]};
 struct record { char tag; struct { int list[4]; } inner; };
 
 static inline int twice(int x) { return 2 * x; }
@@ -24,6 +25,10 @@ TEST(gnu) {
     }
     CHECK(__builtin_expect(n, 0) == 5 && __builtin_offsetof(struct record, inner.list[2]) == 12);
     CHECK(__builtin_isnan(HIDE(NAN)) && __builtin_popcount(n) == 2 && __builtin_fabsf(-2.0f) == 2);
+    CHECK(__builtin_bswap32(HIDE(0x01020304)) == 0x04030201 && __builtin_bswap16(0x102) == 0x201);
+    __builtin_memset(ranged, 1, 5);
+    __builtin_memcpy(&n, ranged + 1, sizeof n);
+    CHECK(ranged[0] == 0x01010101 && n == 1 && derived[1] == 8);
     inner(out);
 }
 

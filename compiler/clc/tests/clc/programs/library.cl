@@ -17,6 +17,8 @@ TEST(transfers) {
     SAME(bits.s0123, (ushort4)(0x3c01, 0x7bff, 0xbfff, 0));
     SAME(vloada_half3(1, halves), (float3)(-1 - 0x1p-10f, 2, 3));
     int exponent;
+    float whole;
+    CHECK(modf(HIDE(2.5), &whole) == 0.5f && whole == 2);
     CHECK(vload_half(HIDE(5), halves) == 2 && frexp(HIDE(8.0f), &exponent) == 0.5f && exponent == 4);
 }
 
