@@ -87,6 +87,7 @@ impl Punct {
     }
 
     /// How tightly it binds as a binary operator; higher is tighter.
+    #[inline]
     pub fn precedence(self) -> Option<u8> {
         Some(match self {
             Self::Star | Self::Slash | Self::Percent => 11,
@@ -135,6 +136,7 @@ impl Token {
         Self { kind, span, after_space: false, frozen: false }
     }
 
+    #[inline]
     pub fn is(&self, punct: Punct) -> bool {
         self.kind == TokenKind::Punct(punct)
     }
@@ -169,6 +171,7 @@ impl<'a> Symbols<'a> {
         })
     }
 
+    #[inline]
     pub fn text(&self, symbol: Symbol) -> &str {
         &self.texts[symbol.index()]
     }
