@@ -71,7 +71,7 @@ pub struct Dispatch<'a> {
     pub offset: [u64; 3],
     pub groups: [u32; 3],
     pub group_size: [u32; 3],
-    /// The contents of [`tepui_ir::Storage::Values`].
+    /// What [`tepui_ir::Storage::Value`] refers to.
     pub values: &'a [u8],
     pub bindings: &'a [Binding],
     pub images: &'a [ImageBinding],

@@ -34,8 +34,8 @@ pub enum Storage {
     Local,
     /// Read-only. At each listed offset the driver adds an object's address to the pointer-sized integer there.
     Constant { bytes: Arc<[u8]>, pointers: Vec<(u32, Object)> },
-    /// Read-only: the bytes of the arguments that a dispatch passes by value.
-    Values,
+    /// Read-only: an argument among the bytes that a dispatch passes by value.
+    Value { offset: u32 },
     /// The buffer, or the local memory, that a dispatch binds at this index.
     Bound { index: u32, local: bool },
 }

@@ -62,7 +62,7 @@ pub fn check_accesses(module: &mut Module, objects: &PrimaryMap<Object, ObjectDa
         let Op::Memory(access @ MemoryOp { action, object: Some(object), .. }) = op else { return None };
         let (data, is_proven) = (&objects[object], proven.next() == Some(&true));
         let size = match data.storage {
-            Storage::Constant { .. } | Storage::Values if action != Action::Read => Some(b.i32(0)),
+            Storage::Constant { .. } | Storage::Value { .. } if action != Action::Read => Some(b.i32(0)),
             _ if is_proven => None,
             Storage::Bound { .. } => Some(b.inst(Op::SizeOf(object), &[], &[Type::I32])[0]),
             _ => Some(b.i32(data.size as i32)),

@@ -23,6 +23,7 @@ mod rules;
 mod simplify;
 mod sink;
 mod ssa;
+mod steps;
 mod uniformity;
 mod unroll;
 mod varyings;
@@ -39,6 +40,7 @@ pub use loop_exits::{end_idle_loops, limit_trips, lower_discard};
 pub use lower_types::{lower_types, types_are_lowered};
 pub use offsets::share_offsets;
 pub use rules::{RULES, Rule, Term};
+pub use steps::Steps;
 pub use uniformity::{Class, Uniformity};
 pub use varyings::link_stages;
 

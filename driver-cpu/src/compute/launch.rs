@@ -9,14 +9,14 @@ use tepui_ir::Storage;
 use tepui_pipe::{self as pipe, Binding, BufferRange, Dispatch, Error, Fault, Outcome, Result, float_mode};
 
 use super::abi::{ImageData, LaunchData, ObjectRecord, TaskData, fault_from};
-use super::tiling::Tiling;
+use super::tiling::{Shares, Tiling};
 use super::variants::{Variant, work_items};
 use super::{Kernel, MAX_LOCAL_MEMORY, Prepared};
 use crate::abi::Address;
 use crate::buffer::Buffer;
 use crate::device::Shared;
 use crate::memory::{ALIGNMENT, Memory};
-use crate::pool::{Scratch, Ticket};
+use crate::pool::{Pool, Scratch, Ticket};
 use crate::query::Fence;
 use crate::{lock, own};
 
@@ -64,18 +64,29 @@ pub fn launch(shared: &Arc<Shared>, dispatch: &Dispatch<'_>) -> Result<Arc<Launc
     let (kernel, variant) = pool.without_fork(|| {
         let (mut state, _mode) = (lock(&own::<Kernel>(&**dispatch.kernel).0), float_mode::Guard::new());
         let variants = state.variants()?;
-        Ok((variants.kernel.clone(), variants.select(shared.backend, dispatch)?))
+        Ok((variants.kernel.clone(), variants.select(shared.backend, pool.threads(), dispatch)?))
     })?;
     let items = work_items(dispatch);
     let worth = (items.saturating_mul(variant.picoseconds.load(Relaxed)) / 1000 / TASK_NANOSECONDS).max(1);
     let max_width = if kernel.has_loops && variant.unit[1] > 1 { LOOPING_WIDTH } else { u32::MAX };
-    let wanted = worth.min(TASKS_FOR_THREAD * pool.threads() as u64);
+    // A loop may take far longer than it last did, and other threads must then be able to join in.
+    let least = if kernel.has_loops { 4 * pool.threads() as u64 } else { 1 };
+    let wanted = worth.clamp(least, TASKS_FOR_THREAD * pool.threads() as u64);
     let tiling = Tiling::new(variant.key.extent(dispatch), variant.unit, wanted, max_width);
     let progress = Arc::new(Progress { started: u64::MAX.into(), ended: 0.into(), fault: OnceLock::new() });
     let (count, inputs) = (tiling.count(), Inputs::new(kernel, dispatch)?);
-    let run =
-        Run { shared: shared.clone(), variant, inputs, tiling, items, busy: 0.into(), progress: progress.clone() };
-    let ticket = pool.submit(count, worth == 1, move |index, scratch| run.task(index, scratch));
+    let shares = Shares::new(count, pool.threads());
+    let run = Run {
+        shared: shared.clone(),
+        variant,
+        inputs,
+        tiling,
+        shares,
+        items,
+        busy: 0.into(),
+        progress: progress.clone(),
+    };
+    let ticket = pool.submit(count, worth == 1, move |_, scratch| run.task(scratch));
     let buffers = dispatch.bindings.iter().filter_map(|binding| match binding {
         Binding::Buffer(range) => range.as_ref(),
         Binding::Local(_) => None,
@@ -107,10 +118,7 @@ impl Inputs {
         let record = |&object| {
             let size = kernel.size_of(object, dispatch);
             let address = match kernel.shader.objects[object].storage {
-                Storage::Values => {
-                    assert!(values.len() >= size as usize, "a dispatch lacks some of its kernel's values");
-                    values.as_ptr() as u64
-                }
+                Storage::Value { offset } => values[offset as usize..][..size as usize].as_ptr() as u64,
                 Storage::Bound { index, .. } if let Binding::Buffer(range) = &dispatch.bindings[index as usize] => {
                     range.as_ref().map_or(0, |range| hold(range).pointer() as u64)
                 }
@@ -152,6 +160,7 @@ struct Run {
     variant: Arc<Variant>,
     inputs: Inputs,
     tiling: Tiling,
+    shares: Shares,
     items: u64,
     /// Nanoseconds, over all threads.
     busy: AtomicU64,
@@ -159,8 +168,8 @@ struct Run {
 }
 
 impl Run {
-    fn task(&self, index: usize, scratch: &mut Scratch) {
-        let (started, [x, y, planes]) = (self.shared.timestamp(), self.tiling.tile(index));
+    fn task(&self, scratch: &mut Scratch) {
+        let (started, [x, y, planes]) = (self.shared.timestamp(), self.tiling.tile(self.shares.take(Pool::seat())));
         let locals = scratch.group.reserve(self.inputs.locals_size + self.variant.frames_size);
         let (frames, start, end) = (locals.plus(self.inputs.locals_size), [x.start, y.start], [x.end, y.end]);
         let mut task = TaskData { locals, frames, start, end, plane: 0, fault: [0; 2] };
@@ -174,7 +183,10 @@ impl Run {
         let ended = self.shared.timestamp();
         self.progress.started.fetch_min(started, Relaxed);
         self.progress.ended.fetch_max(ended, Relaxed);
-        self.busy.fetch_add(ended - started, Relaxed);
+        let before = self.busy.fetch_add(ended - started, Relaxed);
+        if (before..before + (ended - started)).contains(&(4 * TASK_NANOSECONDS)) {
+            self.shared.pool.share();
+        }
         if let Some(fault) = fault_from(task.fault) {
             _ = self.progress.fault.set(fault);
         }

@@ -5,6 +5,7 @@ pub mod abi;
 mod launch;
 mod prepare;
 mod tiling;
+mod traits;
 mod variants;
 
 use std::sync::Mutex;

@@ -1,11 +1,13 @@
 //! All that is done to a kernel before it meets a dispatch.
 
+use std::sync::{Arc, OnceLock};
+
 use cranelift_entity::{EntitySet, SecondaryMap};
 use tepui_ir::{ComputeShader, MemoryOp, Node, Object, Op, Storage, WorkItem};
 use tepui_opt::Prover;
 use tepui_pipe::{Binding, Dispatch, Error, Result};
 
-use super::MAX_PRIVATE_MEMORY;
+use super::{MAX_PRIVATE_MEMORY, traits};
 use crate::memory::Memory;
 
 /// No pointer into the process is like this, so private objects can be told from all others.
@@ -19,12 +21,16 @@ pub struct Prepared {
     /// An object's index in `shared`, or the address that a private one pretends to have.
     pub places: SecondaryMap<Object, u64>,
     /// The bytes of the constant objects.
-    pub constants: SecondaryMap<Object, Option<std::sync::Arc<Memory>>>,
+    pub constants: SecondaryMap<Object, Option<Arc<Memory>>>,
     /// Its work-items share memory or wait for each other.
     pub cooperates: bool,
     /// It asks which group a work-item is in, or where in it.
     pub knows_groups: bool,
     pub has_loops: bool,
+    /// Its work-items may wait for those of other groups.
+    pub spins: bool,
+    /// See [`traits::access_costs`]; only ranges of several dimensions ask.
+    access_costs: OnceLock<[u64; 3]>,
 }
 
 impl Prepared {
@@ -63,7 +69,12 @@ impl Prepared {
             return Err(Error::OutOfMemory);
         }
         let (prover, constants) = (Prover::new(&shader), load_constants(&shader)?);
-        Ok(Self { shader, prover, shared, places, constants, cooperates, knows_groups, has_loops })
+        let (spins, access_costs) = (traits::spins(shader.module.main()), OnceLock::new());
+        Ok(Self { shader, prover, shared, places, constants, cooperates, knows_groups, has_loops, spins, access_costs })
+    }
+
+    pub fn access_cost(&self, axis: usize, lanes: u32) -> u64 {
+        self.access_costs.get_or_init(|| traits::access_costs(&self.shader, lanes))[axis]
     }
 
     pub fn size_of(&self, object: Object, dispatch: &Dispatch<'_>) -> u32 {
@@ -78,10 +89,10 @@ impl Prepared {
     }
 }
 
-fn load_constants(shader: &ComputeShader) -> Result<SecondaryMap<Object, Option<std::sync::Arc<Memory>>>> {
+fn load_constants(shader: &ComputeShader) -> Result<SecondaryMap<Object, Option<Arc<Memory>>>> {
     let mut constants = SecondaryMap::new();
     for (object, data) in shader.objects.iter().filter(|(_, data)| matches!(data.storage, Storage::Constant { .. })) {
-        constants[object] = Some(std::sync::Arc::new(Memory::new(data.size as usize)?));
+        constants[object] = Some(Arc::new(Memory::new(data.size as usize)?));
     }
     for (object, data) in &shader.objects {
         let (Storage::Constant { bytes, pointers }, Some(memory)) = (&data.storage, &constants[object]) else {

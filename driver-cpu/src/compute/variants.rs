@@ -46,8 +46,9 @@ impl Variants {
         Self { kernel: Arc::new(kernel), compiled: Vec::new(), evidence: Evidence::new(), proofs: 0 }
     }
 
-    pub fn select(&mut self, backend: Backend, dispatch: &Dispatch<'_>) -> Result<Arc<Variant>> {
-        let (key, evidence) = (Key::new(&self.kernel, dispatch, backend.target.lanes()), self.evidence_of(dispatch));
+    pub fn select(&mut self, backend: Backend, threads: usize, dispatch: &Dispatch<'_>) -> Result<Arc<Variant>> {
+        let (key, evidence) =
+            (Key::new(&self.kernel, dispatch, backend.target.lanes(), threads), self.evidence_of(dispatch));
         if let Some(last) = self.compiled.first().filter(|last| last.key == key && self.evidence == evidence) {
             return Ok(last.clone());
         }
@@ -116,11 +117,11 @@ fn prove(kernel: &Prepared, dispatch: &Dispatch<'_>) -> Vec<bool> {
 
 fn compile(kernel: &Prepared, backend: Backend, key: Key, unchecked: Vec<bool>) -> Result<Variant> {
     let backend = Backend { target: key.target(backend.target), ..backend };
-    let mut built = compute::build(kernel, &key, &unchecked, backend.target);
+    let built = compute::build(kernel, &key, &unchecked, backend.target);
     if built.frames_size > MAX_FRAMES {
         return Err(Error::OutOfMemory);
     }
-    tepui_opt::share_offsets(&mut built.module);
+
     let code = backend.compile(&kernel.shader.name, built.module).map_err(Error::Compile)?;
     // Without loops, the time cannot be far from what the length suggests.
     let picoseconds = if kernel.has_loops { u64::MAX } else { 20 * code.stats().ir_instructions as u64 }.into();

@@ -6,6 +6,7 @@
 
 mod guest;
 
+use std::cell::Cell;
 use std::collections::VecDeque;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering};
@@ -85,6 +86,10 @@ pub struct Pool {
 }
 
 static POOL: OnceLock<Pool> = OnceLock::new();
+
+thread_local! {
+    static SEAT: Cell<usize> = const { Cell::new(0) };
+}
 
 impl Pool {
     /// The first caller chooses the number of threads.
@@ -170,6 +175,18 @@ impl Pool {
         }
     }
 
+    /// Lets the workers join a job that was taken to be small.
+    pub fn share(&'static self) {
+        let mut queue = lock(&self.queue);
+        self.hire(&mut queue);
+        self.announce(queue);
+    }
+
+    /// Each worker's own number, and zero for the application's threads.
+    pub fn seat() -> usize {
+        SEAT.get()
+    }
+
     pub fn is_done(&self, ticket: Ticket) -> bool {
         self.completed.load(Ordering::Acquire) >= ticket
     }
@@ -221,8 +238,15 @@ impl Pool {
     }
 
     fn hire(&'static self, queue: &mut Queue) {
-        while queue.workers + 1 < self.threads && thread::spawn(move || self.work_until(|| false, None)) {
-            queue.workers += 1;
+        for seat in queue.workers + 1..self.threads {
+            let work = move || {
+                SEAT.set(seat);
+                self.work_until(|| false, None);
+            };
+            if !thread::spawn(work) {
+                return;
+            }
+            queue.workers = seat;
         }
     }
 

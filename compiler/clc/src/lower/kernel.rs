@@ -31,7 +31,7 @@ pub fn kernel(exports: &Exports, key @ (unit, id): InUnit<FunctionId>, tables: &
 
     (lowerer.unit, lowerer.tree) = (unit, exports.trees[unit]);
     let inputs = lowerer.receive_work_items(function.hints.required_group_size);
-    let args = lowerer.receive_arguments(body, params, *values_size);
+    let args = lowerer.receive_arguments(body, params);
     b.inst(Op::Call(callee), &args, &[]);
     let bindings = params.iter().filter(|param| matches!(param.passing, Passing::Pointer { .. })).count() as u32;
     let Lowerer { mut objects, print_buffer, address, .. } = lowerer;
@@ -108,23 +108,22 @@ impl<'b> Lowerer<'_, 'b> {
         inputs
     }
 
-    fn receive_arguments(&mut self, body: &Body, params: &[Param], values_size: u32) -> Vals<'b> {
-        let layout = Layout { size: values_size, align: VALUES_ALIGNMENT };
-        let (mut values, mut args) = (None, Vals::new());
+    fn receive_arguments(&mut self, body: &Body, params: &[Param]) -> Vals<'b> {
+        let (layout, mut args) = (|size| Some(Layout { size, align: VALUES_ALIGNMENT }), Vals::new());
         for (param, &id) in params.iter().zip(&body.params) {
             let variable = &self.tree.variables[id];
             let kind = variable.ty.kind;
             match param.passing {
                 Passing::Pointer { binding, space } => {
                     let storage = Storage::Bound { index: binding, local: space == AddressSpace::Local };
-                    let object = self.add_object(storage, Some(Layout { size: 0, ..layout }), &param.name);
+                    let object = self.add_object(storage, layout(0), &param.name);
                     args.push(self.address_of(object));
                 }
                 Passing::Image { index, .. } => args.push(self.b.i32(index as i32)),
                 Passing::Value { offset, .. } | Passing::Sampler { offset } => {
-                    let object =
-                        *values.get_or_insert_with(|| self.add_object(Storage::Values, Some(layout), "the arguments"));
-                    let address = self.displace(self.address_of(object), offset);
+                    let size = if let Passing::Value { size, .. } = param.passing { size } else { 4 };
+                    let object = self.add_object(Storage::Value { offset }, layout(size), &param.name);
+                    let address = self.address_of(object);
                     let place = Operand::Memory(address, self.site(variable.span));
                     if kind.is_aggregate() && !variable.is_assigned && !variable.is_addressed {
                         args.push(address);

@@ -1,6 +1,7 @@
 //! The passes that only kernels need.
 
 mod interval;
+mod origins;
 mod pointers;
 mod private;
 mod proof;

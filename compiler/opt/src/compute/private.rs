@@ -13,29 +13,32 @@ use crate::edit::rewrite;
 
 #[derive(Clone, Copy)]
 struct Uses {
+    /// The type of all the accesses, if they are aligned to it.
     common: Option<Type>,
-    least_bytes: u32,
-    aligned: bool,
+    /// Of the largest element that no access straddles.
+    bytes: u32,
 }
 
 /// The offsets are `i32`s, and in range in the lanes that are active.
 pub fn make_variables(module: &mut Module, objects: &Objects) {
     let (function, mut uses) = (module.main(), SecondaryMap::<Object, Option<Uses>>::new());
+    let alignment = std::cell::LazyCell::new(|| alignments(function));
     function.body.for_each_inst(|inst| {
         let inst = &function.insts[inst];
         if let Op::Memory(MemoryOp { action, object: Some(object), .. }) = inst.op
             && matches!(objects[object].storage, Storage::Private)
         {
             let (ty, _) = moved_by(function, action, inst);
-            let known = uses[object].get_or_insert(Uses { common: Some(ty), least_bytes: 4, aligned: true });
-            known.common = known.common.filter(|&common| common == ty);
-            known.least_bytes = known.least_bytes.min(ty.bytes());
-            known.aligned &= low_zeros(function, inst.args[0], 6) >= ty.bytes().min(4).ilog2();
+            let known = uses[object].get_or_insert(Uses { common: Some(ty), bytes: 4 });
+            let shortfall = Some(alignment(inst.args[0])).filter(|&alignment| alignment < ty.bytes());
+            known.common = known.common.filter(|&common| common == ty && shortfall.is_none());
+            known.bytes = known.bytes.min(shortfall.unwrap_or(4));
         }
     });
+    drop(alignment);
     let mut arrays = SecondaryMap::new();
     for (object, uses) in uses.iter().filter_map(|(object, uses)| Some((object, (*uses)?))) {
-        let ty = uses.common.unwrap_or(Type::int(if uses.aligned { 4 } else { uses.least_bytes }));
+        let ty = uses.common.unwrap_or(Type::int(uses.bytes));
         let len = objects[object].size.div_ceil(ty.bytes()).max(1);
         arrays[object] = Some(Array { variable: module.variables.push(tepui_ir::VariableData { ty, len }), ty, len });
     }
@@ -66,16 +69,29 @@ pub fn make_variables(module: &mut Module, objects: &Objects) {
     });
 }
 
-/// How many of a value's low bits are zero for certain.
-fn low_zeros(function: &Function, value: Value, depth: usize) -> u32 {
-    let of = |value| low_zeros(function, value, depth - 1);
-    match function.inst_of(value).filter(|_| depth > 0).map(|inst| (inst.op, &inst.args[..])) {
-        Some((Op::Alu(Alu::IAdd | Alu::ISub), &[a, b])) => of(a).min(of(b)),
-        Some((Op::Alu(Alu::IMul), &[a, b])) => of(a).max(of(b)),
-        Some((Op::Alu(Alu::Shl), &[a, b])) => of(a).max(function.constant_of(b).unwrap_or(0) as u32 % 32),
-        Some((Op::Alu(Alu::UResize | Alu::SResize), &[a])) => of(a),
-        _ => function.constant_of(value).map_or(0, u64::trailing_zeros),
-    }
+/// The largest power of two, up to 8, that divides a value for certain.
+fn alignments(function: &Function) -> impl Fn(Value) -> u32 {
+    let zeros = |known: &SecondaryMap<Value, Option<u32>>, value| {
+        function.constant_of(value).map(u64::trailing_zeros).or(known[value]).unwrap_or(u32::MAX).min(3)
+    };
+    let (mut known, flows) = (SecondaryMap::new(), function.flows());
+    function.params.iter().for_each(|&param| known[param] = Some(0));
+    function.settle(&flows, |value| {
+        let of = |value| zeros(&known, value);
+        let found = match function.inst_of(value).map(|inst| (inst.op, &inst.args[..])) {
+            None => flows[value].iter().map(|&arg| of(arg)).min().unwrap_or(0),
+            Some((Op::Alu(Alu::IAdd | Alu::ISub | Alu::Or | Alu::Xor | Alu::Select), &[.., a, b])) => of(a).min(of(b)),
+            Some((Op::Alu(Alu::IMul), &[a, b])) => of(a) + of(b),
+            Some((Op::Alu(Alu::And), &[a, b])) => of(a).max(of(b)),
+            Some((Op::Alu(Alu::Shl), &[a, b])) => {
+                of(a) + function.constant_of(b).map_or(0, |count| count as u32 % function.ty(a).bits())
+            }
+            Some((Op::Alu(Alu::UResize | Alu::SResize | Alu::INeg), &[a])) => of(a),
+            _ => 0,
+        };
+        known[value].replace(found.min(3)) != Some(found.min(3))
+    });
+    move |value| 1 << zeros(&known, value)
 }
 
 #[derive(Clone, Copy)]

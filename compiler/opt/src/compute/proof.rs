@@ -33,7 +33,8 @@ pub struct Prover {
     /// Only what addresses depend on. Each access has become a write of its size, whose site is its number.
     slice: Module,
     accesses: usize,
-    values: Option<Object>,
+    /// Where each object that is an argument lies among the values.
+    values: SecondaryMap<Object, Option<Range<usize>>>,
     relevant: Vec<Range<usize>>,
     has_barriers: bool,
 }
@@ -50,12 +51,18 @@ impl Prover {
             let marker = MemoryOp { action: Action::Write, site: accesses, ..access };
             b.inst(Op::Memory(marker), &[args[0], b.i32((ty.bytes() * count) as i32)], &[]);
             accesses += 1;
-            let read = Op::Memory(MemoryOp { action: Action::Read, ..access });
+            // Nothing is known of what an atomic gives.
+            let object = access.object.filter(|_| access.action == Action::Read);
+            let read = Op::Memory(MemoryOp { action: Action::Read, object, ..access });
             Some(if types.is_empty() { Vals::new() } else { b.inst(read, &args[..1], types) })
         });
         crate::dead_code::remove_dead_code(&mut slice);
-        let values =
-            shader.objects.iter().find(|(_, data)| matches!(data.storage, Storage::Values)).map(|found| found.0);
+        let mut values = SecondaryMap::new();
+        for (object, data) in &shader.objects {
+            if let Storage::Value { offset } = data.storage {
+                values[object] = Some(offset as usize..offset as usize + data.size as usize);
+            }
+        }
         let mut prover = Self { slice, accesses: accesses as usize, values, relevant: Vec::new(), has_barriers };
         let (function, mut relevant) = (prover.slice.main(), Vec::new());
         function.body.for_each_inst(|inst| relevant.extend(prover.argument(&function.insts[inst])));
@@ -76,8 +83,10 @@ impl Prover {
     fn argument(&self, inst: &InstData) -> Option<Range<usize>> {
         let function = self.slice.main();
         let Op::Memory(MemoryOp { action: Action::Read, object, .. }) = inst.op else { return None };
-        let (ty, start) = (function.ty(inst.result()), function.constant_of(inst.args[0])? as u32 as usize);
-        (object == self.values && ty.is_int()).then(|| start..start + ty.bytes() as usize * inst.results().len())
+        let (ty, whole) = (function.ty(inst.result()), self.values[object?].as_ref()?);
+        let start = whole.start.checked_add(function.constant_of(inst.args[0])?.try_into().ok()?)?;
+        let end = start.checked_add(ty.bytes() as usize * inst.results().len())?;
+        (ty.is_int() && end <= whole.end).then_some(start..end)
     }
 
     /// For each access, whether it is safe.

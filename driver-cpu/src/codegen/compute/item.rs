@@ -166,7 +166,7 @@ impl<'b> Item<'_, 'b> {
         match action {
             Action::Read => {
                 let end = offset.constant().map(|start| start + u64::from(types[0].bytes()) * types.len() as u64);
-                let is_fixed = matches!(data.storage, Storage::Values | Storage::Constant { .. });
+                let is_fixed = matches!(data.storage, Storage::Value { .. } | Storage::Constant { .. });
                 memory::read(base, offset, types, is_fixed && end.is_some_and(|end| end <= data.size.into()))
             }
             Action::Write => {

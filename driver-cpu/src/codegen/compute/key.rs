@@ -1,10 +1,16 @@
 //! The parts of a dispatch that change a kernel's code.
 
+use std::cmp::Reverse;
+
 use smallvec::SmallVec;
 use tepui_pipe::{Dispatch, Format};
 use tepui_translators::Target;
 
 use crate::compute::Prepared;
+
+const MAX_BREADTH: u32 = 8;
+/// Work-items for each thread, of a program that gives each a long stretch of its own.
+const FEW: u32 = 4;
 
 /// How work-items are laid out, as rows of vectors.
 #[derive(Clone, Copy, PartialEq)]
@@ -18,6 +24,8 @@ pub enum Shape {
 #[derive(Clone, PartialEq)]
 pub struct Key {
     pub shape: Shape,
+    /// The most vectors to interleave, or zero to run work-items one at a time.
+    pub breadth: u32,
     /// `None` if the kernel hardly depends on it.
     pub group_size: Option<[u32; 3]>,
     /// Global ids are below 2^31.
@@ -31,7 +39,7 @@ fn range(dispatch: &Dispatch<'_>) -> [u32; 3] {
 }
 
 impl Key {
-    pub fn new(kernel: &Prepared, dispatch: &Dispatch<'_>, lanes: usize) -> Self {
+    pub fn new(kernel: &Prepared, dispatch: &Dispatch<'_>, lanes: usize, threads: usize) -> Self {
         let range = range(dispatch);
         Self {
             narrow_ids: dispatch
@@ -40,23 +48,33 @@ impl Key {
                 .zip(range)
                 .all(|(offset, side)| offset.saturating_add(side.into()) <= 1 << 31),
             images: dispatch.images.iter().map(|image| (image.format, image.axes)).collect(),
-            ..Self::of_range(kernel, range, dispatch.group_size, lanes)
+            ..Self::of_range(kernel, range, dispatch.group_size, lanes, threads)
         }
     }
 
     /// With no offset and no images.
-    pub fn of_range(kernel: &Prepared, range: [u32; 3], group_size: [u32; 3], lanes: usize) -> Self {
+    pub fn of_range(kernel: &Prepared, range: [u32; 3], group_size: [u32; 3], lanes: usize, threads: usize) -> Self {
         let ([x, y, z], lanes) = (group_size, lanes as u32);
         let shape = if kernel.cooperates {
             let (width, rows) = if 2 * x >= lanes { (x, y * z) } else { (x * y * z, 1) };
             Shape::Groups { width, rows }
         } else {
-            let longest = (0..3).rev().max_by_key(|&axis| range[axis].min(lanes / 2));
-            let axes = [[0, 1, 2], [1, 2, 0], [2, 1, 0]][longest.unwrap_or(0)];
+            let cost = |axis| if range[1..] == [1; 2] { 0 } else { kernel.access_cost(axis, lanes) };
+            let mut axes = [0, 1, 2];
+            axes.sort_by_key(|&axis| (Reverse(range[axis].min(lanes / 2)), cost(axis)));
             Shape::Range { axes, ragged: !range[axes[0]].is_multiple_of(lanes), has_rows: range[axes[1]] >= 8 }
         };
         let group_size = (kernel.cooperates || kernel.knows_groups).then_some(group_size);
-        Self { shape, group_size, narrow_ids: true, images: SmallVec::new() }
+        let share = range.into_iter().fold(1, u32::saturating_mul) / threads as u32;
+        let breadth = match shape {
+            Shape::Groups { width: 1, rows: 1 } => 0,
+            Shape::Range { .. } if kernel.spins => 0,
+            // Every thread is to have work, even if that leaves its vectors idle.
+            Shape::Range { .. } if kernel.has_loops && share <= FEW => 0,
+            Shape::Range { .. } if kernel.has_loops => 1 << (share / lanes).clamp(1, MAX_BREADTH).ilog2(),
+            _ => MAX_BREADTH,
+        };
+        Self { shape, breadth, group_size, narrow_ids: true, images: SmallVec::new() }
     }
 
     /// Rows of eight work-items fill a narrower vector exactly.

@@ -40,9 +40,9 @@ pub struct Built {
 
 /// `unchecked` lists the accesses that are known to be safe.
 pub fn build(kernel: &Prepared, key: &Key, unchecked: &[bool], target: Target) -> Built {
-    let mut lanes = if matches!(key.shape, Shape::Groups { width: 1, rows: 1 }) { 1 } else { target.lanes() as u32 };
+    let mut lanes = if key.breadth == 0 { 1 } else { target.lanes() as u32 };
     let (mut item, b) = (item::build(kernel, key, unchecked, lanes), Builder::new());
-    if !kernel.cooperates && one_lane::is_quicker(&item) {
+    if lanes > 1 && !kernel.cooperates && one_lane::is_quicker(&item) {
         (lanes, item) = (1, item::build(kernel, key, unchecked, 1));
     }
     let (launch, task) = (Record::param(&b), Record::param(&b));
@@ -51,13 +51,21 @@ pub fn build(kernel: &Prepared, key: &Key, unchecked: &[bool], target: Target) -
     let (mut frames_size, mut unit) = (0, [1; 2]);
     match key.shape {
         Shape::Range { ragged, has_rows, .. } => {
-            let area = Area { start, end, ragged: ragged && lanes > 1, has_rows, target, lanes };
+            let area = Area { start, end, ragged: ragged && lanes > 1, has_rows, target, lanes, breadth: key.breadth };
             unit = area.sweep(item, &outer(b.i32(0), b.i32(0)));
         }
         Shape::Groups { width, rows } => {
             let (start_of_group, end_of_group) = ([b.i32(0); 2], [width, rows].map(|side| b.i32(side as i32)));
             let ragged = !width.is_multiple_of(lanes);
-            let area = Area { start: start_of_group, end: end_of_group, ragged, has_rows: rows > 1, target, lanes };
+            let area = Area {
+                start: start_of_group,
+                end: end_of_group,
+                ragged,
+                has_rows: rows > 1,
+                target,
+                lanes,
+                breadth: key.breadth,
+            };
             repeat(start[1], end[1], 1, &[], |y, _| {
                 repeat(start[0], end[0], 1, &[], |x, _| {
                     frames_size = barriers::run_group(item, &outer(x, y), &area);
@@ -69,5 +77,6 @@ pub fn build(kernel: &Prepared, key: &Key, unchecked: &[bool], target: Target) -
     // What was hoisted from different copies and branches can only now be merged.
     let mut module = b.finish(&[]);
     tepui_opt::finish(&mut module);
+    tepui_opt::share_offsets(&mut module);
     Built { module, frames_size, unit }
 }

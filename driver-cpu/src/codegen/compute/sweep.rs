@@ -24,6 +24,8 @@ pub struct Area<'b> {
     pub target: Target,
     /// Work-items in a vector: the target's lanes, or one.
     pub lanes: u32,
+    /// The most vectors to interleave.
+    pub breadth: u32,
 }
 
 impl<'b> Area<'b> {
@@ -53,7 +55,7 @@ impl<'b> Area<'b> {
         let outer = [outer, &[self.end[0], if lanes == 1 { b.i32(0) } else { lane_index(b) }]].concat();
         let length = |axis: usize| Some((self.end[axis].constant()? - self.start[axis].constant()?) as u32);
         let vectors = [length(0).map(|width| width.div_ceil(lanes)), length(1)];
-        let weave = Weave::choose(&region, vectors, self.has_rows, self.target);
+        let weave = Weave::choose(&region, vectors, self);
         let (along, across) = (weave.axis, 1 - weave.axis);
         let mut steps = [lanes, 1];
         let single = steps[along];

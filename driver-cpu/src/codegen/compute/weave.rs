@@ -6,8 +6,8 @@ use tepui_opt::{Class, Uniformity, operands};
 use tepui_translators::Target;
 
 use super::item::{classes, lane_classes};
+use super::sweep::Area;
 
-const MAX_COUNT: u32 = 8;
 /// Instructions, in all the copies together. With no loop, a core overlaps one short vector with the next by itself.
 const MAX_SIZE: usize = 3000;
 const MAX_STRAIGHT_SIZE: usize = 1000;
@@ -23,7 +23,11 @@ pub struct Weave {
 
 impl Weave {
     /// `vectors` says how many there are along each axis, if that is known.
-    pub fn choose(region: &Module, vectors: [Option<u32>; 2], has_rows: bool, target: Target) -> Self {
+    pub fn choose(
+        region: &Module,
+        vectors: [Option<u32>; 2],
+        &Area { has_rows, target, breadth, .. }: &Area<'_>,
+    ) -> Self {
         let usual = without_rare_paths(region);
         let (function, has_loops) = (usual.main(), !usual.main().body.innermost_loops().is_empty());
         // Rows share what depends on x alone, and that takes whole vectors to load.
@@ -32,7 +36,7 @@ impl Weave {
         let by_size = (if has_loops { MAX_SIZE } else { MAX_STRAIGHT_SIZE } / function.body.size().max(1))
             .min(2 * MAX_SIZE / region.main().body.size().max(1));
         let by_arrays = MAX_ELEMENTS / region.variables.values().map(|variable| variable.len).sum::<u32>().max(1);
-        let most = (registers / pressure(function, axis).max(1)).min(by_size as u32).min(by_arrays).clamp(1, MAX_COUNT);
+        let most = (registers / pressure(function, axis).max(1)).min(by_size as u32).min(by_arrays).min(breadth).max(1);
         let divides =
             |count: &u32| vectors[axis].map_or(count.is_power_of_two(), |vectors| vectors.is_multiple_of(*count));
         Self { axis, count: (1..=most).rfind(divides).unwrap_or(1) }

@@ -27,7 +27,7 @@ pub fn emit(body: &[Statement], cooperates: bool) -> ComputeShader {
     emitter.statements(body);
     let object = |(index, name): (u32, &str)| {
         let (storage, size) = match name {
-            "values" => (Storage::Values, 8),
+            "values" => (Storage::Value { offset: 0 }, 8),
             "private" => (Storage::Private, 4 * WORDS),
             "shared" => (Storage::Bound { index: SHARED_WORDS, local: true }, 0),
             _ => (Storage::Bound { index, local: false }, 0),

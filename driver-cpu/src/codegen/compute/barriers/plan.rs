@@ -145,12 +145,7 @@ impl<'a> Planner<'a> {
                 Node::Inst(_) => {}
             }
         }
-        let joins = match block.exit {
-            Exit::Yield => yields,
-            Exit::Continue => continues,
-            Exit::Break => breaks,
-            Exit::Return | Exit::Unreachable => &[],
-        };
+        let joins = block.exit.pick(yields, continues, breaks);
         let args = self.cut(&block.nodes[first..], joins, &block.args, &mut steps);
         Spine { steps, exit: block.exit, args }
     }
