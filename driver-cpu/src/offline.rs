@@ -61,11 +61,8 @@ pub fn compile_kernel(shader: ComputeShader, isa: Isa) -> Result<Compiled, Strin
     let kernel = Prepared::new(shader).map_err(|error| error.to_string())?;
     let images = std::iter::repeat_n((Format::Rgba8Unorm, 2), 16).collect();
     let key = compute::Key::of_range(&kernel, [1024, 1, 1], [64, 1, 1], target.lanes(), 1);
-    translate(
-        &kernel.shader.module,
-        compute::build(&kernel, &compute::Key { images, ..key }, &[], target).module,
-        target,
-    )
+    let built = compute::build(&kernel, &compute::Key { images, ..key }, &[], target);
+    translate(&kernel.shader.module, built.module, built.target)
 }
 
 fn translate(alone: &Module, mut module: Module, target: Target) -> Result<Compiled, String> {

@@ -41,6 +41,12 @@ pub(crate) trait Translator {
     fn store_rows(&mut self, access: Access, inst: &InstData) -> Result;
     fn atomic(&mut self, op: Atomic, shared: bool, inst: &InstData) -> Result;
     fn fence(&mut self) -> Result;
+
+    /// It is only a hint.
+    fn prefetch(&mut self, _base: Value, _offset: Value) -> Result {
+        Ok(())
+    }
+
     fn lanes(&mut self, op: Lanes, inst: &InstData) -> Result;
     fn read_lane(&mut self, lane: usize, value: Value, result: Value) -> Result;
 
@@ -80,6 +86,7 @@ fn dispatch(translator: &mut impl Translator, inst: &InstData) -> Result {
         Op::StoreRows(access) => translator.store_rows(access, inst),
         Op::Atomic { op, shared } => translator.atomic(op, shared, inst),
         Op::Fence => translator.fence(),
+        Op::Prefetch => translator.prefetch(inst.args[0], inst.args[1]),
         Op::Lanes(op) => translator.lanes(op, inst),
         Op::ReadLane(lane) => translator.read_lane(lane.into(), inst.args[0], inst.result()),
         op => Err(Error::unsupported(format_args!("`{op}`, which a driver must lower"))),

@@ -210,6 +210,8 @@ pub enum Op {
     Barrier,
     /// Keeps a work-item's accesses before it from being seen after those that follow it.
     Fence,
+    /// Takes a host address and an offset, which need not be valid. The first lane will soon want what is there.
+    Prefetch,
 }
 
 impl Op {
@@ -218,7 +220,7 @@ impl Op {
         match self {
             Self::Memory(op) => op.action != Action::Read,
             Self::Image(op) => op == ImageOp::Write,
-            Self::Set(_) | Self::Store(_) | Self::StoreRows(_) | Self::Atomic { .. } => true,
+            Self::Set(_) | Self::Store(_) | Self::StoreRows(_) | Self::Atomic { .. } | Self::Prefetch => true,
             _ => matches!(self, Self::Discard | Self::Call(_) | Self::Fault(_) | Self::Barrier | Self::Fence),
         }
     }

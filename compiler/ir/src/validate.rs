@@ -157,6 +157,7 @@ impl Checker<'_> {
             Op::Memory(op) => memory_allows(op.action, args, results),
             Op::Image(op) => image_allows(op, args, results),
             Op::Fault(_) | Op::Barrier | Op::Fence => is(&[], &[]),
+            Op::Prefetch => is(&[I64, I32], &[]),
             Op::Call(id) => self
                 .module
                 .functions

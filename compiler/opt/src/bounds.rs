@@ -19,6 +19,9 @@ use tepui_ir::{
 use crate::compute::moved;
 use crate::edit::rewrite;
 
+/// Of the sum that an offset is taken apart into.
+const MAX_DEPTH: usize = 4;
+
 /// Returns the least size that each uniform buffer must have, which is at most `max_size`. A driver
 /// pads a smaller one with zeros. Buffer numbers must be constants.
 pub fn check_bounds(module: &mut Module, max_size: u32) -> Vec<u32> {
@@ -49,7 +52,7 @@ pub fn check_bounds(module: &mut Module, max_size: u32) -> Vec<u32> {
     sizes
 }
 
-pub fn check_accesses(module: &mut Module, objects: &PrimaryMap<Object, ObjectData>, proven: &[bool]) {
+pub fn check_accesses(module: &mut Module, objects: &PrimaryMap<Object, ObjectData>, proven: &[bool], offsets: Type) {
     let (variables, mut proven) = (module.variables.clone(), proven.iter());
     rewrite(module, |b, op, args, types| {
         if let Op::Get(variable) | Op::Set(variable) = op {
@@ -67,15 +70,22 @@ pub fn check_accesses(module: &mut Module, objects: &PrimaryMap<Object, ObjectDa
             Storage::Bound { .. } => Some(b.inst(Op::SizeOf(object), &[], &[Type::I32])[0]),
             _ => Some(b.i32(data.size as i32)),
         };
-        Some(checked(access, size, args, types))
+        let offsets = if matches!(data.storage, Storage::Private) { Type::I32 } else { offsets };
+        Some(checked(access, size, args, types, offsets))
     });
 }
 
 /// With no `size`, it needs no check.
-fn checked<'b>(access: MemoryOp, size: Option<Val<'b>>, args: &[Val<'b>], types: &[Type]) -> Vals<'b> {
+fn checked<'b>(access: MemoryOp, size: Option<Val<'b>>, args: &[Val<'b>], types: &[Type], offsets: Type) -> Vals<'b> {
     let (b, (ty, count)) = (args[0].builder(), moved(access.action, args, types));
-    let made =
-        || b.inst(Op::Memory(access), &[&[args[0].convert(Alu::UResize, Type::I32)], &args[1..]].concat(), types);
+    let element = as_element(&b.raw().function, args[0].value);
+    let offset = match element {
+        _ if offsets == Type::I32 => narrowed(args[0], MAX_DEPTH),
+        // In range, the index is not negative, and extending it with zeros is free.
+        Some((index, stride, member)) => b.val(index).convert(Alu::UResize, offsets) * stride + member,
+        None => args[0],
+    };
+    let made = || b.inst(Op::Memory(access), &[&[offset], &args[1..]].concat(), types);
     let Some(room) = size else { return made() };
     let refused = || {
         if count == 1 {
@@ -86,11 +96,27 @@ fn checked<'b>(access: MemoryOp, size: Option<Val<'b>>, args: &[Val<'b>], types:
         let part = |index: u32| {
             let value = args.get(1 + index as usize).copied();
             let args: Vals<'b> = [args[0] + index * ty.bytes()].into_iter().chain(value).collect();
-            checked(access, size, &args, &types[..types.len().min(1)])
+            checked(access, size, &args, &types[..types.len().min(1)], offsets)
         };
         (0..count).flat_map(part).collect()
     };
     b.if_else(b.alu(Alu::Rare, &[!fits(args[0], room, ty.bytes() * count)]), refused, made)
+}
+
+/// An offset that fits an `i32`, computed as one from as far back as its sum goes.
+fn narrowed(offset: Val<'_>, depth: usize) -> Val<'_> {
+    let b = offset.builder();
+    let inst = b.raw().function.inst_of(offset.value).filter(|_| depth > 0).cloned();
+    match inst.as_ref().map(|inst| (inst.op, &inst.args[..])) {
+        _ if offset.ty() == Type::I32 => offset,
+        Some((Op::Alu(op @ (Alu::IAdd | Alu::ISub | Alu::IMul | Alu::Shl)), &[x, y]))
+            if op != Alu::Shl || b.val(y).constant().is_some_and(|count| count < 32) =>
+        {
+            narrowed(b.val(x), depth - 1).apply(op, narrowed(b.val(y), depth - 1))
+        }
+        Some((Op::Alu(op @ (Alu::SResize | Alu::UResize)), &[x])) => b.val(x).convert(op, Type::I32),
+        _ => offset.convert(Alu::UResize, Type::I32),
+    }
 }
 
 /// Whether `bytes` from `offset` lie inside `size`.

@@ -32,7 +32,7 @@ pub use bounds::check_bounds;
 
 pub use compute::{Facts, Interval, Prover, moved, optimize_kernel, secure_kernel, specialize_kernel};
 pub use cost::cost;
-pub use edit::{operands, rewrite};
+pub use edit::{edit_body, operands, push, rewrite};
 pub use flatten::{converge_at_barriers, converge_loops, has_barrier};
 pub use inline::{LimitError, check_inlining, inline};
 pub use interleave::interleave;

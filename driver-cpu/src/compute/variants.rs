@@ -116,13 +116,14 @@ fn prove(kernel: &Prepared, dispatch: &Dispatch<'_>) -> Vec<bool> {
 }
 
 fn compile(kernel: &Prepared, backend: Backend, key: Key, unchecked: Vec<bool>) -> Result<Variant> {
-    let backend = Backend { target: key.target(backend.target), ..backend };
     let built = compute::build(kernel, &key, &unchecked, backend.target);
     if built.frames_size > MAX_FRAMES {
         return Err(Error::OutOfMemory);
     }
 
-    let code = backend.compile(&kernel.shader.name, built.module).map_err(Error::Compile)?;
+    let code = Backend { target: built.target, ..backend }
+        .compile(&kernel.shader.name, built.module)
+        .map_err(Error::Compile)?;
     // Without loops, the time cannot be far from what the length suggests.
     let picoseconds = if kernel.has_loops { u64::MAX } else { 20 * code.stats().ir_instructions as u64 }.into();
     Ok(Variant { code, key, unchecked, frames_size: built.frames_size as usize, unit: built.unit, picoseconds })

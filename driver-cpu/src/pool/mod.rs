@@ -64,6 +64,8 @@ struct Queue {
     workers: usize,
     busy: usize,
     sleeping: usize,
+    /// Threads that have nothing to do until some job ends.
+    waiting: usize,
     /// Threads that wait in `fork` for the queue to empty.
     forking: usize,
     spare: Vec<Scratch>,
@@ -197,10 +199,7 @@ impl Pool {
 
     /// Returns whether the job is done.
     pub fn wait_until(&self, ticket: Ticket, deadline: Option<Instant>) -> bool {
-        self.work_until(
-            || self.is_done(ticket) || deadline.is_some_and(|deadline| Instant::now() >= deadline),
-            deadline,
-        );
+        self.work_until(Some(ticket), deadline);
         self.is_done(ticket)
     }
 
@@ -241,7 +240,7 @@ impl Pool {
         for seat in queue.workers + 1..self.threads {
             let work = move || {
                 SEAT.set(seat);
-                self.work_until(|| false, None);
+                self.work_until(None, None);
             };
             if !thread::spawn(work) {
                 return;
@@ -259,7 +258,12 @@ impl Pool {
         }
     }
 
-    fn work_until(&self, done: impl Fn() -> bool, deadline: Option<Instant>) {
+    /// With no ticket, for ever.
+    fn work_until(&self, ticket: Option<Ticket>, deadline: Option<Instant>) {
+        let done = || {
+            ticket.is_some_and(|ticket| self.is_done(ticket))
+                || deadline.is_some_and(|deadline| Instant::now() >= deadline)
+        };
         if done() {
             return;
         }
@@ -272,8 +276,12 @@ impl Pool {
                     return;
                 }
                 let Some(work) = has_time().then(|| queue.take()).flatten() else {
+                    queue.waiting += usize::from(ticket.is_some());
                     drop(queue);
                     self.idle(seen, deadline);
+                    if ticket.is_some() {
+                        lock(&self.queue).waiting -= 1;
+                    }
                     continue;
                 };
                 queue.busy += 1;
@@ -304,7 +312,10 @@ impl Pool {
             let mut queue = lock(&self.queue);
             queue.jobs.pop_front();
             self.completed.fetch_add(1, Ordering::Release);
-            self.announce(queue);
+            // A stream of small jobs must not keep the workers awake.
+            if queue.waiting > 0 || !queue.jobs.is_empty() {
+                self.announce(queue);
+            }
         }
     }
 

@@ -23,7 +23,7 @@ use cranelift_entity::SecondaryMap;
 use rustc_hash::FxHashMap;
 use tepui_ir::{Access, Alu, Atomic, Exit, Function, If, InstData, Lanes, Loop, Module, Type, Val, Value, Variable};
 use tepui_opt::{Class, Uniformity, lower_types, types_are_lowered};
-use tepui_x86::{Assembly, Program, Reg, View, forms};
+use tepui_x86::{Address, Assembly, Inst, Program, Reg, View, forms};
 
 use crate::legalize::legalize;
 use crate::translator::{Error, Result, Translator, walk};
@@ -169,6 +169,12 @@ impl<L: Leaf> Translator for SimdTranslator<'_, L> {
 
     fn atomic(&mut self, op: Atomic, shared: bool, inst: &InstData) -> Result {
         self.translate_atomic(op, shared, inst);
+        Ok(())
+    }
+
+    fn prefetch(&mut self, base: Value, offset: Value) -> Result {
+        let address = Address::at(self.scalar(base)).indexed(self.scalar(offset));
+        self.asm.effect(Inst::new(forms::PREFETCH, &[]).memory(address));
         Ok(())
     }
 

@@ -171,6 +171,12 @@ impl<'a> Plan<'a> {
         self.lane_values.push(lanes);
     }
 
+    /// An address with no offset, as a base, an index and its scale.
+    pub fn scaled_address(&self, address: &[Value]) -> Option<(Value, Value, usize)> {
+        let sum = self.function.operands_of(address[0], Alu::IAdd)?;
+        self.scaled_sum(sum[0], sum[1]).filter(|_| self.function.constant_of(address[1]) == Some(0))
+    }
+
     fn need(&mut self, values: &[Value], forms: Forms) {
         values.iter().for_each(|&value| self.needs[value] |= forms);
     }
@@ -183,6 +189,9 @@ impl<'a> Plan<'a> {
     }
 
     fn need_address(&mut self, access: Access, args: &[Value]) {
+        if let Some((base, index, _)) = self.scaled_address(args) {
+            return self.need(&[base, index], SCALAR);
+        }
         let offset = self.offset(access, args[1]);
         let extension = if offset.signed { EXTENDED } else { 0 };
         self.need(&args[..1], SCALAR);
@@ -260,7 +269,7 @@ impl<'a> Plan<'a> {
                 self.need(address, SCALAR);
                 self.need(values, VECTOR);
             }
-            Op::LoadRows(_) | Op::Lanes(Lanes::FromBits) => self.need(args, SCALAR),
+            Op::LoadRows(_) | Op::Lanes(Lanes::FromBits) | Op::Prefetch => self.need(args, SCALAR),
             _ => self.need(args, VECTOR),
         }
     }

@@ -269,6 +269,7 @@ impl<'a> Parser<'a> {
             "fault" => Op::Fault(self.memory()?),
             "barrier" => Op::Barrier,
             "fence" => Op::Fence,
+            "prefetch" => Op::Prefetch,
             "call" => Op::Call(FunctionId::from_u32(self.numbered('f')?)),
             name => {
                 self.at -= 1;

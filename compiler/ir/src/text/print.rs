@@ -75,6 +75,7 @@ impl Display for Op {
             Self::Image(op) => op.fmt(f),
             Self::Barrier => f.write_str("barrier"),
             Self::Fence => f.write_str("fence"),
+            Self::Prefetch => f.write_str("prefetch"),
             Self::Call(function) => write!(f, "call {function}"),
         }
     }

@@ -35,9 +35,10 @@ pub fn optimize_kernel(shader: &mut ComputeShader) -> Result<(), LimitError> {
 }
 
 /// For an optimised kernel: checks each access that `proven` does not list as safe, and makes variables of
-/// the private objects. Offsets become `i32`s. Accesses count as for [`Prover`].
-pub fn secure_kernel(module: &mut Module, objects: &Objects, proven: &[bool]) {
-    run(module, "bounds", |module| bounds::check_accesses(module, objects, proven));
+/// the private objects. Offsets into the others get the type `offsets`.
+/// Accesses count as for [`Prover`].
+pub fn secure_kernel(module: &mut Module, objects: &Objects, proven: &[bool], offsets: Type) {
+    run(module, "bounds", |module| bounds::check_accesses(module, objects, proven, offsets));
     run(module, "private objects", |module| private::make_variables(module, objects));
 }
 

@@ -64,7 +64,7 @@ fn address_operands(inst: &InstData) -> usize {
     match inst.op {
         Op::Load(_) | Op::LoadRows(_) => inst.args.len(),
         Op::Store(access) | Op::StoreRows(access) => inst.args.len() - usize::from(access.count),
-        Op::Atomic { .. } => 2,
+        Op::Atomic { .. } | Op::Prefetch => 2,
         _ => 0,
     }
 }

@@ -8,7 +8,7 @@ use tepui_ir::{
 use tepui_opt::Class;
 
 use super::image::Images;
-use super::{Key, Shape, memory, one_lane};
+use super::{Key, Shape, memory, one_lane, prefetch};
 use crate::codegen::record::Record;
 use crate::compute::Prepared;
 use crate::compute::abi::{LaunchData, ObjectRecord, TaskData, fault_code};
@@ -17,7 +17,13 @@ use crate::compute::abi::{LaunchData, ObjectRecord, TaskData, fault_code};
 /// third. Then, as every region does, it takes the lane's index, the first lane's x, and the row.
 pub fn build(kernel: &Prepared, key: &Key, unchecked: &[bool], lanes: u32) -> Module {
     let mut body = kernel.shader.module.clone();
-    tepui_opt::secure_kernel(&mut body, &kernel.shader.objects, unchecked);
+    // Scalar code can scale a whole index as part of an address.
+    tepui_opt::secure_kernel(
+        &mut body,
+        &kernel.shader.objects,
+        unchecked,
+        if lanes == 1 { Type::I64 } else { Type::I32 },
+    );
     let b = Builder::new();
     let item = Item { kernel, key, launch: Record::param(&b), task: Record::param(&b) };
     let [group, place] = [(); 2].map(|()| [(); 3].map(|()| b.param(Type::I32)));
@@ -35,6 +41,8 @@ pub fn build(kernel: &Prepared, key: &Key, unchecked: &[bool], lanes: u32) -> Mo
     tepui_opt::lower_types(&mut module, &classes);
     if lanes == 1 {
         one_lane::adapt(&mut module);
+        tepui_opt::finish(&mut module);
+        prefetch::before_loops(&mut module);
     }
     module
 }
@@ -162,10 +170,17 @@ impl<'b> Item<'_, 'b> {
     }
 
     fn access(&self, action: Action, object: Object, args: &[Val<'b>], types: &[Type]) -> Vals<'b> {
-        let (base, offset, data) = (self.address(object), args[0], &self.kernel.shader.objects[object]);
+        let (base, data) = (self.address(object), &self.kernel.shader.objects[object]);
+        let offset = match action {
+            // A locked access across two cache lines can be made to trap.
+            Action::Atomic(_) => args[0] & -(types[0].bytes() as i32),
+            _ => args[0],
+        };
+        let start = offset.constant();
+        let (base, offset) = if offset.ty() == Type::I64 { (base + offset, self.b().i32(0)) } else { (base, offset) };
         match action {
             Action::Read => {
-                let end = offset.constant().map(|start| start + u64::from(types[0].bytes()) * types.len() as u64);
+                let end = start.and_then(|start| start.checked_add(u64::from(types[0].bytes()) * types.len() as u64));
                 let is_fixed = matches!(data.storage, Storage::Value { .. } | Storage::Constant { .. });
                 memory::read(base, offset, types, is_fixed && end.is_some_and(|end| end <= data.size.into()))
             }
@@ -174,8 +189,7 @@ impl<'b> Item<'_, 'b> {
                 Vals::new()
             }
             Action::Atomic(op) => {
-                // A locked access across two cache lines can be made to trap.
-                let address = [base, offset & !(types[0].bytes() - 1)];
+                let address = [base, offset];
                 self.b().inst(
                     Op::Atomic { op, shared: !self.is_local(object) },
                     &[&address, &args[1..]].concat(),

@@ -4,7 +4,6 @@ use std::cmp::Reverse;
 
 use smallvec::SmallVec;
 use tepui_pipe::{Dispatch, Format};
-use tepui_translators::Target;
 
 use crate::compute::Prepared;
 
@@ -75,13 +74,6 @@ impl Key {
             _ => MAX_BREADTH,
         };
         Self { shape, breadth, group_size, narrow_ids: true, images: SmallVec::new() }
-    }
-
-    /// Rows of eight work-items fill a narrower vector exactly.
-    pub fn target(&self, best: Target) -> Target {
-        let lanes = Target::Avx2.lanes() as u32;
-        let is_narrow = matches!(self.shape, Shape::Groups { width, .. } if width <= lanes && width > 1);
-        if best == Target::Avx512 && is_narrow { Target::Avx2 } else { best }
     }
 
     /// Of all that tasks cover together.

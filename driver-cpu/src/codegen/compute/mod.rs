@@ -6,6 +6,7 @@
 
 mod barriers;
 mod consecutive;
+mod estimate;
 mod extent;
 mod frames;
 mod guards;
@@ -14,6 +15,7 @@ mod item;
 mod key;
 mod memory;
 mod one_lane;
+mod prefetch;
 mod sweep;
 mod weave;
 
@@ -32,6 +34,7 @@ use crate::compute::abi::TaskData;
 
 pub struct Built {
     pub module: Module,
+    pub target: Target,
     /// Bytes that [`TaskData::frames`] must have.
     pub frames_size: u64,
     /// Tasks must start at multiples of it.
@@ -39,33 +42,34 @@ pub struct Built {
 }
 
 /// `unchecked` lists the accesses that are known to be safe.
-pub fn build(kernel: &Prepared, key: &Key, unchecked: &[bool], target: Target) -> Built {
+pub fn build(kernel: &Prepared, key: &Key, unchecked: &[bool], best: Target) -> Built {
+    // Rows of eight work-items fill a narrower vector exactly.
+    let narrow = if best == Target::Avx512 { Target::Avx2 } else { best };
+    let is_narrow = matches!(key.shape, Shape::Groups { width, .. } if width <= Target::Avx2.lanes() as u32);
+    let mut target = if is_narrow { narrow } else { best };
     let mut lanes = if key.breadth == 0 { 1 } else { target.lanes() as u32 };
     let (mut item, b) = (item::build(kernel, key, unchecked, lanes), Builder::new());
-    if lanes > 1 && !kernel.cooperates && one_lane::is_quicker(&item) {
+    if lanes > 1 && !kernel.cooperates && one_lane::is_quicker(&item, lanes) {
         (lanes, item) = (1, item::build(kernel, key, unchecked, 1));
     }
+    if lanes == 1 {
+        target = narrow;
+    }
+    let breadth = key.breadth;
     let (launch, task) = (Record::param(&b), Record::param(&b));
     let [start, end] = [offset_of!(TaskData, start), offset_of!(TaskData, end)].map(|field| task.i32s::<2>(field));
     let outer = |x, y| [launch.base, task.base, x, y, task.i32(offset_of!(TaskData, plane))];
     let (mut frames_size, mut unit) = (0, [1; 2]);
     match key.shape {
         Shape::Range { ragged, has_rows, .. } => {
-            let area = Area { start, end, ragged: ragged && lanes > 1, has_rows, target, lanes, breadth: key.breadth };
+            let area = Area { start, end, ragged: ragged && lanes > 1, has_rows, target, lanes, breadth };
             unit = area.sweep(item, &outer(b.i32(0), b.i32(0)));
         }
         Shape::Groups { width, rows } => {
             let (start_of_group, end_of_group) = ([b.i32(0); 2], [width, rows].map(|side| b.i32(side as i32)));
             let ragged = !width.is_multiple_of(lanes);
-            let area = Area {
-                start: start_of_group,
-                end: end_of_group,
-                ragged,
-                has_rows: rows > 1,
-                target,
-                lanes,
-                breadth: key.breadth,
-            };
+            let area =
+                Area { start: start_of_group, end: end_of_group, ragged, has_rows: rows > 1, target, lanes, breadth };
             repeat(start[1], end[1], 1, &[], |y, _| {
                 repeat(start[0], end[0], 1, &[], |x, _| {
                     frames_size = barriers::run_group(item, &outer(x, y), &area);
@@ -78,5 +82,5 @@ pub fn build(kernel: &Prepared, key: &Key, unchecked: &[bool], target: Target) -
     let mut module = b.finish(&[]);
     tepui_opt::finish(&mut module);
     tepui_opt::share_offsets(&mut module);
-    Built { module, frames_size, unit }
+    Built { module, target, frames_size, unit }
 }

@@ -3,32 +3,26 @@
 //! Every lane then does the same work-item's job, so its integers are uniform and the translator makes
 //! scalar code of them.
 
-use tepui_ir::{Module, Node, Op, Type, Vals};
-use tepui_opt::{Class, Uniformity};
+use tepui_ir::{Module, Op, Type, Vals};
+use tepui_opt::Uniformity;
 
+use super::estimate::{loops_gather, usual_paths};
 use super::item::lane_classes;
 use crate::codegen::lane_index;
 
 /// A vector does about this many other instructions in the time that it loses by one gather.
-const GATHER_COST: usize = 10;
+const GATHER_COST: usize = 7;
 
 /// Whether a work-item's time goes into loops of uneven length that mostly gather, as over the rows of a
 /// sparse matrix.
-pub fn is_quicker(item: &Module) -> bool {
-    let function = item.main();
-    let (uniformity, loops) = (Uniformity::analyze(function, &lane_classes(function)), function.body.innermost_loops());
-    let gathers_mostly = |node: &&tepui_ir::Loop| {
-        let mut gathers = 0;
-        node.body.for_each_node(&mut |node| {
-            let Node::Inst(inst) = node else { return };
-            let inst = &function.insts[*inst];
-            gathers += usize::from(
-                matches!(inst.op, Op::Load(_) | Op::Store(_)) && uniformity.class(inst.args[1]) == Class::Varying,
-            );
-        });
-        uniformity.is_divergent(node) && gathers * GATHER_COST >= node.body.size()
-    };
-    !loops.is_empty() && loops.iter().all(gathers_mostly)
+pub fn is_quicker(item: &Module, lanes: u32) -> bool {
+    let uniformity = |module: &Module| Uniformity::analyze(module.main(), &lane_classes(module.main()));
+    let (loops, lanes_differ) = (item.main().body.innermost_loops(), uniformity(item));
+    loops.iter().any(|node| lanes_differ.is_divergent(node)) && {
+        let usual = usual_paths(item);
+        let lanes_differ = uniformity(&usual);
+        loops_gather(&usual, lanes, GATHER_COST, |node| lanes_differ.is_divergent(node))
+    }
 }
 
 /// Lets only the first lane update memory, and shows that all lanes read the same from it.

@@ -77,7 +77,7 @@ impl<'b> Area<'b> {
             let with = |own: &[Val<'b>]| [&common, own].concat();
             let passes = each.iter().fold(b.bool(true), |all, &own| all & guards.pass(b, &with(&[own])));
             let is_whole = vectors[along].is_some() || weave.count == 1;
-            let fails = if passes.constant().is_some() { !passes } else { (!passes).any() };
+            let fails = if passes.constant().is_some() || lanes == 1 { !passes } else { (!passes).any() };
             let fails = if is_whole { fails } else { fails | each[each.len() - 1].ge(self.end[along]) };
             let one_by_one = || {
                 let end = (first + steps[along]).min(self.end[along]);

@@ -1,10 +1,11 @@
 //! Decides how many vectors of a region to interleave.
 
 use rustc_hash::FxHashSet;
-use tepui_ir::{Alu, Block, Function, Module, Op, Type, Value};
+use tepui_ir::{Block, Function, Module, Type, Value};
 use tepui_opt::{Class, Uniformity, operands};
 use tepui_translators::Target;
 
+use super::estimate::{loops_gather, usual_paths};
 use super::item::{classes, lane_classes};
 use super::sweep::Area;
 
@@ -14,6 +15,8 @@ const MAX_STRAIGHT_SIZE: usize = 1000;
 
 /// Of all the copies' arrays together.
 const MAX_ELEMENTS: u32 = 256;
+/// Instructions for each gather, below which a loop does little else.
+const GATHER_SPACING: usize = 24;
 
 pub struct Weave {
     /// 0 for vectors that are side by side, and 1 for those of consecutive rows.
@@ -26,12 +29,14 @@ impl Weave {
     pub fn choose(
         region: &Module,
         vectors: [Option<u32>; 2],
-        &Area { has_rows, target, breadth, .. }: &Area<'_>,
+        &Area { has_rows, target, breadth, lanes, .. }: &Area<'_>,
     ) -> Self {
-        let usual = without_rare_paths(region);
+        let usual = usual_paths(region);
         let (function, has_loops) = (usual.main(), !usual.main().body.innermost_loops().is_empty());
         // Rows share what depends on x alone, and that takes whole vectors to load.
         let axis = usize::from(has_rows && (has_loops || vectors[0].is_some()));
+        // More lanes would not hide a gather's cost, and their lines would drive each other from the cache.
+        let breadth = if loops_gather(&usual, lanes, GATHER_SPACING, |_| true) { 1 } else { breadth };
         let registers = if target == Target::Avx2 { 16 } else { 32 };
         let by_size = (if has_loops { MAX_SIZE } else { MAX_STRAIGHT_SIZE } / function.body.size().max(1))
             .min(2 * MAX_SIZE / region.main().body.size().max(1));
@@ -51,13 +56,6 @@ impl Weave {
         tepui_opt::converge_loops(&mut region, &classes);
         tepui_opt::interleave(&region, classes.len() - 1, self.count as usize)
     }
-}
-
-fn without_rare_paths(region: &Module) -> Module {
-    let mut usual = region.clone();
-    tepui_opt::rewrite(&mut usual, |b, op, _, _| (op == Op::Alu(Alu::Rare)).then(|| [b.bool(false)][..].into()));
-    tepui_opt::finish(&mut usual);
-    usual
 }
 
 /// The most vector registers that one copy has to itself at a time, in the innermost loops if there are any.

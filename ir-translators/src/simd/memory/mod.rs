@@ -69,6 +69,10 @@ impl<L: Leaf> SimdTranslator<'_, L> {
     }
 
     fn scatter(&mut self, access: Access, inst: &InstData) -> Scatter {
+        if let Some((base, index, scale)) = self.plan.scaled_address(&inst.args) {
+            let start = Address::at(self.scalar(base)).indexed(self.scalar(index)).scaled(scale);
+            return Scatter { start: start.plus(access.displacement), stride: 0, offsets: None };
+        }
         let (base, offset) = (inst.args[0], self.plan.offset(access, inst.args[1]));
         let start = Address::at(self.scalar(base)).plus(access.displacement + offset.constant);
         let Some(stride) = offset.stride else {
@@ -150,7 +154,7 @@ impl<L: Leaf> SimdTranslator<'_, L> {
         let (mut at, mut shape) = (self.scatter(access, inst), Shape::of(access));
         let mask = self.flow.active.filter(|_| !access.invariant);
         if !access.invariant && access.displacement == 0 && shape.size() >= 8 && PREFETCHED.contains(&at.stride) {
-            self.prefetch(at);
+            self.prefetch_records(at);
         }
         let mut first = 0;
         if !Self::is_consecutive(at, shape, mask) && Self::as_rows(at, shape, mask).is_none() {
@@ -168,7 +172,7 @@ impl<L: Leaf> SimdTranslator<'_, L> {
     }
 
     /// Sorting records into lanes takes so many instructions that a core cannot look ahead to the next ones.
-    fn prefetch(&mut self, at: Scatter) {
+    fn prefetch_records(&mut self, at: Scatter) {
         for line in (0..at.stride * L::LANES as i32).step_by(64) {
             self.asm.effect(Inst::new(forms::PREFETCH, &[]).memory(at.start.plus(PREFETCH_DISTANCE + line)));
         }
