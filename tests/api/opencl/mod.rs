@@ -7,6 +7,7 @@ mod errors;
 mod events;
 mod images;
 mod kernels;
+mod pointers;
 mod process;
 mod programs;
 mod random_calls;
