@@ -80,7 +80,7 @@ chips! {
     Rv710   "rv710"   R700      32 0;
     Rv730   "rv730"   R700      32 VERTEX_CACHE;
     Rv740   "rv740"   R700      64 VERTEX_CACHE | DOUBLES;
-    Rv770   "rv770"   R700      64 VERTEX_CACHE | DOUBLES;
+    Rv770   "rv770"   R700      64 VERTEX_CACHE | DOUBLES | RELATIVE_WRITE_BUG;
     Cedar   "cedar"   Evergreen 32 PUSH_BUG;
     Redwood "redwood" Evergreen 64 VERTEX_CACHE | PUSH_BUG;
     Juniper "juniper" Evergreen 64 VERTEX_CACHE;

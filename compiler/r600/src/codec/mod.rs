@@ -1,18 +1,18 @@
 //! Programs to bytes and back.
+//!
+//! Each instruction format is described once, by a function that shows its fields to a [`Coder`]. The coder either
+//! fills them from bits or packs them into bits, so the two directions cannot disagree.
 
-use crate::{Chip, Error, Generation, Program};
+mod alu;
+mod cf;
+mod coder;
+mod decode;
+mod encode;
+mod fetch;
 
-pub(crate) trait Field: Copy {
-    fn to_bits(self, generation: Generation) -> Option<u32>;
-    fn from_bits(bits: u32, generation: Generation) -> Option<Self>;
-}
+pub(crate) use coder::Field;
+pub use decode::decode;
+pub use encode::encode;
 
-/// Lays out the clauses and resolves the jumps.
-pub fn encode(_program: &Program) -> Result<Vec<u8>, Error> {
-    todo!()
-}
-
-/// Reads the program that starts at the first byte. Whatever follows its last clause is ignored.
-pub fn decode(_chip: Chip, _bytes: &[u8]) -> Result<Program, Error> {
-    todo!()
-}
+/// Addresses count 64-bit words.
+pub(crate) const WORD: usize = 8;

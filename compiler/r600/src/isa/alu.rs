@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 
 use crate::ops::{AluClauseOp, AluOp, choices};
-use crate::{CfIndex, Dst, Src};
+use crate::{CfIndex, Dst, Generation, Sel, Slots, Src};
 
 /// The index of the trans slot in a group.
 pub const TRANS: usize = 4;
@@ -57,6 +57,10 @@ impl Alu {
     pub fn sources(&self) -> &[Src] {
         &self.src[..self.op.operands()]
     }
+
+    pub fn writes_gpr(&self) -> bool {
+        self.op.is_op3() || self.dst.write && !self.op.is_lds() && !self.op.is_mova()
+    }
 }
 
 /// Instructions that issue together: all read before any writes.
@@ -75,6 +79,22 @@ impl Group {
     /// Each instruction with its slot.
     pub fn instructions(&self) -> impl Iterator<Item = (usize, &Alu)> {
         self.slots.iter().enumerate().filter_map(|(slot, alu)| Some((slot, alu.as_ref()?)))
+    }
+
+    /// The slot that the hardware gives `alu` if it follows the instructions that are here.
+    pub fn slot_for(&self, generation: Generation, alu: &Alu) -> usize {
+        let vector = usize::from(alu.dst.chan % 4);
+        match alu.op.slots(generation) {
+            Some(Slots::Trans) => TRANS,
+            Some(Slots::Any) if self.slots[vector].is_some() => TRANS,
+            _ => vector,
+        }
+    }
+
+    /// One more than the highest literal that is read.
+    pub fn literals_read(&self) -> usize {
+        let sources = self.instructions().flat_map(|(_, alu)| alu.sources());
+        sources.filter(|src| src.sel == Sel::Literal).map(|src| usize::from(src.chan) + 1).max().unwrap_or(0)
     }
 
     /// In 64-bit words.

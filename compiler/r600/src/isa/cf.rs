@@ -77,7 +77,14 @@ pub enum CfKind {
 
 impl Cf {
     pub fn new(kind: CfKind) -> Self {
-        Self { kind, barrier: true, end_of_program: false, valid_pixel_mode: false, whole_quad_mode: false, mark: false }
+        Self {
+            kind,
+            barrier: true,
+            end_of_program: false,
+            valid_pixel_mode: false,
+            whole_quad_mode: false,
+            mark: false,
+        }
     }
 
     /// The index of the instruction that this one may jump to.

@@ -17,6 +17,46 @@ pub enum Fetch {
     Gds(Gds),
 }
 
+impl Fetch {
+    pub fn name(&self) -> &'static str {
+        match self {
+            Self::Tex(tex) => tex.op.name(),
+            Self::Vtx(vtx) => vtx.op.name(),
+            Self::Mem(read) => read.op.name(),
+            Self::Gds(gds) => gds.op.name(),
+        }
+    }
+
+    /// The GPR that it reads, with a bit for each channel.
+    pub fn reads(&self) -> Option<(u8, u8)> {
+        let channels = |select: &[Select]| select.iter().filter_map(|s| s.chan()).fold(0, |mask, c| mask | 1 << c);
+        let read = match self {
+            Self::Tex(tex) => (tex.src.gpr, channels(&tex.src.select)),
+            Self::Vtx(vtx) => (vtx.src_gpr, u8::from(vtx.op != VtxOp::GetBufferResinfo) << (vtx.src_chan % 4)),
+            Self::Mem(read) => (read.src_gpr, u8::from(read.indexed) << (read.src_chan % 4)),
+            Self::Gds(gds) => (gds.src.gpr, channels(&gds.src.select[..3])),
+        };
+        Some(read).filter(|read| read.1 != 0)
+    }
+
+    /// The first GPR that it writes, with a bit for each channel. Only a table of the driver's knows `SEMFETCH`'s.
+    pub fn writes(&self) -> Option<(u8, u8)> {
+        use TexOp::{KeepGradients, SetCubemapIndex, SetGradientsH, SetGradientsV, SetTextureOffsets};
+        let dst = match self {
+            Self::Tex(Tex { op: SetGradientsH | SetGradientsV | SetTextureOffsets, .. })
+            | Self::Tex(Tex { op: KeepGradients | SetCubemapIndex, .. })
+            | Self::Vtx(Vtx { op: VtxOp::Semantic, .. }) => return None,
+            Self::Gds(gds) if !gds.op.name().ends_with("_RET") => return None,
+            Self::Tex(Tex { dst, .. })
+            | Self::Vtx(Vtx { dst, .. })
+            | Self::Mem(MemRead { dst, .. })
+            | Self::Gds(Gds { dst, .. }) => dst,
+        };
+        let channels = (0..4).filter(|&chan| dst.select[chan] != Select::Mask).fold(0, |mask, chan| mask | 1 << chan);
+        (channels != 0).then_some((dst.gpr, channels))
+    }
+}
+
 /// A register with a swizzle. As a destination, `select[c]` is the part of the result that channel `c` gets. As a
 /// source, it is the channel that gives component `c`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -10,7 +10,10 @@ pub const GPR_LIMIT: u8 = 128;
 pub enum Sel {
     Gpr(u8),
     /// Constant `index` (0 to 31) of those that the clause locks in `set`.
-    Kcache { set: u8, index: u8 },
+    Kcache {
+        set: u8,
+        index: u8,
+    },
     /// The constant file of R600 and R700.
     Cfile(u8),
     /// An interpolation parameter (0 to 32), from Evergreen on.

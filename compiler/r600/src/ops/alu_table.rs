@@ -252,7 +252,7 @@ alu_opcodes! {
     Muladd64D2            "MULADD_64_D2"              3 Double Double FOUR             until_r700(OP3 | 0x0b);
 
     // The local data share. The first operand is an address in bytes.
-    LdsAdd                "LDS_ADD"                   2 Int    None   VECTOR           from_evergreen(LDS | 0x00);
+    LdsAdd                "LDS_ADD"                   2 Int    None   VECTOR           from_evergreen(LDS);
     LdsSub                "LDS_SUB"                   2 Int    None   VECTOR           from_evergreen(LDS | 0x01);
     LdsRsub               "LDS_RSUB"                  2 Int    None   VECTOR           from_evergreen(LDS | 0x02);
     LdsInc                "LDS_INC"                   2 Int    None   VECTOR           from_evergreen(LDS | 0x03);
