@@ -7,7 +7,7 @@ use tepui_r600::Omod;
 use crate::shader::Word;
 
 /// Past π, R600's `SIN` and `COS` promise nothing. This leaves room for the rounding of a range reduction.
-pub const R600_LARGEST_ANGLE: f32 = 3.1416;
+pub const R600_LARGEST_ANGLE: f32 = std::f32::consts::PI + 1e-5;
 const LARGEST_TURNS: f32 = 256.0;
 
 #[inline]
