@@ -164,6 +164,22 @@ fn compile_emits_each_form_for_each_target() {
 }
 
 #[test]
+fn disasm_lists_a_binary_or_says_where_it_is_broken() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("shader.bin");
+    let disasm = |chip| {
+        let mut command = tepui();
+        command.arg("disasm").arg(&file).args(["--chip", chip]);
+        command
+    };
+    fails(&mut disasm("barts"), 1, "cannot read");
+    fs::write(&file, 0x9520_0688_0000_8000_u64.to_le_bytes()).unwrap();
+    assert_eq!(succeeds(&mut disasm("barts")), "0000 EXPORT_DONE PIXEL 0, R1.xyzw END_OF_PROGRAM\n");
+    fails(&mut disasm("cayman"), 1, "at offset 0x4: bit 21 is reserved");
+    fails(&mut disasm("tahiti"), 1, "unknown chip `tahiti`; the chips are r600, rv610,");
+}
+
+#[test]
 fn demo_writes_a_picture_and_prints_its_rate() {
     let folder = tempfile::tempdir().unwrap();
     let report = succeeds(tepui().arg("demo").current_dir(folder.path()));

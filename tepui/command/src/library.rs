@@ -14,6 +14,7 @@ pub struct Library {
     pub list_platforms: unsafe extern "C" fn(u32, *mut *mut c_void, *mut u32) -> i32,
     check: extern "C" fn(&Reply) -> bool,
     compile: extern "C" fn(&CompileRequest, &Reply) -> bool,
+    disassemble: extern "C" fn(Bytes<'_>, Bytes<'_>, &Reply) -> bool,
 }
 
 impl Library {
@@ -28,6 +29,7 @@ impl Library {
                     list_platforms: *library.get("clIcdGetPlatformIDsKHR")?,
                     check: *library.get("tepui_check")?,
                     compile: *library.get("tepui_compile")?,
+                    disassemble: *library.get("tepui_disassemble")?,
                 })
             }
         })
@@ -46,6 +48,10 @@ impl Library {
 
     pub fn compile(&self, request: &CompileRequest) -> Result<Vec<u8>> {
         call(|reply| (self.compile)(request, reply))
+    }
+
+    pub fn disassemble(&self, chip: &str, binary: &[u8]) -> Result<Vec<u8>> {
+        call(|reply| (self.disassemble)(Bytes::new(chip.as_bytes()), Bytes::new(binary), reply))
     }
 }
 

@@ -5,6 +5,7 @@ mod abi;
 mod api;
 mod compile;
 mod demo;
+mod disasm;
 mod folder;
 mod info;
 mod library;
@@ -26,6 +27,8 @@ enum Command {
     Info,
     /// Compile a GLSL shader or OpenCL C kernels
     Compile(compile::Arguments),
+    /// List the instructions of a Radeon shader binary
+    Disasm(disasm::Arguments),
     /// Render a bundled scene to a PNG, run a kernel, and print the speed of each
     Demo(demo::Arguments),
 }
@@ -35,6 +38,7 @@ fn main() -> ExitCode {
         Command::Run(arguments) => return run::run(&arguments),
         Command::Info => info::run(),
         Command::Compile(arguments) => compile::run(&arguments),
+        Command::Disasm(arguments) => disasm::run(&arguments),
         Command::Demo(arguments) => demo::run(&arguments),
     };
     match result {

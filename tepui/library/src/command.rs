@@ -38,3 +38,13 @@ pub extern "C" fn tepui_check(reply: &Reply) -> bool {
 pub extern "C" fn tepui_compile(request: &CompileRequest, reply: &Reply) -> bool {
     answer(reply, || crate::compile::run(request))
 }
+
+/// Replies with the listing of a Radeon shader binary.
+#[unsafe(no_mangle)]
+pub extern "C" fn tepui_disassemble(chip: Bytes<'_>, binary: Bytes<'_>, reply: &Reply) -> bool {
+    answer(reply, || {
+        let chip =
+            String::from_utf8_lossy(chip.get()).parse::<tepui_r600::Chip>().map_err(|error| error.to_string())?;
+        Ok(tepui_r600::decode(chip, binary.get()).map_err(|error| error.to_string())?.to_string().into())
+    })
+}

@@ -89,6 +89,7 @@ pub(super) fn instruction(c: &mut Coder, alu: &mut Alu, code: u16, last: &mut bo
         c.fixed(low..=17, code.into());
     } else {
         source(c, 0, &mut alu.src[2], alu.op);
+        c.require(lds || alu.dst.write, "an instruction of three operands always writes");
         c.fixed(13..=17, if lds { LDS_INDEXED } else { code & !OP3 }.into());
     }
     if lds {

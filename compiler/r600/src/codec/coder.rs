@@ -126,6 +126,12 @@ impl Coder {
         }
     }
 
+    pub fn require(&mut self, condition: bool, message: &str) {
+        if !condition {
+            self.fail(message.to_owned());
+        }
+    }
+
     /// Bits by which the format was recognised.
     pub fn fixed(&mut self, bits: RangeInclusive<u32>, mut value: u32) {
         self.field(bits, &mut value);

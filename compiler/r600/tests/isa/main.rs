@@ -1,0 +1,6 @@
+//! The instruction set: its encodings, its rules, and its agreement with LLVM.
+
+mod build;
+mod encoding;
+mod group_rules;
+mod program_rules;
