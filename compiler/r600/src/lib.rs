@@ -4,6 +4,7 @@
 //! carry it to and from bytes, `Display` lists it, and [`check`] holds it to the hardware's rules.
 #![forbid(unsafe_code)]
 
+pub mod backend;
 mod check;
 mod chip;
 mod codec;

@@ -1,0 +1,122 @@
+//! Schedules a shader in several ways and keeps the best: a few fixed strategies, then small changes to the best so far.
+//! The number of attempts falls as the shader grows, and the same shader always gets the same result.
+
+use super::allocate::{Allocation, allocate};
+use super::liveness::live_out;
+use super::operand::Reg;
+use super::schedule::{Item, Schedule, schedule};
+use super::shader::{Kind, Shader};
+use super::strategy::{Bystanders, Choice, Strategy};
+use super::vectors::Constraints;
+
+/// Instructions scheduled in all attempts together, and the bounds on the number of attempts.
+const WORK: usize = 4000;
+const ATTEMPTS: (usize, usize) = (2, 48);
+
+const WINDOWS: [usize; 4] = [256, 64, 24, 8];
+const BYSTANDERS: [Bystanders; 3] = [Bystanders::Fill, Bystanders::First, Bystanders::Wait];
+
+/// What each costs. A group in a loop counts for more.
+const GROUP: u64 = 64;
+const GPR: u64 = 80;
+const CLAUSE: u64 = 24;
+
+pub struct Attempt {
+    pub schedule: Schedule,
+    pub allocation: Allocation,
+    strategy: Strategy,
+    cost: u64,
+}
+
+struct Search<'a> {
+    shader: &'a Shader,
+    constraints: &'a Constraints,
+    live_out: Vec<Vec<Reg>>,
+    /// For each instruction, its terms if it is a dot product that may be split.
+    terms: Vec<usize>,
+    best: Option<Attempt>,
+    random: u64,
+}
+
+impl Search<'_> {
+    fn attempt(&mut self, strategy: Strategy) {
+        let mut schedule = schedule(self.shader, self.constraints, &self.live_out, &strategy);
+        let Some(allocation) = allocate(self.shader, self.constraints, &self.live_out, &mut schedule) else { return };
+        let mut cost = GPR * u64::from(allocation.gpr_count) + u64::from(allocation.highest_tenants.min(8));
+        for (block, source) in schedule.blocks.iter().zip(&self.shader.blocks) {
+            for item in &block.items {
+                if let Item::Clause(clause) = item {
+                    cost += (CLAUSE + GROUP * clause.groups.len() as u64) << source.loop_depth.min(3);
+                }
+            }
+        }
+        if self.best.as_ref().is_none_or(|best| cost <= best.cost) {
+            self.best = Some(Attempt { schedule, allocation, strategy, cost });
+        }
+    }
+
+    fn preset(&self, window: usize, bystanders: Bystanders, wide_bias: i8, longest_split: usize) -> Strategy {
+        let choices = self.terms.iter().map(|&terms| Choice { bias: 0, split: (1..=longest_split).contains(&terms) });
+        Strategy { window, bystanders, wide_bias, choices: choices.collect() }
+    }
+
+    /// Marsaglia's xorshift.
+    fn below(&mut self, limit: usize) -> usize {
+        self.random ^= self.random << 13;
+        self.random ^= self.random >> 7;
+        self.random ^= self.random << 17;
+        (self.random >> 16) as usize % limit
+    }
+
+    fn varied(&mut self, mut strategy: Strategy) -> Strategy {
+        let dots = self.terms.iter().filter(|&&terms| terms > 0).count();
+        match self.below(8) {
+            0 => strategy.window = WINDOWS[self.below(WINDOWS.len())],
+            1 => strategy.bystanders = BYSTANDERS[self.below(BYSTANDERS.len())],
+            2 => strategy.wide_bias = self.below(12) as i8,
+            3 | 4 if dots > 0 => {
+                let (first, count) = (self.below(dots), 1 + self.below(4));
+                let choices = strategy.choices.iter_mut().zip(&self.terms).filter(|(_, terms)| **terms > 0);
+                choices.skip(first).take(count).for_each(|(choice, _)| choice.split ^= true);
+            }
+            _ => {
+                for choice in &mut strategy.choices {
+                    if self.below(4) == 0 {
+                        choice.bias = self.below(13) as i8 - 6;
+                    }
+                }
+            }
+        }
+        strategy
+    }
+}
+
+/// `None` if no attempt fits the GPRs.
+pub fn search(shader: &Shader, constraints: &Constraints) -> Option<Attempt> {
+    let terms = shader.insts().map(|inst| match inst.kind {
+        Kind::Dot { may_split: true, .. } => inst.srcs.len() / 2,
+        _ => 0,
+    });
+    let (live_out, terms) = (live_out(shader), terms.collect());
+    let mut search = Search { shader, constraints, live_out, terms, best: None, random: 0x9e37_79b9_7f4a_7c15 };
+    let attempts = (WORK / shader.size().max(1)).clamp(ATTEMPTS.0, ATTEMPTS.1);
+    let presets = [
+        (WINDOWS[0], Bystanders::Fill, 2, 2),
+        (WINDOWS[2], Bystanders::Fill, 2, 3),
+        (WINDOWS[0], Bystanders::First, 6, 4),
+        (WINDOWS[0], Bystanders::Wait, 6, 0),
+        (WINDOWS[1], Bystanders::Wait, 2, 3),
+    ];
+    for (window, bystanders, wide_bias, longest_split) in presets.into_iter().take(attempts) {
+        search.attempt(search.preset(window, bystanders, wide_bias, longest_split));
+    }
+    if search.best.is_none() {
+        search.attempt(search.preset(WINDOWS[3], Bystanders::First, 0, 0));
+    }
+    for _ in presets.len()..attempts {
+        let strategy = search.best.as_ref()?.strategy.clone();
+        let strategy = search.varied(strategy);
+        search.attempt(strategy);
+    }
+    search.best
+}
