@@ -54,7 +54,7 @@ impl Runner<'_, '_> {
         for lane in each(lanes) {
             let index = wave.vector(source, lane)[usize::from(vtx.src_chan)].get()?.wrapping_add(base);
             let address = index.wrapping_mul(stride).wrapping_add(vtx.offset.into());
-            if !address.is_multiple_of(format.alignment()) {
+            if !address.is_multiple_of(format.alignment()) && !self.core.allow_unaligned_fetches {
                 return Err(Fault::Unaligned(address));
             }
             let value = match buffer.bytes.get(address as usize..address as usize + format.bytes()) {

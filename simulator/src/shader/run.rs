@@ -27,6 +27,8 @@ pub struct Core {
     pub allow_out_of_bounds: bool,
     /// Lets undefined bits reach a RAT, as the padding of a vector may. Undefined addresses are still refused.
     pub allow_undefined_stores: bool,
+    /// Lets a vertex fetch start in the middle of a component. LLVM does that, and Mesa takes care not to.
+    pub allow_unaligned_fetches: bool,
     pub(super) datapath: Box<Datapath>,
 }
 
@@ -37,6 +39,7 @@ impl Core {
             statistics: Statistics::default(),
             allow_out_of_bounds: false,
             allow_undefined_stores: false,
+            allow_unaligned_fetches: false,
             datapath: Box::default(),
         }
     }

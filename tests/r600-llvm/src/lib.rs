@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 use std::{fs, thread};
 
-use object::{Object, ObjectSection, ObjectSymbol, SymbolKind};
+use object::{Object, ObjectSection, ObjectSymbol, RelocationTarget, SymbolKind};
 
 pub const PIGLIT: &str = "/usr/lib/x86_64-linux-gnu/piglit";
 
@@ -35,7 +35,14 @@ impl Module {
         let elf = llc(cpu, "-filetype=obj", &ir)?;
         let file = object::File::parse(&*elf).unwrap();
         let section = |name| file.section_by_name(name).map_or(&[][..], |section| section.data().unwrap());
-        let text = section(".text");
+        let mut text = section(".text").to_vec();
+        // Literals hold the addresses of constant data, counted from the start of the section.
+        for (offset, relocation) in file.section_by_name(".text").unwrap().relocations() {
+            let RelocationTarget::Symbol(symbol) = relocation.target() else { panic!("{relocation:?} has no symbol") };
+            let literal = text[offset as usize..].first_chunk_mut().unwrap();
+            let address = file.symbol_by_index(symbol).unwrap().address() as u32;
+            *literal = address.wrapping_add(u32::from_le_bytes(*literal)).to_le_bytes();
+        }
 
         let mut symbols: Vec<_> =
             file.symbols().filter(|symbol| symbol.kind() == SymbolKind::Text && symbol.is_definition()).collect();
@@ -56,7 +63,7 @@ impl Module {
                 lds_bytes: lds_dwords.unwrap_or(0) * 4,
             });
         }
-        Ok(Self { name: "IR".into(), text: text.to_vec(), kernels, cpu: cpu.into(), ir })
+        Ok(Self { name: "IR".into(), text, kernels, cpu: cpu.into(), ir })
     }
 
     /// Compiles OpenCL C, with libclc. The error is what clang or llc printed.
