@@ -1,0 +1,101 @@
+//! The R600 back end, through its builder, against the shader core. `R600_SEEDS` multiplies the random programs.
+
+mod model;
+mod program;
+mod random;
+
+use std::array;
+
+use program::Twin;
+use tepui_r600::backend::{Builder, CompileError, Src};
+use tepui_r600::{AluOp, Chip, ExportKind};
+
+/// Each generation, with and without its errata.
+const CHIPS: [Chip; 7] = [Chip::Rv610, Chip::Rv670, Chip::Rv770, Chip::Cedar, Chip::Cypress, Chip::Barts, Chip::Cayman];
+
+fn seeds(count: u64) -> impl Iterator<Item = (u64, Chip)> {
+    let factor = std::env::var("R600_SEEDS").map_or(1, |text| text.parse().expect("R600_SEEDS is a number"));
+    (0..count * factor).zip(CHIPS.into_iter().cycle())
+}
+
+#[test]
+fn random_programs_keep_their_meaning() {
+    for (seed, chip) in seeds(350) {
+        random::generate(chip, seed, 4 + seed as usize % 100, seed % 3 == 0).verify(&format!("seed {seed}"));
+    }
+}
+
+#[test]
+fn random_programs_keep_their_meaning_when_they_spill() {
+    let compiled =
+        seeds(7).map(|(seed, chip)| random::generate(chip, seed, 1500, true).verify(&format!("seed {seed}")));
+    assert!(compiled.filter(|compiled| compiled.statistics.spilled > 0).count() > 3);
+}
+
+/// Each vector comes from the one before, and then all are used in the opposite order.
+fn chain_of_vectors(chip: Chip, count: usize) -> Twin {
+    let mut twin = Twin::new(chip);
+    let mut vectors: Vec<[Src; 4]> = vec![array::from_fn(|chan| twin.inputs[chan].into())];
+    for index in 1..count {
+        let last = vectors[index - 1];
+        vectors.push(array::from_fn(|chan| twin.alu(AluOp::AddInt, [last[chan], Src::literal(index as u32)])));
+    }
+    let sum = vectors
+        .into_iter()
+        .rev()
+        .reduce(|sum, next| array::from_fn(|chan| twin.alu(AluOp::SubInt, [next[chan], sum[chan]])));
+    twin.export(sum.unwrap());
+    twin
+}
+
+#[test]
+fn four_hundred_live_vectors_spill() {
+    for chip in CHIPS {
+        let compiled = chain_of_vectors(chip, 400).verify("400 vectors");
+        assert!((276..400).contains(&compiled.scratch_vec4s), "{chip}: {}", compiled.scratch_vec4s);
+    }
+}
+
+#[test]
+fn a_hundred_and_twenty_live_vectors_do_not() {
+    assert_eq!(chain_of_vectors(Chip::Barts, 120).verify("120 vectors").scratch_vec4s, 0);
+}
+
+#[test]
+fn five_independent_chains_share_their_groups_and_need_no_more_gprs() {
+    let mut twin = Twin::new(Chip::Barts);
+    let mut values: [Src; 5] = array::from_fn(|index| twin.inputs[index].into());
+    for _ in 0..10 {
+        values = values.map(|value| twin.alu(AluOp::AddInt, [value, value]));
+    }
+    twin.export([values[0], values[1], values[2], values[3]]);
+    twin.export([values[4], Src::ZERO, values[4], Src::ONE]);
+    let compiled = twin.verify("five chains");
+    assert_eq!((compiled.statistics.groups, compiled.statistics.instructions), (10, 50));
+    assert_eq!(compiled.resources.gprs, model::INPUT_GPRS.into());
+}
+
+#[test]
+fn swizzles_spare_every_copy() {
+    let mut twin = Twin::new(Chip::Rv770);
+    let [x, y, z, w] = array::from_fn(|chan| Src::from(twin.inputs[4 + chan]));
+    let [r, g, b, a] = twin.sample([w, Src::ONE, x, x]);
+    twin.export([z, y, Src::ZERO, w]);
+    let alpha = twin.alu(AluOp::XorInt, [a, Src::literal(5)]);
+    twin.export([b, g, r, alpha]);
+    assert_eq!(twin.verify("swizzles").statistics.instructions, 1);
+}
+
+#[test]
+fn what_cannot_be_compiled_is_an_error() {
+    let mut builder = Builder::new(Chip::Rv770);
+    let flat = builder.flat(0, 0);
+    builder.export(ExportKind::Pixel, 0, [flat.into(); 4]);
+    assert_eq!(builder.finish().unwrap_err().to_string(), "rv770 has no INTERP_LOAD_P0 instruction");
+
+    let mut builder = Builder::new(Chip::Barts);
+    let (array, index) = (builder.array(u32::MAX), builder.input(0, 0));
+    let element = builder.get(array, index.into());
+    builder.export(ExportKind::Pixel, 0, [element.into(); 4]);
+    assert_eq!(builder.finish().unwrap_err(), CompileError::OutOfScratch);
+}
