@@ -1,7 +1,7 @@
 //! Checks that a module is a kernel, and leaves in it only the arithmetic that a target takes.
 
 use cranelift_entity::{EntityRef, SecondaryMap};
-use tepui_ir::{Block, Builder, Exit, Function, Inst, Module, Node, Op, ROW_LANES, Type, Vals, Value};
+use tepui_ir::{Alu, Block, Builder, Exit, Function, Inst, Module, Node, Op, ROW_LANES, Type, Val, Vals, Value};
 
 use crate::translator::{Error, Result, Translator};
 
@@ -9,16 +9,22 @@ use crate::translator::{Error, Result, Translator};
 const MAX_VARIABLE_ELEMENTS: u64 = 1 << 22;
 
 /// The entry function, with `T::expand` applied until it has no more to do.
-pub(crate) fn legalize<T: Translator>(module: &Module, lanes: usize) -> Result<Function> {
+pub(crate) fn legalize<T: Translator<Features = ()>>(module: &Module, lanes: usize) -> Result<Function> {
     check(module, lanes)?;
     let mut function = module.main().clone();
+    expand_all(&mut function, |op, to, args| T::expand((), op, to, args));
+    Ok(function)
+}
+
+/// Offers each arithmetic instruction to `expand`, and then those that it builds instead. The builder has the
+/// instruction's precision.
+pub(crate) fn expand_all(function: &mut Function, expand: impl for<'b> Fn(Alu, Type, &[Val<'b>]) -> Option<Val<'b>>) {
     let mut body = std::mem::take(&mut function.body);
     let builder = Builder::new();
-    builder.raw().function = function;
-    Expander { builder: &builder, replacements: SecondaryMap::new() }.block::<T>(&mut body);
-    let mut function = std::mem::take(&mut builder.raw().function);
+    builder.raw().function = std::mem::take(function);
+    Expander { builder: &builder, expand, replacements: SecondaryMap::new() }.block(&mut body);
+    *function = std::mem::take(&mut builder.raw().function);
     function.body = body;
-    Ok(function)
 }
 
 fn check(module: &Module, lanes: usize) -> Result {
@@ -43,45 +49,47 @@ fn check(module: &Module, lanes: usize) -> Result {
     require(fits, "must be built for as many lanes as its target has")
 }
 
-struct Expander<'b> {
+struct Expander<'b, F> {
     builder: &'b Builder,
+    expand: F,
     replacements: SecondaryMap<Value, Option<Value>>,
 }
 
-impl Expander<'_> {
+impl<'b, F: Fn(Alu, Type, &[Val<'b>]) -> Option<Val<'b>>> Expander<'b, F> {
     fn rename(&self, values: &mut [Value]) {
         values.iter_mut().for_each(|value| *value = self.replacements[*value].unwrap_or(*value));
     }
 
-    fn block<T: Translator>(&mut self, block: &mut Block) {
+    fn block(&mut self, block: &mut Block) {
         let mut nodes = Vec::with_capacity(block.nodes.len());
         for mut node in std::mem::take(&mut block.nodes) {
             match &mut node {
                 Node::Inst(inst) => {
-                    self.inst::<T>(*inst, &mut nodes);
+                    self.inst(*inst, &mut nodes);
                     continue;
                 }
                 Node::If(node) => self.rename(std::slice::from_mut(&mut node.condition)),
                 Node::Loop(node) => self.rename(&mut node.inits),
             }
-            node.blocks_mut().iter_mut().for_each(|block| self.block::<T>(block));
+            node.blocks_mut().iter_mut().for_each(|block| self.block(block));
             nodes.push(node);
         }
         self.rename(&mut block.args);
         block.nodes = nodes;
     }
 
-    fn inst<T: Translator>(&mut self, inst: Inst, nodes: &mut Vec<Node>) {
+    fn inst(&mut self, inst: Inst, nodes: &mut Vec<Node>) {
         let mut raw = self.builder.raw();
         self.rename(&mut raw.function.insts[inst].args);
         let data = &raw.function.insts[inst];
         let Op::Alu(op) = data.op else { return nodes.push(Node::Inst(inst)) };
-        let args: Vals<'_> = data.args.iter().map(|&arg| self.builder.val(arg)).collect();
+        let args: Vals<'b> = data.args.iter().map(|&arg| self.builder.val(arg)).collect();
         let (result, to, first_new) = (data.result(), raw.function.ty(data.result()), raw.function.insts.len());
+        self.builder.set_precision(data.precision);
         drop(raw);
-        let Some(expansion) = T::expand(op, to, &args) else { return nodes.push(Node::Inst(inst)) };
+        let Some(expansion) = (self.expand)(op, to, &args) else { return nodes.push(Node::Inst(inst)) };
         let end = self.builder.raw().function.insts.len();
-        (first_new..end).for_each(|index| self.inst::<T>(Inst::new(index), nodes));
+        (first_new..end).for_each(|index| self.inst(Inst::new(index), nodes));
         self.replacements[result] = self.replacements[expansion.value].or(Some(expansion.value));
     }
 }

@@ -2,10 +2,12 @@
 
 #![deny(unsafe_code)]
 
+mod bit_counts;
 mod divergence;
 mod interpreter;
 mod kernel;
 mod legalize;
+pub mod r600;
 mod simd;
 mod target;
 mod translator;

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use tepui_ir::{Access, Alu, Block, Exit, Function, If, InstData, Lanes, Loop, Node, Op, Space, Type, Val, Value};
-use tepui_ir::{Atomic, Variable, expand};
+use tepui_ir::{Atomic, ImageOp, MemoryOp, TextureOp, Variable, expand};
 
 /// Why a module cannot be translated.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -25,30 +25,56 @@ impl std::error::Error for Error {}
 
 pub(crate) type Result<T = ()> = std::result::Result<T, Error>;
 
-/// A target sees the function that [`crate::legalize`] made with its [`Self::expand`], in program order.
+fn refuse(inst: &InstData) -> Result {
+    Err(Error::unsupported(format_args!("`{}`, which a driver must lower", inst.op)))
+}
+
+/// Methods that take these arguments and then the instruction.
+macro_rules! refused_by_default {
+    ($($method:ident($($argument:ty),*);)*) => {$(
+        fn $method(&mut self, $(_: $argument,)* inst: &InstData) -> Result {
+            refuse(inst)
+        }
+    )*};
+}
+
+/// A target sees the function that [`crate::legalize`] made with its [`Self::expand`], in program order. It
+/// refuses the operations whose methods it does not override, so its driver must lower those.
 pub(crate) trait Translator {
+    /// What differs between the machines that it serves.
+    type Features: Copy;
+
     /// Builds `op` from simpler operations, or gives `None` to receive it in [`Self::alu`].
-    fn expand<'b>(op: Alu, to: Type, args: &[Val<'b>]) -> Option<Val<'b>> {
+    fn expand<'b>(_features: Self::Features, op: Alu, to: Type, args: &[Val<'b>]) -> Option<Val<'b>> {
         expand::expand(op, to, args)
     }
 
     fn alu(&mut self, op: Alu, inst: &InstData) -> Result;
     fn get(&mut self, variable: Variable, index: Value, result: Value) -> Result;
     fn set(&mut self, variable: Variable, index: Value, value: Value) -> Result;
-    fn load(&mut self, access: Access, inst: &InstData) -> Result;
-    fn store(&mut self, access: Access, inst: &InstData) -> Result;
-    fn load_rows(&mut self, access: Access, inst: &InstData) -> Result;
-    fn store_rows(&mut self, access: Access, inst: &InstData) -> Result;
-    fn atomic(&mut self, op: Atomic, shared: bool, inst: &InstData) -> Result;
     fn fence(&mut self) -> Result;
+
+    refused_by_default! {
+        load(Access);
+        store(Access);
+        load_rows(Access);
+        store_rows(Access);
+        atomic(Atomic, bool);
+        lanes(Lanes);
+        read_lane(usize);
+        load_uniform_buffer(Access);
+        texture(TextureOp);
+        derivative();
+        discard();
+        memory(MemoryOp);
+        image(ImageOp);
+        barrier();
+    }
 
     /// It is only a hint.
     fn prefetch(&mut self, _base: Value, _offset: Value) -> Result {
         Ok(())
     }
-
-    fn lanes(&mut self, op: Lanes, inst: &InstData) -> Result;
-    fn read_lane(&mut self, lane: usize, value: Value, result: Value) -> Result;
 
     /// Calls [`walk`] for each branch.
     fn branch(&mut self, node: &If) -> Result;
@@ -88,8 +114,15 @@ fn dispatch(translator: &mut impl Translator, inst: &InstData) -> Result {
         Op::Fence => translator.fence(),
         Op::Prefetch => translator.prefetch(inst.args[0], inst.args[1]),
         Op::Lanes(op) => translator.lanes(op, inst),
-        Op::ReadLane(lane) => translator.read_lane(lane.into(), inst.args[0], inst.result()),
-        op => Err(Error::unsupported(format_args!("`{op}`, which a driver must lower"))),
+        Op::ReadLane(lane) => translator.read_lane(lane.into(), inst),
+        Op::Load(access) => translator.load_uniform_buffer(access, inst),
+        Op::Texture(op) => translator.texture(op, inst),
+        Op::DerivativeX | Op::DerivativeY => translator.derivative(inst),
+        Op::Discard => translator.discard(inst),
+        Op::Memory(op) => translator.memory(op, inst),
+        Op::Image(op) => translator.image(op, inst),
+        Op::Barrier => translator.barrier(inst),
+        _ => refuse(inst),
     }
 }
 

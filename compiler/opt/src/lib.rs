@@ -30,14 +30,14 @@ mod varyings;
 
 pub use bounds::check_bounds;
 
-pub use compute::{Facts, Interval, Prover, moved, optimize_kernel, secure_kernel, specialize_kernel};
+pub use compute::{Facts, Interval, Prover, alignments, moved, optimize_kernel, secure_kernel, specialize_kernel};
 pub use cost::cost;
 pub use edit::{edit_body, operands, push, rewrite};
 pub use flatten::{converge_at_barriers, converge_loops, has_barrier};
 pub use inline::{LimitError, check_inlining, inline};
 pub use interleave::interleave;
 pub use loop_exits::{end_idle_loops, limit_trips, lower_discard};
-pub use lower_types::{lower_types, types_are_lowered};
+pub use lower_types::{lower_all_types, lower_types, types_are_lowered};
 pub use offsets::share_offsets;
 pub use rules::{RULES, Rule, Term};
 pub use steps::Steps;
@@ -87,6 +87,20 @@ fn restructure_with(module: &mut Module, phase: Phase, unrolling: Unrolling<'_>,
     }
 }
 
+fn rewrite_expressions(module: &mut Module, phase: Phase) {
+    run(module, "ssa", |module| ssa::promote(module, 0));
+    run(module, "one-trip loops", |module| one_trip::dissolve(module.main_mut()));
+    clean(module, phase, None);
+}
+
+/// The start of [`optimize_shader`], for a target with inexact rewrites of its own. Each expression is then as
+/// the source has it, whatever else the shader holds, so a rewrite that looks only at it keeps position invariant.
+pub fn expose_expressions(module: &mut Module) -> Result<(), LimitError> {
+    run(module, "inlining", inline)?;
+    rewrite_expressions(module, Phase::Relaxed);
+    Ok(())
+}
+
 /// All that can be done to a shader before it meets any state. Only here do results change, and
 /// only as each instruction's precision allows.
 pub fn optimize_shader(shader: &mut Shader) -> Result<(), LimitError> {
@@ -97,11 +111,8 @@ pub fn optimize_shader(shader: &mut Shader) -> Result<(), LimitError> {
         clean(module, Phase::Contract, None);
     } else {
         // What is unrolled or converted depends on the size of the whole shader, and position must not.
-        for phase in [Phase::Relaxed, Phase::Contract] {
-            run(module, "ssa", |module| ssa::promote(module, 0));
-            run(module, "one-trip loops", |module| one_trip::dissolve(module.main_mut()));
-            clean(module, phase, None);
-        }
+        rewrite_expressions(module, Phase::Relaxed);
+        rewrite_expressions(module, Phase::Contract);
         restructure(module, Phase::Exact);
     }
     inline::check_variables(module)

@@ -9,8 +9,8 @@ use std::collections::hash_map::Entry;
 use cranelift_entity::SecondaryMap;
 use rustc_hash::FxHashMap;
 use tepui_ir::{
-    Action, Alu, Block, Def, Exit, Function, FunctionBuilder, If, InstData, Loop, MemoryOp, Node, Op, Precision, Type,
-    Value, Values,
+    Action, Alu, Block, Def, Exit, Function, FunctionBuilder, If, InstData, Loop, MemoryOp, Node, Op, Precision,
+    Signature, Type, Value, Values,
 };
 
 use crate::rules::{self, Phase};
@@ -55,7 +55,8 @@ impl Emitter {
         if op.commutes() && self.builder.function.constant_of(args[0]).is_some() {
             args.swap(0, 1);
         }
-        let precision = if ty.is_float() { precision } else { Precision::Exact };
+        let precision =
+            if ty.is_float() || op.signature() == Signature::FloatToInt { precision } else { Precision::Exact };
         rules::apply(self, op, precision, ty, &args)
             .unwrap_or_else(|| self.inst(Op::Alu(op), precision, args, &[ty])[0])
     }

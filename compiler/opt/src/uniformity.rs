@@ -69,6 +69,11 @@ impl Uniformity {
         Self::run(function, params, true)
     }
 
+    /// For a target that has no use for uniform values.
+    pub(crate) fn all_varying() -> Self {
+        Self { classes: SecondaryMap::with_default(Class::Varying), across_calls: false }
+    }
+
     fn run(function: &Function, params: &[Class], across_calls: bool) -> Self {
         let mut analysis = Self { classes: SecondaryMap::with_capacity(function.values.len()), across_calls };
         function.params.iter().zip(params).for_each(|(&param, &class)| analysis.classes[param] = class);

@@ -142,6 +142,8 @@ impl Interpreter<'_> {
 }
 
 impl Translator for Interpreter<'_> {
+    type Features = ();
+
     fn alu(&mut self, op: Alu, inst: &InstData) -> Result {
         let last = inst.args.len() - 1;
         let (from, to) = (self.function.ty(inst.args[last]), self.function.ty(inst.result()));
@@ -193,8 +195,8 @@ impl Translator for Interpreter<'_> {
         self.push(step)
     }
 
-    fn read_lane(&mut self, lane: usize, value: Value, result: Value) -> Result {
-        let step = Step::ReadLane { lane, value: self.slot(value), result: self.slot(result) };
+    fn read_lane(&mut self, lane: usize, inst: &InstData) -> Result {
+        let step = Step::ReadLane { lane, value: self.slot(inst.args[0]), result: self.slot(inst.result()) };
         self.push(step)
     }
 

@@ -101,7 +101,9 @@ fn translate_lowered<L: Leaf>(module: &Module, plan: &Plan<'_>) -> Result<Progra
 }
 
 impl<L: Leaf> Translator for SimdTranslator<'_, L> {
-    fn expand<'b>(op: Alu, to: Type, args: &[Val<'b>]) -> Option<Val<'b>> {
+    type Features = ();
+
+    fn expand<'b>((): (), op: Alu, to: Type, args: &[Val<'b>]) -> Option<Val<'b>> {
         expand::expand::<L>(op, to, args)
     }
 
@@ -209,8 +211,9 @@ impl<L: Leaf> Translator for SimdTranslator<'_, L> {
         Ok(())
     }
 
-    fn read_lane(&mut self, lane: usize, value: Value, result: Value) -> Result {
-        let (value, needs) = (self.vector(value), self.plan.needs(result));
+    fn read_lane(&mut self, lane: usize, inst: &InstData) -> Result {
+        let result = inst.result();
+        let (value, needs) = (self.vector(inst.args[0]), self.plan.needs(result));
         let scalar = (needs & SCALAR != 0).then(|| self.extract(value, lane));
         let vector = (needs & VECTOR != 0).then(|| self.spread(value, lane).into());
         self.define(result, Place { scalar, vector, ..Place::default() });

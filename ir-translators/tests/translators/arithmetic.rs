@@ -12,7 +12,7 @@ use crate::machine::{LANE_COUNTS, Machine, alike, lane_index};
 const SPACING: usize = 128;
 
 #[rustfmt::skip]
-fn awkward(ty: Type) -> Vec<u64> {
+pub fn awkward(ty: Type) -> Vec<u64> {
     match ty {
         Bool => vec![0, 1],
         I8 => vec![0, 1, 3, 7, 8, 0x7f, 0x80, 0x81, 0xa5, 0xff],
@@ -62,7 +62,7 @@ fn size(ty: Type) -> usize {
 }
 
 /// Of every magnitude, often with runs of zeros or ones that put it close to a tie or a carry.
-fn random(rng: &mut Rng, ty: Type) -> u64 {
+pub fn random(rng: &mut Rng, ty: Type) -> u64 {
     let run = u64::MAX >> rng.u8(..64) << rng.u8(..8);
     let bits = [rng.u64(..), rng.u64(..) & !run, rng.u64(..) | run][rng.usize(..3)];
     match rng.u8(..3) {

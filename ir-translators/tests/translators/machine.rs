@@ -18,12 +18,16 @@ pub struct Machine {
 impl Machine {
     /// The interpreter, then the JIT with as many lanes. One that cannot run here must still compile.
     pub fn all(module: &Module, lanes: usize) -> Vec<Self> {
-        let mut machines = vec![Self::new(Target::Interpreter, interpret(module, lanes).unwrap())];
+        let mut machines = vec![Self::interpreter(module, lanes)];
         for target in Target::ALL.into_iter().skip(1).filter(|target| target.lanes() == lanes) {
             let kernel = compile(module, target).unwrap_or_else(|error| panic!("{error}\n{module}"));
             machines.extend(target.is_supported().then(|| Self::new(target, kernel)));
         }
         machines
+    }
+
+    pub fn interpreter(module: &Module, lanes: usize) -> Self {
+        Self::new(Target::Interpreter, interpret(module, lanes).unwrap())
     }
 
     /// The arena starts dirty, and has a line to spare that must stay as it is.

@@ -7,4 +7,5 @@ mod limits;
 mod machine;
 mod memory;
 mod programs;
+mod r600;
 mod random;

@@ -9,7 +9,7 @@ use tepui_ir::{Access, Builder, Exit, Module, Type, Val};
 
 use crate::machine::{LANE_COUNTS, Machine, lane_index};
 
-fn words(text: &str, types: &[Type]) -> Vec<u32> {
+pub fn words(text: &str, types: &[Type]) -> Vec<u32> {
     assert_eq!(text.split(',').count(), types.len(), "`{text}` is not {types:?}");
     let word = |(text, &ty): (&str, &Type)| match ty {
         Type::F32 => text.trim().parse::<f32>().unwrap().to_bits(),
@@ -43,13 +43,25 @@ pub fn round_trip(module: &Module) -> Module {
     parsed
 }
 
+/// The arguments and the results of each.
+pub fn runs(text: &str) -> Vec<(&str, &str)> {
+    text.lines().filter_map(|line| line.strip_prefix("; run:")?.split_once("=>")).collect()
+}
+
+/// Each one's name and text.
+pub fn files() -> Vec<(String, String)> {
+    let files = fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/programs")).unwrap();
+    let paths: Vec<_> = files.map(|file| file.unwrap().path()).collect();
+    assert!(!paths.is_empty());
+    paths.iter().map(|path| (path.display().to_string(), fs::read_to_string(path).unwrap())).collect()
+}
+
 fn check(name: &str, text: &str) {
     let mut invocation = round_trip(&text.parse().unwrap_or_else(|error| panic!("{name}: {error}")));
     tepui_opt::inline(&mut invocation).unwrap();
     let main = invocation.main();
     let params = main.types_of(main.params.iter().copied());
-    let runs: Vec<(&str, &str)> =
-        text.lines().filter_map(|line| line.strip_prefix("; run:")?.split_once("=>")).collect();
+    let runs = runs(text);
     assert!((1..=8).contains(&runs.len()), "{name} needs one to eight runs");
     let plain = kernel(&invocation, &params);
     let mut optimised = plain.clone();
@@ -69,11 +81,7 @@ fn check(name: &str, text: &str) {
 
 #[test]
 fn each_file_gives_the_results_that_it_lists() {
-    let files: Vec<_> = fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/programs")).unwrap().collect();
-    assert!(!files.is_empty());
-    for path in files.into_iter().map(|file| file.unwrap().path()) {
-        check(&path.display().to_string(), &fs::read_to_string(&path).unwrap());
-    }
+    files().iter().for_each(|(name, text)| check(name, text));
 }
 
 /// By itself, since Bochs 2.7 rounds such ties away from zero.

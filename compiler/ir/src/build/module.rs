@@ -70,6 +70,10 @@ impl Builder {
         self.precision.replace(precision)
     }
 
+    pub fn precision(&self) -> Precision {
+        self.precision.get()
+    }
+
     pub fn val(&self, value: Value) -> Val<'_> {
         Val { builder: self, value }
     }

@@ -9,6 +9,7 @@ mod scalarize;
 
 use cranelift_entity::PrimaryMap;
 pub use interval::Interval;
+pub use private::alignments;
 pub use proof::{Facts, Prover};
 use tepui_ir::{
     Action, Alu, ComputeShader, Function, InstData, Loop, Module, Object, ObjectData, Op, Storage, Type, Val, Value,

@@ -70,7 +70,7 @@ pub fn make_variables(module: &mut Module, objects: &Objects) {
 }
 
 /// The largest power of two, up to 8, that divides a value for certain.
-fn alignments(function: &Function) -> impl Fn(Value) -> u32 {
+pub fn alignments(function: &Function) -> impl Fn(Value) -> u32 {
     let zeros = |known: &SecondaryMap<Value, Option<u32>>, value| {
         function.constant_of(value).map(u64::trailing_zeros).or(known[value]).unwrap_or(u32::MAX).min(3)
     };

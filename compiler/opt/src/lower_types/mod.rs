@@ -30,9 +30,17 @@ use lowered::{Layout, Lowered};
 /// Keeps results the same to the bit. `params` classes the parameters of the inlined module. They keep
 /// their types, as do its results and the operands of whatever a driver has yet to lower.
 pub fn lower_types(module: &mut Module, params: &[Class]) {
-    let uniformity = Uniformity::analyze(module.main(), params);
-    if !types_are_lowered(module, module.main(), &uniformity) {
-        run(module, "lowering types", |module| *module = lower(module, &uniformity));
+    lower_if_needed(module, &Uniformity::analyze(module.main(), params));
+}
+
+/// As [`lower_types`], for a target with no scalar unit: no `i64` stays whole.
+pub fn lower_all_types(module: &mut Module) {
+    lower_if_needed(module, &Uniformity::all_varying());
+}
+
+fn lower_if_needed(module: &mut Module, uniformity: &Uniformity) {
+    if !types_are_lowered(module, module.main(), uniformity) {
+        run(module, "lowering types", |module| *module = lower(module, uniformity));
         clean(module, Phase::Final, None);
     }
 }

@@ -14,6 +14,13 @@ pub enum Coupling {
     None,
     /// Operations across lanes, and stores that overlap.
     Any,
+    /// As `None`, with only the floats and the operations that a GPU has exactly.
+    Shader,
+}
+
+/// The operations that a GPU only approximates.
+pub fn is_approximate(op: Alu) -> bool {
+    matches!(op, Alu::FDiv | Alu::Sqrt | Alu::Rsqrt) || matches!(op.signature(), Signature::Single(_))
 }
 
 #[derive(Clone, Copy)]
@@ -98,9 +105,17 @@ impl<'b> Generator<'_, 'b> {
 
     pub fn ty(&mut self, uniform: bool) -> Type {
         if self.all_types && self.rng.bool() {
-            return self.one_of(&[I8, I16, I64, I64, F16, F64, F64]);
+            return self.unusual_type(&[I8, I16, I64, I64, F16, F64, F64]);
         }
         self.one_of(&[Bool, I32, I32, F32, F32, I64][..5 + usize::from(uniform)])
+    }
+
+    pub fn unusual_type(&mut self, choices: &[Type]) -> Type {
+        Some(self.one_of(choices)).filter(|&ty| self.allows(ty)).unwrap_or(I64)
+    }
+
+    fn allows(&self, ty: Type) -> bool {
+        self.coupling != Coupling::Shader || !matches!(ty, F16 | F64)
     }
 
     pub fn add(&mut self, val: Val<'b>, uniform: bool) {
@@ -118,7 +133,9 @@ impl<'b> Generator<'_, 'b> {
         let bits = match self.rng.u8(..4) {
             0 => ty.number(self.one_of(&[0.0, 1.0, -1.0])),
             _ if ty.bits() == 64 && self.rng.bool() => self.rng.u64(..),
-            _ if matches!(ty, F16 | F64) => ty.round(self.rng.f64() * 20.0 - 10.0),
+            _ if matches!(ty, F16 | F64) || ty == F32 && self.coupling == Coupling::Shader => {
+                ty.round(self.rng.f64() * 20.0 - 10.0)
+            }
             _ => word(self.rng).into(),
         };
         Entry { val: self.b.constant(ty, bits), uniform: true }
@@ -177,6 +194,8 @@ impl<'b> Generator<'_, 'b> {
         }
         let op = if self.rng.bool() { self.one_of(Alu::ALL) } else { self.one_of(&common) };
         let mut choices = typings(op);
+        choices.retain(|(types, result)| types.iter().chain([result]).all(|&ty| self.allows(ty)));
+        choices.retain(|_| self.coupling != Coupling::Shader || !is_approximate(op));
         let on_integers = matches!(op.signature(), Signature::Int(_) | Signature::Logic(_) | Signature::IntToInt);
         let is_basic = |ty: &Type| matches!(ty, Bool | I32 | F32) || *ty == I64 && on_integers;
         if !self.all_types || self.one_in(3) {
@@ -256,7 +275,7 @@ impl<'b> Generator<'_, 'b> {
     pub fn across_lanes(&mut self) {
         let ty = self.one_of(&[I32, F32]);
         let value = self.pick(ty, false).val;
-        match if self.coupling == Coupling::None { 0 } else { self.rng.u8(..6) } {
+        match if self.coupling != Coupling::Any { 0 } else { self.rng.u8(..6) } {
             0 => {
                 let bits = self.pick(I32, true).val;
                 self.add(self.b.inst(Op::Lanes(Lanes::FromBits), &[bits], &[Bool])[0], false);

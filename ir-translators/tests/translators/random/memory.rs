@@ -18,7 +18,7 @@ pub const OUTPUT_WORDS: usize = SLOTS * SLOT_BYTES / 4;
 impl<'b> Generator<'_, 'b> {
     fn shape(&mut self) -> (Access, Type) {
         if self.all_types && self.rng.bool() {
-            let ty = self.one_of(&[I8, I16, F16, I64, F64, F64]);
+            let ty = self.unusual_type(&[I8, I16, F16, I64, F64, F64]);
             return (Access::host(ty.bits() as u8 / 8, 1).at(self.one_of(&[0, 3])), ty);
         }
         let (bytes, count) = self.one_of(&[(1, 1), (2, 1), (4, 1), (4, 1), (4, 1), (4, 2), (4, 3), (4, 4)]);

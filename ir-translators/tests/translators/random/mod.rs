@@ -3,7 +3,7 @@
 //! `TEPUI_TEST_SEEDS=FIRST..END` chooses the programs.
 
 mod control;
-mod generator;
+pub mod generator;
 mod memory;
 mod reference;
 

@@ -1,0 +1,97 @@
+//! What every stage tells its driver.
+
+use tepui_ir::Module;
+pub use tepui_r600::backend::CLAUSE_TEMPORARIES;
+use tepui_r600::{CfKind, Program};
+
+use crate::translator::{Error, Result};
+
+/// The constant buffer that holds [`Bindings::preamble`]'s results. Uniform buffer `n` is constant buffer `n`.
+pub const PREAMBLE_BUFFER: u8 = 14;
+/// The constant buffer that holds [`Bindings::driver_words`].
+pub const DRIVER_BUFFER: u8 = 15;
+/// In bytes.
+pub const MAX_CONSTANT_BUFFER_SIZE: u32 = 1 << 16;
+/// The resource of the first texture or image. Those below it are the constant buffers, with a stride of one byte.
+pub const FIRST_TEXTURE_RESOURCE: u8 = 18;
+/// A kernel's buffers all lie in one pool, which is this resource, with a stride of one byte, and [`POOL_RAT`].
+pub const POOL_RESOURCE: u8 = 16;
+pub const POOL_RAT: u8 = 0;
+/// The resource that reads [`POOL_RAT`]'s return buffer, with a stride of four bytes.
+pub const RETURN_RESOURCE: u8 = 17;
+
+#[derive(Clone, Debug)]
+pub struct Binary {
+    pub program: Program,
+    pub bytes: Vec<u8>,
+    /// `NUM_GPRS`.
+    pub gprs: u32,
+    /// `STACK_SIZE`.
+    pub stack_entries: u32,
+    /// Of scratch memory, for each thread.
+    pub scratch_vec4s: u32,
+}
+
+impl Binary {
+    pub(super) fn new(program: Program, gprs: u32, stack_entries: u32, scratch_vec4s: u32) -> Result<Self> {
+        let bytes = tepui_r600::encode(&program).map_err(|error| Error(error.to_string()))?;
+        Ok(Self { program, bytes, gprs, stack_entries, scratch_vec4s })
+    }
+
+    pub fn groups(&self) -> usize {
+        self.program.alu_clauses().map(|clause| clause.groups.len()).sum()
+    }
+
+    pub fn fetches(&self) -> usize {
+        let count = |kind: &CfKind| if let CfKind::Fetch(clause) = kind { clause.fetches.len() } else { 0 };
+        self.program.cf.iter().map(|cf| count(&cf.kind)).sum()
+    }
+
+    pub fn dwords(&self) -> usize {
+        self.bytes.len() / 4
+    }
+
+    pub fn listing(&self) -> String {
+        self.program.to_string()
+    }
+}
+
+/// What a driver binds for one stage.
+#[derive(Clone, Debug, Default)]
+pub struct Bindings {
+    /// The least size in bytes of each uniform buffer; zero if it is not read.
+    pub uniform_sizes: Vec<u32>,
+    /// A bit for each constant buffer that is also read as a resource, at offsets that vary.
+    pub fetched_buffers: u16,
+    /// What each word of [`DRIVER_BUFFER`] holds.
+    pub driver_words: Vec<DriverWord>,
+    /// The texture slot that each sampler, and each resource from [`FIRST_TEXTURE_RESOURCE`] on, is bound to.
+    pub textures: Vec<u32>,
+    /// Takes nothing, reads uniform buffer 0, and returns the words of [`PREAMBLE_BUFFER`].
+    pub preamble: Option<Module>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum DriverWord {
+    /// Of a uniform buffer, in bytes.
+    UniformSize(u8),
+    LocalSize(u8),
+    GroupCount(u8),
+    GlobalOffset(u8),
+    Dimensions,
+    /// Where a kernel's binding starts: in the pool, or zero if it is null; or in the local data share, after
+    /// [`super::CompiledKernel::local_bytes`]. It is a multiple of 128.
+    BindingStart(u32),
+    /// In bytes.
+    BindingSize(u32),
+    /// Where in the pool a refused access stores its site, and then one more than its object's number, doubled,
+    /// plus one if it writes. An access with no object stores `u32::MAX` or one less.
+    FaultReport,
+    /// One of the five answers of an image's query.
+    ImageQuery {
+        image: u32,
+        answer: u8,
+    },
+    /// One if an image's third coordinate is a layer, and otherwise zero.
+    ImageIsArray(u32),
+}

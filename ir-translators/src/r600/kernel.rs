@@ -1,0 +1,118 @@
+//! A kernel's objects, and the registers that it starts with.
+
+use cranelift_entity::{PrimaryMap, SecondaryMap};
+use tepui_ir::{ComputeShader, Object, ObjectData, Storage, Type};
+use tepui_r600::backend::Src;
+
+use super::select::Selector;
+use super::{Binary, Bindings, Chip, check_limit, is_evergreen, lacks, lower, too_large};
+use crate::translator::Result;
+
+/// The constant buffer that holds the arguments that are passed by value.
+pub(super) const ARGUMENT_BUFFER: u8 = 0;
+pub(super) const DATA_BUFFER: u8 = 1;
+const MAX_LOCAL_BYTES: usize = 32 << 10;
+const MAX_SAMPLERS: usize = 18;
+
+type Objects = PrimaryMap<Object, ObjectData>;
+
+#[derive(Clone, Debug)]
+pub struct CompiledKernel {
+    pub binary: Binary,
+    pub bindings: Bindings,
+    /// What constant buffer 1 holds.
+    pub data: Vec<u8>,
+    /// Of the local data share, before any that is bound.
+    pub local_bytes: u32,
+    /// What each hardware sampler is set from.
+    pub samplers: Vec<SamplerSource>,
+    /// The image that each RAT after the pool's is bound to.
+    pub written_images: Vec<u32>,
+    /// Whether the pool needs a return buffer, of a word for each work-item of the dispatch.
+    pub returns_atomics: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum SamplerSource {
+    /// Those of [`tepui_ir::sampler`].
+    Bits(u32),
+    /// Such bits, among the arguments.
+    Argument { offset: u32 },
+}
+
+/// Where the objects lie that are not bound.
+#[derive(Default)]
+pub(super) struct Layout {
+    /// Each within its own memory.
+    pub starts: SecondaryMap<Object, u32>,
+    data: Vec<u8>,
+    local_bytes: u32,
+}
+
+impl Layout {
+    fn new(objects: &Objects) -> Self {
+        let (mut layout, mut private_bytes, mut data_bytes) = (Self::default(), 0, 0);
+        for (object, data) in objects {
+            let append = |end: &mut u32| {
+                let start = end.next_multiple_of(data.align.max(4));
+                *end = start + data.size.next_multiple_of(4);
+                start
+            };
+            layout.starts[object] = match data.storage {
+                Storage::Private => append(&mut private_bytes),
+                Storage::Local => append(&mut layout.local_bytes),
+                Storage::Constant { .. } => append(&mut data_bytes),
+                Storage::Value { offset } => offset,
+                Storage::Bound { .. } => 0,
+            };
+        }
+        let mut image = vec![0; data_bytes as usize];
+        for (object, data) in objects {
+            let Storage::Constant { bytes, pointers } = &data.storage else { continue };
+            let own = &mut image[layout.starts[object] as usize..];
+            own[..bytes.len()].copy_from_slice(bytes);
+            for &(offset, target) in pointers {
+                let word: &mut [u8; 4] = own[offset as usize..].first_chunk_mut().expect("a pointer is in its object");
+                let address = layout.starts[target] + layout.space_of(objects, target);
+                *word = u32::from_le_bytes(*word).wrapping_add(address).to_le_bytes();
+            }
+        }
+        Self { data: image, ..layout }
+    }
+
+    /// What a pointer adds to a place in the object's memory, so that no two objects' pointers are equal.
+    pub fn space_of(&self, objects: &Objects, object: Object) -> u32 {
+        match objects[object].storage {
+            Storage::Bound { local: false, .. } => 0,
+            Storage::Local | Storage::Bound { .. } => 0x8000_0000,
+            Storage::Value { .. } => 0x9000_0000,
+            Storage::Constant { .. } => 0xa000_0000,
+            Storage::Private => 0xc000_0000,
+        }
+    }
+}
+
+/// Optimises and compiles a kernel from the front end, whose addresses have 32 bits. Every access that is not to a
+/// fixed place is checked as it runs.
+pub fn compile_kernel(mut shader: ComputeShader, chip: Chip) -> Result<CompiledKernel> {
+    if !is_evergreen(chip) {
+        return Err(lacks(chip, "compute kernels"));
+    }
+    if shader.address != Type::I32 {
+        return Err(lacks(chip, "64-bit addresses"));
+    }
+    tepui_opt::optimize_kernel(&mut shader).map_err(too_large)?;
+    tepui_opt::secure_kernel(&mut shader.module, &shader.objects, &[], Type::I32);
+    let layout = Layout::new(&shader.objects);
+    check_limit(layout.local_bytes as usize, MAX_LOCAL_BYTES, "bytes of local memory")?;
+    let (bindings, samplers) = lower::kernel(&mut shader, &layout, chip)?;
+    check_limit(samplers.len(), MAX_SAMPLERS, "samplers")?;
+
+    let mut selector = Selector::for_kernel(&shader, bindings, chip);
+    let ids: Vec<Src> = (0..6).map(|id| selector.b.input(id / 3, id % 3).into()).collect();
+    selector.translate(&ids)?;
+    let (written_images, returns_atomics) = (selector.written_images.clone(), selector.returns_atomics);
+    let (binary, bindings) = selector.finish()?;
+    let Layout { data, local_bytes, .. } = layout;
+    Ok(CompiledKernel { binary, bindings, data, local_bytes, samplers, written_images, returns_atomics })
+}

@@ -1,0 +1,100 @@
+//! Rewrites the IR until each instruction is one that `select` takes.
+
+pub(super) mod arithmetic;
+mod images;
+mod memory;
+mod preamble;
+mod reorder;
+mod soft_float;
+mod textures;
+mod words;
+
+use cranelift_entity::EntitySet;
+pub(super) use images::{ARRAY_READ, NORMALIZED_READ};
+pub(super) use memory::kernel;
+pub(super) use reorder::reorder;
+use tepui_ir::{Access, Builder, Exit, Function, Module, Op, Output, Shader, Type, Val, Value};
+
+use super::select::Selector;
+use super::{Bindings, Chip, DRIVER_BUFFER, DriverWord, MAX_CONSTANT_BUFFER_SIZE, Options, PREAMBLE_BUFFER};
+use super::{check_limit, intern, lacks, not_built};
+use crate::legalize::expand_all;
+use crate::translator::{Result, Translator};
+
+/// For a shader that is inlined.
+pub(super) fn shader(shader: &mut Shader, options: Options) -> Result<Bindings> {
+    let module = &mut shader.module;
+    let uniform_sizes = tepui_opt::check_bounds(module, MAX_CONSTANT_BUFFER_SIZE);
+    check_limit(uniform_sizes.len(), PREAMBLE_BUFFER.into(), "uniform buffers")?;
+    let mut bindings = Bindings { uniform_sizes, ..Bindings::default() };
+    tepui_opt::rewrite(module, |b, op, args, types| match op {
+        Op::BufferSize(_) => {
+            Some([driver_word(b, &mut bindings, DriverWord::UniformSize(args[0].constant()? as u8))][..].into())
+        }
+        Op::Texture(texture) => Some(textures::lower(texture, args, types)),
+        _ => None,
+    });
+    operations(module, options.chip)?;
+    if options.preamble {
+        bindings.preamble = preamble::extract(shader);
+    }
+    Ok(bindings)
+}
+
+/// Leaves `bool`s, `i32`s and `f32`s, and the arithmetic on them that the chip has.
+fn operations(module: &mut Module, chip: Chip) -> Result {
+    let expand =
+        |module: &mut Module| expand_all(module.main_mut(), |op, to, args| Selector::expand(chip, op, to, args));
+    tepui_opt::finish(module);
+    expand(module);
+    if has_value(module.main(), |ty| !matches!(ty.bits(), 1 | 32)) {
+        tepui_opt::lower_all_types(module);
+        expand(module);
+    }
+    tepui_opt::tidy(module);
+    match has_value(module.main(), |ty| ty == Type::F64) {
+        false => Ok(()),
+        true if chip.has_doubles() => Err(not_built(chip, "double precision")),
+        true => Err(lacks(chip, "double precision")),
+    }
+}
+
+fn has_value(function: &Function, test: impl Fn(Type) -> bool) -> bool {
+    let mut found = false;
+    function.body.for_each_node(&mut |node| {
+        let values = tepui_opt::operands(function, node).iter().copied().chain(function.results_of(node));
+        found |= values.map(|value| function.ty(value)).any(&test);
+    });
+    found
+}
+
+fn constant_word(b: &Builder, ty: Type, buffer: u8, index: usize) -> Val<'_> {
+    b.load(Access::uniform(1), ty, b.i32(buffer.into()), b.i32(4 * index as i32))[0]
+}
+
+fn driver_word<'b>(b: &'b Builder, bindings: &mut Bindings, word: DriverWord) -> Val<'b> {
+    constant_word(b, Type::I32, DRIVER_BUFFER, intern(&mut bindings.driver_words, word))
+}
+
+/// All that the position is computed from. How these values round must not depend on the rest of the shader.
+pub(super) fn position_sources(shader: &Shader) -> EntitySet<Value> {
+    let (function, mut sources) = (shader.module.main(), EntitySet::new());
+    let results = shader.outputs.iter().zip(&function.body.args).filter(|_| function.body.exit == Exit::Return);
+    let mut pending: Vec<Value> =
+        results.filter(|(output, _)| matches!(output, Output::Position(_))).map(|(_, &value)| value).collect();
+    if pending.is_empty() {
+        return sources;
+    }
+    // What steers control flow, or passes through a variable, may reach it too.
+    function.body.for_each_node(&mut |node| match node {
+        tepui_ir::Node::Inst(inst) if !matches!(function.insts[*inst].op, Op::Set(_)) => {}
+        _ => pending.extend(tepui_opt::operands(function, node)),
+    });
+    let flows = function.flows();
+    while let Some(value) = pending.pop() {
+        if sources.insert(value) {
+            pending.extend(function.inst_of(value).map_or(&flows[value], |inst| &inst.args));
+        }
+    }
+    sources
+}

@@ -1,0 +1,70 @@
+//! Leaves lookups whose slot is a constant and whose operands fit the hardware's four.
+//!
+//! Afterwards a layer is a whole number, a fetch has no offsets, and a cube's gradients are those on its face.
+
+use tepui_ir::{Alu, Dimension, Lookup, Op, TextureOp, Type, Val, Vals};
+
+/// The most slots that a program has.
+const SLOTS: u32 = 64;
+
+pub(super) fn lower<'b>(op: TextureOp, args: &[Val<'b>], types: &[Type]) -> Vals<'b> {
+    let (b, slot) = (args[0].builder(), args[0]);
+    let with_slot = |slot: u32| at_fixed_slot(op, &[&[b.i32(slot as i32)], &args[1..]].concat(), types);
+    // Every lookup is made, because one inside a branch would lose its derivatives.
+    let (first, last) = range(slot);
+    (first + 1..=last.min(SLOTS - 1)).fold(with_slot(first), |others, each| {
+        with_slot(each).into_iter().zip(others).map(|(own, other)| slot.equals(each).select(own, other)).collect()
+    })
+}
+
+/// The least and the greatest that a slot's number can be. The front end clamps each index into an array.
+fn range(slot: Val<'_>) -> (u32, u32) {
+    let b = slot.builder();
+    let inst = b.raw().function.inst_of(slot.value).cloned();
+    let known = match inst.as_ref().map(|inst| (inst.op, &inst.args[..])) {
+        Some((Op::Alu(op @ (Alu::IAdd | Alu::IMul | Alu::Shl | Alu::UMin)), &[x, y])) => {
+            let (x, y) = (if op == Alu::UMin { (0, SLOTS) } else { range(b.val(x)) }, range(b.val(y)));
+            let apply = |x: u32, y: u32| op.evaluate(Type::I32, Type::I32, [x.into(), y.into(), 0]) as u32;
+            Some((apply(x.0, y.0), apply(x.1, y.1)))
+        }
+        _ => slot.constant().map(|slot| (slot as u32, slot as u32)),
+    };
+    known.unwrap_or((0, SLOTS - 1))
+}
+
+fn at_fixed_slot<'b>(mut op: TextureOp, args: &[Val<'b>], types: &[Type]) -> Vals<'b> {
+    let (b, parts) = (args[0].builder(), op.split(args).expect("the module is valid"));
+    let (mut coords, mut detail, mut offsets) = (parts.coords.to_vec(), parts.detail.to_vec(), parts.offsets);
+    if op.lookup == Lookup::Fetch {
+        coords.iter_mut().zip(offsets).for_each(|(coord, &offset)| *coord = *coord + offset);
+        (op.offset, offsets) = (false, &[]);
+    } else if op.array && op.lookup != Lookup::Size {
+        coords[op.axes()] = (coords[op.axes()] + 0.5).floor();
+    }
+    // Three coordinates and a reference leave no room for a bias.
+    if op.lookup == Lookup::Bias && op.shadow && coords.len() == 3 {
+        let scale = detail[0].exp2();
+        let along =
+            |axis| coords[..op.axes()].iter().map(move |&coord| b.inst(axis, &[coord], &[Type::F32])[0] * scale);
+        (detail, op.lookup) = (along(Op::DerivativeX).chain(along(Op::DerivativeY)).collect(), Lookup::Gradient);
+    }
+    if op.lookup == Lookup::Gradient && op.dimension == Dimension::Cube {
+        detail = detail.chunks(3).flat_map(|gradient| on_face(&coords, gradient)).collect();
+    }
+    b.inst(Op::Texture(op), &[&[parts.slot], &coords[..], parts.reference.as_slice(), &detail, offsets].concat(), types)
+}
+
+/// The gradient of the face's coordinates, by the quotient rule.
+fn on_face<'b>(direction: &[Val<'b>], gradient: &[Val<'b>]) -> [Val<'b>; 3] {
+    let [x, y, z] = [0, 1, 2].map(|axis| direction[axis].abs());
+    let (is_z, is_y) = (z.ge(x.max(y)), y.ge(x));
+    let pick = |on_x: Val<'b>, on_y: Val<'b>, on_z: Val<'b>| is_z.select(on_z, is_y.select(on_y, on_x));
+    let sign = pick(direction[0], direction[1], direction[2]).lt(0.0).select(x.like(-1.0), 1.0);
+    let project = |v: &[Val<'b>]| {
+        [pick(-v[2] * sign, v[0], v[0] * sign), pick(-v[1], v[2] * sign, -v[1]), pick(v[0], v[1], v[2]) * sign]
+    };
+    let (at, rate) = (project(direction), project(gradient));
+    let inverse = 1.0 / at[2];
+    let [s, t] = [0, 1].map(|axis| (rate[axis] - at[axis] * inverse * rate[2]) * inverse * 0.5);
+    [s, t, s.like(0.0)]
+}

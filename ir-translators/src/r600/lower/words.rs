@@ -1,0 +1,91 @@
+//! Moves values of any type and alignment through memory that has only aligned words.
+
+use tepui_ir::Type::{I32, I64};
+use tepui_ir::{Access, Action, Alu, Atomic, MemoryOp, Op, Type, Val, Vals};
+
+pub(super) struct Place<'b> {
+    pub access: MemoryOp,
+    /// The uniform buffer that it lies in, if it does.
+    pub buffer: Option<u8>,
+    pub address: Val<'b>,
+    /// Of the address, for certain.
+    pub alignment: u32,
+}
+
+/// The starts and lengths of runs of four, two or one that cover `count` words.
+fn runs(count: u32) -> impl Iterator<Item = (u32, u32)> {
+    let fours = (0..count / 4).map(|run| (4 * run, 4));
+    fours.chain((count & 2 != 0).then_some((count & !3, 2))).chain((count & 1 != 0).then_some((count & !1, 1)))
+}
+
+impl<'b> Place<'b> {
+    fn act(&self, action: Action, args: &[Val<'b>], results: usize) -> Vals<'b> {
+        self.address.builder().inst(Op::Memory(MemoryOp { action, ..self.access }), args, &[I32; 4][..results])
+    }
+
+    fn load(&self, address: Val<'b>, count: u32) -> Vec<Val<'b>> {
+        let b = address.builder();
+        let run = |(first, count): (u32, u32)| match self.buffer {
+            Some(buffer) => b.load(Access::uniform(count as u8), I32, b.i32(buffer.into()), address + 4 * first),
+            None => self.act(Action::Read, &[address + 4 * first], count as usize),
+        };
+        runs(count).flat_map(run).collect()
+    }
+
+    /// Words that start at the address. No word is touched that holds none of the `bytes`.
+    fn words(&self, bytes: u32) -> Vec<Val<'b>> {
+        let count = bytes.div_ceil(4);
+        if self.alignment >= 4 {
+            return self.load(self.address, count);
+        }
+        let (mut words, shift) = (self.load(self.address & !3, count), self.address << 3);
+        if bytes <= self.alignment {
+            return vec![words[0] >> shift];
+        }
+        words.extend(self.load((self.address + (bytes - 1)) & !3, 1));
+        words.windows(2).map(|pair| (pair[0] >> shift) | (pair[1] << 1 << !shift)).collect()
+    }
+
+    pub fn read(&self, types: &[Type]) -> Vals<'b> {
+        let (ty, size) = (types[0], types[0].bytes());
+        let words = self.words(size * types.len() as u32);
+        let value = |at: u32| {
+            let part = |word: u32| (words[word as usize] >> (at % 4 * 8)).convert(Alu::UResize, Type::int(size));
+            if size == 8 { part(at / 4) | (part(at / 4 + 1) << 32) } else { part(at / 4) }.bitcast(ty)
+        };
+        (0..types.len() as u32).map(|index| value(index * size)).collect()
+    }
+
+    pub fn write(&self, values: &[Val<'b>]) -> Vals<'b> {
+        let size = values[0].ty().bytes();
+        let bytes = size * values.len() as u32;
+        let mut words = vec![self.address.like(0); bytes.div_ceil(4) as usize];
+        for (at, value) in (0..).step_by(size as usize).zip(values) {
+            let bits = value.bitcast(Type::int(size));
+            words[at / 4] = words[at / 4] | (bits.convert(Alu::UResize, I32) << (at as u32 % 4 * 8));
+            if bits.ty() == I64 {
+                words[at / 4 + 1] = (bits >> 32).convert(Alu::UResize, I32);
+            }
+        }
+        let whole = if self.alignment >= 4 { bytes / 4 } else { 0 };
+        for (first, count) in runs(whole) {
+            self.act(
+                Action::Write,
+                &[&[self.address + 4 * first], &words[first as usize..][..count as usize]].concat(),
+                0,
+            );
+        }
+        let step = if self.alignment >= 2 && bytes.is_multiple_of(2) { 2 } else { 1 };
+        for at in (4 * whole..bytes).step_by(step as usize) {
+            self.write_part(self.address + at, words[at as usize / 4] >> (at % 4 * 8), Type::int(step).mask() as u32);
+        }
+        Vals::new()
+    }
+
+    /// Atomics leave alone the rest of the word, which other work-items may be writing.
+    fn write_part(&self, address: Val<'b>, bits: Val<'b>, mask: u32) {
+        let (word, shift) = (address & !3, address << 3);
+        self.act(Action::Atomic(Atomic::And), &[word, !(bits.like(mask) << shift)], 1);
+        self.act(Action::Atomic(Atomic::Or), &[word, (bits & mask) << shift], 1);
+    }
+}

@@ -1,0 +1,133 @@
+//! Shaders and kernels for the Radeon HD 2000 to HD 6000. `docs/r600.md` has the ABI.
+//!
+//! `lower` rewrites the IR into what the hardware has, `select` walks it and feeds `tepui_r600`'s back end, and
+//! a file for each stage connects its inputs and outputs.
+
+mod abi;
+mod fetch;
+mod fragment;
+mod kernel;
+mod lower;
+mod select;
+mod varyings;
+mod vertex;
+
+pub use abi::*;
+pub use fetch::{Conversion, Element, Encoding, compile_fetch};
+pub use fragment::{FragmentShader, Interpolant, ParameterSource};
+pub use kernel::{CompiledKernel, SamplerSource, compile_kernel};
+use tepui_ir::{Output, Shader, Stage};
+pub use tepui_r600::Chip;
+use tepui_r600::Generation;
+pub use varyings::Parameter;
+pub use vertex::{AttributePlace, VertexShader};
+
+use crate::translator::{Error, Result};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Options {
+    pub chip: Chip,
+    /// Whether work on the default block's uniforms alone may move to [`Bindings::preamble`].
+    pub preamble: bool,
+    /// How many colour buffers a broadcast colour goes to.
+    pub color_targets: u8,
+}
+
+impl Options {
+    pub fn new(chip: Chip) -> Self {
+        Self { chip, preamble: true, color_targets: 1 }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Program {
+    pub vertex: CompiledShader<VertexShader>,
+    pub fragment: CompiledShader<FragmentShader>,
+}
+
+/// The interface of a shader that has no partner.
+#[derive(Clone, Debug)]
+pub enum AnyStage {
+    Vertex(VertexShader),
+    Fragment(FragmentShader),
+}
+
+#[derive(Clone, Debug)]
+pub struct CompiledShader<Interface = AnyStage> {
+    pub binary: Binary,
+    pub bindings: Bindings,
+    pub interface: Interface,
+}
+
+impl<Interface> CompiledShader<Interface> {
+    fn into_any(self, stage: fn(Interface) -> AnyStage) -> CompiledShader {
+        CompiledShader { binary: self.binary, bindings: self.bindings, interface: stage(self.interface) }
+    }
+}
+
+/// Optimises two shaders from the front end together, and compiles them. The `kept` varyings are exported even if
+/// the fragment shader does not read them.
+pub fn compile_program(mut vertex: Shader, mut fragment: Shader, kept: &[Output], options: Options) -> Result<Program> {
+    lower::reorder(&mut vertex)?;
+    lower::reorder(&mut fragment)?;
+    tepui_opt::link_stages(&mut vertex, &mut fragment, kept).map_err(too_large)?;
+    let parameters = varyings::lay_out(Some(&vertex), Some(&fragment))?;
+    Ok(Program {
+        fragment: fragment::compile(fragment, &parameters, options)?,
+        vertex: vertex::compile(vertex, parameters, options)?,
+    })
+}
+
+/// As [`compile_program`], for one shader and all its varyings.
+pub fn compile_shader(mut shader: Shader, options: Options) -> Result<CompiledShader> {
+    lower::reorder(&mut shader)?;
+    tepui_opt::optimize_shader(&mut shader).map_err(too_large)?;
+    compile_optimized(shader, options)
+}
+
+/// As [`compile_shader`], for a shader that is inlined already. Its loops and branches stay as they are.
+pub fn compile_optimized(shader: Shader, options: Options) -> Result<CompiledShader> {
+    match shader.stage {
+        Stage::Vertex => {
+            let parameters = varyings::lay_out(Some(&shader), None)?;
+            Ok(vertex::compile(shader, parameters, options)?.into_any(AnyStage::Vertex))
+        }
+        Stage::Fragment => {
+            let parameters = varyings::lay_out(None, Some(&shader))?;
+            Ok(fragment::compile(shader, &parameters, options)?.into_any(AnyStage::Fragment))
+        }
+        stage => Err(not_built(options.chip, &format!("{stage:?} shaders").to_lowercase())),
+    }
+}
+
+fn is_evergreen(chip: Chip) -> bool {
+    chip.generation() >= Generation::Evergreen
+}
+
+fn lacks(chip: Chip, feature: &str) -> Error {
+    Error(format!("{chip} has no {feature}"))
+}
+
+fn not_built(chip: Chip, feature: &str) -> Error {
+    Error(format!("Tepui cannot compile {feature} for {chip}"))
+}
+
+fn too_large(error: tepui_opt::LimitError) -> Error {
+    Error(error.0)
+}
+
+fn check_limit(count: usize, limit: usize, what: &str) -> Result {
+    if count > limit {
+        Err(Error(format!("the shader needs {count} {what}, and the limit is {limit}")))
+    } else {
+        Ok(())
+    }
+}
+
+/// The index of `item`, which is added if it is new.
+fn intern<T: PartialEq>(items: &mut Vec<T>, item: T) -> usize {
+    items.iter().position(|each| *each == item).unwrap_or_else(|| {
+        items.push(item);
+        items.len() - 1
+    })
+}

@@ -1,0 +1,117 @@
+//! Texture lookups, derivatives and reads of images.
+
+use tepui_ir::{Dimension, InstData, Lookup, Op, TextureArgs, TextureOp, Value};
+use tepui_r600::backend::Src;
+use tepui_r600::{AluOp, Fetch, Tex, TexOp};
+
+use super::{Selector, vector};
+use crate::r600::lower::{ARRAY_READ, NORMALIZED_READ};
+use crate::r600::{FIRST_TEXTURE_RESOURCE, check_limit, intern, not_built};
+use crate::translator::Result;
+
+const MAX_TEXTURES: usize = 18;
+const MAX_READ_IMAGES: usize = 128;
+/// In texels.
+const OFFSETS: std::ops::Range<i32> = -8..8;
+
+impl Selector<'_> {
+    pub(super) fn look_up(&mut self, op: TextureOp, inst: &InstData) -> Result {
+        let args = op.split(&inst.args).expect("the module is valid");
+        if op.array && op.dimension == Dimension::Cube {
+            return Err(not_built(self.chip, "arrays of cube maps"));
+        }
+        if op.shadow && args.coords.len() == 3 && op.lookup == Lookup::Lod && !self.is(args.detail[0], 0.0) {
+            return Err(not_built(self.chip, "a level of a shadow cube map or array"));
+        }
+        let slot = self.function.constant_of(args.slot).expect("lowering fixes the slot");
+        let unit = intern(&mut self.bindings.textures, slot as u32);
+        check_limit(unit + 1, MAX_TEXTURES, "textures in one stage")?;
+        let is_layered = op.array || op.dimension == Dimension::Cube;
+        let tex = Tex {
+            resource: FIRST_TEXTURE_RESOURCE + unit as u8,
+            sampler: unit as u8,
+            normalized: [true, true, !is_layered, true],
+            ..Tex::default()
+        };
+        let (opcode, lanes) = self.operands_of_lookup(op, &args);
+        let mut steps = Vec::new();
+        if op.lookup == Lookup::Gradient {
+            for (op, gradient) in
+                [TexOp::SetGradientsH, TexOp::SetGradientsV].into_iter().zip(args.detail.chunks(op.axes()))
+            {
+                steps.push((Fetch::Tex(Tex { op, ..tex }), vector(&self.sources(gradient))));
+            }
+        }
+        steps.push((Fetch::Tex(Tex { op: opcode, offset: self.half_texels(args.offsets)?, ..tex }), lanes));
+        let results = self.b.fetch(&steps, false);
+        self.define(inst.results(), results);
+        Ok(())
+    }
+
+    /// The level or bias goes in w. So does the reference, unless that is taken, when it goes in z.
+    fn operands_of_lookup(&mut self, op: TextureOp, args: &TextureArgs<'_, Value>) -> (TexOp, [Src; 4]) {
+        let mut lanes = vector(&self.sources(args.coords));
+        if op.dimension == Dimension::Cube && op.lookup != Lookup::Size {
+            lanes = self.on_cube([lanes[0], lanes[1], lanes[2]]);
+        }
+        let detail = args.detail.first().map(|&detail| self.source(detail));
+        let ([plain, compared], detail) = match op.lookup {
+            Lookup::Bias if self.has_derivatives => ([TexOp::SampleLb, TexOp::SampleCLb], detail),
+            Lookup::Sample if self.has_derivatives => ([TexOp::Sample, TexOp::SampleC], None),
+            Lookup::Sample | Lookup::Bias | Lookup::Lod if detail.is_none_or(|level| level == Src::ZERO) => {
+                ([TexOp::SampleLz, TexOp::SampleCLz], None)
+            }
+            Lookup::Sample | Lookup::Bias | Lookup::Lod => ([TexOp::SampleL, TexOp::SampleCL], detail),
+            Lookup::Gradient => ([TexOp::SampleG, TexOp::SampleCG], None),
+            Lookup::Fetch => ([TexOp::Ld; 2], detail),
+            Lookup::Size => return (TexOp::GetTextureResinfo, [self.source(args.detail[0]); 4]),
+        };
+        lanes[3] = detail.unwrap_or(Src::UNDEFINED);
+        let Some(reference) = args.reference else { return (plain, lanes) };
+        lanes[if detail.is_some() { 2 } else { 3 }] = self.source(reference);
+        (compared, lanes)
+    }
+
+    /// A face's coordinates run from 1 to 2.
+    fn on_cube(&mut self, direction: [Src; 3]) -> [Src; 4] {
+        let [t, s, major, face] = self.b.cube(direction).map(Src::from);
+        let scale = self.op(AluOp::RecipIeee, &[major.abs()]);
+        let [s, t] = [s, t].map(|coord| self.op(AluOp::MuladdIeee, &[coord, scale, Src::float(1.5)]));
+        vector(&[s, t, face])
+    }
+
+    fn half_texels(&self, offsets: &[Value]) -> Result<[i8; 3]> {
+        let mut halves = [0; 3];
+        for (half, &offset) in halves.iter_mut().zip(offsets) {
+            let texels =
+                self.function.constant_of(offset).map(|bits| bits as i32).filter(|texels| OFFSETS.contains(texels));
+            *half = 2 * texels.ok_or_else(|| not_built(self.chip, "texel offsets other than constants from -8 to 7"))?
+                as i8;
+        }
+        Ok(halves)
+    }
+
+    pub(super) fn differentiate(&mut self, inst: &InstData) {
+        let op = if inst.op == Op::DerivativeX { TexOp::GetGradientsH } else { TexOp::GetGradientsV };
+        let tex = Tex { op, resource: FIRST_TEXTURE_RESOURCE, normalized: [true; 4], ..Tex::default() };
+        let results = self.b.fetch(&[(Fetch::Tex(tex), vector(&self.sources(&inst.args)))], false);
+        self.define(inst.results(), results);
+    }
+
+    pub(super) fn read_image(&mut self, inst: &InstData) -> Result {
+        let [image, how] = [0, 1].map(|at| self.function.constant_of(inst.args[at]).expect("lowering fixes it") as u32);
+        let unit = intern(&mut self.bindings.textures, image);
+        check_limit(unit + 1, MAX_READ_IMAGES, "images to read")?;
+        let normalized = how & NORMALIZED_READ != 0;
+        let tex = Tex {
+            op: TexOp::SampleLz,
+            resource: FIRST_TEXTURE_RESOURCE + unit as u8,
+            sampler: how as u8,
+            normalized: [normalized, normalized, normalized && how & ARRAY_READ == 0, true],
+            ..Tex::default()
+        };
+        let results = self.b.fetch(&[(Fetch::Tex(tex), vector(&self.sources(&inst.args[2..])))], false);
+        self.define(inst.results(), results);
+        Ok(())
+    }
+}

@@ -1,0 +1,12 @@
+//! Runs translated code on the shader core, for each generation of Radeon.
+
+mod arithmetic;
+mod card;
+mod programs;
+mod random;
+mod reference;
+
+use tepui_translators::r600::Chip;
+
+/// Every generation, with and without `FMA` and the errata of the stack and of relative writes.
+const CHIPS: [Chip; 6] = [Chip::Rv630, Chip::Rv770, Chip::Cedar, Chip::Barts, Chip::Cypress, Chip::Cayman];
