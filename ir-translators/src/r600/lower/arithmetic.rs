@@ -23,8 +23,9 @@ pub(in crate::r600) fn expand<'b>(chip: Chip, op: Alu, to: Type, args: &[Val<'b>
         _ => {}
     }
     Some(match op {
-        Mad | Fract | Saturate | Rsqrt | Exp2 | Log2 | Pow | Sin | Cos | SMulHigh | RotateLeft | UToF => return None,
-        FToU if is_relaxed => return None,
+        Mad | Saturate | Rsqrt | Exp2 | Log2 | Pow | Sin | Cos | SMulHigh | RotateLeft | UToF => return None,
+        // `FRACT` never rounds up to one, and `FLT_TO_UINT` saturates.
+        Fract | FToU if is_relaxed => return None,
         FDiv if is_relaxed && a.constant() == Some(1f32.to_bits().into()) => return None,
         FDiv if is_relaxed => a * reciprocal(b),
         FDiv => quotient(a, b),
