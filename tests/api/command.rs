@@ -175,7 +175,7 @@ fn disasm_lists_a_binary_or_says_where_it_is_broken() {
     fails(&mut disasm("barts"), 1, "cannot read");
     fs::write(&file, 0x9520_0688_0000_8000_u64.to_le_bytes()).unwrap();
     assert_eq!(succeeds(&mut disasm("barts")), "0000 EXPORT_DONE PIXEL 0, R1.xyzw END_OF_PROGRAM\n");
-    fails(&mut disasm("cayman"), 1, "at offset 0x4: bit 21 is reserved");
+    fails(&mut disasm("cayman"), 1, "at offset 0x8: the binary ends before the program does");
     fails(&mut disasm("tahiti"), 1, "unknown chip `tahiti`; the chips are r600, rv610,");
 }
 

@@ -116,6 +116,11 @@ impl Chip {
         self.has(RELATIVE_WRITE_BUG)
     }
 
+    /// Whether only `MOVA_GPR_INT` loads an index for GPRs.
+    pub fn needs_mova_gpr(self) -> bool {
+        self.generation() == Generation::R600 && self.has(RELATIVE_WRITE_BUG)
+    }
+
     /// Whether `ALU_PUSH_BEFORE` fails at the edges of stack entries.
     pub fn has_push_bug(self) -> bool {
         self.has(PUSH_BUG)

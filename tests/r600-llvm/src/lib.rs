@@ -50,13 +50,20 @@ impl Module {
         // Each function has three registers with their values, of which the last is for kernels only.
         let mut config =
             section(".AMDGPU.config").as_chunks().0.iter().map(|&word| u32::from_le_bytes(word)).peekable();
+        let source = String::from_utf8_lossy(&ir);
+        let entry_points = Vec::from_iter(source.lines().filter(|line| line.contains(" amdgpu_")));
         let mut kernels = Vec::new();
         for symbol in symbols {
             let resources = config.nth(1).unwrap();
             config.nth(1);
             let lds_dwords = config.next_if_eq(&SQ_LDS_ALLOC).and_then(|_| config.next());
+            let name = symbol.name().unwrap();
+            // Other functions are inlined, and what llc also emits for them is no program.
+            if !entry_points.iter().any(|line| line.contains(&format!("@{name}("))) {
+                continue;
+            }
             kernels.push(Kernel {
-                name: symbol.name().unwrap().into(),
+                name: name.into(),
                 code: text[symbol.address() as usize..][..symbol.size() as usize].to_vec(),
                 gprs: resources & 0xff,
                 stack_entries: resources >> 8 & 0xff,

@@ -10,7 +10,7 @@ use super::schedule::{Packed, Scheduler};
 use super::shader::{Inst, Kind, Role};
 use super::slots::ALL_CHANS;
 use super::strategy::Bystanders;
-use crate::{AluOp, Generation, MAX_ALU_SLOTS};
+use crate::{AluOp, MAX_ALU_SLOTS};
 
 /// Five instructions and four literals.
 const LARGEST_GROUP: usize = 7;
@@ -76,9 +76,7 @@ impl Scheduler<'_, '_> {
     fn load_address(&mut self, group: &mut OpenGroup, user: u32, index: Reg) -> bool {
         let is_wanted =
             self.open.address.is_some() && self.candidates().any(|node| self.inst(node).address() == self.open.address);
-        let chip = self.shader.chip;
-        let is_early = chip.generation() == Generation::R600 && chip.needs_nop_after_relative_write();
-        let op = if is_early { AluOp::MovaGprInt } else { AluOp::MovaInt };
+        let op = if self.shader.chip.needs_mova_gpr() { AluOp::MovaGprInt } else { AluOp::MovaInt };
         let load = Inst::alu(op, None, &[index.into()]).with_role(Role::Address);
         let is_placed = !is_wanted && self.has_room(2) && self.try_before(group, load, user);
         if is_placed {

@@ -20,6 +20,7 @@ pub(super) fn check(
         previous: None,
         written: [0; 256],
         address_loaded: false,
+        gpr_index_loaded: false,
         predicate_set: false,
         queued: [0; 2],
     };
@@ -46,6 +47,7 @@ struct State<'a> {
     /// For each GPR, a bit for each channel.
     written: [u8; 256],
     address_loaded: bool,
+    gpr_index_loaded: bool,
     predicate_set: bool,
     queued: [usize; 2],
 }
@@ -69,11 +71,15 @@ impl<'a> State<'a> {
 
     fn check_instruction(&self, group: &Group, alu: &Alu, offset: usize) -> Result<(), Error> {
         let op = alu.op;
-        let relative = alu.dst.rel && alu.writes_gpr() || alu.sources().iter().any(|src| src.rel);
+        let relative_gpr = alu.dst.rel && alu.writes_gpr()
+            || alu.sources().iter().any(|src| src.rel && matches!(src.sel, Sel::Gpr(_)));
+        let relative = relative_gpr || alu.sources().iter().any(|src| src.rel);
         let uses_address = relative && !matches!(alu.index_mode, IndexMode::Loop | IndexMode::Global);
         if uses_address || matches!(op, AluOp::SetCfIdx0 | AluOp::SetCfIdx1) {
             require!(self.address_loaded, offset, AddressRegister, "{op} uses AR, which the clause has not loaded");
             require!(!self.loads_address(group), offset, AddressRegister, "{op} uses AR in the group that loads it");
+            let indexes = !relative_gpr || self.gpr_index_loaded || !self.chip.needs_mova_gpr();
+            require!(indexes, offset, Erratum, "{} indexes GPRs only through MOVA_GPR_INT", self.chip);
         }
         let has_predicate = alu.pred == PredSel::Off || self.predicate_set;
         require!(has_predicate, offset, Forwarding, "{op} uses the predicate, which the clause has not set");
@@ -131,6 +137,7 @@ impl<'a> State<'a> {
             *queued += group.instructions().filter(|(_, alu)| alu.op.lds_results() > index).count();
         }
         for (_, alu) in group.instructions() {
+            self.gpr_index_loaded |= alu.op == AluOp::MovaGprInt;
             self.predicate_set |= alu.update_pred;
             if alu.writes_gpr() && !alu.dst.rel {
                 self.written[usize::from(alu.dst.gpr)] |= 1 << (alu.dst.chan % 4);

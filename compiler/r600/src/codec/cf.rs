@@ -148,6 +148,7 @@ fn export(c: &mut Coder, export: &mut Export) {
     c.dword(1);
     c.array(0, 3, &mut export.src.select);
     burst(c, &mut export.burst);
+    c.flag_if(c.generation == Cayman, 21, &mut export.unused_end);
     c.fixed(opcode_bits(c.generation), export_code(c.generation, export.done).into());
 }
 

@@ -162,6 +162,8 @@ pub struct Export {
     pub burst: u8,
     pub index_gpr: u8,
     pub elem_size: u8,
+    /// On Cayman: the bit that ends a program on earlier chips. LLVM still sets it.
+    pub unused_end: bool,
 }
 
 /// The data and the address of a write to memory.

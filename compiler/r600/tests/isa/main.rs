@@ -3,4 +3,6 @@
 mod build;
 mod encoding;
 mod group_rules;
+mod llc_syntax;
+mod llvm;
 mod program_rules;

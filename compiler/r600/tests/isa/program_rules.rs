@@ -162,9 +162,18 @@ fn push_before_has_errata() {
 fn some_chips_wait_after_a_relative_write() {
     let write = Alu { dst: Dst { rel: true, ..Dst::gpr(2, 0) }, ..mov(r(0, 0)) };
     let (read, nop) = (mov(r(3, 0)), Alu::new(Nop, Dst::masked(0), &[]));
-    assert_eq!(broken(R600, [serial(&[mova(), write, read])]), Some(Rule::Erratum));
-    assert_eq!(broken(R600, [serial(&[mova(), write, nop, read])]), None);
+    assert_eq!(broken(Rv770, [serial(&[mova(), write, read])]), Some(Rule::Erratum));
+    assert_eq!(broken(Rv770, [serial(&[mova(), write, nop, read])]), None);
     assert_eq!(broken(Rv670, [serial(&[mova(), write, read])]), None);
+}
+
+#[test]
+fn early_chips_index_gprs_with_an_opcode_of_their_own() {
+    let read = mov(Src { rel: true, ..r(2, 0) });
+    assert_eq!(broken(R600, [serial(&[mova(), read])]), Some(Rule::Erratum));
+    assert_eq!(broken(Rv670, [serial(&[mova(), read])]), None);
+    let load = with_trans(&[], Alu { op: MovaGprInt, ..mova() });
+    assert_eq!(broken(R600, [clause([load, group(&[read])]).into()]), None);
 }
 
 #[test]
