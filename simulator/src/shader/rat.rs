@@ -10,6 +10,8 @@ use super::{Fault, Lanes, Word};
 
 /// Set in the numbers of the `*_RTN` operations.
 const RETURNS: u16 = 0x20;
+/// Bounds the memory that a loop without `WAIT_ACK` takes.
+const MAX_RETURNS_IN_FLIGHT: usize = 1 << 12;
 
 /// An old value on its way to the return buffer.
 pub(super) struct Returned {
@@ -23,6 +25,9 @@ impl Runner<'_, '_> {
         let access = &rat.access;
         if access.burst != 0 || !access.indexed || rat.path == RatPath::CombinedCacheless {
             return Err(Fault::not_modelled("RAT writes in bursts, combined or without an index"));
+        }
+        if self.wave.returned.len() > MAX_RETURNS_IN_FLIGHT {
+            self.deliver_returned()?;
         }
         let data = self.wave.loop_relative(access.gpr, access.rel, 0)?;
         let index = self.wave.lasting(access.index_gpr.into())?;

@@ -19,9 +19,12 @@ pub fn propagate(op: AluOp, function: Function, [a, b, c]: [Word; 3]) -> Word {
         LshlInt | LshrInt | AshrInt if b.undefined == 0 => function(a.undefined, b.bits, 0),
         BfeUint | BfeInt if b.undefined | c.undefined == 0 => function(a.undefined, b.bits, c.bits),
         BitAlignInt | ByteAlignInt if c.undefined == 0 => function(a.undefined, b.undefined, c.bits),
-        // Carries go only upwards.
-        AddInt | SubInt | MulloInt | MulloUint if (a.undefined | b.undefined) & 1 == 0 => {
-            u32::MAX << (a.undefined | b.undefined).trailing_zeros()
+        // A carry is in doubt where the least and the greatest sums differ, as in Valgrind's Memcheck.
+        AddInt | SubInt if a.undefined != !0 && b.undefined != !0 => {
+            let extremes = |word: Word| [word.bits & !word.undefined, word.bits | word.undefined];
+            let ([least, greatest], [low, high]) = (extremes(a), extremes(b));
+            let (lowering, raising) = if op == AddInt { (low, high) } else { (high, low) };
+            a.undefined | b.undefined | function(least, lowering, 0) ^ function(greatest, raising, 0)
         }
         _ => return Word::combine([a, b, c], |_| bits),
     };
