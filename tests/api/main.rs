@@ -12,4 +12,5 @@ mod glmark2;
 mod opencl;
 mod opengl;
 mod process;
+mod r600;
 mod render;

@@ -11,17 +11,20 @@ use crate::library::Library;
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// A GLSL ES shader, or OpenCL C source
+    /// A GLSL ES shader, a piglit .shader_test file, or OpenCL C source
     file: PathBuf,
-    /// What to compile it for
-    #[arg(long, value_parser = ["interp", "avx2", "avx512"])]
+    /// What to compile it for: interp, avx2, avx512, or a Radeon such as r600:barts
+    #[arg(long)]
     target: String,
     /// What to write to standard output
     #[arg(long, value_parser = ["ir", "asm", "bin", "stats"], default_value = "ir")]
     emit: String,
-    /// What the file holds, if its name does not end in .vert, .frag or .cl
+    /// What the file holds, if its name does not end in .vert, .frag or .cl; or one stage of a .shader_test
     #[arg(long, value_parser = ["vertex", "fragment", "kernel"])]
     stage: Option<String>,
+    /// Radeon: leave work that is the same for a whole draw in the shader
+    #[arg(long)]
+    no_preamble: bool,
     /// OpenCL C: compile only this kernel
     #[arg(long, value_name = "NAME")]
     kernel: Option<String>,
@@ -50,13 +53,16 @@ impl Arguments {
 }
 
 pub fn run(arguments: &Arguments) -> Result<()> {
-    let Arguments { file, target, emit, stage, kernel, defines, includes, options } = arguments;
-    let stage = match (stage, file.extension().and_then(|extension| extension.to_str())) {
+    let Arguments { file, target, emit, stage, no_preamble, kernel, defines, includes, options } = arguments;
+    let extension = file.extension().and_then(|extension| extension.to_str());
+    let is_program = extension == Some("shader_test") && stage.as_deref() != Some("kernel");
+    let stage = match (stage, extension) {
         (Some(stage), _) => stage,
+        (None, Some("shader_test")) => "",
         (None, Some("vert")) => "vertex",
         (None, Some("frag")) => "fragment",
         (None, Some("cl")) => "kernel",
-        _ => bail!("{} does not end in .vert, .frag or .cl: give --stage", file.display()),
+        _ => bail!("{} does not end in .vert, .frag, .shader_test or .cl: give --stage", file.display()),
     };
     let has_options = kernel.is_some() || [defines, includes, options].iter().any(|list| !list.is_empty());
     ensure!(stage == "kernel" || !has_options, "--kernel, -D, -I and build options are only for OpenCL C");
@@ -65,7 +71,16 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     let options = arguments.build_options();
     let [stage, options, kernel, target, emit] =
         [stage, &options, kernel.as_deref().unwrap_or_default(), target, emit].map(|word| Bytes::new(word.as_bytes()));
-    let request = CompileRequest { source: Bytes::new(&source), stage, options, kernel, target, emit };
+    let request = CompileRequest {
+        source: Bytes::new(&source),
+        is_program,
+        stage,
+        options,
+        kernel,
+        target,
+        emit,
+        preamble: !no_preamble,
+    };
     let output = Library::open()?.compile(&request);
     Ok(io::stdout().write_all(&output.with_context(|| file.display().to_string())?)?)
 }

@@ -32,11 +32,14 @@ pub struct Reply {
 #[repr(C)]
 pub struct CompileRequest<'a> {
     pub source: Bytes<'a>,
-    /// `vertex`, `fragment` or `kernel`.
+    /// The source is a `.shader_test` file.
+    pub is_program: bool,
+    /// `vertex`, `fragment` or `kernel`; for a program, nothing means both its stages.
     pub stage: Bytes<'a>,
     /// For OpenCL C: the build options, and a kernel's name or nothing for them all.
     pub options: Bytes<'a>,
     pub kernel: Bytes<'a>,
     pub target: Bytes<'a>,
     pub emit: Bytes<'a>,
+    pub preamble: bool,
 }

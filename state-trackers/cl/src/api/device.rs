@@ -70,11 +70,11 @@ pub fn query(Device(device): Device, name: u32, reply: Reply) -> Result<()> {
             reply.list(&versioned(versions.map(|(major, minor)| ("OpenCL C", make_version(major, minor, 0)))))
         }
         CL_DEVICE_OPENCL_C_FEATURES => {
-            reply.list(&each_at(features::language_features(caps), platform::NUMERIC_VERSION))
+            reply.list(&each_at(features::language_features(caps.wide_types), platform::NUMERIC_VERSION))
         }
-        CL_DEVICE_EXTENSIONS => reply.text(features::extensions(caps).join(" ")),
+        CL_DEVICE_EXTENSIONS => reply.text(features::extensions(caps.wide_types).join(" ")),
         CL_DEVICE_EXTENSIONS_WITH_VERSION => {
-            reply.list(&each_at(features::extensions(caps), platform::EXTENSION_VERSION))
+            reply.list(&each_at(features::extensions(caps.wide_types), platform::EXTENSION_VERSION))
         }
 
         CL_DEVICE_MAX_COMPUTE_UNITS => reply.value(caps.units),

@@ -1,7 +1,6 @@
 //! The extensions and optional language features that a device has.
 
 use tepui_clc::Target;
-use tepui_pipe::ComputeCaps;
 
 const EXTENSIONS: &[&str] = &[
     "cl_khr_3d_image_writes",
@@ -20,16 +19,16 @@ const FEATURES: &[&str] =
     &["__opencl_c_3d_image_writes", "__opencl_c_images", "__opencl_c_int64", "__opencl_c_read_write_images"];
 const WIDE_FEATURES: &[&str] = &["__opencl_c_fp64"];
 
-pub fn extensions(caps: &ComputeCaps) -> Vec<&'static str> {
-    [EXTENSIONS, if caps.wide_types { WIDE_EXTENSIONS } else { &[] }].concat()
+pub fn extensions(wide_types: bool) -> Vec<&'static str> {
+    [EXTENSIONS, if wide_types { WIDE_EXTENSIONS } else { &[] }].concat()
 }
 
-pub fn language_features(caps: &ComputeCaps) -> Vec<&'static str> {
-    [FEATURES, if caps.wide_types { WIDE_FEATURES } else { &[] }].concat()
+pub fn language_features(wide_types: bool) -> Vec<&'static str> {
+    [FEATURES, if wide_types { WIDE_FEATURES } else { &[] }].concat()
 }
 
 /// What the front end is told about a device.
-pub fn compiler_target(caps: &ComputeCaps) -> Target {
-    let features = extensions(caps).into_iter().chain(language_features(caps)).map(str::to_owned).collect();
-    Target { address_bits: caps.address_bits, features }
+pub fn compiler_target(address_bits: u32, wide_types: bool) -> Target {
+    let features = extensions(wide_types).into_iter().chain(language_features(wide_types)).map(str::to_owned).collect();
+    Target { address_bits, features }
 }

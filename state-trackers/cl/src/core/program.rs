@@ -117,7 +117,8 @@ impl Program {
     ) -> bool {
         let _mode = float_mode::Guard::new();
         let (context, (log, recipes, units)) = (&*self.context, Default::default());
-        let mut build = Build { context, target: compiler_target(context.device.caps), log, recipes, units };
+        let target = compiler_target(context.device.caps.address_bits, context.device.caps.wide_types);
+        let mut build = Build { context, target, log, recipes, units };
         let work = AssertUnwindSafe(|| gather(&mut build).and_then(|()| build.finish(kind)));
         let result = schedule::without_fork(|| catch_unwind(work))
             .unwrap_or_else(|_| Err(Failure { log: "error: an internal error in Tepui's compiler\n".to_owned() }));

@@ -1,0 +1,106 @@
+//! `tepui compile`: from source, through a front end, to one target's output.
+
+mod cpu;
+mod r600;
+mod shader_test;
+
+use tepui_glsl::{CompileOptions, Extensions, LinkOptions, Unit};
+use tepui_ir::{ComputeShader, Shader, Stage};
+
+use crate::abi::CompileRequest;
+
+/// One shader or kernel, in every form.
+struct Output {
+    ir: String,
+    stats: String,
+    /// The listing and the code; the interpreter has neither.
+    machine: Option<(String, Vec<u8>)>,
+}
+
+trait Backend {
+    fn language(&self) -> tepui_clc::Target;
+    fn shader(&self, shader: Shader) -> Result<Output, String>;
+    fn kernel(&self, kernel: ComputeShader) -> Result<Output, String>;
+
+    fn program(&self, vertex: Shader, fragment: Shader) -> Result<[Output; 2], String> {
+        Ok([self.shader(vertex)?, self.shader(fragment)?])
+    }
+}
+
+pub fn run(request: &CompileRequest) -> Result<Vec<u8>, String> {
+    let target = String::from_utf8_lossy(request.target.get());
+    let backend =
+        match target.strip_prefix("r600:") {
+            Some(chip) => r600::backend(chip, request.preamble)?,
+            None => cpu::backend(target.parse().map_err(|_| {
+                format!("unknown target `{target}`; the targets are interp, avx2, avx512 and r600:CHIP")
+            })?)?,
+        };
+    let outputs = outputs(request, &*backend).map_err(|reason| format!("for {target}: {reason}"))?;
+    let (mut bytes, are_several) = (Vec::new(), outputs.len() > 1);
+    for (title, output) in outputs {
+        if are_several {
+            bytes.extend(format!("; {title}\n").as_bytes());
+        }
+        bytes.extend(match (request.emit.get(), output.machine) {
+            (b"ir", _) => output.ir.into(),
+            (b"stats", _) => output.stats.into(),
+            (_, None) => return Err("the interpreter has no machine code: emit ir or stats".to_owned()),
+            (b"asm", Some((listing, _))) => listing.into(),
+            _ if are_several && request.is_program => {
+                return Err("there are two stages: choose one with --stage".to_owned());
+            }
+            _ if are_several => return Err("there are several kernels: choose one with --kernel".to_owned()),
+            (_, Some((_, code))) => code,
+        });
+    }
+    Ok(bytes)
+}
+
+/// Each with a title.
+fn outputs(request: &CompileRequest, backend: &dyn Backend) -> Result<Vec<(String, Output)>, String> {
+    let (source, stages) = (request.source.get(), [("vertex", Stage::Vertex), ("fragment", Stage::Fragment)]);
+    let wanted = stages.into_iter().find(|(name, _)| name.as_bytes() == request.stage.get()).map(|(_, stage)| stage);
+    if request.is_program {
+        let sources = shader_test::sources(source)?;
+        let units: Vec<Unit> = sources.iter().map(|(stage, source)| glsl(*stage, source)).collect::<Result<_, _>>()?;
+        let linked =
+            tepui_glsl::link(&Vec::from_iter(&units), &LinkOptions::default()).map_err(|failure| failure.log)?;
+        let outputs = stages.into_iter().zip(backend.program(linked.vertex, linked.fragment)?);
+        let chosen = outputs.filter(|&((_, stage), _)| wanted.is_none_or(|wanted| wanted == stage));
+        return Ok(chosen.map(|((name, _), output)| (format!("{name} shader"), output)).collect());
+    }
+    if let Some(stage) = wanted {
+        let shader = tepui_glsl::lower(&glsl(stage, source)?, &Default::default()).map_err(|failure| failure.log)?;
+        return Ok(vec![(String::new(), backend.shader(shader)?)]);
+    }
+    let compile = |kernel: ComputeShader| {
+        let name = kernel.name.clone();
+        Ok((format!("kernel {name}"), backend.kernel(kernel).map_err(|reason| format!("kernel '{name}': {reason}"))?))
+    };
+    kernels(request, &backend.language())?.into_iter().map(compile).collect()
+}
+
+fn glsl(stage: Stage, source: &[u8]) -> Result<Unit, String> {
+    let options = CompileOptions { extensions: Extensions::all(), ..Default::default() };
+    tepui_glsl::compile(stage, &[source], &options)
+        .inspect(|unit| eprint!("{}", unit.log()))
+        .map_err(|failure| failure.log)
+}
+
+/// The one that is named, or else all of them.
+fn kernels(request: &CompileRequest, target: &tepui_clc::Target) -> Result<Vec<ComputeShader>, String> {
+    let options = tepui_clc::Options::parse(&String::from_utf8_lossy(request.options.get()))?;
+    let unit = tepui_clc::compile(request.source.get(), &options, target, &mut tepui_cl::read_header);
+    let unit = unit.map_err(|failure| failure.log)?;
+    eprint!("{}", unit.log());
+    let mut kernels = tepui_clc::link(&[&unit]).map_err(|failure| failure.log)?.kernels;
+    let names = kernels.iter().map(|kernel| kernel.name.as_str()).collect::<Vec<_>>().join(", ");
+    let wanted = String::from_utf8_lossy(request.kernel.get());
+    kernels.retain(|kernel| wanted.is_empty() || kernel.name == wanted);
+    match kernels.is_empty() {
+        true if names.is_empty() => Err("there are no kernels".to_owned()),
+        true => Err(format!("there is no kernel {wanted:?}; there are: {names}")),
+        false => Ok(kernels.into_iter().map(|kernel| kernel.shader).collect()),
+    }
+}

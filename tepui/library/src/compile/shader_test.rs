@@ -1,0 +1,76 @@
+//! Reads the program of one of piglit's `.shader_test` files.
+
+use tepui_ir::Stage;
+
+const PASSTHROUGH: &str = "#if __VERSION__ >= 130
+in vec4 piglit_vertex;
+#else
+attribute vec4 piglit_vertex;
+#endif
+void main() { gl_Position = piglit_vertex; }
+";
+
+struct Section<'a> {
+    name: &'a str,
+    /// Of its heading, from 1.
+    line: usize,
+    text: String,
+}
+
+fn sections(text: &str) -> Vec<Section<'_>> {
+    let mut sections: Vec<Section<'_>> = Vec::new();
+    for (index, line) in text.lines().enumerate() {
+        match (line.trim_end().strip_prefix('[').and_then(|rest| rest.strip_suffix(']')), sections.last_mut()) {
+            (Some(name), _) => sections.push(Section { name, line: index + 1, text: String::new() }),
+            (_, Some(section)) => section.text.extend([line, "\n"]),
+            _ => {}
+        }
+    }
+    sections
+}
+
+/// The directive for a requirement such as `GLSL ES >= 3.00`.
+fn version(requirement: &str) -> Option<String> {
+    let (language, number) = requirement.split_once(">=")?;
+    let number: u32 = number.trim().replace('.', "").parse().ok()?;
+    match language.trim() {
+        "GLSL ES" if number >= 300 => Some(format!("#version {number} es\n")),
+        "GLSL ES" | "GLSL" => Some(format!("#version {number}\n")),
+        _ => None,
+    }
+}
+
+/// A shader with no `#version` gets the one that the file requires, as in piglit.
+pub fn sources(file: &[u8]) -> Result<Vec<(Stage, Vec<u8>)>, String> {
+    let text = String::from_utf8_lossy(file);
+    let sections = sections(text.trim_start_matches('\u{feff}'));
+    let requirements =
+        sections.iter().filter(|section| section.name == "require").flat_map(|section| section.text.lines());
+    let required = { requirements }.find_map(version).unwrap_or_default();
+    let mut sources = Vec::new();
+    for Section { name, line, text } in &sections {
+        let (stage, text) = match *name {
+            "vertex shader" => (Stage::Vertex, &text[..]),
+            "vertex shader passthrough" => (Stage::Vertex, PASSTHROUGH),
+            "fragment shader" => (Stage::Fragment, &text[..]),
+            _ if name.ends_with(" shader") || name.ends_with(" program") => {
+                return Err(format!("line {line}: only vertex and fragment shaders can be compiled, not a {name}"));
+            }
+            _ => continue,
+        };
+        let is_version = |line: &str| {
+            line.trim_start().strip_prefix('#').is_some_and(|rest| rest.trim_start().starts_with("version"))
+        };
+        // Empty lines keep the file's line numbers in messages.
+        let source = match text.lines().any(is_version) {
+            true => "\n".repeat(*line) + text,
+            false => [&required, &"\n".repeat(line - required.lines().count()), text].concat(),
+        };
+        sources.push((stage, source.into_bytes()));
+    }
+    if sources.is_empty() {
+        Err("there is no [vertex shader] or [fragment shader] section".to_owned())
+    } else {
+        Ok(sources)
+    }
+}
