@@ -10,23 +10,24 @@ use crate::cost::cost;
 use crate::edit::{Aliases, edit_body, push, push_select};
 
 /// About what a mispredicted branch costs.
-const MAX_COST: usize = 24;
+pub const MISPREDICTION: usize = 24;
 
-pub fn convert(function: &mut Function) -> bool {
+/// `max_cost` is that of both branches together.
+pub fn convert(function: &mut Function, max_cost: usize) -> bool {
     let mut aliases = Aliases::default();
-    let progress = edit_body(function, |function, body| block(function, body, &mut aliases));
+    let progress = edit_body(function, |function, body| block(function, body, max_cost, &mut aliases));
     if progress {
         aliases.apply(function);
     }
     progress
 }
 
-fn block(function: &mut Function, outer: &mut Block, aliases: &mut Aliases) -> bool {
+fn block(function: &mut Function, outer: &mut Block, max_cost: usize, aliases: &mut Aliases) -> bool {
     let mut progress = false;
     for mut node in std::mem::take(&mut outer.nodes) {
-        node.blocks_mut().iter_mut().for_each(|inner| progress |= block(function, inner, aliases));
+        node.blocks_mut().iter_mut().for_each(|inner| progress |= block(function, inner, max_cost, aliases));
         match node {
-            Node::If(node) if is_worthwhile(function, &node) => {
+            Node::If(node) if is_worthwhile(function, &node, max_cost) => {
                 flatten(function, *node, &mut outer.nodes, aliases);
                 progress = true;
             }
@@ -36,11 +37,11 @@ fn block(function: &mut Function, outer: &mut Block, aliases: &mut Aliases) -> b
     progress
 }
 
-fn is_worthwhile(function: &Function, node: &If) -> bool {
+fn is_worthwhile(function: &Function, node: &If, max_cost: usize) -> bool {
     let harmless = |node: &Node| matches!(node, Node::Inst(inst) if function.insts[*inst].op.is_pure() || function.insts[*inst].op == Op::Discard);
     function.operands_of(node.condition, Alu::Rare).is_none()
         && node.branches.iter().all(|branch| branch.exit == Exit::Yield && branch.nodes.iter().all(harmless))
-        && node.branches.iter().map(|branch| cost(function, branch)).sum::<usize>() <= MAX_COST
+        && node.branches.iter().map(|branch| cost(function, branch)).sum::<usize>() <= max_cost
 }
 
 fn flatten(function: &mut Function, node: If, nodes: &mut Vec<Node>, aliases: &mut Aliases) {

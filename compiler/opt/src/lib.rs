@@ -77,7 +77,8 @@ fn restructure_with(module: &mut Module, phase: Phase, unrolling: Unrolling<'_>,
         progress |= run(module, "one-trip loops", |module| one_trip::dissolve(module.main_mut()));
         progress |= clean(module, phase, Some(unrolling));
         progress |= also(module);
-        progress |= run(module, "if-conversion", |module| if_convert::convert(module.main_mut()));
+        progress |=
+            run(module, "if-conversion", |module| if_convert::convert(module.main_mut(), if_convert::MISPREDICTION));
         if !progress {
             break;
         }
@@ -129,6 +130,11 @@ pub fn optimize(module: &mut Module) {
 pub fn tidy(module: &mut Module) {
     run(module, "ssa", |module| ssa::promote(module, 0));
     clean(module, Phase::Exact, None);
+}
+
+/// Turns into selects each `if` whose branches are harmless, and together have at most this [`cost`].
+pub fn convert_branches(module: &mut Module, max_cost: usize) {
+    run(module, "if-conversion", |module| if_convert::convert(module.main_mut(), max_cost));
 }
 
 /// As [`tidy`], and leaves the instructions in the order in which to emit them.

@@ -85,7 +85,7 @@ pub fn compile_shader(mut shader: Shader, options: Options) -> Result<CompiledSh
     compile_optimized(shader, options)
 }
 
-/// As [`compile_shader`], for a shader that is inlined already. Its loops and branches stay as they are.
+/// As [`compile_shader`], for a shader that is inlined already. Nothing is unrolled, and no result changes.
 pub fn compile_optimized(shader: Shader, options: Options) -> Result<CompiledShader> {
     match shader.stage {
         Stage::Vertex => {

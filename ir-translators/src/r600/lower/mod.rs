@@ -21,6 +21,9 @@ use super::{check_limit, intern, lacks, not_built};
 use crate::legalize::expand_all;
 use crate::translator::{Result, Translator};
 
+/// A branch ends two or three clauses, and nothing is packed across them. It is cheaper than a texture lookup.
+const BRANCH_COST: usize = 48;
+
 /// For a shader that is inlined.
 pub(super) fn shader(shader: &mut Shader, options: Options) -> Result<Bindings> {
     let module = &mut shader.module;
@@ -45,6 +48,7 @@ pub(super) fn shader(shader: &mut Shader, options: Options) -> Result<Bindings> 
 fn operations(module: &mut Module, chip: Chip) -> Result {
     let expand =
         |module: &mut Module| expand_all(module.main_mut(), |op, to, args| Selector::expand(chip, op, to, args));
+    tepui_opt::convert_branches(module, BRANCH_COST);
     tepui_opt::finish(module);
     expand(module);
     if has_value(module.main(), |ty| !matches!(ty.bits(), 1 | 32)) {

@@ -6,8 +6,9 @@
 //!
 //! A vector that starts at an odd word is copied too, since a group reads only two aligned pairs of constants.
 
-use cranelift_entity::EntitySet;
-use tepui_ir::{Alu, Builder, Function, Inst, InstData, Module, Node, Op, Shader, Type, Val, Value};
+use cranelift_entity::{EntitySet, SecondaryMap};
+use rustc_hash::FxHashMap;
+use tepui_ir::{Alu, Builder, Function, Inst, InstData, Module, Op, Shader, Type, Val, Value};
 
 use super::{constant_word, position_sources};
 use crate::r600::PREAMBLE_BUFFER;
@@ -26,12 +27,12 @@ pub(super) fn extract(shader: &mut Shader) -> Option<Module> {
             insts.push(inst);
         }
     });
-    let words = frontier(function, &insts, &fixed);
+    let words = frontier(function, &fixed);
     if words.is_empty() || words.len() > MAX_WORDS {
         return None;
     }
     let preamble = build(function, &insts, &words);
-    let (mut indices, mut order) = (rustc_hash::FxHashMap::default(), Vec::new());
+    let (mut indices, mut order) = (FxHashMap::default(), Vec::new());
     indices.extend(words.iter().copied().zip(0..));
     function.body.for_each_inst(|inst| order.push(function.insts[inst].results()));
     let mut order = order.into_iter();
@@ -80,23 +81,27 @@ fn is_free(function: &Function, value: Value) -> bool {
     })
 }
 
-/// The values that the rest of the shader needs, in the order of their definitions.
-fn frontier(function: &Function, insts: &[Inst], fixed: &EntitySet<Value>) -> Vec<Value> {
-    let mut needed = EntitySet::new();
-    needed.extend(function.body.args.iter().copied());
+/// The values that the rest of the shader needs. Those that one group may read lie together: they are in the order
+/// of how many steps lead to their first readers.
+fn frontier(function: &Function, fixed: &EntitySet<Value>) -> Vec<Value> {
+    let (mut depths, mut reads) = (SecondaryMap::<Value, u32>::new(), Vec::new());
     function.body.for_each_node(&mut |node| {
-        if !matches!(node, Node::Inst(inst) if function.insts[*inst].results().any(|result| fixed.contains(result))) {
+        let (operands, results) = (tepui_opt::operands(function, node), function.results_of(node));
+        if !results.iter().any(|&result| fixed.contains(result)) {
+            let depth = operands.iter().map(|&operand| depths[operand] + 1).max().unwrap_or(0);
+            results.into_iter().for_each(|result| depths[result] = depth);
             let exits = node.blocks().iter().flat_map(|block| &block.args);
-            needed.extend(tepui_opt::operands(function, node).iter().chain(exits).copied());
+            reads.extend(operands.iter().chain(exits).map(|&value| (depth, value)));
         }
     });
-    let results = insts.iter().flat_map(|&inst| function.insts[inst].results());
-    results.filter(|&value| needed.contains(value) && !is_free(function, value)).collect()
+    reads.sort_by_key(|read| read.0);
+    let (reads, mut seen) = (reads.iter().map(|read| &read.1).chain(&function.body.args).copied(), EntitySet::new());
+    reads.filter(|&value| fixed.contains(value) && !is_free(function, value) && seen.insert(value)).collect()
 }
 
 fn build(function: &Function, insts: &[Inst], words: &[Value]) -> Module {
     let b = &Builder::new();
-    let mut copies = rustc_hash::FxHashMap::<Value, Val<'_>>::default();
+    let mut copies = FxHashMap::<Value, Val<'_>>::default();
     for inst in insts.iter().map(|&inst| &function.insts[inst]) {
         let copy = |arg: &Value| {
             function.constant_of(*arg).map_or_else(|| copies[arg], |bits| b.constant(function.ty(*arg), bits))

@@ -1,11 +1,9 @@
 //! Arithmetic, with the modifiers of operands and results.
 
-use std::f32::consts::{PI, TAU};
-
 use smallvec::SmallVec;
-use tepui_ir::{Alu, InstData, Op, Precision, Type, Value};
+use tepui_ir::{Alu, InstData, Precision, Type, Value};
 use tepui_r600::backend::{Modifiers, Src};
-use tepui_r600::{AluOp, Generation, Omod};
+use tepui_r600::{AluOp, Omod};
 
 use super::Selector;
 use crate::r600::is_evergreen;
@@ -71,6 +69,7 @@ impl<'a> Selector<'a> {
         let (result, first) = (inst.result(), self.source(inst.args[0]));
         self.sources[result] = Some(match op {
             Alu::Bitcast | Alu::UResize | Alu::SResize | Alu::FResize => first,
+            Alu::FMax if self.is_redundant_clamp(inst) => first,
             Alu::FNeg => -first,
             Alu::FAbs => first.abs(),
             _ => {
@@ -107,6 +106,9 @@ impl<'a> Selector<'a> {
 
     fn form(&mut self, op: Alu, inst: &InstData) -> Result<Form> {
         let sources: SmallVec<[Src; 3]> = inst.args.iter().map(|&arg| self.source(arg)).collect();
+        if let Some((base, exponent)) = self.long_power(inst.result()) {
+            return Ok(self.power(base, Src::float(exponent)));
+        }
         if let Some(form) = self.combined(op, inst).or_else(|| counterpart(op).map(|op| Form::new(op, &sources))) {
             return Ok(form);
         }
@@ -121,12 +123,7 @@ impl<'a> Selector<'a> {
             Alu::FDiv => Form::new(AluOp::RecipIeee, &[b]),
             Alu::Sin => Form::new(AluOp::Sin, &[self.angle(a)]),
             Alu::Cos => Form::new(AluOp::Cos, &[self.angle(a)]),
-            Alu::Pow => {
-                let base = if self.is_never_negative(inst.args[0]) { a } else { self.op(AluOp::Max, &[a, Src::ZERO]) };
-                let logarithm = self.op(AluOp::LogIeee, &[base]);
-                // The legacy product is zero if the exponent is, even where the logarithm is infinite.
-                Form::new(AluOp::ExpIeee, &[self.op(AluOp::Mul, &[logarithm, b])])
-            }
+            Alu::Pow => self.power(inst.args[0], b),
             Alu::FToS | Alu::FToSRound | Alu::FToU => self.integer(op, inst),
             Alu::LeadingZeros => Form::new(AluOp::MinUint, &[self.op(AluOp::FfbhUint, &[a]), Src::literal(32)]),
             Alu::RotateLeft => {
@@ -163,26 +160,6 @@ impl<'a> Selector<'a> {
                 Some(Form::new(AluOp::BfeUint, &[self.source(word), self.source(shift), width]))
             }
             _ => None,
-        }
-    }
-
-    /// Brings an angle into the one turn that `SIN` and `COS` take.
-    fn angle(&mut self, radians: Src) -> Src {
-        let turns = self.op(AluOp::MuladdIeee, &[radians, Src::float(TAU.recip()), Src::float(0.5)]);
-        let fraction = self.op(AluOp::Fract, &[turns]);
-        match self.chip.generation() {
-            Generation::R600 => self.op(AluOp::MuladdIeee, &[fraction, Src::float(TAU), Src::float(-PI)]),
-            _ => self.op(AluOp::Add, &[fraction, -Src::float(0.5)]),
-        }
-    }
-
-    fn is_never_negative(&self, value: Value) -> bool {
-        let is_positive = |value| self.function.constant_of(value).is_some_and(|bits| Type::F32.float(bits) >= 0.0);
-        match self.function.inst_of(value).map(|inst| (inst.op, &inst.args[..])) {
-            Some((Op::Alu(Alu::FMax), args)) => args.iter().copied().any(is_positive),
-            Some((Op::Alu(Alu::FMul), &[a, b])) => a == b,
-            Some((Op::Alu(op), _)) => matches!(op, Alu::FAbs | Alu::Saturate | Alu::Exp2 | Alu::Fract | Alu::Sqrt),
-            _ => is_positive(value),
         }
     }
 

@@ -1,6 +1,6 @@
 //! Comparisons, folded into the selects, branches and discards that read them.
 
-use tepui_ir::{Alu, InstData, Op, Type, Value};
+use tepui_ir::{Alu, InstData, Op, Precision, Type, Value};
 use tepui_r600::AluOp::{self, *};
 use tepui_r600::backend::Src;
 
@@ -63,6 +63,13 @@ impl Selector<'_> {
     pub(super) fn choice(&self, inst: &InstData) -> Form {
         let [condition, then, other] = [0, 1, 2].map(|index| self.source(inst.args[index]));
         let is_float = self.function.ty(inst.result()) == Type::F32;
+        // `step` asks for the opposite relation, which differs only for a NaN.
+        if let Some(&[a, b]) = self.operands(inst.args[0], Alu::FLt)
+            && inst.precision == Precision::Relaxed
+            && [then, other] == [Src::ZERO, Src::ONE]
+        {
+            return Form::new(Setge, &self.sources(&[a, b]));
+        }
         self.comparison_behind(inst.args[0])
             .and_then(|(comparison, operands)| fused_choice(comparison, operands, [then, other], is_float))
             // All ones are a NaN, which is not zero, and only the float form takes a negated operand.

@@ -5,6 +5,7 @@
 
 mod alu;
 mod conditions;
+mod functions;
 mod memory;
 mod sums;
 mod textures;

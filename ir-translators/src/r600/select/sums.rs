@@ -5,7 +5,7 @@
 
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
-use tepui_ir::{Alu, Function, InstData, Precision, Value};
+use tepui_ir::{Alu, Function, InstData, Op, Precision, Value};
 use tepui_r600::AluOp;
 use tepui_r600::backend::Src;
 
@@ -15,7 +15,7 @@ use super::alu::Form;
 /// How many chains must run side by side for dot products to gain nothing.
 const WIDE: u32 = 3;
 
-/// For two values, how many chains have them as factors of neighbouring products.
+/// For two values, how many chains with constant or uniform weights have them as factors of neighbouring products.
 pub(super) struct Siblings(FxHashMap<[Value; 2], u32>);
 
 impl Siblings {
@@ -34,7 +34,11 @@ impl Siblings {
         if let Some(&[a, b, rest]) = function.operands_of(sum, Alu::Mad)
             && let Some(&[c, d, ..]) = function.operands_of(rest, Alu::Mad).or(function.operands_of(rest, Alu::FMul))
         {
-            keys.extend([[a, c], [a, d], [b, c], [b, d]]);
+            let is_weight = |value| {
+                function.constant_of(value).is_some()
+                    || function.inst_of(value).is_some_and(|inst| matches!(inst.op, Op::Load(_)))
+            };
+            keys.extend([[a, c], [a, d], [b, c], [b, d]].into_iter().filter(|_| is_weight(a) || is_weight(b)));
             keys.sort_unstable();
             keys.dedup();
         }
