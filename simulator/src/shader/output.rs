@@ -69,10 +69,10 @@ impl Runner<'_, '_> {
         Ok(())
     }
 
-    pub fn write_memory(&mut self, write: &MemWrite, marked: bool, lanes: Lanes) -> Result<(), Fault> {
+    pub fn write_memory(&mut self, write: &MemWrite, lanes: Lanes) -> Result<(), Fault> {
         let access = &write.access;
         match write.op {
-            MemWriteOp::Scratch => return self.access_scratch(write, marked, lanes),
+            MemWriteOp::Scratch => return self.access_scratch(write, lanes),
             MemWriteOp::Reduct | MemWriteOp::Export | MemWriteOp::ExportCombined => {
                 return Err(Fault::not_modelled(write.op));
             }

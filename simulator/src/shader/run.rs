@@ -189,7 +189,7 @@ impl<'s> Runner<'_, 's> {
             CfKind::Flow(flow) => return self.flow(flow, lanes, position),
             CfKind::Fetch(clause) => self.fetch_clause(clause, lanes, clause_word)?,
             CfKind::Export(export) => self.export(export, lanes)?,
-            CfKind::Mem(write) => self.write_memory(write, cf.mark, lanes)?,
+            CfKind::Mem(write) => self.write_memory(write, lanes)?,
             CfKind::Rat(rat) => self.rat(rat, cf.mark, lanes)?,
         }
         Ok(Next::Following)

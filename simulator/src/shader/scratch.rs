@@ -59,14 +59,15 @@ impl Runner<'_, '_> {
     }
 
     /// `MEM_SCRATCH`, which on R600 reads too.
-    pub fn access_scratch(&mut self, write: &MemWrite, marked: bool, lanes: Lanes) -> Result<(), Fault> {
+    pub fn access_scratch(&mut self, write: &MemWrite, lanes: Lanes) -> Result<(), Fault> {
         let access = &write.access;
         check_element_size(access.elem_size)?;
         let in_order = self.generation == Generation::R600;
         if !in_order {
             let scratch = &mut self.wave.scratch;
             scratch.last_write += 1;
-            if access.ack && (marked || self.generation == Generation::R700) {
+            // Mesa 22 relies on this without the instruction's mark.
+            if access.ack {
                 scratch.last_to_acknowledge = scratch.last_write;
             }
         }

@@ -10,8 +10,7 @@ fn spill(chip: Chip, waits: bool) -> Vec<Cf> {
     let is_r600 = chip.generation() == Generation::R600;
     let scratch = |gpr, ack| {
         let access = Access { gpr, mask: 0xf, ack, elem_size: 3, ..Access::default() };
-        let write = MemWrite { op: MemWriteOp::Scratch, array_base: 2, access };
-        Cf { mark: chip.generation() >= Generation::Evergreen, ..write.into() }
+        Cf::from(MemWrite { op: MemWriteOp::Scratch, array_base: 2, access })
     };
     if is_r600 {
         return vec![scratch(0, false), scratch(1, true)];
