@@ -72,8 +72,11 @@ impl Generator {
             2 if depth < 3 => return self.repeat(depth),
             3 | 4 => return self.values.extend(self.twin.sample([a, b, c, d])),
             5 | 6 => {
-                let terms = (0..self.rng.u8(2..=4)).map(|_| [self.float(), self.float()]).collect();
-                self.twin.dot(terms, self.rng.bool())
+                let may_split = self.rng.bool();
+                let count = self.rng.u8(2..=if may_split { 11 } else { 4 });
+                let term = |_| [self.float(), if self.rng.u8(..4) == 0 { Src::ONE } else { self.float() }];
+                let terms = (0..count).map(term).collect();
+                self.twin.dot(terms, may_split)
             }
             7 => {
                 let operands = array::from_fn::<_, 3, _>(|_| self.float());

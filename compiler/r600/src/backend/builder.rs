@@ -10,6 +10,9 @@ use super::shader::{ArrayData, Block, Input, Inst, Kind, Modifiers, Role, Shader
 use super::{CompileError, Compiled};
 use crate::{AluOp, Chip, ExportKind, Fetch};
 
+/// A sum reads all its operands at once as far as spilling is concerned, so it must be short.
+pub const MAX_TERMS: usize = 16;
+
 pub struct Builder {
     pub(super) shader: Shader,
     pub(super) frames: Vec<Frame>,
@@ -77,10 +80,14 @@ impl Builder {
         self.define::<1>(Kind::Alu { op, modifiers }, srcs)[0]
     }
 
-    /// `Dot4` or `Dot4Ieee` of two to four pairs. With `may_split` it becomes a chain of multiply-adds where that
-    /// packs better, so its rounding may differ from one shader to another.
+    /// A sum of products, by the rules of `Dot4` or `Dot4Ieee`; a plain addend is `[x, Src::ONE]`. With `may_split`
+    /// there may be up to [`MAX_TERMS`], added in whatever way packs best, so the rounding may differ from one shader
+    /// to another. Without it, two to four terms make one instruction.
     pub fn dot(&mut self, op: AluOp, terms: &[[Src; 2]], modifiers: Modifiers, may_split: bool) -> Reg {
-        assert!((2..=4).contains(&terms.len()) && matches!(op, AluOp::Dot4 | AluOp::Dot4Ieee));
+        assert!(
+            (2..=if may_split { MAX_TERMS } else { 4 }).contains(&terms.len())
+                && matches!(op, AluOp::Dot4 | AluOp::Dot4Ieee)
+        );
         self.define::<1>(Kind::Dot { op, modifiers, may_split }, terms.as_flattened())[0]
     }
 

@@ -15,6 +15,8 @@ pub(super) enum Frame {
     If {
         results: Vec<Reg>,
         skipping: usize,
+        /// What each branch has yielded so far.
+        yields: Vec<Vec<Src>>,
     },
     Loop {
         params: Vec<Reg>,
@@ -56,15 +58,17 @@ impl Builder {
     pub fn begin_if(&mut self, op: AluOp, a: Src, b: Src, results: usize) -> Vec<Reg> {
         self.push(Inst::alu(op, None, &[a, b]).with_role(Role::Branch));
         let (results, before) = (self.regs(results), self.current());
-        self.frames.push(Frame::If { results: results.clone(), skipping: before });
+        self.frames.push(Frame::If { results: results.clone(), skipping: before, yields: Vec::new() });
         self.end_block(Exit::If, &[before]);
         results
     }
 
     /// Gives the open branch's results, as the last thing in it.
     pub fn yield_(&mut self, args: &[Src]) {
-        let Some(Frame::If { results, .. }) = self.frames.last() else { panic!("a yield outside an `if`") };
-        self.assign(&results.clone(), args);
+        let Some(Frame::If { results, yields, .. }) = self.frames.last_mut() else { panic!("a yield outside an `if`") };
+        yields.push(args.into());
+        let results = results.clone();
+        self.assign(&results, args);
     }
 
     /// An `if` without results needs none.
@@ -76,8 +80,10 @@ impl Builder {
     }
 
     pub fn end_if(&mut self) {
-        let Some(Frame::If { skipping, .. }) = self.frames.pop() else { panic!("no `if` is open") };
-        self.end_block(Exit::EndIf, &[skipping, self.current()]);
+        let Some(Frame::If { skipping, results, yields }) = self.frames.pop() else { panic!("no `if` is open") };
+        if !self.flatten(&results, &yields) {
+            self.end_block(Exit::EndIf, &[skipping, self.current()]);
+        }
     }
 
     /// Gives the loop's parameters and its results. Each path through the body must break or continue.

@@ -4,9 +4,6 @@ use smallvec::SmallVec;
 
 use super::shader::{Inst, Role, Shader};
 
-/// A fetch counts as this many groups on a path.
-const FETCH_LATENCY: u32 = 4;
-
 #[derive(Clone, Copy)]
 pub struct Edge {
     pub to: u32,
@@ -83,7 +80,7 @@ impl Tracker {
         touched.into_iter().for_each(|key| self.accesses[key] = Access::default());
         for (at, inst) in insts.iter().enumerate().rev() {
             let (mut height, mut deadline) = (u32::from(inst.is_alu()), u32::MAX);
-            let latency = if inst.is_fetch() { FETCH_LATENCY } else { height };
+            let latency = inst.latency();
             for edge in &nodes[at].successors {
                 let next = &nodes[edge.to as usize];
                 height = height.max(next.height + if edge.strict { latency } else { 0 });

@@ -15,6 +15,13 @@ use crate::{AluOp, MAX_LITERALS, Omod, Sel, Slots};
 const CONSTANT_PAIRS: usize = 2;
 const TRANS_CONSTANTS: usize = 2;
 
+/// The constants and literals that one instruction reads.
+#[derive(Default)]
+struct Reads {
+    pairs: SmallVec<[(u8, u16, u8); 4]>,
+    literals: SmallVec<[u32; 4]>,
+}
+
 /// Whether `item` is among at most `limit` distinct ones, which it joins if there is room.
 fn admits<T: PartialEq>(items: &mut SmallVec<[T; 4]>, item: T, limit: usize) -> bool {
     if !items.contains(&item) && items.len() < limit {
@@ -22,6 +29,24 @@ fn admits<T: PartialEq>(items: &mut SmallVec<[T; 4]>, item: T, limit: usize) -> 
         return true;
     }
     items.contains(&item)
+}
+
+impl Reads {
+    fn admit(&mut self, src: &Src) -> bool {
+        match src.value {
+            Value::Constant { buffer, index, chan } => {
+                admits(&mut self.pairs, (buffer, index, chan / 2), CONSTANT_PAIRS)
+            }
+            Value::Literal(bits) => Sel::inline(bits).is_some() || admits(&mut self.literals, bits, MAX_LITERALS),
+            _ => true,
+        }
+    }
+}
+
+/// Whether one group can read all these constants and literals.
+pub fn fit_together(srcs: &[Src]) -> bool {
+    let mut reads = Reads::default();
+    srcs.iter().all(|src| reads.admit(src))
 }
 
 /// An interpolation of which only the first channel is used needs two slots.
@@ -38,25 +63,25 @@ fn narrow(inst: &mut Inst) {
 }
 
 fn legalize_alu(shader: &mut Shader, mut inst: Inst, out: &mut Vec<Inst>) -> Result<(), CompileError> {
-    let op = match inst.kind {
-        Kind::Alu { op, .. } | Kind::Dot { op, .. } | Kind::Slots { op, .. } => op,
-        _ => AluOp::Mov,
-    };
+    let (op, _) = inst.opcode();
     if !op.is_on(shader.chip) {
         return Err(CompileError::Unsupported { op, chip: shader.chip });
     }
-    // A write through the address register cannot wait for a clause that has its constant.
-    let pair_limit = if inst.address().is_some() { 0 } else { CONSTANT_PAIRS };
+    if inst.is_free_sum() {
+        out.push(inst);
+        return Ok(());
+    }
+    let is_relative = inst.address().is_some();
     let is_trans = op.slots(shader.chip.generation()) == Some(Slots::Trans);
-    let (mut pairs, mut literals) = (SmallVec::new(), SmallVec::new());
+    let mut reads = Reads::default();
     let mut copies = SmallVec::<[(Src, Src); 4]>::new();
     for (index, src) in inst.srcs.iter_mut().enumerate() {
         let fits = match src.value {
             _ if src.abs && (op.is_op3() || op.is_lds()) => false,
             Value::Constant { .. } | Value::Literal(_) if is_trans && index >= TRANS_CONSTANTS => false,
-            Value::Constant { buffer, index, chan } => admits(&mut pairs, (buffer, index, chan / 2), pair_limit),
-            Value::Literal(bits) => Sel::inline(bits).is_some() || admits(&mut literals, bits, MAX_LITERALS),
-            _ => true,
+            // A write through the address register cannot wait for a clause that has its constant.
+            Value::Constant { .. } if is_relative => false,
+            _ => reads.admit(src),
         };
         if !fits {
             *src = copies.iter().find(|copy| copy.0 == *src).map(|copy| copy.1).unwrap_or_else(|| {
@@ -73,10 +98,6 @@ fn legalize_alu(shader: &mut Shader, mut inst: Inst, out: &mut Vec<Inst>) -> Res
             let kind = Kind::Alu { op: AluOp::Mov, modifiers: std::mem::take::<Modifiers>(modifiers) };
             let scale = Inst::new(kind, &[unscaled.into()], &[inst.dsts[0].replace(unscaled)]);
             out.extend([inst, scale]);
-        }
-        Kind::Dot { modifiers, may_split, .. } => {
-            *may_split &= modifiers.omod == Omod::None && inst.srcs[2..].iter().all(|src| !src.abs);
-            out.push(inst);
         }
         _ => out.push(inst),
     }

@@ -9,6 +9,7 @@ mod builder;
 mod channels;
 mod coalesce;
 mod emit;
+mod flatten;
 mod flow;
 mod graph;
 mod group;
@@ -26,11 +27,13 @@ mod shader;
 mod slots;
 mod spill;
 mod strategy;
+mod sums;
+mod survey;
 mod vectors;
 
 use std::fmt;
 
-pub use builder::Builder;
+pub use builder::{Builder, MAX_TERMS};
 pub use operand::{Array, Reg, Src, Value};
 pub use shader::{Modifiers, Store};
 
@@ -88,6 +91,7 @@ fn compile(mut shader: Shader) -> Result<Compiled, CompileError> {
     prune::prune(&mut shader);
     arrays::place_arrays(&mut shader)?;
     legalize::legalize(&mut shader)?;
+    sums::order_terms(&mut shader);
     coalesce::coalesce(&mut shader);
     // How many registers may be live at once. It shrinks until the rest fit.
     let mut limit = 4 * usize::from(allocate::FIRST_TEMPORARY);

@@ -5,8 +5,10 @@ use super::allocate::{Allocation, allocate};
 use super::liveness::live_out;
 use super::operand::Reg;
 use super::schedule::{Item, Schedule, schedule};
-use super::shader::{Kind, Shader};
+use super::shader::Shader;
 use super::strategy::{Bystanders, Choice, Strategy};
+use super::sums::Shape;
+use super::survey::{Sum, survey};
 use super::vectors::Constraints;
 
 /// Instructions scheduled in all attempts together, and the bounds on the number of attempts.
@@ -18,7 +20,7 @@ const BYSTANDERS: [Bystanders; 3] = [Bystanders::Fill, Bystanders::First, Bystan
 
 /// What each costs. A group in a loop counts for more.
 const GROUP: u64 = 64;
-const GPR: u64 = 80;
+const GPR: u64 = 48;
 const CLAUSE: u64 = 24;
 
 pub struct Attempt {
@@ -28,12 +30,14 @@ pub struct Attempt {
     cost: u64,
 }
 
+type Rule = fn(Sum) -> Shape;
+
 struct Search<'a> {
     shader: &'a Shader,
     constraints: &'a Constraints,
     live_out: Vec<Vec<Reg>>,
-    /// For each instruction, its terms if it is a dot product that may be split.
-    terms: Vec<usize>,
+    /// For each instruction.
+    sums: Vec<Option<Sum>>,
     best: Option<Attempt>,
     random: u64,
 }
@@ -55,8 +59,8 @@ impl Search<'_> {
         }
     }
 
-    fn preset(&self, window: usize, bystanders: Bystanders, wide_bias: i8, longest_split: usize) -> Strategy {
-        let choices = self.terms.iter().map(|&terms| Choice { bias: 0, split: (1..=longest_split).contains(&terms) });
+    fn preset(&self, window: usize, bystanders: Bystanders, wide_bias: i8, shape: Rule) -> Strategy {
+        let choices = self.sums.iter().map(|sum| Choice { bias: 0, shape: sum.map(shape).unwrap_or_default() });
         Strategy { window, bystanders, wide_bias, choices: choices.collect() }
     }
 
@@ -69,15 +73,16 @@ impl Search<'_> {
     }
 
     fn varied(&mut self, mut strategy: Strategy) -> Strategy {
-        let dots = self.terms.iter().filter(|&&terms| terms > 0).count();
+        let dots = self.sums.iter().flatten().count();
         match self.below(8) {
             0 => strategy.window = WINDOWS[self.below(WINDOWS.len())],
             1 => strategy.bystanders = BYSTANDERS[self.below(BYSTANDERS.len())],
             2 => strategy.wide_bias = self.below(12) as i8,
             3 | 4 if dots > 0 => {
                 let (first, count) = (self.below(dots), 1 + self.below(4));
-                let choices = strategy.choices.iter_mut().zip(&self.terms).filter(|(_, terms)| **terms > 0);
-                choices.skip(first).take(count).for_each(|(choice, _)| choice.split ^= true);
+                let shape = [Shape::Chain, Shape::Dots, Shape::Halves][self.below(5) % 3];
+                let choices = strategy.choices.iter_mut().zip(&self.sums).filter(|(_, sum)| sum.is_some());
+                choices.skip(first).take(count).for_each(|(choice, _)| choice.shape = shape);
             }
             _ => {
                 for choice in &mut strategy.choices {
@@ -93,25 +98,21 @@ impl Search<'_> {
 
 /// `None` if no attempt fits the GPRs.
 pub fn search(shader: &Shader, constraints: &Constraints) -> Option<Attempt> {
-    let terms = shader.insts().map(|inst| match inst.kind {
-        Kind::Dot { may_split: true, .. } => inst.srcs.len() / 2,
-        _ => 0,
-    });
-    let (live_out, terms) = (live_out(shader), terms.collect());
-    let mut search = Search { shader, constraints, live_out, terms, best: None, random: 0x9e37_79b9_7f4a_7c15 };
+    let (live_out, sums) = (live_out(shader), survey(shader));
+    let mut search = Search { shader, constraints, live_out, sums, best: None, random: 0x9e37_79b9_7f4a_7c15 };
     let attempts = (WORK / shader.size().max(1)).clamp(ATTEMPTS.0, ATTEMPTS.1);
-    let presets = [
-        (WINDOWS[0], Bystanders::Fill, 2, 2),
-        (WINDOWS[2], Bystanders::Fill, 2, 3),
-        (WINDOWS[0], Bystanders::First, 6, 4),
-        (WINDOWS[0], Bystanders::Wait, 6, 0),
-        (WINDOWS[1], Bystanders::Wait, 2, 3),
+    let presets: [(_, _, _, Rule); _] = [
+        (WINDOWS[0], Bystanders::Fill, 2, Sum::by_urgency),
+        (WINDOWS[1], Bystanders::Fill, 2, |_| Shape::Chain),
+        (WINDOWS[0], Bystanders::First, 6, Sum::by_operands),
+        (WINDOWS[2], Bystanders::Wait, 2, Sum::by_urgency),
+        (WINDOWS[0], Bystanders::Wait, 6, |_| Shape::Dots),
     ];
-    for (window, bystanders, wide_bias, longest_split) in presets.into_iter().take(attempts) {
-        search.attempt(search.preset(window, bystanders, wide_bias, longest_split));
+    for (window, bystanders, wide_bias, shape) in presets.into_iter().take(attempts) {
+        search.attempt(search.preset(window, bystanders, wide_bias, shape));
     }
     if search.best.is_none() {
-        search.attempt(search.preset(WINDOWS[3], Bystanders::First, 0, 0));
+        search.attempt(search.preset(WINDOWS[3], Bystanders::First, 0, |_| Shape::Chain));
     }
     for _ in presets.len()..attempts {
         let strategy = search.best.as_ref()?.strategy.clone();

@@ -171,8 +171,17 @@ impl Inst {
         self.kind.lanes().is_none()
     }
 
+    pub fn is_free_sum(&self) -> bool {
+        matches!(self.kind, Kind::Dot { may_split: true, .. })
+    }
+
     pub fn is_fetch(&self) -> bool {
         matches!(self.kind, Kind::Fetch { .. } | Kind::Reload { .. })
+    }
+
+    /// What it counts for on a path, in groups.
+    pub fn latency(&self) -> u32 {
+        if self.is_fetch() { 4 } else { self.is_alu().into() }
     }
 
     pub fn reads(&self) -> impl Iterator<Item = Reg> {

@@ -71,6 +71,10 @@ impl Inst {
         }
     }
 
+    pub fn least_slots(&self, generation: Generation) -> u32 {
+        if self.is_free_sum() { self.srcs.len() as u32 / 2 } else { self.footprint(generation).width() }
+    }
+
     pub fn results(&self, seat: Seat) -> impl Iterator<Item = Written> {
         let is_dot = matches!(self.kind, Kind::Dot { .. });
         (seat.slot()..).zip(&self.dsts).filter_map(move |(slot, dst)| {

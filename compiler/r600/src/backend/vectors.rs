@@ -1,6 +1,8 @@
 //! Puts the lanes of each vector operand in one *bundle*: up to four registers that will share a GPR, each in a
 //! channel of its own. Swizzles leave the channels free, so a lane is copied only when its register cannot join.
 
+use std::collections::HashSet;
+
 use smallvec::{SmallVec, smallvec};
 
 use super::coalesce::Webs;
@@ -62,6 +64,8 @@ impl Plan {
 struct Binder {
     constraints: Constraints,
     webs: Webs,
+    /// Whether a fetch reads each register. To write it again would take another clause.
+    fetched: HashSet<Reg>,
 }
 
 impl Binder {
@@ -100,7 +104,9 @@ impl Binder {
     fn inherit(&self, plan: &mut Plan, lifetime: &Lifetime, chan: Option<u8>) -> Option<usize> {
         (0..plan.seats.len()).find(|&seat| {
             plan.entries.iter().all(|entry| entry.seat != seat)
-                && plan.seats[seat].reg.is_some_and(|reg| !self.webs.lifetime(reg).overlaps(lifetime))
+                && plan.seats[seat]
+                    .reg
+                    .is_some_and(|reg| !self.fetched.contains(&reg) && !self.webs.lifetime(reg).overlaps(lifetime))
                 && plan.fix(seat, chan)
         })
     }
@@ -187,7 +193,7 @@ impl Binder {
 pub fn bind_vectors(shader: &mut Shader) -> Constraints {
     let constraints =
         Constraints { bundles: Vec::new(), bundle_of: vec![None; shader.regs], chans: vec![None; shader.regs] };
-    let mut binder = Binder { constraints, webs: Webs::new(shader) };
+    let mut binder = Binder { constraints, webs: Webs::new(shader), fetched: HashSet::new() };
     shader.inputs.sort_by_key(|input| input.gpr);
     for inputs in shader.inputs.chunk_by(|a, b| a.gpr == b.gpr) {
         inputs.iter().for_each(|input| binder.constraints.chans[input.reg.index()] = Some(input.chan));
@@ -214,6 +220,7 @@ pub fn bind_vectors(shader: &mut Shader) -> Constraints {
             if let Some(lanes) = inst.kind.lanes() {
                 inst.srcs.chunks_mut(4).for_each(|vector| binder.bind(vector, lanes, at, &mut block.insts));
             }
+            binder.fetched.extend(inst.reads().filter(|_| inst.is_fetch()));
             block.insts.push(inst);
             at += 2;
         }

@@ -41,7 +41,6 @@ pub(super) struct Selector<'a> {
     uses: SecondaryMap<Value, u32>,
     /// What must round the same in every shader.
     invariant: EntitySet<Value>,
-    siblings: sums::Siblings,
     has_derivatives: bool,
     writes_pool: bool,
     arrays: SecondaryMap<Variable, Option<Array>>,
@@ -104,7 +103,6 @@ impl<'a> Selector<'a> {
             forms: SecondaryMap::new(),
             uses,
             invariant: EntitySet::new(),
-            siblings: sums::Siblings::of(function),
             has_derivatives: false,
             writes_pool: false,
             arrays: SecondaryMap::new(),
