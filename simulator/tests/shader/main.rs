@@ -8,5 +8,4 @@ mod graphics;
 mod llvm;
 mod memory;
 mod piglit;
-mod piglit_file;
 mod refusals;

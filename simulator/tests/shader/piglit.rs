@@ -4,7 +4,7 @@ use tepui_r600::Chip;
 use tepui_r600_llvm::{Module, compile_piglit, piglit_files};
 use tepui_simulator::shader::{BufferView, Core, Declared, MAX_GROUP_SIZE, Shader, Tables, TargetView};
 
-use crate::piglit_file::{self, Test};
+use tepui_r600_llvm::piglit_file::{self, Test};
 
 /// Runs one test, with the arguments and resources where LLVM expects them.
 fn run(chip: Chip, module: &Module, test: &Test) -> Result<(), String> {

@@ -1,5 +1,6 @@
 //! R600 binaries and listings from Debian's clang-15 and llc-15: code that others wrote, and that has run on cards.
 
+pub mod piglit_file;
 mod tool;
 
 use std::path::{Path, PathBuf};

@@ -69,7 +69,8 @@ fn float(text: &str, plain: Scalar) -> Option<(Scalar, u64)> {
 impl Parser<'_> {
     pub(super) fn number(&mut self, text: &str) -> Result<ExprId> {
         let span = self.advance();
-        let plain = if self.options.single_precision_constants { Scalar::Float } else { Scalar::Double };
+        let is_single = self.options.single_precision_constants || !self.target.offers("cl_khr_fp64");
+        let plain = if is_single { Scalar::Float } else { Scalar::Double };
         let Some((scalar, bits)) = integer(text).or_else(|| float(text, plain)) else {
             bail!(span, "`{text}` is not a number that any type holds");
         };

@@ -74,7 +74,8 @@ pub fn run_vertices(
             let slots = parameter.slots.iter().enumerate();
             slots.map(move |(chan, &slot)| (Output::Varying(slot), word(ExportKind::Param, index, chan)))
         });
-        position.chain(varyings).filter_map(|(output, word)| Some((output, word?))).collect()
+        let size = interface.writes_point_size.then(|| (Output::PointSize, word(ExportKind::Position, 61, 0)));
+        position.chain(size).chain(varyings).filter_map(|(output, word)| Some((output, word?))).collect()
     };
     (0..count).map(outputs).collect()
 }

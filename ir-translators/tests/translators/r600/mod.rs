@@ -2,9 +2,15 @@
 
 mod arithmetic;
 mod card;
+mod dispatch;
+mod fetch;
+mod graphics;
+mod kernels;
+mod piglit;
 mod programs;
 mod random;
 mod reference;
+mod textures;
 
 use tepui_translators::r600::Chip;
 

@@ -1,4 +1,4 @@
-//! The interpreter's results for a function over `i32`s and `f32`s that reads uniforms.
+//! The interpreter's results for a function over words that reads uniforms.
 
 use tepui_ir::{Access, Alu, Builder, Module, Op, Space, Type, Val};
 
@@ -16,12 +16,10 @@ pub fn run(module: &Module, calls: &[Vec<u32>], uniforms: &[u32]) -> Vec<Vec<u32
     let ([input, output], lane) = ([(); 2].map(|()| b.param(Type::I64)), lane_index(&b));
     let (params, results) = (function.params.len(), function.result_types.len());
     let argument = |(index, &param)| {
-        b.load(
-            Access::host(4, 1).at(4 * (uniforms.len() + index)),
-            function.ty(param),
-            input,
-            lane * (4 * params as i32),
-        )[0]
+        let word =
+            b.load(Access::host(4, 1).at(4 * (uniforms.len() + index)), Type::I32, input, lane * (4 * params as i32))
+                [0];
+        if function.ty(param) == Type::Bool { word.differs(0) } else { word.bitcast(function.ty(param)) }
     };
     let args: Vec<_> = function.params.iter().enumerate().map(argument).collect();
     let returned = b.splice(module, &args, |op, args, types| match op {
@@ -31,6 +29,7 @@ pub fn run(module: &Module, calls: &[Vec<u32>], uniforms: &[u32]) -> Vec<Vec<u32
         _ => None,
     });
     for (index, &result) in returned.iter().enumerate() {
+        let result = if result.ty() == Type::Bool { result.select(b.i32(1), 0) } else { result };
         b.store(Access::host(4, 1).at(4 * index), output, lane * (4 * results as i32), &[result]);
     }
     let mut machine = Machine::interpreter(&b.finish(&[]), LANES);
