@@ -2,6 +2,7 @@
 
 use smallvec::SmallVec;
 
+use super::legalize::CONSTANT_PAIRS;
 use super::operand::{Array, Reg, Src, Value};
 use super::shader::{Inst, Kind, Role};
 use super::slots::{Footprint, Seat};
@@ -131,13 +132,16 @@ impl OpenGroup {
         let before = (self.literals.len(), self.places.len());
         let srcs = operands(inst, forwarded, &mut self.literals, |place| match place {
             Place::Constant { buffer, index, chan } => {
-                let index = number(&mut self.places, Place::Constant { buffer, index, chan: 0 });
+                let index = number(&mut self.places, Place::Constant { buffer, index, chan: chan / 2 });
                 crate::Src::new(Sel::Kcache { set: 0, index }, chan)
             }
             _ => crate::Src::gpr(number(&mut self.places, place), chan_of(place)),
         });
         self.members.push(Member { request, seat: Seat::default(), srcs });
-        if self.literals.len() > MAX_LITERALS || !self.arrange(insts) {
+        // The commonest reason to refuse, and far quicker to see than the ports.
+        let pairs = self.places.iter().filter(|place| matches!(place, Place::Constant { .. })).count();
+        let lacks_constants = self.generation > Generation::R600 && pairs > CONSTANT_PAIRS;
+        if lacks_constants || self.literals.len() > MAX_LITERALS || !self.arrange(insts) {
             self.members.pop();
             self.literals.truncate(before.0);
             self.places.truncate(before.1);
@@ -159,7 +163,8 @@ impl OpenGroup {
             1 => having(Footprint::Trans).collect(),
             _ => return false,
         };
-        for trans in choices {
+        let width: u32 = self.members.iter().map(|member| member.request.footprint.width()).sum();
+        for trans in choices.into_iter().filter(|trans| trans.is_some() || width <= 4) {
             let Some(seats) = self.cheapest(trans, &Costs::default()) else { continue };
             let mut slots = [None; 5];
             for (member, seat) in self.members.iter().zip(seats) {

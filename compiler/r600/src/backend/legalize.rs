@@ -12,7 +12,7 @@ use super::operand::{Src, Value};
 use super::shader::{Inst, Kind, Modifiers, Shader};
 use crate::{AluOp, MAX_LITERALS, Omod, Sel, Slots};
 
-const CONSTANT_PAIRS: usize = 2;
+pub const CONSTANT_PAIRS: usize = 2;
 const TRANS_CONSTANTS: usize = 2;
 
 /// The constants and literals that one instruction reads.

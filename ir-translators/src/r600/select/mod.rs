@@ -85,11 +85,7 @@ impl<'a> Selector<'a> {
 
     fn new(module: &'a Module, bindings: Bindings, chip: Chip) -> Self {
         let (function, mut uses) = (module.main(), SecondaryMap::new());
-        function.body.args.iter().for_each(|&arg| uses[arg] += 1);
-        function.body.for_each_node(&mut |node| {
-            let exits = node.blocks().iter().flat_map(|block| &block.args);
-            tepui_opt::operands(function, node).iter().chain(exits).for_each(|&arg| uses[arg] += 1);
-        });
+        sums::count_uses(function, &function.body, 0, &mut SecondaryMap::new(), &mut uses);
         Self {
             b: Builder::new(chip),
             written_images: Vec::new(),

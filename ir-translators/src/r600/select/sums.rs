@@ -1,13 +1,30 @@
 //! Sums of products. `MULADD` rounds twice and so changes nothing. A relaxed sum goes to the back end whole, which
 //! orders its terms and chooses between chains and `DOT4`.
 
+use cranelift_entity::SecondaryMap;
 use smallvec::{SmallVec, smallvec};
-use tepui_ir::{Alu, InstData, Op, Precision, Value};
+use tepui_ir::{Alu, Block, Function, InstData, Node, Op, Precision, Value};
 use tepui_r600::AluOp;
 use tepui_r600::backend::{MAX_TERMS, Src};
 
 use super::Selector;
 use super::alu::Form;
+
+type Counts = SecondaryMap<Value, u32>;
+
+/// A use in a loop that the value comes from outside counts twice, so that its work is never folded into the loop.
+pub(super) fn count_uses(function: &Function, block: &Block, depth: u32, depths: &mut Counts, uses: &mut Counts) {
+    let count = |args: &[Value], depths: &Counts, uses: &mut Counts| {
+        args.iter().for_each(|&arg| uses[arg] += 1 + u32::from(depths[arg] < depth));
+    };
+    for node in &block.nodes {
+        count(tepui_opt::operands(function, node), depths, uses);
+        let inner = depth + u32::from(matches!(node, Node::Loop(_)));
+        node.blocks().iter().for_each(|block| count_uses(function, block, inner, depths, uses));
+        function.results_of(node).into_iter().for_each(|result| depths[result] = depth);
+    }
+    count(&block.args, depths, uses);
+}
 
 impl Selector<'_> {
     /// `FAdd`, `FSub` or `Mad`.
