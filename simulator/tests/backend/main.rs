@@ -99,3 +99,20 @@ fn what_cannot_be_compiled_is_an_error() {
     builder.export(ExportKind::Pixel, 0, [element.into(); 4]);
     assert_eq!(builder.finish().unwrap_err(), CompileError::OutOfScratch);
 }
+
+#[test]
+fn a_program_too_large_for_exact_liveness_keeps_its_meaning() {
+    random::generate(Chip::Barts, 5, 8000, true).verify("a large program");
+}
+
+#[test]
+fn a_flat_input_is_loaded_in_the_slot_of_its_channel() {
+    let mut builder = Builder::new(Chip::Barts);
+    let lanes = [(0, 2), (1, 2), (1, 3), (2, 1)].map(|(index, chan)| builder.flat(index, chan).into());
+    builder.export(ExportKind::Pixel, 0, lanes);
+    let program = builder.finish().unwrap().program;
+    let slots = program.alu_clauses().flat_map(|clause| &clause.groups).flat_map(|group| group.instructions());
+    let loads: Vec<_> = slots.filter(|(_, alu)| alu.op == AluOp::InterpLoadP0).collect();
+    assert_eq!(loads.len(), 4);
+    assert!(loads.iter().all(|(slot, alu)| *slot == alu.src[0].chan.into()), "{program}");
+}

@@ -30,6 +30,7 @@ impl Builder {
             arrays: Vec::new(),
             scratch_slots: 0,
             spill_slots: 0,
+            spilled: 0,
         };
         Self { shader, frames: Vec::new() }
     }
@@ -109,7 +110,9 @@ impl Builder {
 
     /// A channel of a parameter at the provoking vertex, from Evergreen on.
     pub fn flat(&mut self, index: u8, chan: u8) -> Reg {
-        self.alu(AluOp::InterpLoadP0, &[Src::new(Value::Parameter { index, chan })])
+        // The slot, not the operand, is known to choose the channel.
+        let kind = Kind::Slots { op: AluOp::InterpLoadP0, first: chan };
+        self.define::<1>(kind, &[Src::new(Value::Parameter { index, chan })])[0]
     }
 
     /// Discards the pixel if the `KILL*` comparison holds.

@@ -9,7 +9,7 @@ use std::cmp::Reverse;
 
 use super::liveness::{Lifetime, lifetimes};
 use super::operand::Reg;
-use super::shader::Shader;
+use super::shader::{Kind, Shader};
 
 /// Registers that have been merged, and the lifetime of each set.
 pub struct Webs {
@@ -67,7 +67,7 @@ pub fn coalesce(shader: &mut Shader) {
     for block in &shader.blocks {
         for inst in &block.insts {
             copies.extend(inst.as_copy().map(|copy| (block.loop_depth, copy)));
-            if inst.dsts.len() > 1 {
+            if !inst.is_alu() || matches!(inst.kind, Kind::Slots { .. }) {
                 inst.writes().for_each(|reg| placed[reg.index()] = true);
             }
         }

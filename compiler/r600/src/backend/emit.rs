@@ -54,8 +54,7 @@ impl Emitter {
             Fetch::Gds(_) => FetchClauseOp::Gds,
             Fetch::Tex(_) => FetchClauseOp::Tex,
             _ if generation >= Generation::Evergreen => FetchClauseOp::Tex,
-            _ if self.chip.has_vertex_cache() => FetchClauseOp::Vtx,
-            _ => FetchClauseOp::VtxTc,
+            _ => FetchClauseOp::Vtx,
         };
         if let Some(Cf { kind: CfKind::Fetch(clause), .. }) = self.cf.last_mut()
             && may_join

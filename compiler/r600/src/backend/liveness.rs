@@ -135,3 +135,22 @@ pub fn lifetimes(shader: &Shader) -> Vec<Lifetime> {
     }
     scan.lifetimes
 }
+
+/// A guess at the lifetimes whose cost does not grow with them: from a register's first mention to its last, or to the
+/// end of the outermost loop that it comes into.
+pub fn rough_lifetimes(shader: &Shader) -> Vec<Lifetime> {
+    let mut hulls = vec![None; shader.regs];
+    let mut start = 0;
+    for region in shader.blocks.chunk_by(|a, b| a.loop_depth > 0 && b.loop_depth > 0) {
+        let insts = region.iter().flat_map(|block| &block.insts);
+        let end = start + insts.clone().count() as u32;
+        for (at, inst) in (start..).zip(insts) {
+            for reg in inst.reads().chain(inst.writes()) {
+                let hull = hulls[reg.index()].get_or_insert(Span { first: at, last: at });
+                hull.last = if region[0].loop_depth > 0 && hull.first < start { end } else { at };
+            }
+        }
+        start = end;
+    }
+    hulls.into_iter().map(|hull| Lifetime(hull.into_iter().collect())).collect()
+}

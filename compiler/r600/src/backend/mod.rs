@@ -31,6 +31,7 @@ mod sums;
 mod survey;
 mod vectors;
 
+use std::cell::LazyCell;
 use std::fmt;
 
 pub use builder::{Builder, MAX_TERMS};
@@ -42,6 +43,9 @@ use shader::Shader;
 
 /// How many of the highest GPRs the driver must make clause temporaries.
 pub const CLAUSE_TEMPORARIES: u32 = 4;
+
+/// Exact liveness can cost registers times blocks. Past this, what is plainly too much is spilled before it runs.
+const LIVENESS_WORK: usize = 1 << 22;
 
 #[derive(Clone, Debug)]
 pub struct Compiled {
@@ -92,12 +96,17 @@ fn compile(mut shader: Shader) -> Result<Compiled, CompileError> {
     arrays::place_arrays(&mut shader)?;
     legalize::legalize(&mut shader)?;
     sums::order_terms(&mut shader);
-    coalesce::coalesce(&mut shader);
     // How many registers may be live at once. It shrinks until the rest fit.
     let mut limit = 4 * usize::from(allocate::FIRST_TEMPORARY);
+    if shader.regs * shader.blocks.len() > LIVENESS_WORK {
+        let victims = spill::victims(&liveness::rough_lifetimes(&shader), limit);
+        spill::spill(&mut shader, &victims)?;
+    }
+    coalesce::coalesce(&mut shader);
+    let lifetimes = LazyCell::new(|| liveness::lifetimes(&shader));
     let mut tried = None;
     loop {
-        let victims = if shader.regs > limit { spill::victims(&shader, limit) } else { Vec::new() };
+        let victims = if shader.regs > limit { spill::victims(&lifetimes, limit) } else { Vec::new() };
         if tried.replace(victims.len()) != Some(victims.len())
             && let Some(compiled) = compile_spilling(shader.clone(), &victims)?
         {
@@ -111,9 +120,7 @@ fn compile(mut shader: Shader) -> Result<Compiled, CompileError> {
 }
 
 fn compile_spilling(mut shader: Shader, victims: &[Reg]) -> Result<Option<Compiled>, CompileError> {
-    if !victims.is_empty() {
-        spill::spill(&mut shader, victims)?;
-    }
+    spill::spill(&mut shader, victims)?;
     let constraints = vectors::bind_vectors(&mut shader);
     let Some(best) = search::search(&shader, &constraints) else { return Ok(None) };
     let program = emit::emit(&shader, &best.schedule, &best.allocation);
@@ -129,7 +136,7 @@ fn compile_spilling(mut shader: Shader, victims: &[Reg]) -> Result<Option<Compil
         groups: groups().count(),
         instructions: groups().map(|group| group.instructions().count()).sum(),
         clauses: program.cf.iter().filter(|cf| matches!(cf.kind, CfKind::Alu(_) | CfKind::Fetch(_))).count(),
-        spilled: victims.len(),
+        spilled: shader.spilled,
     };
     Ok(Some(Compiled { program, resources, scratch_vec4s: shader.scratch_slots, statistics }))
 }

@@ -283,6 +283,7 @@ pub struct Shader {
     pub scratch_slots: u32,
     /// How many of those slots hold spilled registers. Each is a [`Space`], after those of the arrays.
     pub spill_slots: usize,
+    pub spilled: usize,
 }
 
 impl Shader {

@@ -7,7 +7,7 @@ use std::cmp::Reverse;
 use std::collections::{BTreeSet, BinaryHeap, HashMap};
 
 use super::CompileError;
-use super::liveness::lifetimes;
+use super::liveness::Lifetime;
 use super::operand::{Reg, Src};
 use super::shader::{Inst, Kind, Role, Scratch, Shader, Space};
 use crate::Generation;
@@ -25,9 +25,9 @@ pub fn reload(shader: &mut Shader, from: Scratch) -> Inst {
 }
 
 /// The registers to spill so that at most `limit` of the others are live at once, in the order of their first writes.
-pub fn victims(shader: &Shader, limit: usize) -> Vec<Reg> {
+pub fn victims(lifetimes: &[Lifetime], limit: usize) -> Vec<Reg> {
     let mut spans = Vec::new();
-    for (reg, lifetime) in lifetimes(shader).iter().enumerate() {
+    for (reg, lifetime) in lifetimes.iter().enumerate() {
         let Some(hull) = lifetime.hull() else { continue };
         spans.extend(lifetime.0.iter().map(|span| (span.first, span.last, (hull.last, hull.first, Reg::new(reg)))));
     }
@@ -128,6 +128,10 @@ impl Spiller<'_> {
 }
 
 pub fn spill(shader: &mut Shader, victims: &[Reg]) -> Result<(), CompileError> {
+    if victims.is_empty() {
+        return Ok(());
+    }
+    shader.spilled += victims.len();
     let first = (shader.scratch_slots, shader.spaces());
     let vectors = victims.len().div_ceil(4);
     shader.spill_slots += vectors;
