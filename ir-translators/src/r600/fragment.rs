@@ -26,9 +26,10 @@ pub struct FragmentShader {
     pub position_gpr: Option<u8>,
     /// Where the facing arrives, in x, as a float that is positive for the front.
     pub face_gpr: Option<u8>,
-    /// Four bits for each colour target that is exported: `CB_SHADER_MASK`. With no target and no depth, an empty
-    /// colour is exported.
+    /// Four bits for each colour target that is exported: `CB_SHADER_MASK`.
     pub color_mask: u32,
+    /// A bit for each of those that gets a colour. The others' exports are empty.
+    pub written_targets: u8,
     pub writes_depth: bool,
     pub kills: bool,
 }
@@ -115,16 +116,19 @@ pub(super) fn compile(
     let outputs = selector.translate(&inputs)?.named(&shader.outputs);
 
     let broadcast = outputs.vector(|chan| Some(Output::BroadcastColor(chan)));
-    for target in 0..MAX_COLOR_TARGETS {
+    let color = |target| {
         let own = outputs.vector(|component| Some(Output::Color { target, component }));
-        if let Some(color) = own.or(broadcast.filter(|_| target < options.color_targets)) {
-            selector.export(ExportKind::Pixel, target.into(), Some(color));
-            interface.color_mask |= 0xf << (4 * target);
-        }
+        own.or(broadcast.filter(|_| target < options.color_targets))
+    };
+    // The card hangs if there is no colour, or a gap below the last.
+    for target in 0..=(0..MAX_COLOR_TARGETS).rfind(|&target| color(target).is_some()).unwrap_or(0) {
+        selector.export(ExportKind::Pixel, target.into(), color(target));
+        interface.color_mask |= 0xf << (4 * target);
+        interface.written_targets |= u8::from(color(target).is_some()) << target;
     }
     let depth = outputs.vector(|chan| Some(Output::Depth).filter(|_| chan == 0));
-    if depth.is_some() || interface.color_mask == 0 {
-        selector.export(ExportKind::Pixel, depth.map_or(0, |_| DEPTH_EXPORT), depth);
+    if depth.is_some() {
+        selector.export(ExportKind::Pixel, DEPTH_EXPORT, depth);
     }
 
     interface.writes_depth = depth.is_some();

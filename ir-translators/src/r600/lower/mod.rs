@@ -13,7 +13,7 @@ use cranelift_entity::EntitySet;
 pub(super) use images::{ARRAY_READ, NORMALIZED_READ};
 pub(super) use memory::kernel;
 pub(super) use reorder::reorder;
-use tepui_ir::{Access, Builder, Exit, Function, Module, Op, Output, Shader, Type, Val, Value};
+use tepui_ir::{Access, Builder, Exit, Function, Module, Node, Op, Output, Precision, Shader, Type, Val, Value};
 
 use super::select::Selector;
 use super::{Bindings, Chip, DRIVER_BUFFER, DriverWord, MAX_CONSTANT_BUFFER_SIZE, Options, PREAMBLE_BUFFER};
@@ -27,6 +27,7 @@ const BRANCH_COST: usize = 48;
 /// For a shader that is inlined.
 pub(super) fn shader(shader: &mut Shader, options: Options) -> Result<Bindings> {
     let module = &mut shader.module;
+    end_discarded_loops(module);
     let uniform_sizes = tepui_opt::check_bounds(module, MAX_CONSTANT_BUFFER_SIZE);
     check_limit(uniform_sizes.len(), PREAMBLE_BUFFER.into(), "uniform buffers")?;
     let mut bindings = Bindings { uniform_sizes, ..Bindings::default() };
@@ -42,6 +43,20 @@ pub(super) fn shader(shader: &mut Shader, options: Options) -> Result<Bindings> 
         bindings.preamble = preamble::extract(shader);
     }
     Ok(bindings)
+}
+
+/// A pixel that is killed stays active, and could keep a loop going for ever. So a shader with loops keeps a flag
+/// that ends them, and kills at its end.
+fn end_discarded_loops(module: &mut Module) {
+    if module.main().body.innermost_loops().is_empty() || !tepui_opt::lower_discard(module) {
+        return;
+    }
+    let function = module.main_mut();
+    function.result_types.pop();
+    if let Some(discarded) = function.body.args.pop() {
+        let kill = function.create(Op::Discard, Precision::Exact, &[discarded], &[]);
+        function.body.nodes.push(Node::Inst(kill));
+    }
 }
 
 /// Leaves `bool`s, `i32`s and `f32`s, and the arithmetic on them that the chip has.
@@ -91,7 +106,7 @@ pub(super) fn position_sources(shader: &Shader) -> EntitySet<Value> {
     }
     // What steers control flow, or passes through a variable, may reach it too.
     function.body.for_each_node(&mut |node| match node {
-        tepui_ir::Node::Inst(inst) if !matches!(function.insts[*inst].op, Op::Set(_)) => {}
+        Node::Inst(inst) if !matches!(function.insts[*inst].op, Op::Set(_)) => {}
         _ => pending.extend(tepui_opt::operands(function, node)),
     });
     let flows = function.flows();

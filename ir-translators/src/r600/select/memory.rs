@@ -107,7 +107,9 @@ impl Selector<'_> {
             }
         };
         let word = self.op(AluOp::LshrInt, &[address, Src::literal(2)]);
-        self.b.store(Store::Rat(Rat { path, op, id: POOL_RAT, ..Rat::default() }), data, vector(&[word]));
+        // An atomic takes the whole register, and a store only the lanes that it has.
+        let access = tepui_r600::Access { mask: if path == RatPath::Cached { 0xf } else { 0 }, ..Default::default() };
+        self.b.store(Store::Rat(Rat { path, op, access, id: POOL_RAT, ..Rat::default() }), data, vector(&[word]));
         if inst.results().any(|result| self.uses[result] > 0) {
             self.fetch_words(RETURN_RESOURCE, data[1], inst, true);
         }

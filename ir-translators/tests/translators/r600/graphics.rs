@@ -220,6 +220,34 @@ fn loops_index_uniforms_and_arrays() {
 }
 
 #[test]
+fn a_discarded_pixel_keeps_no_loop_going() {
+    check(
+        "in vec4 a; void main() { gl_Position = a; }",
+        "out vec4 color;
+        void main() {
+            int left = int(gl_FragCoord.x) - 2;
+            if (left < 0) discard;
+            color = vec4(0.0);
+            while (left != 0) { left--; color += 1.0; }
+            for (float x = gl_FragCoord.y; x != 3.0; x += 1.0) if (x > 3.0) discard;
+        }",
+    );
+}
+
+#[test]
+fn exports_of_colour_start_at_the_first_target_and_leave_no_gap() {
+    let masks = |body: &str| {
+        let fragment = format!("#version 300 es\nlayout(location = 2) out highp vec4 third; void main() {{ {body} }}");
+        let source = link("#version 300 es\nvoid main() { gl_Position = vec4(0.0); }", &fragment);
+        let fragment = compile(&source, Options::new(Chip::Rv770)).fragment;
+        shade(&fragment, &[], |_| [0.0; 3], None);
+        (fragment.interface.color_mask, fragment.interface.written_targets)
+    };
+    assert_eq!(masks("third = vec4(1.0);"), (0xfff, 0b100));
+    assert_eq!(masks("gl_FragDepth = 0.5;").0 & 0xf, 0xf);
+}
+
+#[test]
 fn a_position_has_the_same_bits_whatever_else_its_shader_does() {
     let with = |more: &str| {
         let vertex = format!(
