@@ -47,7 +47,7 @@ fn a_program_is_linked_and_its_binary_disassembles_to_its_listing() {
         let stats = succeeds(&mut program(&format!("r600:{chip} --emit stats --stage fragment")));
         assert!(stats.ends_with(&format!("dwords {}\n", binary.len() / 4)), "{stats}");
     }
-    let saved_on_windows = format!("\u{feff}{}", PROGRAM.replace('\n', "\r\n"));
+    let saved_on_windows = format!("\u{feff}{}", PROGRAM.replace('\n', "\r\n").replace("3.00", "3.0"));
     let listing = succeeds(&mut compile(&folder, "b.shader_test", &saved_on_windows, "r600:barts --emit asm"));
     assert_eq!(listing, succeeds(&mut program("r600:barts --emit asm")));
     assert!(succeeds(&mut program("avx2 --emit asm")).contains("; fragment shader\n"));

@@ -32,7 +32,8 @@ fn sections(text: &str) -> Vec<Section<'_>> {
 /// The directive for a requirement such as `GLSL ES >= 3.00`.
 fn version(requirement: &str) -> Option<String> {
     let (language, number) = requirement.split_once(">=")?;
-    let number: u32 = number.trim().replace('.', "").parse().ok()?;
+    let (major, minor) = number.trim().split_once('.')?;
+    let number = 100 * u32::from(major.parse::<u8>().ok()?) + u32::from(minor.parse::<u8>().ok()?);
     match language.trim() {
         "GLSL ES" if number >= 300 => Some(format!("#version {number} es\n")),
         "GLSL ES" | "GLSL" => Some(format!("#version {number}\n")),
