@@ -125,6 +125,11 @@ impl Builder {
         self.push(Inst::alu(AluOp::GroupBarrier, None, &[]).with_role(Role::Barrier));
     }
 
+    /// Waits for earlier stores, and keeps every access on its side.
+    pub fn fence(&mut self) {
+        self.push(Inst::alu(AluOp::Nop, None, &[]).with_role(Role::Barrier));
+    }
+
     /// An operation on the local data share, and its answer if it has one. None may have two.
     pub fn lds(&mut self, op: AluOp, srcs: &[Src]) -> Option<Reg> {
         assert!(op.is_lds() && op.lds_results() < 2 && srcs.len() == op.operands());

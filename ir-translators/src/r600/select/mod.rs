@@ -197,8 +197,8 @@ impl Translator for Selector<'_> {
         Ok(())
     }
 
-    /// The back end never reorders accesses to one memory.
     fn fence(&mut self) -> Result {
+        self.b.fence();
         Ok(())
     }
 

@@ -51,6 +51,27 @@ fn each_work_item_gets_its_own_old_value_and_writes_its_own_byte() {
 }
 
 #[test]
+fn a_fence_waits_for_the_stores_before_it() {
+    let source = "kernel void publish(global int *data, global int *ready) {
+        data[0] = 7;
+        mem_fence(CLK_GLOBAL_MEM_FENCE);
+        atomic_inc(ready);
+    }";
+    on_each_chip(source, |kernel| {
+        let listing = kernel.binary.listing();
+        let (before, after) = listing.split_once("WAIT_ACK").expect(&listing);
+        assert!(
+            before.contains("STORE") && !before.contains("MEM_RAT ADD") && after.contains("MEM_RAT ADD"),
+            "{listing}"
+        );
+        let mut dispatch = Dispatch::new(kernel, [1; 3], [3, 1, 1]);
+        let (data, ready) = (dispatch.bind(&[0; 4]), dispatch.bind(&[0; 4]));
+        dispatch.run().unwrap();
+        assert_eq!([dispatch.words(data), dispatch.words(ready)], [[7], [3]]);
+    });
+}
+
+#[test]
 fn values_move_at_any_alignment() {
     let source = "typedef struct __attribute__((packed)) { uchar tag; ulong wide; ushort narrow; } record;
     kernel void bump(global record *records) {
