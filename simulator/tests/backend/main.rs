@@ -116,3 +116,22 @@ fn a_flat_input_is_loaded_in_the_slot_of_its_channel() {
     assert_eq!(loads.len(), 4);
     assert!(loads.iter().all(|(slot, alu)| *slot == alu.src[0].chan.into()), "{program}");
 }
+
+#[test]
+fn a_small_branch_that_writes_an_array_is_predicated() {
+    for (chip, len) in CHIPS.into_iter().flat_map(|chip| [(chip, 8), (chip, 200)]) {
+        let mut twin = Twin::new(chip);
+        let [lane, value] = [0, 1].map(|index| Src::from(twin.inputs[index]));
+        let array = twin.array(len);
+        // The index is out of range in the lanes that do not write.
+        let index = twin.alu(AluOp::SubInt, [lane, Src::literal(4)]);
+        twin.builder.begin_if(AluOp::PredSetgeInt, index, Src::ZERO, 0);
+        twin.set(array, index, value);
+        twin.builder.end_if();
+        let write = twin.steps.pop().unwrap();
+        twin.steps.push(Box::new(move |lane| (lane.get(index) as i32 >= 0).then(|| write(lane)).flatten()));
+        let elements = array::from_fn(|index| twin.get(array, Src::literal(index as u32)));
+        twin.export(elements);
+        assert_eq!(twin.verify("a guarded write").resources.stack_entries, 0);
+    }
+}

@@ -4,10 +4,11 @@
 //! clause temporary, which wavefronts share.
 
 use super::CLAUSE_TEMPORARIES;
+use super::inst::{Inst, Kind};
 use super::liveness::{Scan, Span};
 use super::operand::Reg;
 use super::schedule::{Item, Schedule};
-use super::shader::{Exit, Inst, Kind, Shader};
+use super::shader::{Exit, Shader};
 use super::vectors::Constraints;
 use crate::GPR_LIMIT;
 

@@ -1,10 +1,12 @@
 //! Gives each array a home: one channel of a run of GPRs, or of scratch memory if the GPRs cannot hold it.
 
 use super::CompileError;
+use super::flatten::select;
+use super::inst::{Inst, Kind, Scratch, Space};
 use super::operand::{Array, Src};
-use super::shader::{ArrayData, Inst, Kind, Scratch, Shader, Space};
+use super::shader::{ArrayData, Shader};
 use super::spill::reload;
-use crate::AluOp;
+use crate::{AluOp, PredSel};
 
 /// The GPRs that inputs and arrays may take together. The rest are enough for any shader once it has spilled.
 const RESERVABLE_GPRS: u32 = 96;
@@ -65,6 +67,9 @@ pub fn place_arrays(shader: &mut Shader) -> Result<(), CompileError> {
 }
 
 fn access_scratch(shader: &mut Shader, inst: &Inst, array: Array, slot: u32, chan: usize, out: &mut Vec<Inst>) {
+    if let Some(mask) = inst.guard() {
+        return update_scratch(shader, inst, mask.into(), array, slot, chan, out);
+    }
     // Mesa's authors found that an indexed access does not add `ARRAY_BASE`, so the address holds it all.
     let address = inst.address().map(|mut address| {
         if slot != 0 {
@@ -84,4 +89,31 @@ fn access_scratch(shader: &mut Shader, inst: &Inst, array: Array, slot: u32, cha
     }
     access.srcs.extend(address.into_iter().flatten());
     out.push(access);
+}
+
+/// A store to scratch cannot be predicated, so the other lanes store again what some element holds.
+fn update_scratch(
+    shader: &mut Shader,
+    set: &Inst,
+    mask: Src,
+    array: Array,
+    slot: u32,
+    chan: usize,
+    out: &mut Vec<Inst>,
+) {
+    let choose = |shader: &mut Shader, out: &mut Vec<Inst>, running, idle| {
+        let (result, (then, other)) =
+            (shader.reg(), if set.pred == PredSel::One { (running, idle) } else { (idle, running) });
+        out.push(select(result, mask, then, other));
+        Src::from(result)
+    };
+    let index = set.address().map(|index| choose(shader, out, index.into(), Src::ZERO));
+    let old = shader.reg();
+    let get = Inst::new(Kind::Get { array, offset: 0 }, index.as_slice(), &[Some(old)]);
+    access_scratch(shader, &get, array, slot, chan, out);
+    let value = shader.reg();
+    out.push(Inst::copy(value, set.srcs[0]));
+    let mut store = Inst::new(set.kind.clone(), &[choose(shader, out, value.into(), old.into())], &[]);
+    store.srcs.extend(index);
+    access_scratch(shader, &store, array, slot, chan, out);
 }

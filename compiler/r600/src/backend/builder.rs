@@ -5,8 +5,9 @@
 use std::array;
 
 use super::flow::Frame;
+use super::inst::{Inst, Kind, Modifiers, Role, Store};
 use super::operand::{Array, Reg, Src, Value};
-use super::shader::{ArrayData, Block, Input, Inst, Kind, Modifiers, Role, Shader, Store};
+use super::shader::{ArrayData, Block, Input, Shader};
 use super::{CompileError, Compiled};
 use crate::{AluOp, Chip, ExportKind, Fetch};
 

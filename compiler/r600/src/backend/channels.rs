@@ -2,8 +2,8 @@
 //!
 //! A GPR is four registers of different channels, so the fullest channel decides how many GPRs a shader needs.
 
+use super::inst::Inst;
 use super::operand::Reg;
-use super::shader::Inst;
 use super::slots::ALL_CHANS;
 use super::vectors::Constraints;
 

@@ -7,9 +7,10 @@
 
 use std::cmp::Reverse;
 
+use super::inst::Kind;
 use super::liveness::{Lifetime, lifetimes};
 use super::operand::Reg;
-use super::shader::{Kind, Shader};
+use super::shader::Shader;
 
 /// Registers that have been merged, and the lifetime of each set.
 pub struct Webs {

@@ -8,9 +8,10 @@
 //! ```
 
 use super::allocate::Allocation;
+use super::inst::{Inst, Kind, Role, Store};
 use super::lower::{Lowered, Lowering};
 use super::schedule::{Item, Schedule, ScheduledBlock};
-use super::shader::{Exit, Inst, Kind, Role, Shader, Store};
+use super::shader::{Exit, Shader};
 use crate::{
     AluClauseOp, Cf, CfKind, Chip, Depth, Fetch, FetchClause, FetchClauseOp, Flow, FlowOp, Generation, Program,
 };

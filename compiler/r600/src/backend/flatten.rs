@@ -1,16 +1,19 @@
-//! Turns a small `if` of pure arithmetic into selects. Both branches then share groups with the code around them, and
-//! no clause ends. It takes the slots that predicated instructions would, and one more for each result.
+//! Removes a small `if`, so that its branches share groups with the code around them and no clause ends. Their
+//! arithmetic runs in every lane, selects give the results, and writes to arrays and to local memory are predicated.
 //!
 //! ```text
-//! r = if a > b { x + 1 } else { y }      =>      r = cnde_int (setgt a, b), y, (add x, 1)
+//! r = if a > b { v[i] = x; x + 1 } else { y }      =>      m = setgt a, b
+//!                                                          v[i] = x, where m
+//!                                                          r = cnde_int m, y, (add x, 1)
 //! ```
 
 use std::collections::HashSet;
 
 use super::builder::Builder;
+use super::inst::{Inst, Kind, Role};
 use super::operand::{Reg, Src};
-use super::shader::{Block, Exit, Inst};
-use crate::{AluOp, Generation};
+use super::shader::{Block, Exit};
+use crate::{AluOp, Generation, PredSel};
 
 /// The most slots that are cheaper to fill in vain than to jump over.
 const MOST_SLOTS: u32 = 30;
@@ -33,49 +36,65 @@ fn mask_of(predicate: AluOp) -> Option<AluOp> {
     })
 }
 
-/// The slots that a branch needs for its results, if it does nothing else and may run in any lane.
+/// The slots that a branch needs, if it can do without the execution mask.
 fn slots_of(branch: &Block, yields: &[Src], generation: Generation) -> Option<u32> {
     let mut needed: HashSet<_> = yields.iter().filter_map(|src| src.reg()).collect();
     branch.insts.iter().rev().try_fold(0, |slots, inst| {
-        if !inst.is_alu() || inst.has_effect() || inst.address().is_some() {
-            return None;
-        }
-        if !inst.writes().any(|reg| needed.contains(&reg)) {
-            return Some(slots);
-        }
-        needed.extend(inst.reads());
-        Some(slots + inst.least_slots(generation))
+        let can_run = match (&inst.kind, inst.role) {
+            (Kind::Set { .. }, _) | (_, Some(Role::Local)) => inst.guard().is_none(),
+            _ => inst.is_alu() && !inst.has_effect() && inst.address().is_none(),
+        };
+        let is_needed = inst.has_effect() || inst.writes().any(|reg| needed.contains(&reg));
+        needed.extend(inst.reads().filter(|_| is_needed));
+        // A write takes most of a group.
+        let own = if inst.has_effect() { 4 } else { inst.least_slots(generation) };
+        can_run.then_some(slots + own * u32::from(is_needed))
     })
+}
+
+/// `then` where `mask` is all ones, and `other` where it is zero.
+pub fn select(result: Reg, mask: Src, then: Src, other: Src) -> Inst {
+    // All ones are a NaN, which is not zero, and only the float form takes a negated operand.
+    let op = if then.neg || other.neg { AluOp::Cnde } else { AluOp::CndeInt };
+    if then == other { Inst::copy(result, then) } else { Inst::alu(op, Some(result), &[mask, other, then]) }
 }
 
 impl Builder {
     /// Replaces the `if` that has just ended, if it is small enough.
     pub(super) fn flatten(&mut self, results: &[Reg], yields: &[Vec<Src>]) -> bool {
-        let ([.., before, first, second], [then, other]) = (&self.shader.blocks[..], yields) else { return false };
+        let (before, branches) = match &self.shader.blocks[..] {
+            [.., before, _] if before.end == Exit::If => (before, 1),
+            [.., before, first, _] if (before.end, first.end) == (Exit::If, Exit::Else) => (before, 2),
+            _ => return false,
+        };
+        let first = self.shader.blocks.len() - branches;
+        let yielded = |branch: usize| yields.get(branch).map_or(&[][..], |args| args);
         let generation = self.shader.chip.generation();
-        let slots = slots_of(first, then, generation).zip(slots_of(second, other, generation));
-        let is_small = slots.is_some_and(|(first, second)| first + second + results.len() as u32 <= MOST_SLOTS);
-        let test = before.insts.last().filter(|_| is_small && (before.end, first.end) == (Exit::If, Exit::Else));
-        let Some((mask, a, b)) = test.and_then(|test| Some((mask_of(test.opcode().0)?, test.srcs[0], test.srcs[1])))
+        let slots =
+            (0..branches).map(|branch| slots_of(&self.shader.blocks[first + branch], yielded(branch), generation));
+        let is_small = slots.sum::<Option<u32>>().is_some_and(|slots| slots + results.len() as u32 <= MOST_SLOTS);
+        let test = before.insts.last().filter(|_| is_small);
+        let Some((op, a, b)) = test.and_then(|test| Some((mask_of(test.opcode().0)?, test.srcs[0], test.srcs[1])))
         else {
             return false;
         };
-        let branches = self.shader.blocks.split_off(self.shader.blocks.len() - 2);
-        let is_join = |inst: &Inst| inst.writes().any(|reg| results.contains(&reg));
-        let block = self.block();
-        block.end = Exit::default();
-        block.insts.pop();
-        block.insts.extend(branches.into_iter().flat_map(|branch| branch.insts).filter(|inst| !is_join(inst)));
-        let holds = self.alu(mask, &[a, b]).into();
-        for ((&result, &then), &other) in results.iter().zip(then).zip(other) {
-            // All ones are a NaN, which is not zero, and only the float form takes a negated operand.
-            let select = match mask {
-                _ if then == other => Inst::copy(result, then),
-                _ if then.neg || other.neg => Inst::alu(AluOp::Cnde, Some(result), &[holds, other, then]),
-                AluOp::SetneInt if b == Src::ZERO => Inst::alu(AluOp::CndeInt, Some(result), &[a, other, then]),
-                _ => Inst::alu(AluOp::CndeInt, Some(result), &[holds, other, then]),
-            };
-            self.push(select);
+        let branches = self.shader.blocks.split_off(first);
+        self.block().end = Exit::default();
+        self.block().insts.pop();
+        let mask = self.alu(op, &[a, b]).into();
+        for (branch, pred) in branches.into_iter().zip([PredSel::One, PredSel::Zero]) {
+            for mut inst in branch.insts.into_iter().filter(|inst| !inst.writes().any(|reg| results.contains(&reg))) {
+                if inst.has_effect() {
+                    inst.pred = pred;
+                    inst.srcs.push(mask);
+                }
+                self.push(inst);
+            }
+        }
+        for ((&result, &then), &other) in results.iter().zip(yielded(0)).zip(yielded(1)) {
+            // An integer select can test the integer itself.
+            let is_direct = op == AluOp::SetneInt && b == Src::ZERO && !then.neg && !other.neg;
+            self.push(select(result, if is_direct { a } else { mask }, then, other));
         }
         true
     }

@@ -4,8 +4,9 @@
 use smallvec::SmallVec;
 
 use super::builder::Builder;
+use super::inst::{Inst, Role};
 use super::operand::{Reg, Src};
-use super::shader::{Block, Exit, Inst, Role};
+use super::shader::{Block, Exit};
 use crate::AluOp;
 
 type Blocks = SmallVec<[usize; 2]>;

@@ -2,7 +2,8 @@
 
 use smallvec::SmallVec;
 
-use super::shader::{Inst, Role, Shader};
+use super::inst::{Inst, Role};
+use super::shader::Shader;
 
 #[derive(Clone, Copy)]
 pub struct Edge {

@@ -2,9 +2,9 @@
 
 use smallvec::SmallVec;
 
+use super::inst::{Inst, Kind, Role};
 use super::legalize::CONSTANT_PAIRS;
 use super::operand::{Array, Reg, Src, Value};
-use super::shader::{Inst, Kind, Role};
 use super::slots::{Footprint, Seat};
 use crate::{Generation, MAX_LITERALS, Sel, Special, TRANS, find_bank_swizzles};
 
@@ -78,6 +78,7 @@ pub struct OpenGroup {
     pub members: SmallVec<[Member; 5]>,
     pub role: Option<Role>,
     uses_address: bool,
+    uses_predicate: bool,
     /// A group reads one interpolation parameter.
     parameter: Option<u8>,
     literals: Literals,
@@ -92,7 +93,17 @@ type Costs = [[u32; 4]; 5];
 impl OpenGroup {
     pub fn new(generation: Generation) -> Self {
         let (members, literals, places) = Default::default();
-        Self { generation, members, role: None, uses_address: false, parameter: None, literals, places, width: 0 }
+        Self {
+            generation,
+            members,
+            role: None,
+            uses_address: false,
+            uses_predicate: false,
+            parameter: None,
+            literals,
+            places,
+            width: 0,
+        }
     }
 
     /// In words of a clause, at most.
@@ -117,6 +128,7 @@ impl OpenGroup {
         let inst = &insts[request.node as usize];
         let role = self.role.or(inst.role);
         let uses_address = self.uses_address || inst.address().is_some();
+        let uses_predicate = self.uses_predicate || inst.guard().is_some();
         let parameter = inst.srcs.iter().find_map(|src| match src.value {
             Value::Parameter { index, .. } => Some(index),
             _ => None,
@@ -124,6 +136,7 @@ impl OpenGroup {
         if !self.has_room_for(request.footprint)
             || (self.role.is_some() && inst.role.is_some())
             || (role == Some(Role::Address) && uses_address)
+            || (matches!(role, Some(Role::Predicate | Role::Branch)) && uses_predicate)
             || (role == Some(Role::Barrier) && !self.members.is_empty())
             || self.parameter.zip(parameter).is_some_and(|(old, new)| old != new)
         {
@@ -148,6 +161,7 @@ impl OpenGroup {
             return false;
         }
         (self.role, self.uses_address, self.parameter) = (role, uses_address, self.parameter.or(parameter));
+        self.uses_predicate = uses_predicate;
         self.width += request.footprint.width();
         true
     }

@@ -8,8 +8,9 @@
 use smallvec::SmallVec;
 
 use super::CompileError;
+use super::inst::{Inst, Kind, Modifiers};
 use super::operand::{Src, Value};
-use super::shader::{Inst, Kind, Modifiers, Shader};
+use super::shader::Shader;
 use crate::{AluOp, MAX_LITERALS, Omod, Sel, Slots};
 
 pub const CONSTANT_PAIRS: usize = 2;

@@ -3,10 +3,11 @@
 use super::allocate::Allocation;
 use super::arrays::INDEXED_SLOTS;
 use super::group::{Place, operands};
+use super::inst::{Inst, Kind, Scratch, Store};
 use super::kcache::selector;
 use super::operand::{Array, Reg, Src, Value};
 use super::schedule::{Clause, Packed};
-use super::shader::{Inst, Kind, Scratch, Shader, Store};
+use super::shader::Shader;
 use crate::{
     Access, Alu, AluClause, AluOp, Cf, Dst, Export, Fetch, Format, Generation, Group, IndexMode, Kcache, MemRead,
     MemReadOp, MemWrite, MemWriteOp, NumFormat, Rat, Select, Swizzled, find_bank_swizzles,

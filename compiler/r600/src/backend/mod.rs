@@ -13,6 +13,7 @@ mod flatten;
 mod flow;
 mod graph;
 mod group;
+mod inst;
 mod kcache;
 mod legalize;
 mod liveness;
@@ -35,8 +36,8 @@ use std::cell::LazyCell;
 use std::fmt;
 
 pub use builder::{Builder, MAX_TERMS};
+pub use inst::{Modifiers, Store};
 pub use operand::{Array, Reg, Src, Value};
-pub use shader::{Modifiers, Store};
 
 use crate::{AluOp, CfKind, Chip, Program, Resources, check, stack_entries};
 use shader::Shader;

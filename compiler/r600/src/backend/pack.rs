@@ -5,9 +5,9 @@ use std::cmp::Reverse;
 use smallvec::SmallVec;
 
 use super::group::{Forwarded, OpenGroup, Place, Request};
-use super::operand::{Reg, Value};
+use super::inst::{Inst, Kind, Role};
+use super::operand::{Reg, Src, Value};
 use super::schedule::{Packed, Scheduler};
-use super::shader::{Inst, Kind, Role};
 use super::slots::ALL_CHANS;
 use super::strategy::Bystanders;
 use crate::{AluOp, MAX_ALU_SLOTS};
@@ -52,6 +52,9 @@ impl Scheduler<'_, '_> {
     /// Places the instruction, or what must come before it.
     fn offer(&mut self, group: &mut OpenGroup, node: u32) -> bool {
         let inst = self.inst(node);
+        if let Some(guard) = inst.guard().filter(|&guard| self.open.predicate != Some(guard)) {
+            return self.load_predicate(group, node, guard);
+        }
         if let Some(index) = inst.address().filter(|&index| self.open.address != Some(index)) {
             return self.load_address(group, node, index);
         }
@@ -73,9 +76,23 @@ impl Scheduler<'_, '_> {
         true
     }
 
+    /// Whether a ready instruction still needs what the address register or the predicate holds.
+    fn is_wanted(&self, held: Option<Reg>, needs: fn(&Inst) -> Option<Reg>) -> bool {
+        held.is_some() && self.candidates().any(|node| needs(self.inst(node)) == held)
+    }
+
+    fn load_predicate(&mut self, group: &mut OpenGroup, user: u32, guard: Reg) -> bool {
+        let load = Inst::alu(AluOp::PredSetneInt, None, &[guard.into(), Src::ZERO]).with_role(Role::Predicate);
+        let is_placed =
+            !self.is_wanted(self.open.predicate, Inst::guard) && self.has_room(3) && self.try_before(group, load, user);
+        if is_placed {
+            self.open.predicate = Some(guard);
+        }
+        is_placed
+    }
+
     fn load_address(&mut self, group: &mut OpenGroup, user: u32, index: Reg) -> bool {
-        let is_wanted =
-            self.open.address.is_some() && self.candidates().any(|node| self.inst(node).address() == self.open.address);
+        let is_wanted = self.is_wanted(self.open.address, Inst::address);
         let op = if self.shader.chip.needs_mova_gpr() { AluOp::MovaGprInt } else { AluOp::MovaInt };
         let load = Inst::alu(op, None, &[index.into()]).with_role(Role::Address);
         let is_placed = !is_wanted && self.has_room(2) && self.try_before(group, load, user);
@@ -89,7 +106,8 @@ impl Scheduler<'_, '_> {
     fn relieve_ports(&mut self, group: &mut OpenGroup, node: u32) -> bool {
         let mut load = [0; 4];
         self.inst(node).reads().for_each(|reg| load[usize::from(self.channels.of(reg))] += 1);
-        let operands = self.inst(node).srcs.iter().enumerate().filter_map(|(index, src)| Some((index, src.reg()?)));
+        let operands =
+            self.inst(node).operands().iter().enumerate().filter_map(|(index, src)| Some((index, src.reg()?)));
         let (index, reg) = operands
             .filter(|(_, reg)| reg.index() < self.first_copy)
             .max_by_key(|&(_, reg)| {
@@ -130,7 +148,7 @@ impl Scheduler<'_, '_> {
             (Kind::Slots { first, .. }, _) => (1 << first, None),
             (Kind::Set { array, .. }, _) => (1 << self.shader.arrays[array.0].chan, None),
             (_, Some(reg)) => (self.channels.open_to(reg), self.channels.bundle_of(reg)),
-            _ if matches!(inst.role, Some(Role::Kill | Role::Branch)) => (ALL_CHANS, None),
+            _ if matches!(inst.role, Some(Role::Kill | Role::Branch | Role::Predicate)) => (ALL_CHANS, None),
             _ => (1, None),
         };
         let request = Request { node, footprint: self.footprints[node as usize], chans, bundle };
@@ -155,6 +173,7 @@ impl Scheduler<'_, '_> {
             for result in self.insts[node as usize].results(seat) {
                 self.channels.write(result.reg, Some(seat.chan), false);
                 self.open.forwarded[result.forwarded_in] = Some(result.reg);
+                self.open.predicate.take_if(|guard| *guard == result.reg);
                 self.open.address.take_if(|index| *index == result.reg);
             }
             self.ready.complete(node);

@@ -2,7 +2,8 @@
 
 use smallvec::SmallVec;
 
-use super::shader::{Inst, Shader};
+use super::inst::Inst;
+use super::shader::Shader;
 
 pub fn prune(shader: &mut Shader) {
     let mut writers = vec![SmallVec::<[&Inst; 1]>::new(); shader.regs];

@@ -5,10 +5,11 @@ use smallvec::SmallVec;
 use super::channels::Channels;
 use super::graph::Tracker;
 use super::group::Forwarded;
+use super::inst::{Inst, Role};
 use super::kcache::Lines;
 use super::operand::Reg;
 use super::ready::Ready;
-use super::shader::{Inst, Role, Shader};
+use super::shader::Shader;
 use super::slots::{Footprint, Seat};
 use super::strategy::{self, Bystanders, Strategy};
 use super::vectors::Constraints;
@@ -86,6 +87,8 @@ pub(super) struct OpenClause {
     pub forwarded: Forwarded,
     /// The register that AR is a copy of.
     pub address: Option<Reg>,
+    /// The register that the predicate was set from.
+    pub predicate: Option<Reg>,
     /// What the next group must hold: the user of a new address, or a pop.
     pub promised: Option<u32>,
 }

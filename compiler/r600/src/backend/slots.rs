@@ -1,7 +1,7 @@
 //! Which slots of a group an instruction takes, and what it puts in them.
 
+use super::inst::{Inst, Kind, Modifiers, Role};
 use super::operand::Reg;
-use super::shader::{Inst, Kind, Modifiers, Role};
 use crate::{Alu, AluOp, Dst, Generation, Sel, Slots, TRANS};
 
 pub const ALL_CHANS: u8 = 0b1111;
@@ -64,7 +64,9 @@ impl Inst {
             Some(Slots::Trans) => Footprint::Trans,
             Some(Slots::Four) => Footprint::Vector(ALL_CHANS),
             Some(Slots::Three) => Footprint::Vector(0b0111),
-            Some(Slots::Any) if generation.has_trans_slot() && self.role.is_none() && self.address().is_none() => {
+            Some(Slots::Any)
+                if generation.has_trans_slot() && self.role.is_none() && self.operands().len() == self.srcs.len() =>
+            {
                 Footprint::Any
             }
             _ => Footprint::Vector(0),
@@ -90,7 +92,8 @@ impl Inst {
             omod,
             clamp,
             update_exec_mask: branches,
-            update_pred: branches,
+            update_pred: branches || self.role == Some(Role::Predicate),
+            pred: self.pred,
             ..Alu::new(op, Dst::masked(chan), srcs)
         };
         let Footprint::Vector(mask @ 1..) = footprint else {

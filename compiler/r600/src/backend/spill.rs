@@ -7,9 +7,10 @@ use std::cmp::Reverse;
 use std::collections::{BTreeSet, BinaryHeap, HashMap};
 
 use super::CompileError;
+use super::inst::{Inst, Kind, Role, Scratch, Space};
 use super::liveness::Lifetime;
 use super::operand::{Reg, Src};
-use super::shader::{Inst, Kind, Role, Scratch, Shader, Space};
+use super::shader::Shader;
 use crate::Generation;
 
 /// The reach of the `ARRAY_BASE` field.

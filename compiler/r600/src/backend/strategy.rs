@@ -1,7 +1,7 @@
 //! The choices that one attempt at scheduling makes.
 
 use super::channels::Channels;
-use super::shader::Inst;
+use super::inst::Inst;
 use super::sums::{Shape, expand};
 
 /// What to do, while a fetch waits, with ALU instructions that it does not need.

@@ -8,9 +8,10 @@
 
 use smallvec::SmallVec;
 
+use super::inst::{Inst, Kind, Modifiers};
 use super::legalize::fit_together;
 use super::operand::{Reg, Src};
-use super::shader::{Inst, Kind, Modifiers, Shader};
+use super::shader::Shader;
 use crate::{AluOp, Omod};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -6,9 +6,10 @@ use std::collections::HashSet;
 use smallvec::{SmallVec, smallvec};
 
 use super::coalesce::Webs;
+use super::inst::{Inst, Kind, Lanes};
 use super::liveness::{Lifetime, Span};
 use super::operand::{Reg, Src};
-use super::shader::{Inst, Kind, Lanes, Shader};
+use super::shader::Shader;
 
 #[derive(Clone, Debug, Default)]
 pub struct Bundle {
