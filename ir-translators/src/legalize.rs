@@ -7,6 +7,8 @@ use crate::translator::{Error, Result, Translator};
 
 /// Bounds the arena, and keeps offsets into it far from overflow.
 const MAX_VARIABLE_ELEMENTS: u64 = 1 << 22;
+/// Of expansions within expansions. Only a rewrite that follows a chain of operands comes near it.
+const MAX_DEPTH: usize = 32;
 
 /// The entry function, with `T::expand` applied until it has no more to do.
 pub(crate) fn legalize<T: Translator<Features = ()>>(module: &Module, lanes: usize) -> Result<Function> {
@@ -65,7 +67,7 @@ impl<'b, F: Fn(Alu, Type, &[Val<'b>]) -> Option<Val<'b>>> Expander<'b, F> {
         for mut node in std::mem::take(&mut block.nodes) {
             match &mut node {
                 Node::Inst(inst) => {
-                    self.inst(*inst, &mut nodes);
+                    self.inst(*inst, 0, &mut nodes);
                     continue;
                 }
                 Node::If(node) => self.rename(std::slice::from_mut(&mut node.condition)),
@@ -78,18 +80,18 @@ impl<'b, F: Fn(Alu, Type, &[Val<'b>]) -> Option<Val<'b>>> Expander<'b, F> {
         block.nodes = nodes;
     }
 
-    fn inst(&mut self, inst: Inst, nodes: &mut Vec<Node>) {
+    fn inst(&mut self, inst: Inst, depth: usize, nodes: &mut Vec<Node>) {
         let mut raw = self.builder.raw();
         self.rename(&mut raw.function.insts[inst].args);
         let data = &raw.function.insts[inst];
-        let Op::Alu(op) = data.op else { return nodes.push(Node::Inst(inst)) };
+        let (Op::Alu(op), ..MAX_DEPTH) = (data.op, depth) else { return nodes.push(Node::Inst(inst)) };
         let args: Vals<'b> = data.args.iter().map(|&arg| self.builder.val(arg)).collect();
         let (result, to, first_new) = (data.result(), raw.function.ty(data.result()), raw.function.insts.len());
         self.builder.set_precision(data.precision);
         drop(raw);
         let Some(expansion) = (self.expand)(op, to, &args) else { return nodes.push(Node::Inst(inst)) };
         let end = self.builder.raw().function.insts.len();
-        (first_new..end).for_each(|index| self.inst(Inst::new(index), nodes));
+        (first_new..end).for_each(|index| self.inst(Inst::new(index), depth + 1, nodes));
         self.replacements[result] = self.replacements[expansion.value].or(Some(expansion.value));
     }
 }

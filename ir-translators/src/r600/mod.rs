@@ -9,6 +9,7 @@ mod fragment;
 mod kernel;
 mod lower;
 mod select;
+mod stream_out;
 mod varyings;
 mod vertex;
 
@@ -16,7 +17,8 @@ pub use abi::*;
 pub use fetch::{Conversion, Element, Encoding, compile_fetch};
 pub use fragment::{FragmentShader, Interpolant, ParameterSource};
 pub use kernel::{CompiledKernel, SamplerSource, compile_kernel};
-use tepui_ir::{Output, Shader, Stage};
+pub use stream_out::Capture;
+use tepui_ir::{Shader, Stage};
 pub use tepui_r600::Chip;
 use tepui_r600::Generation;
 pub use varyings::Parameter;
@@ -65,16 +67,21 @@ impl<Interface> CompiledShader<Interface> {
     }
 }
 
-/// Optimises two shaders from the front end together, and compiles them. The `kept` varyings are exported even if
-/// the fragment shader does not read them.
-pub fn compile_program(mut vertex: Shader, mut fragment: Shader, kept: &[Output], options: Options) -> Result<Program> {
+/// Optimises two shaders from the front end together, and compiles them.
+pub fn compile_program(
+    mut vertex: Shader,
+    mut fragment: Shader,
+    captures: &[Capture],
+    options: Options,
+) -> Result<Program> {
     lower::reorder(&mut vertex)?;
     lower::reorder(&mut fragment)?;
-    tepui_opt::link_stages(&mut vertex, &mut fragment, kept).map_err(too_large)?;
+    let captured: Vec<_> = captures.iter().map(|capture| capture.output).collect();
+    tepui_opt::link_stages(&mut vertex, &mut fragment, &captured).map_err(too_large)?;
     let parameters = varyings::lay_out(Some(&vertex), Some(&fragment))?;
     Ok(Program {
         fragment: fragment::compile(fragment, &parameters, options)?,
-        vertex: vertex::compile(vertex, parameters, options)?,
+        vertex: vertex::compile(vertex, parameters, captures, options)?,
     })
 }
 
@@ -90,7 +97,7 @@ pub fn compile_optimized(shader: Shader, options: Options) -> Result<CompiledSha
     match shader.stage {
         Stage::Vertex => {
             let parameters = varyings::lay_out(Some(&shader), None)?;
-            Ok(vertex::compile(shader, parameters, options)?.into_any(AnyStage::Vertex))
+            Ok(vertex::compile(shader, parameters, &[], options)?.into_any(AnyStage::Vertex))
         }
         Stage::Fragment => {
             let parameters = varyings::lay_out(None, Some(&shader))?;

@@ -15,7 +15,7 @@ const MAX_PARAMETERS: usize = 32;
 pub struct Parameter {
     /// The varying in each channel.
     pub slots: Vec<u16>,
-    /// `None` if no fragment shader reads it.
+    /// `None` if there is no fragment shader.
     pub interpolation: Option<Interpolation>,
 }
 
@@ -24,10 +24,13 @@ pub(super) fn lay_out(vertex: Option<&Shader>, fragment: Option<&Shader>) -> Res
         Input::Varying { slot, interpolation } => Some((slot, Some(interpolation))),
         _ => None,
     });
-    let written = vertex.into_iter().flat_map(|shader| &shader.outputs).filter_map(|output| match *output {
-        Output::Varying(slot) => Some((slot, None)),
-        _ => None,
-    });
+    let written =
+        vertex.into_iter().filter(|_| fragment.is_none()).flat_map(|shader| &shader.outputs).filter_map(|output| {
+            match *output {
+                Output::Varying(slot) => Some((slot, None)),
+                _ => None,
+            }
+        });
     let mut seen = FxHashSet::default();
     let varyings: Vec<_> = read.chain(written).filter(|&(slot, _)| seen.insert(slot)).collect();
     let mut parameters = pack(&varyings, &vertex.map(passed_attributes).unwrap_or_default());

@@ -7,7 +7,7 @@ use tepui_ir::{Input, Output, Shader};
 use tepui_r600::ExportKind;
 
 use super::select::Selector;
-use super::{CompiledShader, Options, Parameter, lower, not_built};
+use super::{Capture, CompiledShader, Options, Parameter, lower, not_built, stream_out};
 use crate::translator::Result;
 
 const FIRST_POSITION: u16 = 60;
@@ -75,6 +75,7 @@ fn register_of(input: Input, attributes: &[AttributePlace]) -> Option<(u8, u8)> 
 pub(super) fn compile(
     mut shader: Shader,
     parameters: Vec<Parameter>,
+    captures: &[Capture],
     options: Options,
 ) -> Result<CompiledShader<VertexShader>> {
     let bindings = lower::shader(&mut shader, options)?;
@@ -91,6 +92,7 @@ pub(super) fn compile(
     }
     let outputs = selector.translate(&inputs)?.named(&shader.outputs);
 
+    stream_out::write(&mut selector.b, &outputs, captures, options.chip)?;
     let vectors = [
         outputs.vector(|chan| Some(Output::PointSize).filter(|_| chan == 0)),
         outputs.vector(|chan| Some(Output::ClipDistance(chan))),

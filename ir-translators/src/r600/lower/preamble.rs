@@ -65,20 +65,18 @@ fn is_fixed(function: &Function, inst: &InstData, fixed: &EntitySet<Value>) -> b
 /// Whether the processor and the card give the same bits, so that it matters not to position where this runs.
 fn rounds_alike(op: Op) -> bool {
     use Alu::*;
-    !matches!(op, Op::Alu(FDiv | Sqrt | Rsqrt | Exp2 | Log2 | Pow | Sin | Cos))
+    !matches!(op, Op::Alu(Fract | FDiv | Sqrt | Rsqrt | Exp2 | Log2 | Pow | Sin | Cos))
 }
 
 /// Whether an operand can name the value as it is.
 fn is_free(function: &Function, value: Value) -> bool {
-    function.inst_of(value).is_some_and(|inst| match inst.op {
-        Op::Alu(Alu::FNeg | Alu::Bitcast) => is_free(function, inst.args[0]),
-        Op::Alu(Alu::INe) => function.constant_of(inst.args[1]) == Some(0) && is_free(function, inst.args[0]),
-        Op::Load(access) => {
-            let offset = function.constant_of(inst.args[1]).unwrap_or(0) + access.displacement as u64;
-            access.count < 4 || offset.is_multiple_of(8)
-        }
-        _ => false,
-    })
+    let source = function.inst_of(value).and_then(|inst| match inst.op {
+        Op::Alu(Alu::FNeg | Alu::Bitcast) => function.inst_of(inst.args[0]),
+        Op::Alu(Alu::INe) if function.constant_of(inst.args[1]) == Some(0) => function.inst_of(inst.args[0]),
+        _ => Some(inst),
+    });
+    let Some(InstData { op: Op::Load(access), args, .. }) = source else { return false };
+    access.count < 4 || (function.constant_of(args[1]).unwrap_or(0) + access.displacement as u64).is_multiple_of(8)
 }
 
 /// The values that the rest of the shader needs. Those that one group may read lie together: they are in the order

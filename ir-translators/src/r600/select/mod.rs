@@ -59,9 +59,13 @@ impl Results {
 }
 
 impl Outputs {
+    pub fn get(&self, output: Output) -> Option<Src> {
+        self.0.get(&output).copied()
+    }
+
     /// `None` if no channel's output is written.
     pub fn vector(&self, output: impl Fn(u8) -> Option<Output>) -> Option<[Src; 4]> {
-        let lanes = [0, 1, 2, 3].map(|chan| self.0.get(&output(chan)?).copied());
+        let lanes = [0, 1, 2, 3].map(|chan| self.get(output(chan)?));
         lanes.iter().any(Option::is_some).then(|| lanes.map(|lane| lane.unwrap_or(Src::UNDEFINED)))
     }
 }

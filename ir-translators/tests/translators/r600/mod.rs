@@ -10,6 +10,8 @@ mod piglit;
 mod programs;
 mod random;
 mod reference;
+mod relaxed;
+mod stream_out;
 mod textures;
 
 use tepui_translators::r600::Chip;

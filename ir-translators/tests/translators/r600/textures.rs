@@ -96,3 +96,27 @@ fn each_slot_gets_its_own_sampler() {
         [2.0, 2.0, 1.0, 1.0],
     );
 }
+
+#[test]
+fn a_sampler_may_be_indexed_by_a_loop_that_is_not_unrolled() {
+    let source = link(
+        "void main() { gl_Position = vec4(0.0); }",
+        "precision highp float; uniform sampler2D other, s[3];
+        void main() {
+            gl_FragColor = texture2D(other, vec2(0.0)) * 0.0;
+            for (int i = 0; i < 100000; i++) {
+                if (float(i) >= min(gl_FragCoord.x, 3.0)) break;
+                gl_FragColor += texture2D(s[i], vec2(0.0));
+            }
+        }",
+    );
+    for chip in CHIPS {
+        let shader = compile(&source, Options::new(chip)).fragment;
+        assert_eq!(shader.bindings.textures, [1, 2, 3]);
+        let sampler = Box::new(|fetch: &TextureFetch| Ok([10f32.powi(fetch.sampler as i32).to_bits(); 4]));
+        let pixels = shade(&shader, &[], |_| [0.0; 3], Some(sampler));
+        let reds: Vec<_> =
+            pixels.iter().map(|pixel| f32::from_bits(pixel[&Output::Color { target: 0, component: 0 }])).collect();
+        assert_eq!(reds, [1.0, 11.0, 111.0, 111.0], "on {chip}");
+    }
+}
