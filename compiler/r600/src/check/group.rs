@@ -40,6 +40,8 @@ pub fn check_group(chip: Chip, group: &Group) -> Result<(), Error> {
     for (index, (slot, alu)) in group.instructions().enumerate() {
         let (op, offset) = (alu.op, index * WORD);
         require!(op.is_on(chip), offset, Unsupported, "{chip} has no {op}");
+        let is_modified = alu.sources().iter().any(|src| src.neg || src.abs);
+        require!(!is_modified || op.input() != crate::Type::Int, offset, Unsupported, "{op} takes no float modifiers");
         let spread = match op.slots(generation) {
             Some(Slots::Four) => 4,
             Some(Slots::Three) => 3,

@@ -135,3 +135,14 @@ fn swizzles_are_found_whenever_any_pass_the_checker() {
     }
     assert!(outcomes.iter().all(|&count| count > 50), "{outcomes:?}");
 }
+
+#[test]
+fn only_float_operands_take_modifiers() {
+    let negating = |op| {
+        let negated = Src { neg: true, ..Src::gpr(1, 0) };
+        let mut group = Group::default();
+        group.slots[0] = Some(Alu::new(op, Dst::gpr(0, 0), &[negated; 2]));
+        check_group(Barts, &group).err().map(|error| error.rule)
+    };
+    assert_eq!([negating(Add), negating(AddInt)], [None, Some(Rule::Unsupported)]);
+}
