@@ -24,6 +24,11 @@ struct Generator {
 
 impl Generator {
     fn value(&mut self) -> Src {
+        let value = self.plain_value();
+        [-value, value.abs()].get(self.rng.usize(..24)).copied().unwrap_or(value)
+    }
+
+    fn plain_value(&mut self) -> Src {
         let (rng, count) = (&mut self.rng, self.values.len());
         match rng.u8(..16) {
             0 => [Src::ZERO, Src::ONE, Src::literal(1)][rng.usize(..3)],
@@ -71,6 +76,15 @@ impl Generator {
             0 | 1 if depth < 5 => return self.branch(depth),
             2 if depth < 3 => return self.repeat(depth),
             3 | 4 => return self.values.extend(self.twin.sample([a, b, c, d])),
+            24 => {
+                // The taps of a filter share a coordinate.
+                for _ in 0..self.rng.u8(2..8) {
+                    let moved = self.value();
+                    let moved = self.twin.alu(AluOp::AddInt, [b, moved]);
+                    self.values.extend(self.twin.sample([moved, a, Src::ZERO, Src::ZERO]));
+                }
+                return;
+            }
             5 | 6 => {
                 let may_split = self.rng.bool();
                 let count = self.rng.u8(2..=if may_split { 11 } else { 4 });

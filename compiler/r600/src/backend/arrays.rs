@@ -111,9 +111,7 @@ fn update_scratch(
     let old = shader.reg();
     let get = Inst::new(Kind::Get { array, offset: 0 }, index.as_slice(), &[Some(old)]);
     access_scratch(shader, &get, array, slot, chan, out);
-    let value = shader.reg();
-    out.push(Inst::copy(value, set.srcs[0]));
-    let mut store = Inst::new(set.kind.clone(), &[choose(shader, out, value.into(), old.into())], &[]);
+    let mut store = Inst::new(set.kind.clone(), &[choose(shader, out, set.srcs[0], old.into())], &[]);
     store.srcs.extend(index);
     access_scratch(shader, &store, array, slot, chan, out);
 }

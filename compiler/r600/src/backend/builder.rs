@@ -181,8 +181,8 @@ impl Builder {
 
     fn element(&mut self, index: Src) -> (u32, Option<Src>) {
         match index.value {
-            Value::Literal(offset) => (offset, None),
-            Value::Reg(_) => (0, Some(index)),
+            Value::Literal(offset) if index == Src::literal(offset) => (offset, None),
+            _ if index.plain_reg().is_some() => (0, Some(index)),
             _ => (0, Some(self.alu(AluOp::Mov, &[index]).into())),
         }
     }

@@ -52,11 +52,9 @@ fn slots_of(branch: &Block, yields: &[Src], generation: Generation) -> Option<u3
     })
 }
 
-/// `then` where `mask` is all ones, and `other` where it is zero.
+/// `then` where `mask` is not zero, and `other` where it is.
 pub fn select(result: Reg, mask: Src, then: Src, other: Src) -> Inst {
-    // All ones are a NaN, which is not zero, and only the float form takes a negated operand.
-    let op = if then.neg || other.neg { AluOp::Cnde } else { AluOp::CndeInt };
-    if then == other { Inst::copy(result, then) } else { Inst::alu(op, Some(result), &[mask, other, then]) }
+    if then == other { Inst::copy(result, then) } else { Inst::alu(AluOp::CndeInt, Some(result), &[mask, other, then]) }
 }
 
 impl Builder {
@@ -92,8 +90,7 @@ impl Builder {
             }
         }
         for ((&result, &then), &other) in results.iter().zip(yielded(0)).zip(yielded(1)) {
-            // An integer select can test the integer itself.
-            let is_direct = op == AluOp::SetneInt && b == Src::ZERO && !then.neg && !other.neg;
+            let is_direct = op == AluOp::SetneInt && b == Src::ZERO;
             self.push(select(result, if is_direct { a } else { mask }, then, other));
         }
         true

@@ -11,7 +11,7 @@ use super::CompileError;
 use super::inst::{Inst, Kind, Modifiers};
 use super::operand::{Src, Value};
 use super::shader::Shader;
-use crate::{AluOp, MAX_LITERALS, Omod, Sel, Slots};
+use crate::{AluOp, MAX_LITERALS, Omod, Sel, Slots, Type};
 
 pub const CONSTANT_PAIRS: usize = 2;
 const TRANS_CONSTANTS: usize = 2;
@@ -78,7 +78,7 @@ fn legalize_alu(shader: &mut Shader, mut inst: Inst, out: &mut Vec<Inst>) -> Res
     let mut copies = SmallVec::<[(Src, Src); 4]>::new();
     for (index, src) in inst.srcs.iter_mut().enumerate() {
         let fits = match src.value {
-            _ if src.abs && op.is_op3() || (src.abs || src.neg) && op.input() == crate::Type::Int => false,
+            _ if (src.abs && op.is_op3()) || ((src.neg || src.abs) && op.input() == Type::Int) => false,
             Value::Constant { .. } | Value::Literal(_) if is_trans && index >= TRANS_CONSTANTS => false,
             // A write through the address register cannot wait for a clause that has its constant.
             Value::Constant { .. } if is_relative => false,

@@ -1,7 +1,7 @@
 //! Puts the lanes of each vector operand in one *bundle*: up to four registers that will share a GPR, each in a
 //! channel of its own. Swizzles leave the channels free, so a lane is copied only when its register cannot join.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use smallvec::{SmallVec, smallvec};
 
@@ -10,6 +10,9 @@ use super::inst::{Inst, Kind, Lanes};
 use super::liveness::{Lifetime, Span};
 use super::operand::{Reg, Src};
 use super::shader::Shader;
+
+/// How many positions longer a copy may be made to live, to save another.
+const STAND_IN_REACH: u32 = 128;
 
 #[derive(Clone, Debug, Default)]
 pub struct Bundle {
@@ -49,6 +52,10 @@ struct Plan {
 }
 
 impl Plan {
+    fn copies(&self) -> usize {
+        self.entries.iter().filter(|entry| entry.copied).count()
+    }
+
     fn has_chan(&self, chan: Option<u8>) -> bool {
         chan.is_some() && self.seats.iter().any(|seat| seat.chan == chan)
     }
@@ -67,6 +74,8 @@ struct Binder {
     webs: Webs,
     /// Whether a fetch reads each register. To write it again would take another clause.
     fetched: HashSet<Reg>,
+    /// For a register, a copy that a fetch of this block has read, and its position. The taps of a filter share them.
+    stand_ins: HashMap<Reg, (Reg, u32)>,
 }
 
 impl Binder {
@@ -152,19 +161,29 @@ impl Binder {
         Some(plan)
     }
 
+    fn best_plan(&self, vector: &[Src], lanes: Lanes, copy: &Lifetime) -> Plan {
+        let hosts = vector.iter().filter_map(|src| src.plain_reg()).map(|reg| (self.bundle_with(reg), 4));
+        let hosts = [(Bundle::default(), 1)].into_iter().chain(hosts);
+        let plans = hosts.filter_map(|(host, largest_guest)| self.plan(vector, lanes, &host, largest_guest, copy));
+        plans.min_by_key(Plan::copies).expect("an empty bundle has room for any vector")
+    }
+
     /// Binds a vector that is read at position `at`, and appends the copies that this takes.
     fn bind(&mut self, vector: &mut [Src], lanes: Lanes, at: u32, copies: &mut Vec<Inst>) {
         for src in vector.iter_mut() {
             src.reg_mut().into_iter().for_each(|reg| *reg = self.webs.find(*reg));
         }
         let copy = Lifetime(smallvec![Span { first: at - 1, last: at }]);
-        let hosts = vector.iter().filter_map(|src| src.plain_reg()).map(|reg| (self.bundle_with(reg), 4));
-        let mut plan = [(Bundle::default(), 1)]
-            .into_iter()
-            .chain(hosts)
-            .filter_map(|(host, largest_guest)| self.plan(vector, lanes, &host, largest_guest, &copy))
-            .min_by_key(|plan| plan.entries.iter().filter(|entry| entry.copied).count())
-            .expect("an empty bundle has room for any vector");
+        let mut plan = self.best_plan(vector, lanes, &copy);
+        for lane in 0..vector.len() {
+            let stand_in = vector[lane].plain_reg().and_then(|reg| self.stand_ins.get(&reg));
+            let Some(&(stand_in, _)) = stand_in.filter(|(_, made)| made + STAND_IN_REACH > at) else { continue };
+            let original = std::mem::replace(&mut vector[lane], stand_in.into());
+            match self.best_plan(vector, lanes, &copy) {
+                better if better.copies() < plan.copies() => plan = better,
+                _ => vector[lane] = original,
+            }
+        }
         let mut filled = [false; 4];
         for &Entry { lane, seat, copied } in &plan.entries {
             if !std::mem::replace(&mut filled[seat], true) {
@@ -177,6 +196,7 @@ impl Binder {
                 });
                 let member = *plan.seats[seat].reg.get_or_insert(reg);
                 if member != reg {
+                    self.stand_ins.remove(&member);
                     self.webs.merge(member, reg);
                 }
             }
@@ -194,7 +214,8 @@ impl Binder {
 pub fn bind_vectors(shader: &mut Shader) -> Constraints {
     let constraints =
         Constraints { bundles: Vec::new(), bundle_of: vec![None; shader.regs], chans: vec![None; shader.regs] };
-    let mut binder = Binder { constraints, webs: Webs::new(shader), fetched: HashSet::new() };
+    let mut binder =
+        Binder { constraints, webs: Webs::new(shader), fetched: HashSet::new(), stand_ins: HashMap::new() };
     shader.inputs.sort_by_key(|input| input.gpr);
     for inputs in shader.inputs.chunk_by(|a, b| a.gpr == b.gpr) {
         inputs.iter().for_each(|input| binder.constraints.chans[input.reg.index()] = Some(input.chan));
@@ -217,11 +238,21 @@ pub fn bind_vectors(shader: &mut Shader) -> Constraints {
     let mut at = 0;
     for block in &mut shader.blocks {
         at += 2;
+        binder.stand_ins = HashMap::new();
         for mut inst in std::mem::take(&mut block.insts) {
+            let first_copy = block.insts.len();
             if let Some(lanes) = inst.kind.lanes() {
                 inst.srcs.chunks_mut(4).for_each(|vector| binder.bind(vector, lanes, at, &mut block.insts));
             }
-            binder.fetched.extend(inst.reads().filter(|_| inst.is_fetch()));
+            if inst.is_fetch() {
+                binder.fetched.extend(inst.reads());
+                let copies = block.insts[first_copy..].iter().filter_map(Inst::as_copy);
+                // One that took over a seat is not read under its own name, and may be overwritten later.
+                binder.stand_ins.extend(
+                    copies.map(|(copy, reg)| (reg, (copy, at))).filter(|(_, (copy, _))| binder.fetched.contains(copy)),
+                );
+            }
+            inst.writes().for_each(|reg| _ = binder.stand_ins.remove(&binder.webs.find(reg)));
             block.insts.push(inst);
             at += 2;
         }

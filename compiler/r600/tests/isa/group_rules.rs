@@ -52,6 +52,12 @@ fn the_chip_has_the_opcode() {
 }
 
 #[test]
+fn a_flat_input_is_loaded_in_its_channels_slot() {
+    let load = |chan| group(&[op(InterpLoadP0, 0, &[Src::new(Sel::Param(0), chan)])]);
+    assert_eq!([0, 2].map(|chan| verdict(Barts, load(chan))), [None, Some(Rule::Slot)]);
+}
+
+#[test]
 fn one_place_has_one_writer() {
     let both = |a, b| with_trans(&[Alu { pred: a, ..mov(r(0, 0)) }], Alu { pred: b, ..mov(r(0, 1)) });
     assert_eq!(verdict(Barts, both(PredSel::Off, PredSel::Off)), Some(Rule::WriteConflict));
