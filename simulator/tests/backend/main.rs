@@ -135,3 +135,24 @@ fn a_small_branch_that_writes_an_array_is_predicated() {
         assert_eq!(twin.verify("a guarded write").resources.stack_entries, 0);
     }
 }
+
+#[test]
+fn vectors_spill_around_arrays_that_take_all_the_gprs_they_may() {
+    for chip in [Chip::Rv610, Chip::Barts, Chip::Cayman] {
+        let mut twin = Twin::new(chip);
+        let [lane, x, y, z] = array::from_fn(|chan| Src::from(twin.inputs[chan]));
+        let arrays = [(); 4].map(|()| twin.array(93));
+        let mut texels = vec![[lane, x, y, z]];
+        for index in 0..100 {
+            twin.set(arrays[index % 4], lane, texels[index][1]);
+            texels.push(twin.sample(texels[index]));
+        }
+        let mut sum = arrays.map(|array| twin.get(array, lane));
+        for [x, y, ..] in texels.into_iter().rev() {
+            sum = twin.sample([sum[0], y, sum[3], x]);
+        }
+        twin.export(sum);
+        let compiled = twin.verify("arrays and vectors");
+        assert!(compiled.resources.gprs > 96 && compiled.statistics.spilled > 0);
+    }
+}
