@@ -29,12 +29,7 @@ pub fn remove_dead_code(module: &mut Module) {
 type LoopJoins<'a> = [&'a [Value]; 2];
 
 fn receivers<'a>(exit: Exit, yields: &'a [Value], [params, results]: LoopJoins<'a>) -> Option<&'a [Value]> {
-    match exit {
-        Exit::Yield => Some(yields),
-        Exit::Continue => Some(params),
-        Exit::Break => Some(results),
-        Exit::Return | Exit::Unreachable => None,
-    }
+    (exit != Exit::Return).then(|| exit.pick(yields, params, results))
 }
 
 #[derive(Default)]

@@ -30,21 +30,16 @@ impl<'a> Unrolling<'a> {
 /// How many copies of the body it takes for the last to break for certain, if they are few and
 /// small enough. Inner loops go first, so that each is priced as it will be.
 pub fn copies(function: &Function, node: &Loop, unrolling: Unrolling<'_>) -> Option<usize> {
-    let copies = affordable_copies(function, node, unrolling)?;
-    let mut inner_first = false;
-    node.body.for_each_node(&mut |inner| {
-        inner_first |= matches!(inner, Node::Loop(inner) if count_copies(function, inner).is_some());
-    });
-    (!inner_first).then_some(copies)
-}
-
-fn affordable_copies(function: &Function, node: &Loop, unrolling: Unrolling<'_>) -> Option<usize> {
     let body = &node.body;
     if body.exit != Exit::Continue || body.nodes.iter().any(|node| node.leaves_by(Exit::Continue)) {
         return None;
     }
-    count_copies(function, node)
-        .filter(|copies| (copies - 1) * cost(function, body) <= (unrolling.limit)(function, node))
+    let copies = count_copies(function, node)?;
+    let mut inner_first = false;
+    body.for_each_node(&mut |inner| {
+        inner_first |= matches!(inner, Node::Loop(inner) if count_copies(function, inner).is_some());
+    });
+    (!inner_first && (copies - 1) * cost(function, body) <= (unrolling.limit)(function, node)).then_some(copies)
 }
 
 fn count_copies(function: &Function, node: &Loop) -> Option<usize> {

@@ -92,3 +92,7 @@ fn moved_by(function: &Function, action: Action, inst: &InstData) -> (Type, u32)
     };
     (function.ty(first), count as u32)
 }
+
+fn little_endian<'a>(bytes: impl DoubleEndedIterator<Item = &'a u8>) -> u64 {
+    bytes.rev().fold(0, |bits, &byte| bits << 8 | u64::from(byte))
+}

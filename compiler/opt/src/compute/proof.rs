@@ -13,7 +13,7 @@ use tepui_ir::{
     Type, Vals, Value,
 };
 
-use super::{Interval, moved};
+use super::{Interval, little_endian, moved};
 use crate::edit::rewrite;
 
 const MAX_PASSES: usize = 24;
@@ -280,7 +280,7 @@ impl Run<'_> {
         };
         let ty = self.function.ty(inst.result());
         for (result, bytes) in inst.results().zip(bytes.chunks(ty.bytes() as usize)) {
-            let bits = bytes.iter().rev().fold(0, |bits, &byte| bits << 8 | u64::from(byte));
+            let bits = little_endian(bytes.iter());
             self.known[result] = Some(Known { interval: Interval::of_bits(ty, bits), racy: false });
         }
     }

@@ -10,7 +10,7 @@ use std::collections::BTreeMap;
 use cranelift_entity::{EntitySet, SecondaryMap};
 use tepui_ir::{Action, Alu, Block, Builder, Function, Module, Node, Object, Op, Storage, Type, Val, Vals, Value};
 
-use super::{Objects, moved, moved_by};
+use super::{Objects, little_endian, moved, moved_by};
 use crate::edit::{operands, rewrite};
 
 /// Returns whether it changed anything.
@@ -77,7 +77,7 @@ fn are_apart(members: &BTreeMap<u32, Type>) -> bool {
 fn read_constant<'b>(b: &'b Builder, storage: &Storage, offset: u32, ty: Type) -> Option<Val<'b>> {
     let Storage::Constant { bytes, pointers } = storage else { return None };
     let bytes = bytes.iter().skip(offset as usize).take(ty.bytes() as usize);
-    let value = b.constant(ty, bytes.rev().fold(0, |bits, &byte| bits << 8 | u64::from(byte)));
+    let value = b.constant(ty, little_endian(bytes));
     match pointers.iter().find(|&&(at, _)| at < offset + ty.bytes() && offset < at + 8) {
         None => Some(value),
         Some(&(at, target)) if at == offset && ty == Type::I64 => {

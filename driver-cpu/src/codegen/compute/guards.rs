@@ -85,10 +85,7 @@ impl Guards {
     /// The region, for work-items that pass.
     pub fn assumed(&self, region: &Module) -> Module {
         let mut region = region.clone();
-        let function = region.main_mut();
-        let mut body = std::mem::take(&mut function.body);
-        self.assume(function, &mut body);
-        function.body = body;
+        tepui_opt::edit_body(region.main_mut(), |function, body| self.assume(function, body));
         tepui_opt::tidy(&mut region);
         region
     }
