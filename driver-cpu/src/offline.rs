@@ -2,7 +2,7 @@
 
 use tepui_ir::{Builder, ComputeShader, Input, Module, Op, Output, Shader, Stage, Type};
 use tepui_pipe::{
-    Capture, Filter, Format, Isa, ProgramDesc, TargetBlend, VertexConversion, VertexFormat, VertexType, float_mode,
+    Filter, Format, Isa, ProgramDesc, TargetBlend, VertexConversion, VertexFormat, VertexType, float_mode,
 };
 
 use tepui_translators::Target;
@@ -82,10 +82,11 @@ fn with_partner(shader: Shader) -> Result<ProgramDesc, String> {
     match shader.stage {
         Stage::Vertex => {
             let varyings = shader.outputs.iter().filter(|output| matches!(output, Output::Varying(_)));
-            let captures = varyings.map(|&output| Capture { output, buffer: 0, offset: 0 }).collect();
+            let captures =
+                varyings.map(|&output| tepui_ir::Capture { output, stream: 0, buffer: 0, offset: 0 }).collect();
             let fragment =
                 Shader { stage: Stage::Fragment, inputs: Vec::new(), outputs: Vec::new(), module: b.finish(&[]) };
-            Ok(ProgramDesc { vertex: shader, fragment, captures, capture_strides: Vec::new() })
+            Ok(ProgramDesc { geometry: None, vertex: shader, fragment, captures, capture_strides: Vec::new() })
         }
         Stage::Fragment => {
             let slots = shader
@@ -97,7 +98,13 @@ fn with_partner(shader: Shader) -> Result<ProgramDesc, String> {
                 slots.map(|slot| (Output::Varying(slot), id + i32::from(slot))).unzip();
             let vertex =
                 Shader { stage: Stage::Vertex, inputs: vec![Input::VertexId], outputs, module: b.finish(&values) };
-            Ok(ProgramDesc { vertex, fragment: shader, captures: Vec::new(), capture_strides: Vec::new() })
+            Ok(ProgramDesc {
+                geometry: None,
+                vertex,
+                fragment: shader,
+                captures: Vec::new(),
+                capture_strides: Vec::new(),
+            })
         }
         other => Err(format!("the CPU driver has no {other:?} stage")),
     }

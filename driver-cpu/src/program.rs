@@ -93,7 +93,7 @@ pub struct Stages {
 
 impl Stages {
     pub fn new(desc: ProgramDesc) -> Result<Self> {
-        let ProgramDesc { mut vertex, mut fragment, captures, capture_strides } = desc;
+        let ProgramDesc { mut vertex, geometry: _, mut fragment, captures, capture_strides } = desc;
         let wanted: Vec<Output> = captures.iter().map(|capture| capture.output).collect();
         tepui_opt::link_stages(&mut vertex, &mut fragment, &wanted).map_err(|error| Error::Compile(error.0))?;
         let discards = tepui_opt::lower_discard(&mut fragment.module);

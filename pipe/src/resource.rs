@@ -3,7 +3,7 @@
 use std::any::Any;
 use std::sync::Arc;
 
-use tepui_ir::{Output, Shader};
+use tepui_ir::{Capture, GeometryShader, Shader};
 
 use crate::Format;
 
@@ -113,19 +113,11 @@ pub struct BufferRange {
     pub size: usize,
 }
 
-/// One 32-bit vertex output that transform feedback records.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Capture {
-    pub output: Output,
-    pub buffer: u32,
-    /// Bytes from the start of a vertex's record.
-    pub offset: u32,
-}
-
 /// What a [`Program`] is made from.
 #[derive(Clone, Debug)]
 pub struct ProgramDesc {
     pub vertex: Shader,
+    pub geometry: Option<GeometryShader>,
     pub fragment: Shader,
     pub captures: Vec<Capture>,
     /// Bytes for each vertex in each transform feedback buffer.

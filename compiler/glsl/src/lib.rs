@@ -5,6 +5,7 @@
 #![forbid(unsafe_code)]
 
 mod builtins;
+pub mod conventional;
 mod directives;
 mod keywords;
 mod limits;

@@ -1,14 +1,15 @@
 //! A linked program, and all that the API can ask about it.
 
-use tepui_ir::{Output, Shader};
+use tepui_ir::{Capture, GeometryShader, Shader};
 
 use crate::{BasicType, SamplerType};
 
-/// The result of linking.
+/// The result of linking. A stage is absent if no unit was given for it, which only desktop GL allows.
 #[derive(Clone, Debug)]
 pub struct Program {
-    pub vertex: Shader,
-    pub fragment: Shader,
+    pub vertex: Option<Shader>,
+    pub geometry: Option<GeometryShader>,
+    pub fragment: Option<Shader>,
     pub reflection: Reflection,
 }
 
@@ -22,8 +23,10 @@ pub struct Reflection {
     pub blocks: Vec<UniformBlock>,
     /// The size of uniform buffer 0, in 32-bit words. All start as zero.
     pub default_block_words: u32,
-    /// The word of the default block where `gl_DepthRange` starts: near, far, and far - near, as `f32`.
-    pub depth_range: Option<u32>,
+    /// The parts of the default block that the API fills from its own state.
+    pub state: Vec<StateUniform>,
+    /// For the primary and the secondary colour, whether the fragment shader says how to interpolate it.
+    pub qualified_colors: [bool; 2],
     /// What each texture slot is sampled as.
     pub texture_slots: Vec<SamplerType>,
     /// Those that the shader declares; `gl_FragColor` and `gl_FragData` are not among them.
@@ -33,6 +36,22 @@ pub struct Reflection {
     pub captures: Vec<Capture>,
     /// Bytes for each vertex in each transform feedback buffer.
     pub capture_strides: Vec<u32>,
+}
+
+/// A member of an element of a built-in uniform that some stage may read.
+///
+/// Besides the specification's, there are two that no shader can name: the `float`
+/// `gl_FramebufferHeight`, and `vec2 gl_SamplePosition[]`, from the pixel's lower left corner.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct StateUniform {
+    /// Such as `gl_LightSource`.
+    pub name: &'static str,
+    /// 0 if it is not an array.
+    pub element: u32,
+    /// Such as `diffuse`; empty if it is not a structure.
+    pub member: &'static str,
+    /// Where its `f32`s start, laid out as for [`UniformStorage::Default`].
+    pub word: u32,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -94,13 +113,4 @@ pub struct CapturedVarying {
     pub ty: BasicType,
     /// The number of elements; 1 if it is not an array.
     pub size: u32,
-}
-
-/// One 32-bit vertex output that transform feedback records.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Capture {
-    pub output: Output,
-    pub buffer: u32,
-    /// Bytes from the start of a vertex's record.
-    pub offset: u32,
 }

@@ -115,7 +115,7 @@ impl Variable {
             storage,
             special: None,
             precision: None,
-            interpolation: Interpolation::Smooth,
+            interpolation: Interpolation::SMOOTH,
             location: None,
             packing: Packing::default(),
             invariant: false,

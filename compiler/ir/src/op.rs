@@ -91,6 +91,8 @@ crate::named_enum! {
         Bias = "bias",
         Lod = "lod",
         Gradient = "gradient",
+        /// One component of each of the four texels that a linear filter of the first level would read.
+        Gather = "gather",
         /// One texel, by integer coordinates and level.
         Fetch = "fetch",
         /// The `i32` size of a level: one result for each dimension (two for a cube) and the layers.
@@ -103,10 +105,18 @@ crate::named_enum! {
         D2 = "2d",
         D3 = "3d",
         Cube = "cube",
+        /// Coordinates count texels, and there is one level.
+        Rectangle = "rectangle",
+        /// One coordinate and one level, for `Fetch` and `Size` only.
+        Buffer = "buffer",
+        /// For `Fetch`, which takes a sample in place of a level, and `Size` only.
+        Multisample = "multisample",
     }
 }
 
-/// A texture instruction. It gives four `f32`s or `i32`s, or one `f32` if `shadow`.
+/// A texture instruction. It gives four `f32`s or `i32`s, or one `f32` if `shadow`, except from `Gather`.
+///
+/// A one-dimensional texture is a 2D one of one row, read at t = 0.5.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct TextureOp {
     pub lookup: Lookup,
@@ -125,22 +135,27 @@ pub struct TextureArgs<'a, T> {
     pub coords: &'a [T],
     /// For `shadow`, but not for `Size`.
     pub reference: Option<T>,
-    /// The bias or level, which is an `i32` for `Fetch` and `Size`; or every d/dx and then every d/dy.
+    /// The bias or level, which is an `i32` for `Fetch` and `Size`; every d/dx and then every d/dy; or
+    /// the component to gather, a constant `i32`.
     pub detail: &'a [T],
-    /// `i32` texels.
+    /// `i32` texels. They need not be constant.
     pub offsets: &'a [T],
 }
 
 impl TextureOp {
     /// Coordinates, without the layer.
     pub fn axes(self) -> usize {
-        if self.dimension == Dimension::D2 { 2 } else { 3 }
+        match self.dimension {
+            Dimension::Buffer => 1,
+            Dimension::D2 | Dimension::Rectangle | Dimension::Multisample => 2,
+            Dimension::D3 | Dimension::Cube => 3,
+        }
     }
 
     pub fn result_count(self) -> usize {
         match self.lookup {
-            Lookup::Size => 2 + usize::from(self.array || self.dimension == Dimension::D3),
-            _ if self.shadow => 1,
+            Lookup::Size => self.axes() - usize::from(self.dimension == Dimension::Cube) + usize::from(self.array),
+            _ if self.shadow && self.lookup != Lookup::Gather => 1,
             _ => 4,
         }
     }
@@ -190,6 +205,10 @@ pub enum Op {
     /// If its `bool` operand is true the fragment is dropped, and keeps no loop going. The code after
     /// it may still run, to serve its neighbours' derivatives.
     Discard,
+    /// In a geometry shader, adds a vertex to a stream's strip. It takes each of the shader's outputs.
+    Emit(u8),
+    /// Ends a stream's strip.
+    EndStrip(u8),
     Call(FunctionId),
     /// Takes a host address, an aligned offset and the operands. Active lanes take turns, lowest first.
     /// Unless it is `shared`, no other thread touches the memory. An `i64` may come and go as two `i32`s,
@@ -221,6 +240,7 @@ impl Op {
             Self::Memory(op) => op.action != Action::Read,
             Self::Image(op) => op == ImageOp::Write,
             Self::Set(_) | Self::Store(_) | Self::StoreRows(_) | Self::Atomic { .. } | Self::Prefetch => true,
+            Self::Emit(_) | Self::EndStrip(_) => true,
             _ => matches!(self, Self::Discard | Self::Call(_) | Self::Fault(_) | Self::Barrier | Self::Fence),
         }
     }

@@ -156,7 +156,8 @@ impl Checker<'_> {
             Op::SizeOf(_) => is(&[], &[I32]),
             Op::Memory(op) => memory_allows(op.action, args, results),
             Op::Image(op) => image_allows(op, args, results),
-            Op::Fault(_) | Op::Barrier | Op::Fence => is(&[], &[]),
+            Op::Emit(_) => results.is_empty() && args.iter().all(|ty| matches!(ty, F32 | I32)),
+            Op::EndStrip(_) | Op::Fault(_) | Op::Barrier | Op::Fence => is(&[], &[]),
             Op::Prefetch => is(&[I64, I32], &[]),
             Op::Call(id) => self
                 .module
@@ -210,7 +211,7 @@ fn texture_allows(op: TextureOp, args: &[Type], results: &[Type]) -> bool {
         args.slot == I32
             && all(args.coords, number)
             && all(args.reference.as_slice(), F32)
-            && all(args.detail, number)
+            && all(args.detail, if op.lookup == Lookup::Gather { I32 } else { number })
             && all(args.offsets, I32)
     });
     let made = if op.lookup == Lookup::Size {

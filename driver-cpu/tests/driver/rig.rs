@@ -59,8 +59,13 @@ impl Rig {
             outputs: vec![Output::BroadcastColor(0)],
             module: text.parse().unwrap(),
         };
-        let program =
-            device.create_program(ProgramDesc { vertex, fragment, captures: Vec::new(), capture_strides: Vec::new() });
+        let program = device.create_program(ProgramDesc {
+            geometry: None,
+            vertex,
+            fragment,
+            captures: Vec::new(),
+            capture_strides: Vec::new(),
+        });
         let state = DrawState {
             program: Some(program.unwrap()),
             framebuffer: Framebuffer { width: WIDTH, height: HEIGHT, samples, ..Framebuffer::default() },

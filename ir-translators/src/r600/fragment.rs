@@ -58,13 +58,15 @@ impl FragmentShader {
         });
         let sprite = inputs.iter().any(|input| matches!(input, Input::PointCoord(_))).then(|| Interpolant {
             source: ParameterSource::PointSprite,
-            interpolation: Interpolation::Smooth,
+            interpolation: Interpolation::SMOOTH,
             inputs: vec![Input::PointCoord(0), Input::PointCoord(1)],
         });
         let interpolants: Vec<_> = varyings.chain(sprite).collect();
         let is_needed = |kind: &_| is_evergreen(chip) && interpolants.iter().any(|each| each.interpolation == *kind);
-        let barycentrics: Vec<_> =
-            [Interpolation::Smooth, Interpolation::Centroid].into_iter().filter(is_needed).collect();
+        let barycentrics: Vec<_> = [Interpolation::SMOOTH, Interpolation::Perspective(tepui_ir::Place::Centroid)]
+            .into_iter()
+            .filter(is_needed)
+            .collect();
         let mut free = if is_evergreen(chip) { barycentrics.len().div_ceil(2) } else { interpolants.len() } as u8..;
         let position_gpr = inputs.iter().find(|input| matches!(input, Input::FragCoord(_))).and_then(|_| free.next());
         let face_gpr = inputs.iter().find(|&&input| input == Input::FrontFacing).and_then(|_| free.next());

@@ -8,7 +8,8 @@ use super::varyings::Varyings;
 use super::{Linked, check_limit};
 use crate::tree::{Storage, Tree, VariableId};
 use crate::types::Type;
-use crate::{Capture, CaptureMode, CapturedVarying, LinkOptions, Reflection, Scalar};
+use crate::{CaptureMode, CapturedVarying, LinkOptions, Reflection, Scalar};
+use tepui_ir::Capture;
 
 /// The variable, first scalar and type that a name such as `a`, `a[2]` or `s.b` stands for.
 fn resolve(tree: &Tree, name: &str) -> Option<(VariableId, u32, Type)> {
@@ -80,7 +81,7 @@ pub fn link(
             if !seen.insert(output) {
                 bail!(None, "`{name}` is captured twice");
             }
-            reflection.captures.push(Capture { output, buffer: buffer as u32, offset: strides[buffer] });
+            reflection.captures.push(Capture { output, stream: 0, buffer: buffer as u32, offset: strides[buffer] });
             strides[buffer] += 4;
         }
         reflection.captured_varyings.push(CapturedVarying { name: name.clone(), ty: basic, size: length.unwrap_or(1) });

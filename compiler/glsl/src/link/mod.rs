@@ -71,7 +71,7 @@ pub fn link(units: &[&Unit], options: &LinkOptions) -> Result<Program> {
     let mut varyings = varyings::link(vertex, fragment, &options.limits)?;
     capture::link(vertex, &mut varyings, options, &mut reflection)?;
     reflection.fragment_outputs = outputs::link(fragment, &options.limits)?;
-    Ok(Program { vertex: vertex.lower()?, fragment: fragment.lower()?, reflection })
+    Ok(Program { vertex: Some(vertex.lower()?), geometry: None, fragment: Some(fragment.lower()?), reflection })
 }
 
 pub fn link_alone(unit: &Unit, limits: &Limits) -> Result<Shader> {

@@ -99,7 +99,9 @@ pub fn link(stages: &mut [Linked], limits: &Limits, lister: &mut Lister) -> Resu
             if is_new {
                 lister.list(&unit.tree.types, &mut variable.name.to_string(), variable.ty, None)?;
                 if variable.special == Some(Special::DepthRange) {
-                    lister.reflection.depth_range = Some(word);
+                    let state =
+                        |(member, word)| crate::StateUniform { name: "gl_DepthRange", element: 0, member, word };
+                    lister.reflection.state.extend(["near", "far", "diff"].into_iter().zip(word..).map(state));
                 }
             }
         }

@@ -92,8 +92,8 @@ impl Parser<'_> {
         variable.location = qualifiers.layout.location;
         variable.interpolation = match qualifiers.kinds.contains(Kinds::CENTROID) {
             _ if qualifiers.flat => Interpolation::Flat,
-            true => Interpolation::Centroid,
-            false => Interpolation::Smooth,
+            true => Interpolation::Perspective(tepui_ir::Place::Centroid),
+            false => Interpolation::SMOOTH,
         };
         Ok(())
     }

@@ -158,7 +158,7 @@ fn modf_has_two_results() {
 fn instruction(sampler: &str, call: &str) -> String {
     let fragment = format!("uniform highp {sampler} s; in float v; out vec4 o; void main() {{ o.x = float({call}); }}");
     let program = link(&es3("out float v; void main() {}"), &es3(&fragment)).unwrap();
-    let function = program.fragment.module.main();
+    let function = program.fragment.as_ref().unwrap().module.main();
     let spell = |&value| match (function.values[value].def, function.ty(value)) {
         (Def::Constant(bits), ty) if ty.is_float() => format!("{:?}", ty.float(bits)),
         (Def::Constant(bits), ty) => ty.signed(bits).to_string(),

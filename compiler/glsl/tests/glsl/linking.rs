@@ -64,7 +64,10 @@ fn attributes_take_their_layout_then_their_binding_then_a_gap() {
     let program = link_with(&es3(vertex), &es3(EMPTY), &options).unwrap();
     let placed: Vec<_> = program.reflection.attributes.iter().map(|each| (&*each.name, each.location)).collect();
     assert_eq!(placed, [("a", Some(0)), ("b", Some(1)), ("c", Some(3)), ("m", Some(4)), ("gl_VertexID", None)]);
-    assert_eq!(program.vertex.inputs[7..], [Input::Attribute { location: 5, component: 1 }, Input::VertexId]);
+    assert_eq!(
+        program.vertex.as_ref().unwrap().inputs[7..],
+        [Input::Attribute { location: 5, component: 1 }, Input::VertexId]
+    );
 }
 
 #[test]
@@ -88,7 +91,11 @@ fn the_default_block_is_packed_and_shared() {
     ];
     assert_eq!(listed, expected);
     assert_eq!(
-        (reflection.default_block_words, reflection.depth_range, reflection.texture_slots.len()),
+        (
+            reflection.default_block_words,
+            reflection.state.first().map(|state| state.word),
+            reflection.texture_slots.len()
+        ),
         (22, Some(3), 2)
     );
 }
@@ -129,8 +136,11 @@ fn transform_feedback() {
     let records: Vec<_> = program.reflection.captures.iter().map(|capture| (capture.output, capture.offset)).collect();
     let varying = Output::Varying;
     assert_eq!(records, [(varying(1), 0), (varying(2), 4), (Output::PointSize, 8), (varying(0), 12), (varying(3), 16)]);
-    assert!(records.iter().all(|(output, _)| program.vertex.outputs.contains(output)));
-    assert_eq!(program.fragment.inputs, [Input::Varying { slot: 0, interpolation: Interpolation::Centroid }]);
+    assert!(records.iter().all(|(output, _)| program.vertex.as_ref().unwrap().outputs.contains(output)));
+    assert_eq!(
+        program.fragment.as_ref().unwrap().inputs,
+        [Input::Varying { slot: 0, interpolation: Interpolation::Perspective(tepui_ir::Place::Centroid) }]
+    );
 
     let separate = LinkOptions { capture_mode: CaptureMode::Separate, ..options };
     assert_eq!(link_with(&es3(vertex), &es3(fragment), &separate).unwrap().reflection.capture_strides, [8, 4, 4, 4]);
@@ -149,8 +159,9 @@ fn transform_feedback() {
 
 #[test]
 fn only_written_targets_are_outputs() {
-    let outputs =
-        |body: &str| link(EMPTY, &format!("uniform int i; void main() {{ {body} }}")).unwrap().fragment.outputs;
+    let outputs = |body: &str| {
+        link(EMPTY, &format!("uniform int i; void main() {{ {body} }}")).unwrap().fragment.unwrap().outputs
+    };
     assert_eq!(
         outputs("gl_FragData[2].y = 1.0;"),
         [0, 1, 2, 3].map(|component| Output::Color { target: 2, component })
@@ -158,7 +169,7 @@ fn only_written_targets_are_outputs() {
     assert_eq!(outputs("gl_FragData[i] = vec4(1);").len(), 16);
     assert_eq!(outputs("gl_FragColor[2] = 1.0;"), [0, 1, 2, 3].map(Output::BroadcastColor));
     assert_eq!(
-        link(&es3(EMPTY), &es3("void main() { gl_FragDepth = 0.5; }")).unwrap().fragment.outputs,
+        link(&es3(EMPTY), &es3("void main() { gl_FragDepth = 0.5; }")).unwrap().fragment.as_ref().unwrap().outputs,
         [Output::Depth]
     );
 }

@@ -49,8 +49,8 @@ impl<'a> Machine<'a> {
 
     /// The fragment's outputs, unless it is discarded.
     pub fn run(&mut self, optimise: bool) -> Option<HashMap<Output, u32>> {
-        let varyings = self.stage(self.program.vertex.clone(), optimise, &HashMap::new())?;
-        self.stage(self.program.fragment.clone(), optimise, &varyings)
+        let varyings = self.stage(self.program.vertex.as_ref().unwrap().clone(), optimise, &HashMap::new())?;
+        self.stage(self.program.fragment.as_ref().unwrap().clone(), optimise, &varyings)
     }
 
     fn stage(

@@ -23,7 +23,7 @@ fn compile(stage: Stage, source: impl AsRef<[u8]>) -> Result<Unit, Failure> {
 /// Compiles and links, and checks the IR.
 fn link_with(vertex: &str, fragment: &str, options: &LinkOptions) -> Result<Program, Failure> {
     let program = tepui_glsl::link(&[&compile(Stage::Vertex, vertex)?, &compile(Stage::Fragment, fragment)?], options)?;
-    for shader in [&program.vertex, &program.fragment] {
+    for shader in [&program.vertex.as_ref().unwrap(), &program.fragment.as_ref().unwrap()] {
         tepui_ir::validate(&shader.module).unwrap_or_else(|error| panic!("{error}\n{vertex}\n{fragment}"));
         assert_eq!(shader.inputs.len(), shader.module.main().params.len());
         assert_eq!(shader.outputs.len(), shader.module.main().result_types.len());

@@ -99,7 +99,7 @@ fn files_as_editors_save_them_compile_as_clean_ones() {
     let clean = "#version 300 es\n// a\n#define A \\\n 2\nout int o; /* b */\nvoid main() { o = A + __LINE__; }\n";
     let ir = |text: &[u8]| {
         let units = [&compile(Stage::Vertex, es3("void main() {}")).unwrap(), &compile(Stage::Fragment, text).unwrap()];
-        tepui_glsl::link(&units, &Default::default()).unwrap().fragment.module.to_string()
+        tepui_glsl::link(&units, &Default::default()).unwrap().fragment.as_ref().unwrap().module.to_string()
     };
     let noisy: Vec<u8> =
         clean.bytes().flat_map(|byte| if byte == b'b' { b"\0\xff\xe9\x1a'\"".to_vec() } else { vec![byte] }).collect();

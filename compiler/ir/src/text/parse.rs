@@ -262,6 +262,8 @@ impl<'a> Parser<'a> {
             "ddx" => Op::DerivativeX,
             "ddy" => Op::DerivativeY,
             "discard" => Op::Discard,
+            "emit" => Op::Emit(self.take("a stream", |word| word.parse().ok())?),
+            "end_strip" => Op::EndStrip(self.take("a stream", |word| word.parse().ok())?),
             "atomic" => Op::Atomic { op: self.take("an update", Atomic::from_name)?, shared: self.eat("shared") },
             "address_of" => Op::AddressOf(self.object()?),
             "size_of" => Op::SizeOf(self.object()?),

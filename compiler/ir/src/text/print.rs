@@ -67,6 +67,8 @@ impl Display for Op {
             Self::DerivativeX => f.write_str("ddx"),
             Self::DerivativeY => f.write_str("ddy"),
             Self::Discard => f.write_str("discard"),
+            Self::Emit(stream) => write!(f, "emit {stream}"),
+            Self::EndStrip(stream) => write!(f, "end_strip {stream}"),
             Self::Atomic { op, shared } => write!(f, "atomic {op}{}", flag(*shared, " shared")),
             Self::AddressOf(object) => write!(f, "address_of {object}"),
             Self::SizeOf(object) => write!(f, "size_of {object}"),

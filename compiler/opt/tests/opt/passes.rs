@@ -105,7 +105,7 @@ fn a_rare_branch_stays_a_branch_and_leaves_a_loop() {
 #[test]
 fn only_varyings_that_carry_something_are_passed() {
     let attribute = |location| Input::Attribute { location, component: 0 };
-    let varying = |slot| Input::Varying { slot, interpolation: Interpolation::Smooth };
+    let varying = |slot| Input::Varying { slot, interpolation: Interpolation::SMOOTH };
     let mut vertex = shader(
         Stage::Vertex,
         vec![attribute(0), attribute(1), attribute(2)],

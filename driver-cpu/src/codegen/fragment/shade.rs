@@ -60,7 +60,11 @@ fn shade<'b>(Stage { stages, key, lanes, draw, call }: Stage<'_, 'b>, block: &Li
         if key.samples == 1 { weights } else { centre.at_centroid(&block.covered).weights(stages.perspective) };
     let input = |(input, &param): (&Input, _)| match *input {
         Input::Varying { slot, interpolation } => {
-            let weights = if interpolation == Interpolation::Centroid { centroid_weights } else { weights };
+            let weights = if interpolation == Interpolation::Perspective(tepui_ir::Place::Centroid) {
+                centroid_weights
+            } else {
+                weights
+            };
             let index = layout.index(Output::Varying(slot)).expect("the layout has every varying");
             centre.varying(weights, layout, index, shader.module.main().ty(param))
         }

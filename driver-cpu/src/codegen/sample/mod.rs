@@ -96,10 +96,10 @@ impl SamplerKey {
 
     pub fn kind_for(op: TextureOp) -> TextureKind {
         match (op.dimension, op.array) {
-            (Dimension::D2, false) => TextureKind::D2,
-            (Dimension::D2, true) => TextureKind::D2Array,
             (Dimension::D3, _) => TextureKind::D3,
             (Dimension::Cube, _) => TextureKind::Cube,
+            (_, false) => TextureKind::D2,
+            (_, true) => TextureKind::D2Array,
         }
     }
 

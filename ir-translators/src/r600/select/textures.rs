@@ -17,6 +17,9 @@ const OFFSETS: std::ops::Range<i32> = -8..8;
 impl Selector<'_> {
     pub(super) fn look_up(&mut self, op: TextureOp, inst: &InstData) -> Result {
         let args = op.split(&inst.args).expect("the module is valid");
+        if op.lookup == Lookup::Gather || op.dimension > Dimension::Cube {
+            return Err(not_built(self.chip, "gathers, and rectangle, buffer and multisample textures"));
+        }
         if op.array && op.dimension == Dimension::Cube {
             return Err(not_built(self.chip, "arrays of cube maps"));
         }
@@ -64,6 +67,7 @@ impl Selector<'_> {
             Lookup::Sample | Lookup::Bias | Lookup::Lod => ([TexOp::SampleL, TexOp::SampleCL], detail),
             Lookup::Gradient => ([TexOp::SampleG, TexOp::SampleCG], None),
             Lookup::Fetch => ([TexOp::Ld; 2], detail),
+            Lookup::Gather => unreachable!("it has been refused"),
             Lookup::Size => return (TexOp::GetTextureResinfo, [self.source(args.detail[0]); 4]),
         };
         lanes[3] = detail.unwrap_or(Src::UNDEFINED);

@@ -21,7 +21,7 @@ pub fn link(vertex: &str, fragment: &str) -> tepui_glsl::Program {
 }
 
 pub fn compile(source: &tepui_glsl::Program, options: Options) -> Program {
-    r600::compile_program(source.vertex.clone(), source.fragment.clone(), &[], options).unwrap()
+    r600::compile_program(source.vertex.clone().unwrap(), source.fragment.clone().unwrap(), &[], options).unwrap()
 }
 
 /// Shades a quad whose pixels' positions are their numbers, and of which the first two face front. `corners` gives
@@ -134,7 +134,7 @@ fn check(vertex: &str, fragment: &str) {
                 }
                 _ => [0.0, 1.0, 2.0],
             };
-            let expected_vertices = interpret(&source.vertex, 3, attribute, &uniforms);
+            let expected_vertices = interpret(source.vertex.as_ref().unwrap(), 3, attribute, &uniforms);
             let pixel_input = |input, lane: usize| match input {
                 Input::Varying { interpolation, .. } => {
                     at_pixel(corners(&expected_vertices, input), interpolation, lane).to_bits()
@@ -142,9 +142,9 @@ fn check(vertex: &str, fragment: &str) {
                 Input::FragCoord(3) => (lane as f32 + 1.0).recip().to_bits(),
                 Input::FragCoord(_) => (lane as f32 + 1.0).to_bits(),
                 Input::FrontFacing => u32::from(lane < 2),
-                _ => at_pixel(corners(&[], input), Interpolation::Smooth, lane).to_bits(),
+                _ => at_pixel(corners(&[], input), Interpolation::SMOOTH, lane).to_bits(),
             };
-            let expected_pixels = interpret(&source.fragment, 4, pixel_input, &uniforms);
+            let expected_pixels = interpret(source.fragment.as_ref().unwrap(), 4, pixel_input, &uniforms);
             let vertices = draw_vertices(&program, &attributes, &uniforms);
             let pixels = shade(&program.fragment, &uniforms, |input| corners(&vertices, input), None);
             for (got, expected) in vertices.iter().chain(&pixels).zip(expected_vertices.iter().chain(&expected_pixels))

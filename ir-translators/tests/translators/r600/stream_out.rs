@@ -33,8 +33,12 @@ fn each_word_lands_at_its_offset() {
         .chain([Capture { output: Output::Varying(0), buffer: 2, word: 6 }])
         .collect();
     for chip in CHIPS {
-        let program =
-            r600::compile_program(source.vertex.clone(), source.fragment.clone(), &captures, Options::new(chip));
+        let program = r600::compile_program(
+            source.vertex.clone().unwrap(),
+            source.fragment.clone().unwrap(),
+            &captures,
+            Options::new(chip),
+        );
         let (shader, mut streams) = (card::load(&program.unwrap().vertex.binary, 0), Streams::default());
         let mut wave = Wavefront::new(&shader, 1);
         wave.set(0, 0, 0, 3).unwrap();

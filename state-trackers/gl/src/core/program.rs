@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use tepui_glsl::{self as glsl, CaptureMode, CompileOptions, Extensions, LinkOptions, Stage, Unit};
-use tepui_pipe::{Capture, Changed, ProgramDesc, float_mode};
+use tepui_pipe::{Changed, ProgramDesc, float_mode};
 
 use super::Context;
 use super::executable::Executable;
@@ -172,10 +172,11 @@ impl Context {
             capture_mode: inputs.capture_mode,
         };
         let units: Vec<&Unit> = units.iter().map(Arc::as_ref).collect();
-        let glsl::Program { vertex, fragment, reflection } = glsl::link(&units, &options).map_err(|f| f.log)?;
-        let capture = |&glsl::Capture { output, buffer, offset }| Capture { output, buffer, offset };
-        let captures = reflection.captures.iter().map(capture).collect();
-        let desc = ProgramDesc { vertex, fragment, captures, capture_strides: reflection.capture_strides.clone() };
+        let glsl::Program { vertex, geometry, fragment, reflection } =
+            glsl::link(&units, &options).map_err(|f| f.log)?;
+        let (vertex, fragment) = vertex.zip(fragment).ok_or("error: a stage is missing\n")?;
+        let (captures, capture_strides) = (reflection.captures.clone(), reflection.capture_strides.clone());
+        let desc = ProgramDesc { vertex, geometry, fragment, captures, capture_strides };
         let program = self.gpu.device.create_program(desc).map_err(|error| format!("error: {error}\n"))?;
         Ok(Executable::new(program, reflection, inputs.capture_mode))
     }

@@ -273,9 +273,14 @@ impl Context {
         }
         state.uniforms.clear();
         state.uniforms.extend(executable.words.iter().map(|word| word.load(Relaxed)));
-        if let Some(word) = executable.reflection.depth_range {
-            let [near, far] = self.fixed.depth_range;
-            state.uniforms[word as usize..][..3].copy_from_slice(&[near, far, far - near].map(f32::to_bits));
+        let [near, far] = self.fixed.depth_range;
+        for uniform in executable.reflection.state.iter().filter(|uniform| uniform.name == "gl_DepthRange") {
+            let value = match uniform.member {
+                "near" => near,
+                "far" => far,
+                _ => far - near,
+            };
+            state.uniforms[uniform.word as usize] = value.to_bits();
         }
         *changed |= Changed::UNIFORMS;
         Ok(())

@@ -66,7 +66,8 @@ fn outputs(request: &CompileRequest, backend: &dyn Backend) -> Result<Vec<(Strin
         let units: Vec<Unit> = sources.iter().map(|(stage, source)| glsl(*stage, source)).collect::<Result<_, _>>()?;
         let linked =
             tepui_glsl::link(&Vec::from_iter(&units), &LinkOptions::default()).map_err(|failure| failure.log)?;
-        let outputs = stages.into_iter().zip(backend.program(linked.vertex, linked.fragment)?);
+        let (vertex, fragment) = linked.vertex.zip(linked.fragment).ok_or("the program lacks a stage")?;
+        let outputs = stages.into_iter().zip(backend.program(vertex, fragment)?);
         let chosen = outputs.filter(|&((_, stage), _)| wanted.is_none_or(|wanted| wanted == stage));
         return Ok(chosen.map(|((name, _), output)| (format!("{name} shader"), output)).collect());
     }

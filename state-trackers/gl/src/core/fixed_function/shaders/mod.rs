@@ -30,7 +30,7 @@ pub fn generate(device: &dyn Device, key: &Key) -> Result<Generated> {
         Input::Attribute { location, .. } => mask | 1 << location,
         _ => mask,
     });
-    let desc = ProgramDesc { vertex, fragment, captures: Vec::new(), capture_strides: Vec::new() };
+    let desc = ProgramDesc { vertex, geometry: None, fragment, captures: Vec::new(), capture_strides: Vec::new() };
     Ok(Generated { program: device.create_program(desc)?, numbers: numbers.take(), attribute_mask })
 }
 
@@ -96,7 +96,7 @@ impl<'n> Writer<'n> {
     }
 
     fn varying(&self, varying: Varying, component: usize, is_flat: bool) -> Val<'_> {
-        let interpolation = if is_flat { Interpolation::Flat } else { Interpolation::Smooth };
+        let interpolation = if is_flat { Interpolation::Flat } else { Interpolation::SMOOTH };
         self.input(Input::Varying { slot: varying.slot(component), interpolation }, Type::F32)
     }
 
