@@ -1,6 +1,6 @@
 //! The state that a draw depends on, as plain data that the state tracker keeps up to date.
 
-use crate::{BufferRange, BufferRef, Image, ProgramRef, TextureRef};
+use crate::{BufferRange, BufferRef, Image, ProgramRef, SampledTexture};
 
 pub const MAX_COLOR_TARGETS: usize = 8;
 pub const MAX_ATTRIBUTES: usize = 16;
@@ -169,19 +169,6 @@ impl Default for Attribute {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Filter {
-    Nearest,
-    Linear,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Wrap {
-    Repeat,
-    MirroredRepeat,
-    ClampToEdge,
-}
-
 /// A test of an incoming value, on the left, against a stored one.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Compare {
@@ -194,56 +181,6 @@ pub enum Compare {
     GreaterEqual,
     #[default]
     Always,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Sampler {
-    pub mag_filter: Filter,
-    pub min_filter: Filter,
-    /// `None` samples the first level only.
-    pub mip_filter: Option<Filter>,
-    pub wrap: [Wrap; 3],
-    /// For shadow lookups in depth textures.
-    pub compare: Option<Compare>,
-    pub min_lod: f32,
-    pub max_lod: f32,
-    pub max_anisotropy: f32,
-    /// Filters across the edges of cube faces.
-    pub seamless: bool,
-}
-
-/// Where one of red, green, blue and alpha comes from.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Swizzle {
-    X,
-    Y,
-    Z,
-    W,
-    Zero,
-    One,
-}
-
-impl Swizzle {
-    pub const IDENTITY: [Self; 4] = [Self::X, Self::Y, Self::Z, Self::W];
-
-    pub fn pick<T: Copy>(self, values: &[T], zero: T, one: T) -> T {
-        match self {
-            Self::Zero => zero,
-            Self::One => one,
-            channel => values[channel as usize],
-        }
-    }
-}
-
-/// A texture as a shader sees it. Depth reads as (depth, 0, 0, 1) before the swizzle.
-#[derive(Clone)]
-pub struct SampledTexture {
-    pub texture: TextureRef,
-    pub first_level: u32,
-    pub last_level: u32,
-    pub swizzle: [Swizzle; 4],
-    pub decode_srgb: bool,
-    pub sampler: Sampler,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
