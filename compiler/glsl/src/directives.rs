@@ -28,6 +28,7 @@ pub fn preprocess<'a>(
         reserved_prefix: Some("GL_"),
         undefined_is_error: true,
         continued_comments: version.has(Feature::CONTINUED_COMMENTS),
+        ..Dialect::default()
     })?;
 
     let none = Extensions::empty();

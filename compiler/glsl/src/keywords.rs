@@ -110,6 +110,7 @@ fn entry(text: &str) -> (Word, Versions, Versions) {
         | "sampler1DArray" | "sampler1DArrayShadow" | "isampler1D" | "usampler1D" | "isampler1DArray"
         | "usampler1DArray" | "isampler2DRect" | "usampler2DRect" => reserved(MODERN),
 
+        _ if is_later_opaque_type(text) => reserved(MODERN),
         _ => match BasicType::named(text) {
             Some(ty) => {
                 let (keyword_in, reserved_in) = type_versions(ty, text);

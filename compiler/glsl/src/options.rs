@@ -1,8 +1,8 @@
 //! What the API tells the compiler and the linker.
 
-/// The implementation's limits, named as in the OpenGL ES 3.0 state tables.
+/// The implementation's limits, named as in the state tables.
 ///
-/// The default is the least that the specification allows.
+/// The default is the least that OpenGL ES 3.0 allows; for what that lacks, the least for `ARB_gpu_shader5`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Limits {
     pub max_vertex_attribs: u32,
@@ -26,6 +26,18 @@ pub struct Limits {
     pub max_transform_feedback_interleaved_components: u32,
     pub max_transform_feedback_separate_attribs: u32,
     pub max_transform_feedback_separate_components: u32,
+    pub max_geometry_uniform_vectors: u32,
+    pub max_geometry_texture_image_units: u32,
+    pub max_geometry_uniform_blocks: u32,
+    pub max_geometry_input_vectors: u32,
+    pub max_geometry_output_vectors: u32,
+    pub max_geometry_output_vertices: u32,
+    pub max_geometry_total_output_components: u32,
+    pub max_geometry_shader_invocations: u32,
+    pub max_vertex_streams: u32,
+    pub min_program_texture_gather_offset: i32,
+    pub max_program_texture_gather_offset: i32,
+    pub max_samples: u32,
 }
 
 impl Default for Limits {
@@ -51,6 +63,18 @@ impl Default for Limits {
             max_transform_feedback_interleaved_components: 64,
             max_transform_feedback_separate_attribs: 4,
             max_transform_feedback_separate_components: 4,
+            max_geometry_uniform_vectors: 256,
+            max_geometry_texture_image_units: 16,
+            max_geometry_uniform_blocks: 12,
+            max_geometry_input_vectors: 16,
+            max_geometry_output_vectors: 32,
+            max_geometry_output_vertices: 256,
+            max_geometry_total_output_components: 1024,
+            max_geometry_shader_invocations: 32,
+            max_vertex_streams: 4,
+            min_program_texture_gather_offset: -8,
+            max_program_texture_gather_offset: 7,
+            max_samples: 4,
         }
     }
 }
@@ -80,9 +104,19 @@ impl Extensions {
     }
 }
 
+/// The kind of context that a shader is for.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Profile {
+    #[default]
+    Es,
+    Core,
+    Compatibility,
+}
+
 /// The context that a shader is compiled for.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct CompileOptions {
+    pub profile: Profile,
     pub limits: Limits,
     /// Those that the context reports. A shader still has to enable them.
     pub extensions: Extensions,
@@ -96,12 +130,22 @@ pub enum CaptureMode {
     Separate,
 }
 
+/// From `glBindFragDataLocationIndexed`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct OutputBinding {
+    pub name: String,
+    pub location: u32,
+    pub index: u32,
+}
+
 /// The state of a program object that linking reads.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct LinkOptions<'a> {
+    pub profile: Profile,
     pub limits: Limits,
     /// From `glBindAttribLocation`. The last binding of a name counts.
     pub attribute_bindings: &'a [(String, u32)],
+    pub output_bindings: &'a [OutputBinding],
     /// From `glTransformFeedbackVaryings`.
     pub captured_varyings: &'a [String],
     pub capture_mode: CaptureMode,

@@ -21,8 +21,10 @@ pub struct Reflection {
     pub uniforms: Vec<Uniform>,
     /// Block `n` is uniform buffer `n + 1`.
     pub blocks: Vec<UniformBlock>,
-    /// The size of uniform buffer 0, in 32-bit words. All start as zero.
+    /// The size of uniform buffer 0, in 32-bit words.
     pub default_block_words: u32,
+    /// The words that initialisers set, each with its value. The others start as zero.
+    pub initial_words: Vec<(u32, u32)>,
     /// The parts of the default block that the API fills from its own state.
     pub state: Vec<StateUniform>,
     /// For the primary and the secondary colour, whether the fragment shader says how to interpolate it.
@@ -58,8 +60,18 @@ pub struct StateUniform {
 pub struct Attribute {
     pub name: String,
     pub ty: BasicType,
+    /// `None` if it is not an array.
+    pub array_size: Option<u32>,
     /// The first of one location for each column. `gl_VertexID` and `gl_InstanceID` have none.
     pub location: Option<u32>,
+}
+
+impl Attribute {
+    /// A bit for each location that it takes.
+    pub fn location_mask(&self) -> u32 {
+        let (BasicType::Numeric { columns, .. }, Some(first)) = (self.ty, self.location) else { return 0 };
+        ((1 << (u32::from(columns) * self.array_size.unwrap_or(1))) - 1) << first
+    }
 }
 
 /// A uniform of basic type, or an array of them. Structures are listed member by member.
@@ -95,6 +107,7 @@ pub struct UniformBlock {
     /// Indices into [`Reflection::uniforms`].
     pub uniforms: Vec<u32>,
     pub referenced_by_vertex: bool,
+    pub referenced_by_geometry: bool,
     pub referenced_by_fragment: bool,
 }
 
@@ -105,6 +118,8 @@ pub struct FragmentOutput {
     /// `None` if it is not an array. Element `i` is at `location + i`.
     pub array_size: Option<u32>,
     pub location: u32,
+    /// 1 for the second source of blending.
+    pub index: u32,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -3,6 +3,7 @@
 use crate::{Limit, Punct, Result, Source, Span, Symbol, Symbols, Token, TokenKind, bail};
 
 const TOKEN_LENGTH: Limit = Limit { name: "characters in a name or a number", most: 1024 };
+const LONG_TOKEN_LENGTH: Limit = Limit { most: 1 << 15, ..TOKEN_LENGTH };
 
 pub(crate) struct Lexer<'a> {
     pub source: &'a Source,
@@ -12,6 +13,7 @@ pub(crate) struct Lexer<'a> {
     is_c: bool,
     /// A backslash at the end of a `//` comment continues it.
     pub continued_comments: bool,
+    pub long_tokens: bool,
 }
 
 fn in_word(byte: u8, is_c: bool) -> bool {
@@ -95,7 +97,7 @@ pub(crate) fn tokenize(mut text: &str, span: Span, symbols: &mut Symbols<'_>) ->
 
 impl<'a> Lexer<'a> {
     pub fn new(source: &'a Source, is_c: bool) -> Self {
-        Self { source, text: source.text(), offset: 0, is_c, continued_comments: is_c }
+        Self { source, text: source.text(), offset: 0, is_c, continued_comments: is_c, long_tokens: false }
     }
 
     pub fn is_finished(&self) -> bool {
@@ -154,14 +156,15 @@ impl<'a> Lexer<'a> {
                     let (kind, length) = scan(rest, self.is_c, |length| symbols.intern(&rest[..length]));
                     self.offset += length;
                     let span = self.span(start, length);
-                    check_length(kind, length, span)?;
+                    self.check_length(kind, length, span)?;
                     return Ok(Token { after_space: start > before, ..Token::new(kind, span) });
                 }
             }
         }
     }
-}
 
-pub(crate) fn check_length(kind: TokenKind, length: usize, span: Span) -> Result<()> {
-    if matches!(kind, TokenKind::Word(_) | TokenKind::Number(_)) { TOKEN_LENGTH.check(length, span) } else { Ok(()) }
+    pub fn check_length(&self, kind: TokenKind, length: usize, span: Span) -> Result<()> {
+        let limit = if self.long_tokens { &LONG_TOKEN_LENGTH } else { &TOKEN_LENGTH };
+        if matches!(kind, TokenKind::Word(_) | TokenKind::Number(_)) { limit.check(length, span) } else { Ok(()) }
+    }
 }

@@ -129,9 +129,9 @@ impl Form {
 impl Lookup {
     fn op(self) -> TextureOp {
         let dimension = match self.sampler.dim {
-            SamplerDim::D2 | SamplerDim::D2Array => Dimension::D2,
             SamplerDim::D3 => Dimension::D3,
             SamplerDim::Cube => Dimension::Cube,
+            _ => Dimension::D2,
         };
         let array = self.sampler.dim == SamplerDim::D2Array;
         TextureOp { lookup: self.kind, dimension, array, shadow: self.sampler.shadow, offset: self.offset }

@@ -69,7 +69,7 @@ pub fn link(vertex: &mut Linked, options: &LinkOptions) -> Result<Vec<Attribute>
             None => vec![Input::InstanceId],
         };
         vertex.interface.inputs.push((id, inputs));
-        attributes.push(Attribute { name: variable.name.to_string(), ty: shape.into(), location });
+        attributes.push(Attribute { name: variable.name.to_string(), ty: shape.into(), array_size: None, location });
     }
     Ok(attributes)
 }

@@ -67,6 +67,7 @@ fn add(tree: &Tree, block: &Variable, limits: &Limits, lister: &mut Lister) -> R
         size,
         uniforms: uniforms.clone().collect(),
         referenced_by_vertex: false,
+        referenced_by_geometry: false,
         referenced_by_fragment: false,
     }));
     Ok(first)

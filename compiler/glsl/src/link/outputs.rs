@@ -30,7 +30,7 @@ pub fn link(fragment: &mut Linked, limits: &Limits) -> Result<Vec<FragmentOutput
                 bail!(None, "the output `{name}` shares a location with another");
             }
             claimed.fill(true);
-            reflected.push(FragmentOutput { name: name.to_string(), ty: shape.into(), array_size, location });
+            reflected.push(FragmentOutput { name: name.to_string(), ty: shape.into(), array_size, location, index: 0 });
         }
         for index in (0..length).filter(|&index| variable.active && variable.writes_element(index)) {
             fragment.interface.outputs.extend((0..shape.rows).map(|component| {

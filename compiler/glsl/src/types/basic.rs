@@ -32,28 +32,54 @@ pub enum SamplerDim {
     D2Array,
     Cube,
     D3,
+    D1,
+    D1Array,
+    Rectangle,
+    Buffer,
+    Multisample,
+    MultisampleArray,
 }
 
 impl SamplerDim {
-    pub(crate) const ALL: [Self; 4] = [Self::D2, Self::D2Array, Self::Cube, Self::D3];
+    /// With their spellings, each after any that it is the start of.
+    pub(crate) const ALL: [(Self, &str); 10] = [
+        (Self::D1Array, "1DArray"),
+        (Self::D1, "1D"),
+        (Self::D2Array, "2DArray"),
+        (Self::Rectangle, "2DRect"),
+        (Self::MultisampleArray, "2DMSArray"),
+        (Self::Multisample, "2DMS"),
+        (Self::D2, "2D"),
+        (Self::D3, "3D"),
+        (Self::Cube, "Cube"),
+        (Self::Buffer, "Buffer"),
+    ];
 
     fn spelling(self) -> &'static str {
-        match self {
-            Self::D2 => "2D",
-            Self::D2Array => "2DArray",
-            Self::Cube => "Cube",
-            Self::D3 => "3D",
-        }
+        Self::ALL.iter().find(|(dim, _)| *dim == self).map_or("", |(_, spelling)| spelling)
+    }
+
+    pub(crate) fn is_array(self) -> bool {
+        matches!(self, Self::D1Array | Self::D2Array | Self::MultisampleArray)
+    }
+
+    /// Whether it can be filtered, and not only fetched from.
+    pub(crate) fn is_filtered(self) -> bool {
+        !matches!(self, Self::Buffer | Self::Multisample | Self::MultisampleArray)
     }
 
     /// How many coordinates name a point, counting the layer.
     pub(crate) fn coordinates(self) -> u8 {
-        if self == Self::D2 { 2 } else { 3 }
+        self.axes() + u8::from(self.is_array())
     }
 
     /// How many coordinates have a gradient or an offset.
     pub(crate) fn axes(self) -> u8 {
-        if matches!(self, Self::D2 | Self::D2Array) { 2 } else { 3 }
+        match self {
+            Self::D1 | Self::D1Array | Self::Buffer => 1,
+            Self::D3 | Self::Cube => 3,
+            _ => 2,
+        }
     }
 }
 
@@ -97,8 +123,8 @@ impl BasicType {
                 _ => {
                     let rest = rest.strip_prefix("sampler").filter(|_| scalar != Scalar::Bool)?;
                     let (rest, shadow) = rest.strip_suffix("Shadow").map_or((rest, false), |rest| (rest, true));
-                    let dim = SamplerDim::ALL.into_iter().find(|dim| dim.spelling() == rest)?;
-                    let exists = !shadow || float && dim != SamplerDim::D3;
+                    let (dim, _) = SamplerDim::ALL.into_iter().find(|(_, spelling)| *spelling == rest)?;
+                    let exists = !shadow || float && dim.is_filtered() && dim != SamplerDim::D3;
                     exists.then_some(Self::Sampler(SamplerType { dim, scalar, shadow }))
                 }
             }
@@ -135,6 +161,12 @@ impl BasicType {
                     SamplerDim::D2Array => [0x8DC1, 0x8DC4, 0x8DCF, 0x8DD7],
                     SamplerDim::Cube => [0x8B60, 0x8DC5, 0x8DCC, 0x8DD4],
                     SamplerDim::D3 => [0x8B5F, 0, 0x8DCB, 0x8DD3],
+                    SamplerDim::D1 => [0x8B5D, 0x8B61, 0x8DC9, 0x8DD1],
+                    SamplerDim::D1Array => [0x8DC0, 0x8DC3, 0x8DCE, 0x8DD6],
+                    SamplerDim::Rectangle => [0x8B63, 0x8B64, 0x8DCD, 0x8DD5],
+                    SamplerDim::Buffer => [0x8DC2, 0, 0x8DD0, 0x8DD8],
+                    SamplerDim::Multisample => [0x9108, 0, 0x9109, 0x910A],
+                    SamplerDim::MultisampleArray => [0x910B, 0, 0x910C, 0x910D],
                 };
                 match scalar {
                     Scalar::Int => int,

@@ -8,7 +8,7 @@ use std::rc::Rc;
 
 use super::Preprocessor;
 use super::macros::{Definition, Macro, Operator, Piece};
-use crate::lexer::{check_length, scan, tokenize};
+use crate::lexer::{scan, tokenize};
 use crate::{Punct, Result, Span, Symbol, Token, TokenKind, bail};
 
 /// Tokens that wait to be read.
@@ -216,11 +216,12 @@ impl Preprocessor<'_, '_> {
     fn paste(&mut self, left: Token, right: Token, span: Span) -> Result<Token> {
         let text = [self.symbols().spell(left.kind), self.symbols().spell(right.kind)].concat();
         self.spend(text.len() / 8, span)?;
-        let (kind, length) = scan(&text, true, |length| self.output.symbols.intern(text[..length].to_owned()));
+        let is_c = self.is_c();
+        let (kind, length) = scan(&text, is_c, |length| self.output.symbols.intern(text[..length].to_owned()));
         if length < text.len() {
             bail!(span, "pasting makes `{text}`, which is not one token");
         }
-        check_length(kind, length, span)?;
+        self.lexer.check_length(kind, length, span)?;
         Ok(Token { after_space: left.after_space, ..Token::new(kind, span) })
     }
 

@@ -181,7 +181,7 @@ impl Preprocessor<'_, '_> {
         };
         let mut rest = body.iter();
         while let Some(token) = rest.next() {
-            let piece = if self.is_c() && token.is(Punct::HashHash) {
+            let piece = if (self.is_c() || self.dialect.pasting) && token.is(Punct::HashHash) {
                 if new.body.is_empty() || rest.len() == 0 {
                     bail!(token.span, "`##` cannot be at either end of a macro");
                 }

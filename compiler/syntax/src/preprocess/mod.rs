@@ -30,6 +30,10 @@ pub struct Dialect {
     pub undefined_is_error: bool,
     /// A backslash at the end of a `//` comment continues it.
     pub continued_comments: bool,
+    /// `##` pastes tokens, as it always does in C.
+    pub pasting: bool,
+    /// Names and numbers can be far longer than C or GLSL ES asks.
+    pub long_tokens: bool,
 }
 
 /// What the whole of C's preprocessor needs from a front end.
@@ -68,7 +72,7 @@ pub struct Preprocessed<'a> {
 pub struct Preprocessor<'a, 'h> {
     source: &'a Source,
     dialect: Dialect,
-    /// Without one there are no headers, strings, `#`, `##` or variadic macros, and mistakes are not forgiven.
+    /// Without one there are no headers, strings, `#` or variadic macros, and mistakes are not forgiven.
     host: Option<&'h mut dyn Host>,
     lexer: Lexer<'a>,
     /// The files that wait for an `#include` to end.
@@ -155,6 +159,7 @@ impl<'a, 'h> Preprocessor<'a, 'h> {
     pub fn run(mut self, dialect: Dialect) -> Result<Preprocessed<'a>> {
         self.dialect = dialect;
         self.lexer.continued_comments |= dialect.continued_comments;
+        self.lexer.long_tokens = dialect.long_tokens;
         loop {
             let mut token = self.next_expanded()?;
             if token.kind == TokenKind::End {

@@ -121,7 +121,7 @@ impl Context {
         let sources: Vec<&[u8]> = sources.iter().map(Vec::as_slice).collect();
         let compiled = {
             let _mode = float_mode::Guard::new();
-            glsl::compile(stage, &sources, &CompileOptions { limits: self.limits, extensions })
+            glsl::compile(stage, &sources, &CompileOptions { limits: self.limits, extensions, ..Default::default() })
         };
         let (log, unit) = match compiled {
             Ok(unit) => (unit.log().to_owned(), Some(Arc::new(unit))),
@@ -170,6 +170,7 @@ impl Context {
             attribute_bindings: &inputs.attribute_bindings,
             captured_varyings: &inputs.captured_varyings,
             capture_mode: inputs.capture_mode,
+            ..Default::default()
         };
         let units: Vec<&Unit> = units.iter().map(Arc::as_ref).collect();
         let glsl::Program { vertex, geometry, fragment, reflection } =

@@ -345,10 +345,10 @@ impl Context {
                 continue;
             }
             let kind = match ty.dim {
-                SamplerDim::D2 => TextureKind::D2,
                 SamplerDim::D2Array => TextureKind::D2Array,
                 SamplerDim::Cube => TextureKind::Cube,
                 SamplerDim::D3 => TextureKind::D3,
+                _ => TextureKind::D2,
             };
             let unit = &self.units[index as usize];
             let sampler = unit.sampler.as_ref().map(|sampler| *sampler.lock());
