@@ -115,6 +115,7 @@ crate::named_enum! {
 }
 
 /// A texture instruction. It gives four `f32`s or `i32`s, or one `f32` if `shadow`, except from `Gather`.
+/// A shadow lookup may also take four results, which are the comparison through the texture's swizzle.
 ///
 /// A one-dimensional texture is a 2D one of one row, read at t = 0.5.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

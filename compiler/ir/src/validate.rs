@@ -219,5 +219,6 @@ fn texture_allows(op: TextureOp, args: &[Type], results: &[Type]) -> bool {
     } else {
         all(results, F32) || !op.shadow && all(results, I32)
     };
-    operands && made && results.len() == op.result_count()
+    let is_swizzled_shadow = op.shadow && op.lookup != Lookup::Size && results.len() == 4;
+    operands && made && (results.len() == op.result_count() || is_swizzled_shadow)
 }
