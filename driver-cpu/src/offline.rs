@@ -1,9 +1,7 @@
 //! Compiles one shader outside any context, for people who want to see its code.
 
 use tepui_ir::{Builder, ComputeShader, Input, Module, Op, Output, Shader, Stage, Type};
-use tepui_pipe::{
-    Filter, Format, Isa, ProgramDesc, TargetBlend, VertexConversion, VertexFormat, VertexType, float_mode,
-};
+use tepui_pipe::{Filter, Format, Isa, ProgramDesc, TargetBlend, VertexFormat, float_mode};
 
 use tepui_translators::Target;
 
@@ -32,7 +30,7 @@ pub fn compile(shader: Shader, isa: Isa) -> Result<Compiled, String> {
     tepui_opt::optimize_shader(&mut alone).map_err(|error| error.0)?;
     let stages = Stages::new(with_partner(shader)?).map_err(|error| error.to_string())?;
     let module = if stage == Stage::Vertex {
-        let format = VertexFormat { kind: VertexType::F32, components: 4, conversion: VertexConversion::Float };
+        let format = VertexFormat::floats(4);
         let attributes = stages.locations.iter().map(|_| AttributeKey::PerVertex(format)).collect();
         vertex::build(&stages, &VertexKey { attributes, samplers: samplers(&alone).into() }, target.lanes())
     } else {

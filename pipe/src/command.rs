@@ -1,17 +1,6 @@
 //! The arguments of draws, clears and blits.
 
-use crate::{BufferRef, Filter, Image, MAX_COLOR_TARGETS, Rect};
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Topology {
-    Points,
-    Lines,
-    LineStrip,
-    LineLoop,
-    Triangles,
-    TriangleStrip,
-    TriangleFan,
-}
+use crate::{BufferRef, Filter, Image, MAX_COLOR_TARGETS, Rect, Topology};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum IndexType {

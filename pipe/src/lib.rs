@@ -24,6 +24,7 @@ mod settings;
 mod state;
 mod surface;
 pub mod thread;
+mod topology;
 pub mod upload;
 
 pub use command::*;
@@ -36,3 +37,4 @@ pub use sampler::*;
 pub use settings::*;
 pub use state::*;
 pub use surface::*;
+pub use topology::*;

@@ -3,7 +3,7 @@
 use crate::{BufferRange, BufferRef, Image, ProgramRef, SampledTexture};
 
 pub const MAX_COLOR_TARGETS: usize = 8;
-pub const MAX_ATTRIBUTES: usize = 16;
+pub const MAX_ATTRIBUTES: usize = 32;
 
 bitflags::bitflags! {
     /// The fields of [`DrawState`], one flag for each.
@@ -29,7 +29,7 @@ pub struct DrawState {
     /// Always present in a draw.
     pub program: Option<ProgramRef>,
     pub framebuffer: Framebuffer,
-    /// By location. Those that the program does not read may hold anything.
+    /// By location. A program reads at most 16. Those that the program does not read may hold anything.
     pub attributes: [Attribute; MAX_ATTRIBUTES],
     /// The default uniform block: the IR's uniform buffer 0.
     pub uniforms: Vec<u32>,
@@ -113,6 +113,7 @@ pub enum VertexType {
     U32,
     F16,
     F32,
+    F64,
     /// Signed 16.16.
     Fixed,
     /// Four components in one word, x in the low bits.
@@ -133,15 +134,22 @@ pub struct VertexFormat {
     pub kind: VertexType,
     pub components: u8,
     pub conversion: VertexConversion,
+    /// The first and the third of four components are exchanged.
+    pub is_bgra: bool,
 }
 
 impl VertexFormat {
+    pub const fn floats(components: u8) -> Self {
+        Self { kind: VertexType::F32, components, conversion: VertexConversion::Float, is_bgra: false }
+    }
+
     pub fn bytes(self) -> usize {
         let components = usize::from(self.components);
         match self.kind {
             VertexType::I8 | VertexType::U8 => components,
             VertexType::I16 | VertexType::U16 | VertexType::F16 => 2 * components,
             VertexType::I32 | VertexType::U32 | VertexType::F32 | VertexType::Fixed => 4 * components,
+            VertexType::F64 => 8 * components,
             VertexType::I2_10_10_10 | VertexType::U2_10_10_10 => 4,
         }
     }

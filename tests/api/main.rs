@@ -6,6 +6,7 @@
 )]
 
 mod command;
+mod desktop;
 mod egl_api;
 mod es1;
 mod glmark2;

@@ -77,6 +77,22 @@ impl Context {
         Self::with([Self::SIZE; 2], &[(egl::CONTEXT_MAJOR_VERSION, 3)], None)
     }
 
+    pub fn compatibility() -> Self {
+        Self::desktop([Self::SIZE; 2], egl::CONTEXT_OPENGL_COMPATIBILITY_PROFILE_BIT)
+    }
+
+    pub fn core() -> Self {
+        Self::desktop([Self::SIZE; 2], egl::CONTEXT_OPENGL_CORE_PROFILE_BIT)
+    }
+
+    /// OpenGL 3.3. It stays this thread's API.
+    pub fn desktop(size: [i32; 2], profile: u32) -> Self {
+        loader::load();
+        assert_eq!(unsafe { egl::BindAPI(egl::OPENGL_API) }, egl::TRUE);
+        let version = [(egl::CONTEXT_MAJOR_VERSION, 3), (egl::CONTEXT_MINOR_VERSION, 3)];
+        Self::with(size, &[version[0], version[1], (egl::CONTEXT_OPENGL_PROFILE_MASK, profile as i32)], None)
+    }
+
     /// An OpenGL ES 3 context in the share group of this one.
     pub fn sharing(&self) -> Self {
         Self::with([Self::SIZE; 2], &[(egl::CONTEXT_MAJOR_VERSION, 3)], Some(self))

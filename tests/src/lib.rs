@@ -33,6 +33,12 @@ pub mod gl1 {
     include!(concat!(env!("OUT_DIR"), "/gl1.rs"));
 }
 
+/// OpenGL 3.3's compatibility profile, and its extensions.
+#[allow(warnings, clippy::all, unsafe_op_in_unsafe_fn, reason = "generated")]
+pub mod desktop {
+    include!(concat!(env!("OUT_DIR"), "/desktop.rs"));
+}
+
 /// EGL 1.5. Usable after [`loader::load`].
 #[allow(warnings, clippy::all, unsafe_op_in_unsafe_fn, reason = "generated")]
 pub mod egl {

@@ -6,7 +6,7 @@ use std::process::Command;
 use std::sync::Once;
 use std::{env, mem};
 
-use crate::{child, egl, gl, gl1, opencl};
+use crate::{child, desktop, egl, gl, gl1, opencl};
 
 pub(crate) const VENDOR_VARIABLE: &str = "__EGL_VENDOR_LIBRARY_FILENAMES";
 pub(crate) const MESA_MANIFEST: &str = "/usr/share/glvnd/egl_vendor.d/50_mesa.json";
@@ -44,7 +44,7 @@ pub(crate) fn select() {
     });
 }
 
-/// Fills in the functions of [`egl`], [`gl`] and [`gl1`].
+/// Fills in the functions of [`egl`], [`gl`], [`gl1`] and [`desktop`].
 pub fn load() {
     static LOADED: Once = Once::new();
     LOADED.call_once(|| unsafe {
@@ -56,5 +56,6 @@ pub fn load() {
         egl::load_with(find);
         gl::load_with(find);
         gl1::load_with(find);
+        desktop::load_with(find);
     });
 }

@@ -107,17 +107,32 @@ fn fetch<'b>(data: Record<'b>, key: AttributeKey, vertex: Val<'b>, instance: Val
     );
     // Buffers are padded, so a wider read, which is faster, does no harm.
     let ty = if format.kind == VertexType::F32 { Type::F32 } else { Type::I32 };
-    let words = record.load(0, ty, 4, format.bytes().div_ceil(4).next_power_of_two());
+    let words = match format.kind {
+        VertexType::F64 => {
+            (0..format.components.into()).map(|i: usize| narrowed(&record.load(8 * i, ty, 4, 2))).collect()
+        }
+        _ => record.load(0, ty, 4, format.bytes().div_ceil(4).next_power_of_two()),
+    };
     let one = if format.conversion == VertexConversion::Integer { 1 } else { 1f32.to_bits() };
     [0, 1, 2, 3].map(|component| match component {
+        0 | 2 if format.is_bgra => convert(format, &words, 2 - component),
         _ if component < format.components => convert(format, &words, component),
         3 => vertex.like(one),
         _ => vertex.like(0),
     })
 }
 
+/// The float for a double's two words.
+fn narrowed<'b>(words: &[Val<'b>]) -> Val<'b> {
+    let [low, high] = [0, 1].map(|half| words[half].convert(Alu::UResize, Type::I64));
+    (low | high << 32).bitcast(Type::F64).convert(Alu::FResize, Type::F32)
+}
+
 fn convert<'b>(format: VertexFormat, words: &[Val<'b>], component: u8) -> Val<'b> {
     use VertexType::*;
+    if matches!(format.kind, F32 | F64) {
+        return words[usize::from(component)];
+    }
     let channel = match format.kind {
         I2_10_10_10 | U2_10_10_10 => Channel { shift: 10 * component, bits: if component == 3 { 2 } else { 10 } },
         _ => {
@@ -128,7 +143,6 @@ fn convert<'b>(format: VertexFormat, words: &[Val<'b>], component: u8) -> Val<'b
     let signed = matches!(format.kind, I8 | I16 | I32 | I2_10_10_10);
     let integer = || if signed { extract_signed(words, channel) } else { extract(words, channel) };
     match (format.kind, format.conversion) {
-        (F32, _) => words[usize::from(component)],
         (F16, _) => integer().unpack_half(),
         (Fixed, _) => integer().to_f32() * (1.0 / 65536.0),
         (_, VertexConversion::Integer) => integer(),

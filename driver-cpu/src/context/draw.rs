@@ -10,14 +10,14 @@ use super::bind::Binder;
 use crate::abi::Address;
 use crate::buffer::Buffer;
 use crate::command::{Cancel, CaptureTargets, Command, Elements, Piece};
-use crate::geometry::{corner_count, primitive_count, without_restarts};
+use crate::geometry::without_restarts;
 use crate::memory::Memory;
 use crate::pass::{OpenPass, PIECE_COST};
 
 impl Context {
     pub(super) fn record_draw(&mut self, state: &DrawState, draw: &Draw) -> Result<()> {
         let (elements, indices) = elements_of(draw)?;
-        let primitives = primitive_count(elements.topology, elements.count);
+        let primitives = elements.topology.primitive_count(elements.count);
         if primitives == 0 || draw.instances == 0 {
             return Ok(());
         }
@@ -120,7 +120,7 @@ fn capture_targets(
     memories: &[Arc<Memory>],
     command: &Command,
 ) -> crate::arena::Held<CaptureTargets> {
-    let (strides, corners) = (&command.stages.capture_strides, corner_count(command.elements.topology));
+    let (strides, corners) = (&command.stages.capture_strides, command.elements.topology.primitive().corners());
     assert!(state.capture.len() >= strides.len(), "a capture buffer is missing");
     let rooms = state
         .capture

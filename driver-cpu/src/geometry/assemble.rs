@@ -9,36 +9,6 @@ use crate::memory::Memory;
 
 const CACHE_SIZE: usize = 2048;
 
-pub fn corner_count(topology: Topology) -> usize {
-    match topology {
-        Topology::Points => 1,
-        Topology::Lines | Topology::LineStrip | Topology::LineLoop => 2,
-        Topology::Triangles | Topology::TriangleStrip | Topology::TriangleFan => 3,
-    }
-}
-
-pub fn primitive_count(topology: Topology, elements: u32) -> u32 {
-    match topology {
-        Topology::Points | Topology::Lines | Topology::Triangles => elements / corner_count(topology) as u32,
-        Topology::LineLoop if elements > 1 => elements,
-        _ => elements.saturating_sub(corner_count(topology) as u32 - 1),
-    }
-}
-
-/// The places of a primitive's corners among `count` elements. The last is repeated to make three.
-#[inline(always)]
-fn corners_of(topology: Topology, index: u32, count: u32) -> [u32; 3] {
-    match topology {
-        Topology::Points => [index; 3],
-        Topology::Lines => [2 * index, 2 * index + 1, 2 * index + 1],
-        Topology::LineLoop if index + 1 == count => [index, 0, 0],
-        Topology::LineStrip | Topology::LineLoop => [index, index + 1, index + 1],
-        Topology::Triangles => [3 * index, 3 * index + 1, 3 * index + 2],
-        Topology::TriangleStrip => [index + index % 2, index + 1 - index % 2, index + 2],
-        Topology::TriangleFan => [0, index + 1, index + 2],
-    }
-}
-
 /// Separate primitives, and the memory of their indices, in place of the index `bytes` that have
 /// `restart` among them; `None` if they do not.
 pub fn without_restarts(
@@ -64,20 +34,16 @@ fn separate<T: Copy>(
     if !indices.iter().fold(false, |found, &index| found | (read(index) == restart)) {
         return Ok(None);
     }
-    let (topology, corners) = (elements.topology, corner_count(elements.topology));
-    let runs =
-        || indices.split(|&index| read(index) == restart).map(|run| (run, primitive_count(topology, run.len() as u32)));
-    let count = corners * runs().map(|(_, primitives)| primitives as usize).sum::<usize>();
+    let topology = elements.topology;
+    let runs = || indices.split(|&index| read(index) == restart);
+    let primitives: usize = runs().map(|run| topology.primitive_count(run.len() as u32) as usize).sum();
+    let count = topology.primitive().corners() * primitives;
     let memory = Memory::new(4 * count)?;
-    let separate = runs().flat_map(|(run, primitives)| {
-        (0..primitives)
-            .flat_map(move |index| corners_of(topology, index, run.len() as u32).into_iter().take(corners))
-            .map(|place| run[place as usize])
-    });
+    let separate = runs().flat_map(|run| topology.places(run.len() as u32).map(|place| run[place as usize]));
     // SAFETY: the memory is not shared yet.
     let words = unsafe { memory.bytes_mut(0, memory.size()) }.as_chunks_mut().0;
     words.iter_mut().zip(separate).for_each(|(word, index)| *word = read(index).to_ne_bytes());
-    let topology = [Topology::Points, Topology::Lines, Topology::Triangles][corners - 1];
+    let topology = topology.separated();
     Ok(Some((
         Elements { topology, indices: Some((memory.address(), IndexType::U32)), count: count as u32, ..*elements },
         memory,
@@ -104,10 +70,10 @@ impl Default for Assembly {
 impl Assembly {
     pub fn assemble(&mut self, command: &Command, first: u32, count: usize) {
         let (elements, stride) = (&command.elements, 4 * command.stages.layout.vertex_words() as u32);
-        let in_order =
-            elements.indices.is_none() && !matches!(elements.topology, Topology::LineLoop | Topology::TriangleFan);
+        let in_order = elements.indices.is_none()
+            && !matches!(elements.topology, Topology::LineLoop | Topology::TriangleFan | Topology::Polygon);
         if in_order {
-            let corners = |index| corners_of(elements.topology, index, elements.count);
+            let corners = |index| elements.topology.corners(index, elements.count);
             let least = corners(first)[0].min(corners(first)[1]);
             self.take_range(least, corners(first + count as u32 - 1)[2], elements.base_vertex);
             self.place(elements, first, count, |place| (place - least) * stride);
@@ -154,10 +120,11 @@ impl Assembly {
         let corners = a[..count].iter_mut().zip(b).zip(c).zip(first..);
         match elements.topology {
             // Apart, so that the commonest case is vectorised.
-            Topology::Triangles => corners
-                .for_each(|(((a, b), c), index)| [*a, *b, *c] = corners_of(Topology::Triangles, index, 0).map(&f)),
+            Topology::Triangles => {
+                corners.for_each(|(((a, b), c), index)| [*a, *b, *c] = Topology::Triangles.corners(index, 0).map(&f))
+            }
             other => {
-                corners.for_each(|(((a, b), c), index)| [*a, *b, *c] = corners_of(other, index, elements.count).map(&f))
+                corners.for_each(|(((a, b), c), index)| [*a, *b, *c] = other.corners(index, elements.count).map(&f))
             }
         }
     }

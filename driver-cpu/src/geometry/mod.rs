@@ -5,7 +5,7 @@ mod bins;
 mod clip;
 mod wide;
 
-pub use assemble::{corner_count, primitive_count, without_restarts};
+pub use assemble::without_restarts;
 pub use bins::Bins;
 use bytemuck::Zeroable;
 use tepui_pipe::Topology;
@@ -101,7 +101,7 @@ pub fn process(scene: &Scene, pieces: &[Piece], scratch: &mut Scratch) -> Bins {
             }
             if let Some(targets) = &command.capture {
                 let before =
-                    u64::from(instance) * u64::from(primitive_count(command.elements.topology, command.elements.count));
+                    u64::from(instance) * u64::from(command.elements.topology.primitive_count(command.elements.count));
                 stage.capture(targets, assembly, before + u64::from(piece.first_primitive), count);
             }
             match command.elements.topology {
@@ -132,7 +132,7 @@ impl Stage<'_> {
 
     /// `first` counts the draw's primitives over all its instances.
     fn capture(&self, targets: &CaptureTargets, assembly: &Assembly, first: u64, count: usize) {
-        let (stages, corners) = (&*self.command.stages, corner_count(self.command.elements.topology));
+        let (stages, corners) = (&*self.command.stages, self.command.elements.topology.primitive().corners());
         for index in 0..targets.room.saturating_sub(first).min(count as u64) as usize {
             for corner in 0..corners {
                 let (words, place) =

@@ -87,7 +87,7 @@ impl Rig {
     }
 
     pub fn bind_vertices(&mut self, buffer: BufferRef) {
-        let format = VertexFormat { kind: VertexType::F32, components: 4, conversion: VertexConversion::Float };
+        let format = VertexFormat::floats(4);
         self.state.attributes[0] = Attribute::Array { buffer, offset: 0, stride: 16, divisor: 0, format };
     }
 

@@ -1,6 +1,9 @@
 //! Generates the entry points, enums and feature flags from the Khronos registry.
 
+mod attributes;
 mod emit;
+mod entry_points;
+mod listing;
 mod registry;
 mod supported;
 
@@ -15,6 +18,6 @@ fn main() -> Result<(), Box<dyn Error>> {
     let out = PathBuf::from(env::var("OUT_DIR")?);
     fs::write(out.join("enums.rs"), emit::enums(&registry)?)?;
     fs::write(out.join("features.rs"), emit::features(&registry)?)?;
-    fs::write(out.join("entry_points.rs"), emit::entry_points(&registry)?)?;
+    fs::write(out.join("entry_points.rs"), entry_points::all(&registry)?)?;
     Ok(())
 }

@@ -4,6 +4,8 @@ use std::collections::BTreeMap;
 
 use roxmltree::{Document, Node};
 
+use crate::supported::{COMPATIBILITY_EXTENSIONS, DESKTOP_EXTENSIONS, VERSIONS};
+
 /// A parameter, or a command's own name and result.
 pub struct Declaration<'a> {
     pub name: &'a str,
@@ -11,6 +13,8 @@ pub struct Declaration<'a> {
     pub base_type: Option<&'a str>,
     pub is_const: bool,
     pub pointer_depth: usize,
+    /// How many elements a pointer has, in the registry's notation.
+    pub length: Option<&'a str>,
 }
 
 pub struct Command<'a> {
@@ -25,6 +29,8 @@ pub struct Feature<'a> {
     pub apis: Vec<&'a str>,
     pub commands: Vec<&'a str>,
     pub enums: Vec<&'a str>,
+    /// Commands and enums that the core profile lacks: this feature's own or, for a version, earlier ones'.
+    pub not_in_core: Vec<&'a str>,
 }
 
 pub struct Registry<'a> {
@@ -51,6 +57,7 @@ fn declaration<'a>(node: Node<'a, 'a>) -> Declaration<'a> {
         base_type: text_of("ptype"),
         is_const: punctuation.starts_with("const"),
         pointer_depth: punctuation.matches('*').count(),
+        length: node.attribute("len"),
     }
 }
 
@@ -69,19 +76,38 @@ fn enumerant<'a>(node: Node<'a, 'a>) -> Option<(&'a str, u32)> {
 }
 
 fn feature<'a>(node: Node<'a, 'a>) -> Feature<'a> {
-    let blocks = || children(node, "require");
+    let name = node.attribute("name").expect("a feature has a name");
+    let is_for_desktop =
+        [VERSIONS, DESKTOP_EXTENSIONS, COMPATIBILITY_EXTENSIONS].iter().any(|ours| ours.contains(&name));
+    let blocks = || children(node, "require").filter(|block| is_for_desktop || block.attribute("api") != Some("gl"));
     let names = |block, tag| children(block, tag).filter_map(|item| item.attribute("name"));
-    let is_for_es = |block: &Node| block.attribute("api") != Some("gl");
+    let old =
+        blocks().filter(|block| block.attribute("profile") == Some("compatibility")).chain(children(node, "remove"));
     Feature {
-        name: node.attribute("name").expect("a feature has a name"),
+        name,
         apis: node.attribute("api").or(node.attribute("supported")).unwrap_or_default().split('|').collect(),
-        commands: blocks().filter(is_for_es).flat_map(|block| names(block, "command")).collect(),
+        commands: blocks().flat_map(|block| names(block, "command")).collect(),
         enums: blocks().flat_map(|block| names(block, "enum")).collect(),
+        not_in_core: old.flat_map(|block| names(block, "command").chain(names(block, "enum"))).collect(),
     }
 }
 
+/// These mean something else than the commands without their suffixes.
+const NAMESAKES: &[&str] = &[
+    "glColorPointerEXT",
+    "glEdgeFlagPointerEXT",
+    "glGetProgramivARB",
+    "glIndexPointerEXT",
+    "glIsProgramARB",
+    "glNormalPointerEXT",
+    "glStencilFuncSeparateATI",
+    "glTexCoordPointerEXT",
+    "glVertexPointerEXT",
+];
+
 pub fn without_suffix(command: &str) -> &str {
-    ["EXT", "OES", "KHR"].iter().find_map(|suffix| command.strip_suffix(suffix)).unwrap_or(command)
+    let bare = ["ARB", "ATI", "EXT", "KHR", "NV", "OES"].iter().find_map(|suffix| command.strip_suffix(suffix));
+    bare.filter(|_| !NAMESAKES.contains(&command)).unwrap_or(command)
 }
 
 impl<'a> Registry<'a> {

@@ -6,6 +6,7 @@ use std::ptr::{self, NonNull};
 
 use crate::core::Context;
 use crate::core::debug::DebugProc;
+use crate::core::vertices::Place;
 use crate::error::{Error, Result};
 use crate::features::Features;
 use crate::memory::{In, Out};
@@ -41,15 +42,6 @@ fn dispatch<R>(name: &str, providers: Features, failure: R, call: impl FnOnce(&m
         Err(_) => fail(name, None),
     }
     failure
-}
-
-#[inline(always)]
-fn check_enums<const N: usize>(context: &Context, values: [u32; N]) -> Result {
-    #[cold]
-    fn check(value: u32) -> Result {
-        gl::OF_ES1.binary_search(&value).map(drop).map_err(|_| Error::bad_enum(value, "part of OpenGL ES 1"))
-    }
-    if context.is_es1() { values.into_iter().try_for_each(check) } else { Ok(()) }
 }
 
 #[cold]
@@ -90,7 +82,7 @@ fn deliver_messages() {
     }
 }
 
-#[allow(non_snake_case, clippy::unused_unit, clippy::too_many_arguments, clippy::redundant_closure)]
+#[allow(unused_variables, non_snake_case, clippy::unused_unit, clippy::too_many_arguments, clippy::redundant_closure)]
 mod generated {
     use super::*;
 

@@ -3,24 +3,41 @@
 use std::ffi::CStr;
 use std::ops::BitOr;
 
-use crate::Api;
+use crate::error::{Error, Result};
+use crate::name_list::NameList;
+use crate::{Api, ContextDesc};
 
 /// A set of versions and extensions.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Features(u128);
+pub struct Features([u64; WORDS]);
 
 impl Features {
-    pub const fn union(self, other: Self) -> Self {
-        Self(self.0 | other.0)
+    pub const NONE: Self = Self([0; WORDS]);
+
+    const fn bit(index: usize) -> Self {
+        let mut words = [0; WORDS];
+        words[index / 64] = 1 << (index % 64);
+        Self(words)
+    }
+
+    pub const fn union(mut self, other: Self) -> Self {
+        let mut word = 0;
+        while word < WORDS {
+            self.0[word] |= other.0[word];
+            word += 1;
+        }
+        self
     }
 
     #[inline(always)]
-    pub fn any_of(self, other: Self) -> bool {
-        self.0 & other.0 != 0
+    pub fn any_of(&self, other: Self) -> bool {
+        let ([a, b, c, d], [e, f, g, h]) = (self.0, other.0);
+        a & e != 0 || b & f != 0 || c & g != 0 || d & h != 0
     }
 
     pub fn extension_names(self) -> impl Iterator<Item = &'static CStr> {
-        EXTENSIONS.iter().filter(move |extension| self.any_of(extension.flag)).map(|extension| extension.name)
+        let indices = (0..EXTENSIONS.bounds.len() - 1).filter(move |i| self.any_of(Self::bit(FIRST_EXTENSION + i)));
+        indices.filter_map(|index| CStr::from_bytes_with_nul(EXTENSIONS.get(index).as_bytes()).ok())
     }
 }
 
@@ -33,23 +50,16 @@ impl BitOr for Features {
     }
 }
 
-struct Extension {
-    name: &'static CStr,
-    flag: Features,
-    /// As the registry names them.
-    apis: &'static [&'static str],
-}
-
 include!(concat!(env!("OUT_DIR"), "/features.rs"));
 
 /// A kind of context.
 pub struct Version {
     pub api: Api,
-    registry_api: &'static str,
     pub number: (u32, u32),
     /// The requests that it satisfies.
     serves: &'static [(u32, u32)],
-    core: Features,
+    pub features: Features,
+    enums: &'static EnumSet,
     /// The start of `GL_VERSION`.
     pub name: &'static str,
     pub shading_language: &'static CStr,
@@ -58,31 +68,58 @@ pub struct Version {
 static VERSIONS: &[Version] = &[
     Version {
         api: Api::Gles,
-        registry_api: "gles1",
         number: (1, 1),
         serves: &[(1, 0), (1, 1)],
-        core: Features::VERSION_ES_CM_1_0,
+        features: GLES1,
+        enums: &GLES1_ENUMS,
         name: "OpenGL ES-CM 1.1",
         shading_language: c"",
     },
     Version {
         api: Api::Gles,
-        registry_api: "gles2",
         number: (3, 0),
         serves: &[(2, 0), (3, 0)],
-        core: Features::ES_VERSION_2_0.union(Features::ES_VERSION_3_0),
+        features: GLES2,
+        enums: &GLES2_ENUMS,
         name: "OpenGL ES 3.0",
         shading_language: c"OpenGL ES GLSL ES 3.00",
+    },
+    Version {
+        api: Api::GlCore,
+        number: (3, 3),
+        serves: &[(3, 0), (3, 1), (3, 2), (3, 3)],
+        features: GLCORE,
+        enums: &GLCORE_ENUMS,
+        name: "3.3 (Core Profile)",
+        shading_language: c"3.30",
+    },
+    Version {
+        api: Api::GlCompatibility,
+        number: (3, 3),
+        serves: &[(1, 0), (1, 1), (1, 2), (1, 3), (1, 4), (1, 5), (2, 0), (2, 1), (3, 0), (3, 1), (3, 2), (3, 3)],
+        features: GL,
+        enums: &GL_ENUMS,
+        name: "3.3 (Compatibility Profile)",
+        shading_language: c"3.30",
     },
 ];
 
 impl Version {
-    pub fn compatible_with(api: Api, number: (u32, u32)) -> Option<&'static Self> {
-        VERSIONS.iter().find(|version| version.api == api && version.serves.contains(&number))
+    pub fn compatible_with(desc: &ContextDesc) -> Option<&'static Self> {
+        let api = match desc.api {
+            Api::Gles => Api::Gles,
+            _ if desc.forward_compatible => Api::GlCore,
+            // Earlier versions have no profiles.
+            _ if desc.version < (3, 2) => Api::GlCompatibility,
+            profile => profile,
+        };
+        VERSIONS.iter().find(|version| version.api == api && version.serves.contains(&desc.version))
     }
 
-    pub fn features(&self) -> Features {
-        let extensions = EXTENSIONS.iter().filter(|extension| extension.apis.contains(&self.registry_api));
-        extensions.fold(self.core, |features, extension| features | extension.flag)
+    /// Fails if no enum of this API has the value.
+    #[inline(always)]
+    pub fn check_enum(&self, value: u32) -> Result {
+        let is_known = self.enums.get(value as usize / 32).is_some_and(|word| word >> (value % 32) & 1 != 0);
+        if is_known { Ok(()) } else { Err(Error::bad_enum(value, "an enum of this kind of context")) }
     }
 }

@@ -1,6 +1,6 @@
 //! The application's memory, and mapped buffers, as safe Rust sees them.
 //!
-//! Only a C caller can make an [`In`] or an [`Out`], and by calling it promises as many elements as
+//! Only a C caller, or a display list for it, can make an [`In`] or an [`Out`], and so promises as many elements as
 //! the specification says that the command touches. `api` asks for that many and no more. Null and
 //! misaligned pointers are handled here.
 
@@ -28,6 +28,10 @@ fn check_extent<T>(address: usize, count: usize) -> Result {
 }
 
 impl<T: Copy> In<T> {
+    pub fn as_bytes(self) -> In<u8> {
+        In(self.0.cast())
+    }
+
     pub const NULL: Self = Self(ptr::null());
 
     pub fn address(self) -> usize {
@@ -52,14 +56,53 @@ impl<T: Copy> In<T> {
     }
 }
 
+/// A display list's copy of what a command reads.
+pub struct Kept<T> {
+    /// `None` for a null pointer.
+    values: Option<Vec<T>>,
+    /// Elements between the pointer and the first that is read.
+    skipped: usize,
+}
+
+impl<T: Copy> In<T> {
+    /// `count` is all that the command reads. If it is negative the command fails before reading.
+    pub fn keep(self, count: i64) -> Result<Kept<T>> {
+        let count = usize::try_from(count).unwrap_or(0);
+        if self.is_null() { Ok(Kept::NULL) } else { Kept::new(self.values(count)?, 0) }
+    }
+}
+
+impl<T> Kept<T> {
+    pub const NULL: Self = Self { values: None, skipped: 0 };
+
+    pub fn new(given: impl ExactSizeIterator<Item = T>, skipped: usize) -> Result<Self> {
+        let mut values = Vec::new();
+        values.try_reserve_exact(given.len()).map_err(|_| pipe::Error::OutOfMemory)?;
+        values.extend(given);
+        Ok(Self { values: Some(values), skipped })
+    }
+
+    pub fn pointer(&self) -> In<T> {
+        In(self.values.as_ref().map_or(ptr::null(), |values| values.as_ptr().wrapping_sub(self.skipped)))
+    }
+}
+
 impl In<u8> {
+    pub fn plus(self, bytes: usize) -> Self {
+        Self(self.0.wrapping_add(bytes))
+    }
+
+    pub fn cast<T>(self) -> In<T> {
+        In(self.0.cast())
+    }
+
     pub fn bytes(&self, range: Range<usize>) -> Result<&[u8]> {
         if range.is_empty() {
             return Ok(&[]);
         }
         check_extent::<u8>(self.address(), range.end)?;
         // SAFETY: the caller's promise covers the range.
-        Ok(unsafe { slice::from_raw_parts(self.0.add(range.start), range.len()) })
+        Ok(unsafe { slice::from_raw_parts(self.0.wrapping_add(range.start), range.len()) })
     }
 
     /// `length` bytes, or those before a NUL if it is negative.

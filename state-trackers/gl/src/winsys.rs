@@ -23,6 +23,8 @@ pub struct ContextDesc {
     pub api: Api,
     /// Major and minor. The context has the latest version that is compatible with this one.
     pub version: (u32, u32),
+    /// Leaves out what OpenGL 3.0 deprecated, whatever the profile. Earlier versions cannot.
+    pub forward_compatible: bool,
     pub debug: bool,
     pub robust_access: bool,
     pub lose_context_on_reset: bool,
@@ -125,8 +127,8 @@ thread_local! {
 
 impl Context {
     pub fn new(device: DeviceRef, desc: &ContextDesc, share: Option<&Context>) -> Result<Arc<Self>, CreateError> {
-        let version = Version::compatible_with(desc.api, desc.version).ok_or(CreateError::UnsupportedVersion)?;
-        let desc = ContextDesc { version: version.number, ..*desc };
+        let version = Version::compatible_with(desc).ok_or(CreateError::UnsupportedVersion)?;
+        let desc = ContextDesc { api: version.api, version: version.number, ..*desc };
         let shared = match share {
             None => Arc::new(core::Shared::new(device)),
             Some(other)
@@ -200,6 +202,7 @@ pub fn with_current<R>(action: impl FnOnce(&mut Current) -> R) -> Option<R> {
     // SAFETY: this thread has claimed the context, and hiding it below rules out a second borrow.
     let state = unsafe { current_state().as_mut() }?;
     let _restore = Restore(CURRENT.replace(ptr::null()));
+    state.flush_vertices();
     Some(action(&mut Current(state)))
 }
 

@@ -14,6 +14,7 @@ use crate::ffi::{Handle, IntList, Out};
 
 fn parse(list: IntList) -> Result<ContextDesc> {
     let mut desc = ContextDesc {
+        forward_compatible: false,
         api: Api::Gles,
         version: (1, 0),
         debug: false,

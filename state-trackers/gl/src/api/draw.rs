@@ -4,32 +4,30 @@ use tepui_pipe::{IndexType, Topology};
 
 use super::unsigned;
 use crate::core::Context;
-use crate::core::draw::{captured, separated};
+use crate::core::draw::captured;
 use crate::core::enums::GlEnum;
 use crate::error::Result;
-use crate::gl::Named;
+use crate::gl;
 use crate::memory::In;
 
 #[inline(always)]
-fn array_topology(context: &Context, mode: u32) -> Result<Topology> {
-    let topology = Topology::from_gl(mode)?;
-    if context.is_capturing
-        && let Some(recording) = context.recording()
-    {
-        let recorded = Named(recording.topology.to_gl());
-        // Strips, loops and fans are recorded as in OpenGL ES 3.2, since programs written on Mesa count on it.
-        ensure!(
-            recording.topology == separated(topology),
-            INVALID_OPERATION,
-            "transform feedback is recording mode {recorded}"
-        );
+pub(super) fn topology_of(context: &Context, mode: u32) -> Result<Topology> {
+    if matches!(mode, gl::QUADS..=gl::POLYGON) && !context.is_compatibility() {
+        bad_enum!(mode, "a primitive mode");
     }
+    Topology::from_gl(mode)
+}
+
+#[inline(always)]
+fn array_topology(context: &Context, mode: u32) -> Result<Topology> {
+    let topology = topology_of(context, mode)?;
+    context.check_topology(topology)?;
     Ok(topology)
 }
 
 #[inline(always)]
 fn element_kinds(context: &Context, mode: u32, kind: u32) -> Result<(Topology, IndexType)> {
-    let kinds = (Topology::from_gl(mode)?, IndexType::from_gl(kind)?);
+    let kinds = (topology_of(context, mode)?, IndexType::from_gl(kind)?);
     ensure!(!context.is_capturing, INVALID_OPERATION, "transform feedback cannot record indexed draws");
     Ok(kinds)
 }

@@ -42,7 +42,7 @@ pub fn get_string(context: &mut Context, name: u32) -> Result<usize> {
             kept(&strings.version, || format!("{} Tepui {}", context.version.name, env!("CARGO_PKG_VERSION")))
         }
         gl::SHADING_LANGUAGE_VERSION => context.version.shading_language,
-        gl::EXTENSIONS => kept(&strings.extensions, || {
+        gl::EXTENSIONS if !context.is_core() => kept(&strings.extensions, || {
             context.features.extension_names().map(CStr::to_string_lossy).collect::<Vec<_>>().join(" ")
         }),
         _ => bad_enum!(name, "a string"),
@@ -58,7 +58,10 @@ pub fn get_stringi(context: &mut Context, name: u32, index: u32) -> Result<usize
     Ok(extension.ok_or_else(|| error!(INVALID_VALUE, "there is no extension {index}"))?.as_ptr().expose_provenance())
 }
 
-pub use self::{get_integerv as get_booleanv, get_integerv as get_floatv, get_integerv as get_integer64v};
+pub use self::{
+    get_integerv as get_booleanv, get_integerv as get_doublev, get_integerv as get_floatv,
+    get_integerv as get_integer64v,
+};
 
 pub fn get_integerv<T: Parameter>(context: &mut Context, name: u32, out: Out<T>) -> Result {
     state_variable(context, name)?.write(out)
@@ -72,6 +75,7 @@ pub(super) fn state_variable(context: &mut Context, name: u32) -> Result<Values>
     }
     let values = capability(context, name)
         .map(|(switch, _)| one(*switch))
+        .or_else(|| super::arrays::vertex_state(context, name))
         .or_else(|| fixed_function_state(context, name))
         .or_else(|| pixel_store_parameter(context, name).map(|value| one(*value)))
         .or_else(|| bound_buffer(context, name))
@@ -285,6 +289,21 @@ fn context_state(context: &Context, name: u32) -> Option<Values> {
     Some(match name {
         gl::MAJOR_VERSION => one(context.version.number.0),
         gl::MINOR_VERSION => one(context.version.number.1),
+        gl::CONTEXT_PROFILE_MASK if context.is_core() => one(gl::CONTEXT_CORE_PROFILE_BIT),
+        gl::CONTEXT_PROFILE_MASK => one(gl::CONTEXT_COMPATIBILITY_PROFILE_BIT),
+        gl::CONTEXT_FLAGS => {
+            let flags = [
+                (desc.forward_compatible, gl::CONTEXT_FLAG_FORWARD_COMPATIBLE_BIT),
+                (desc.debug, gl::CONTEXT_FLAG_DEBUG_BIT),
+                (desc.robust_access, gl::CONTEXT_FLAG_ROBUST_ACCESS_BIT),
+            ];
+            one(flags.iter().filter(|(is_set, _)| *is_set).fold(0, |flags, (_, bit)| flags | bit))
+        }
+        gl::LIST_BASE => one(context.lists.base),
+        gl::LIST_INDEX => one(context.lists.open()[0]),
+        gl::LIST_MODE => one(context.lists.open()[1]),
+        gl::MAX_LIST_NESTING => one(crate::core::vertices::MAX_LIST_NESTING),
+        gl::MIN_MAP_BUFFER_ALIGNMENT => one(128),
         gl::NUM_EXTENSIONS => one(context.features.extension_names().count()),
         gl::COMPRESSED_TEXTURE_FORMATS => many(compressed_formats()),
         gl::NUM_COMPRESSED_TEXTURE_FORMATS => one(compressed_formats().count()),

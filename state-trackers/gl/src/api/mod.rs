@@ -5,6 +5,7 @@
 
 #![allow(clippy::too_many_arguments, reason = "the specification sets the signatures")]
 
+mod arrays;
 mod buffer;
 mod clear;
 mod copy;
@@ -15,6 +16,9 @@ mod feedback;
 mod fixed_function;
 mod framebuffer;
 mod get;
+mod immediate;
+mod list;
+pub mod listed;
 mod palette;
 mod program;
 mod query;
@@ -33,9 +37,9 @@ mod value;
 mod vertex;
 
 pub use self::{
-    buffer::*, clear::*, copy::*, debug::*, draw::*, egl_image::*, feedback::*, fixed_function::*, framebuffer::*,
-    get::*, program::*, query::*, read_pixels::*, reflection::*, renderbuffer::*, sampler::*, shader::*, state::*,
-    sync::*, tex_image::*, texture::*, uniform::*, vertex::*,
+    arrays::*, buffer::*, clear::*, copy::*, debug::*, draw::*, egl_image::*, feedback::*, fixed_function::*,
+    framebuffer::*, get::*, immediate::*, list::*, program::*, query::*, read_pixels::*, reflection::*,
+    renderbuffer::*, sampler::*, shader::*, state::*, sync::*, tex_image::*, texture::*, uniform::*, vertex::*,
 };
 use crate::core::names::Names;
 use crate::error::Result;

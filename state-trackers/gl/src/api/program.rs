@@ -1,7 +1,6 @@
 //! Program objects.
 
 use tepui_glsl::{CaptureMode, Reflection};
-use tepui_pipe::MAX_ATTRIBUTES;
 
 use super::reflection::uniform_name;
 use super::value::one;
@@ -73,7 +72,7 @@ pub fn get_attached_shaders(
 pub fn bind_attrib_location(context: &mut Context, program: u32, location: u32, name: In<u8>) -> Result {
     let mut programs = context.shared.programs.lock();
     let bindings = &mut programs.program(program)?.inputs.attribute_bindings;
-    index_below(location, MAX_ATTRIBUTES, "attribute")?;
+    index_below(location, context.limits.max_vertex_attribs as usize, "attribute")?;
     let name = name.name()?;
     ensure!(!name.starts_with("gl_"), INVALID_OPERATION, "{name} is a reserved name");
     bindings.retain(|(other, _)| *other != name);

@@ -70,6 +70,7 @@ value_from! {
     usize => Int as i64,
     u32 => Unsigned as u32,
     f32 => Float as f32,
+    f64 => Float as f32,
     Fixed => Fixed as Fixed,
 }
 
@@ -117,6 +118,15 @@ impl Parameter for f32 {
             Value::Float(value) | Value::Normalized(value) => value,
             Value::Fixed(value) => value.into(),
             _ => value.integer() as f32,
+        }
+    }
+}
+
+impl Parameter for f64 {
+    fn from_value(value: Value) -> Self {
+        match value {
+            Value::Int(_) | Value::Unsigned(_) => value.integer() as f64,
+            _ => value.to::<f32>().into(),
         }
     }
 }

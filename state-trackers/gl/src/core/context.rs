@@ -21,7 +21,8 @@ use super::query::Queries;
 use super::sampler::SamplerState;
 use super::texture::{KINDS, Texture, TextureRef};
 use super::validate::Derived;
-use super::vertex_array::{CurrentValue, VertexArray};
+use super::vertex_array::{ClientArrays, CurrentValue, VertexArray};
+use super::vertices::{Batch, Detours, Lists};
 use super::{Object, Ref, Shared, limits};
 use crate::error::Error;
 use crate::features::{Features, Version};
@@ -83,6 +84,10 @@ pub struct Context {
     pub buffers: BufferBindings,
     pub vertex_arrays: Names<Box<VertexArray>>,
     pub vertex_array: u32,
+    pub client: ClientArrays,
+    pub detours: Detours,
+    pub batch: Batch,
+    pub lists: Lists,
     pub current_values: [CurrentValue; MAX_ATTRIBUTES],
     pub units: Vec<TextureUnit>,
     pub active_unit: usize,
@@ -109,7 +114,7 @@ impl Context {
         let caps = device.caps().clone();
         let limits = limits::shader_limits(&caps);
         let mut context = Self {
-            features: version.features(),
+            features: version.features,
             fixed_function: Box::new(FixedFunction::new(&caps)),
             version,
             desc,
@@ -127,6 +132,10 @@ impl Context {
             buffers: BufferBindings::new(limits.max_combined_uniform_blocks as usize),
             vertex_arrays: Names::with_default(Box::default()),
             vertex_array: 0,
+            client: ClientArrays::default(),
+            detours: Detours::empty(),
+            batch: Batch::default(),
+            lists: Lists::default(),
             current_values: Default::default(),
             units: vec![TextureUnit::default(); limits.max_combined_texture_image_units as usize],
             active_unit: 0,
@@ -144,8 +153,12 @@ impl Context {
             is_capturing: false,
             queries: Queries::default(),
         };
-        if context.has_fixed_function() {
+        if context.is_es1() {
             context.units.truncate(MAX_UNITS);
+        }
+        if context.has_fixed_function() {
+            context.current_values[location::COLOR_INDEX] = CurrentValue::Float([1.0, 0.0, 0.0, 1.0]);
+            context.current_values[location::EDGE_FLAG] = CurrentValue::Float([1.0, 0.0, 0.0, 1.0]);
             context.fixed.enabled.point_sprite = false;
             context.current_values[location::COLOR] = CurrentValue::Float([1.0; 4]);
             context.current_values[location::NORMAL] = CurrentValue::Float([0.0, 0.0, 1.0, 1.0]);
@@ -156,7 +169,22 @@ impl Context {
     /// Whether a draw without a program uses fixed-function vertex and fragment processing.
     #[inline]
     pub fn has_fixed_function(&self) -> bool {
-        self.is_es1()
+        self.features.any_of(Features::VERSION_ES_CM_1_0 | Features::ARB_compatibility)
+    }
+
+    #[inline]
+    pub fn is_desktop(&self) -> bool {
+        self.features.any_of(Features::VERSION_3_3)
+    }
+
+    #[inline]
+    pub fn is_compatibility(&self) -> bool {
+        self.features.any_of(Features::ARB_compatibility)
+    }
+
+    #[inline]
+    pub fn is_core(&self) -> bool {
+        self.is_desktop() && !self.is_compatibility()
     }
 
     #[inline]

@@ -6,6 +6,7 @@ use smallvec::SmallVec;
 use tepui_pipe::{Access, Attribute, Changed, Draw, IndexType, Indices, MAX_ATTRIBUTES, Topology};
 
 use super::Context;
+use super::enums::GlEnum;
 use super::validate::IndexSource;
 use super::vertex_array::set_bits;
 use crate::error::Result;
@@ -13,15 +14,15 @@ use crate::gl;
 use crate::memory::{In, MappedBytes};
 
 /// The vertices that indices refer to.
-fn index_range(bytes: &[u8], kind: IndexType, restarts: bool) -> Range<u64> {
+fn index_range(bytes: &[u8], kind: IndexType, restart: Option<u32>) -> Range<u64> {
     macro_rules! scan {
         ($type:ty) => {{
-            // The restart index is the largest value, and adding 1 wraps it out of the way.
-            let bias = <$type>::from(restarts);
             let indices = bytes.as_chunks().0.iter().map(|&index| <$type>::from_ne_bytes(index));
-            let (min, max) =
-                indices.fold((<$type>::MAX, 0), |(min, max), i| (i.min(min), i.wrapping_add(bias).max(max)));
-            u64::from(min)..u64::from(max) + u64::from(!restarts)
+            let (restarts, restart) = (restart.is_some(), restart.unwrap_or(0) as $type);
+            let (min, max) = indices.fold((<$type>::MAX, 0), |(min, max), i| {
+                if restarts && i == restart { (min, max) } else { (i.min(min), i.max(max)) }
+            });
+            u64::from(min)..u64::from(max) + 1
         }};
     }
     match kind {
@@ -40,11 +41,38 @@ impl Context {
         if self.derived.uploads != 0 {
             self.upload_client_arrays(first as u64..first as u64 + u64::from(count), instances)?;
         }
-        let draw = Draw { topology, indices: None, base_vertex: first, count, instances };
-        if self.is_capturing {
-            return self.draw_and_capture(&draw);
+        self.draw(&Draw { topology, indices: None, base_vertex: first, count, instances })
+    }
+
+    /// Fails if the state allows no draw with this topology.
+    #[inline(always)]
+    pub fn check_topology(&self, topology: Topology) -> Result {
+        if self.is_capturing
+            && let Some(recording) = self.recording()
+        {
+            let recorded = gl::Named(recording.topology.to_gl());
+            // Strips, loops and fans are recorded as in OpenGL ES 3.2, since programs written on Mesa count on it.
+            ensure!(
+                recording.topology == topology.separated(),
+                INVALID_OPERATION,
+                "transform feedback is recording mode {recorded}"
+            );
         }
-        self.gpu.pipe.draw(&self.derived.state, self.derived.changed, &draw)?;
+        Ok(())
+    }
+
+    /// Whether cutting strips and polygons into separate primitives, and joining draws, would go unnoticed.
+    pub fn may_regroup(&self) -> bool {
+        !self.is_capturing
+    }
+
+    /// The attributes are up to date too.
+    #[inline(always)]
+    pub fn draw(&mut self, draw: &Draw) -> Result {
+        if self.is_capturing {
+            return self.draw_and_capture(draw);
+        }
+        self.gpu.pipe.draw(&self.derived.state, self.derived.changed, draw)?;
         self.derived.changed = Changed::empty();
         Ok(())
     }
@@ -104,7 +132,7 @@ impl Context {
                 (&uploaded.0, uploaded.1)
             }
         };
-        let restart = self.fixed.enabled.primitive_restart.then(|| u32::MAX >> (32 - 8 * kind.bytes()));
+        let restart = self.restart_index(kind);
         let indices = Some(Indices { buffer, offset, kind, restart });
         let draw = Draw { topology, indices, base_vertex, count, instances };
         self.gpu.pipe.draw(&self.derived.state, self.derived.changed, &draw)?;
@@ -120,7 +148,7 @@ impl Context {
 
     #[inline(never)]
     fn referenced_vertices(&mut self, kind: IndexType, pointer: In<u8>, length: usize) -> Result<Range<u64>> {
-        let restarts = self.fixed.enabled.primitive_restart;
+        let restarts = self.restart_index(kind);
         let IndexSource::Buffer(buffer, _) = &self.derived.indices else {
             return Ok(index_range(pointer.bytes(0..length)?, kind, restarts));
         };
@@ -131,10 +159,10 @@ impl Context {
     /// Copies what the draw reads of each client array. Arrays that overlap, as interleaved ones do, go as one.
     #[inline(never)]
     fn upload_client_arrays(&mut self, vertices: Range<u64>, instances: u32) -> Result {
-        let arrays = &self.vertex_arrays[self.vertex_array].attributes;
+        let arrays = &self.vertex_arrays[self.vertex_array];
         let mut spans = SmallVec::<[(Range<usize>, usize); MAX_ATTRIBUTES]>::new();
         for location in set_bits(self.derived.uploads) {
-            let array = &arrays[location];
+            let array = arrays.feeding(location);
             let elements =
                 if array.divisor == 0 { vertices.clone() } else { 0..instances.div_ceil(array.divisor).into() };
             let address = |element: u64| {
@@ -153,11 +181,11 @@ impl Context {
             while let Some((next, _)) = rest.get(members).filter(|(next, _)| next.start < end) {
                 (end, members) = (end.max(next.end), members + 1);
             }
-            let origin = arrays[*first_location].pointer;
+            let origin = arrays.feeding(*first_location).pointer;
             let (buffer, at) =
                 self.gpu.upload(origin.bytes(first.start - origin.address()..end - origin.address())?)?;
             for &(_, location) in &rest[..members] {
-                let array = &arrays[location];
+                let array = arrays.feeding(location);
                 self.derived.state.attributes[location] = Attribute::Array {
                     buffer: buffer.clone(),
                     offset: at as i64 + (array.pointer.address() as i64 - first.start as i64),
@@ -173,25 +201,8 @@ impl Context {
     }
 }
 
-/// The separate primitives that transform feedback breaks a topology into.
-pub fn separated(topology: Topology) -> Topology {
-    match topology {
-        Topology::Points => Topology::Points,
-        Topology::Lines | Topology::LineStrip | Topology::LineLoop => Topology::Lines,
-        Topology::Triangles | Topology::TriangleStrip | Topology::TriangleFan => Topology::Triangles,
-    }
-}
-
 /// The primitives and vertices that transform feedback records of a draw.
 pub fn captured(topology: Topology, count: u32, instances: u32) -> (u64, u64) {
-    let (primitives, corners) = match topology {
-        Topology::Points => (count, 1),
-        Topology::Lines => (count / 2, 2),
-        Topology::LineStrip => (count.saturating_sub(1), 2),
-        Topology::LineLoop => (if count > 1 { count } else { 0 }, 2),
-        Topology::Triangles => (count / 3, 3),
-        Topology::TriangleStrip | Topology::TriangleFan => (count.saturating_sub(2), 3),
-    };
-    let primitives = u64::from(primitives) * u64::from(instances);
-    (primitives, primitives * corners)
+    let primitives = u64::from(topology.primitive_count(count)) * u64::from(instances);
+    (primitives, primitives * topology.primitive().corners() as u64)
 }

@@ -44,6 +44,9 @@ gl_enums! {
         TRIANGLES => Triangles,
         TRIANGLE_STRIP => TriangleStrip,
         TRIANGLE_FAN => TriangleFan,
+        QUADS => Quads,
+        QUAD_STRIP => QuadStrip,
+        POLYGON => Polygon,
     }
     IndexType, "an index type" {
         UNSIGNED_BYTE => U8,
@@ -59,6 +62,7 @@ gl_enums! {
         UNSIGNED_INT => U32,
         HALF_FLOAT | HALF_FLOAT_OES => F16,
         FLOAT => F32,
+        DOUBLE => F64,
         FIXED => Fixed,
         INT_2_10_10_10_REV => I2_10_10_10,
         UNSIGNED_INT_2_10_10_10_REV => U2_10_10_10,

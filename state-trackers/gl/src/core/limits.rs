@@ -1,6 +1,6 @@
 //! The implementation's limits: the device's, and those that the tracker sets.
 
-use tepui_pipe::{Caps, MAX_ATTRIBUTES, MAX_COLOR_TARGETS};
+use tepui_pipe::{Caps, MAX_COLOR_TARGETS};
 
 /// One bit of a `u64` stands for each.
 pub const MAX_TEXTURE_UNITS: usize = 64;
@@ -18,7 +18,7 @@ pub fn shader_limits(caps: &Caps) -> tepui_glsl::Limits {
     let uniform_vectors = MAX_UNIFORM_VECTORS.min(caps.max_uniform_buffer_size / 16);
     let varying_vectors = caps.max_varying_components / 4;
     tepui_glsl::Limits {
-        max_vertex_attribs: MAX_ATTRIBUTES as u32,
+        max_vertex_attribs: tepui_glsl::conventional::location::GENERIC_COUNT as u32,
         max_vertex_uniform_vectors: uniform_vectors,
         max_fragment_uniform_vectors: uniform_vectors,
         max_varying_vectors: varying_vectors,

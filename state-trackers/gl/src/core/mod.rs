@@ -22,6 +22,7 @@ mod sharing;
 pub mod texture;
 mod validate;
 pub mod vertex_array;
+pub mod vertices;
 
 pub use context::{Context, Gpu};
 pub use shared::{Object, Ref, Shared};

@@ -4,6 +4,7 @@
 //! work on different objects wait for each other only to look up a name. A context caches what it
 //! derives from shared objects, and learns from the group's [`Epoch`] when to look again.
 
+use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicBool, AtomicU32, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
@@ -15,6 +16,7 @@ use super::names::Names;
 use super::program::Programs;
 use super::sampler::SamplerState;
 use super::texture::TextureRef;
+use super::vertices::List;
 
 /// A mutex that outlives a panic, since the context does.
 #[derive(Default)]
@@ -74,6 +76,7 @@ pub struct Shared {
     pub samplers: Lock<Names<Ref<SamplerState>>>,
     pub renderbuffers: Lock<Names<Ref<Renderbuffer>>>,
     pub programs: Lock<Programs>,
+    pub lists: Lock<BTreeMap<u32, Arc<List>>>,
     pub syncs: Lock<Names<FenceRef>>,
     buffer_epoch: AtomicU32,
     image_epoch: AtomicU32,
@@ -89,6 +92,7 @@ impl Shared {
             samplers: Lock::default(),
             renderbuffers: Lock::default(),
             programs: Lock::default(),
+            lists: Lock::default(),
             syncs: Lock::default(),
             buffer_epoch: AtomicU32::new(0),
             image_epoch: AtomicU32::new(0),

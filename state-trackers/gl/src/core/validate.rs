@@ -15,7 +15,8 @@ use super::Context;
 use super::fixed_function::Shape;
 use super::framebuffer::{Binding, DEPTH, STENCIL};
 use super::shared::Epoch;
-use super::vertex_array::set_bits;
+use super::vertex_array::{POSITION_ARRAY, set_bits};
+use super::vertices::Vertices;
 use crate::error::Result;
 
 /// Always stale once fixed-function processing has drawn, since its program depends on what is drawn.
@@ -42,6 +43,8 @@ pub struct Derived {
     /// Of those, the ones that the program reads.
     pub uploads: u32,
     pub indices: IndexSource,
+    /// What takes the place of the arrays, while immediate mode or a display list draws.
+    pub vertices: Option<Vertices>,
     /// The unit and type that each texture slot was derived for.
     slots: Vec<Option<(u32, SamplerType)>>,
     stale_units: u64,
@@ -58,6 +61,7 @@ impl Default for Derived {
             client_attributes: 0,
             uploads: 0,
             indices: IndexSource::Stale,
+            vertices: None,
             slots: Vec::new(),
             stale_units: 0,
         }
@@ -105,7 +109,7 @@ impl Context {
 
     #[inline]
     pub fn invalidate_attribute(&mut self, location: usize) {
-        self.derived.fresh_attributes &= !(1 << location);
+        self.derived.fresh_attributes &= !(1 << if location == POSITION_ARRAY { 0 } else { location });
         self.invalidate(Changed::ATTRIBUTES);
     }
 
@@ -288,11 +292,15 @@ impl Context {
 
     #[inline]
     fn derive_attributes(&mut self, read: u32) -> Result {
-        let derived = &mut self.derived;
+        let (derived, arrays) = (&mut self.derived, &self.vertex_arrays[self.vertex_array]);
         for location in set_bits(read & !derived.fresh_attributes) {
-            let array = &self.vertex_arrays[self.vertex_array].attributes[location];
+            let array = arrays.feeding(location);
+            let is_enabled = array.enabled && derived.vertices.is_none();
             let attribute = match &array.buffer {
-                Some(buffer) if array.enabled => Attribute::Array {
+                _ if let Some(attribute) = derived.vertices.as_ref().and_then(|each| each.attribute(location)) => {
+                    attribute
+                }
+                Some(buffer) if is_enabled => Attribute::Array {
                     buffer: buffer.lock().unmapped()?.clone(),
                     offset: i64::try_from(array.pointer.address()).unwrap_or(i64::MAX),
                     stride: array.effective_stride(),
@@ -305,7 +313,7 @@ impl Context {
             derived.changed |= store(place, attribute, same_attribute, Changed::ATTRIBUTES);
             derived.fresh_attributes |= 1 << location;
             derived.client_attributes &= !(1 << location);
-            derived.client_attributes |= u32::from(array.enabled && array.is_client) << location;
+            derived.client_attributes |= u32::from(is_enabled && array.is_client) << location;
         }
         derived.uploads = derived.client_attributes & read;
         Ok(())

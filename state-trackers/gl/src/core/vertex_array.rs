@@ -1,9 +1,10 @@
 //! Vertex array objects and current attribute values.
 
-use tepui_pipe::{MAX_ATTRIBUTES, VertexConversion, VertexFormat, VertexType};
+use tepui_pipe::{IndexType, MAX_ATTRIBUTES, VertexFormat};
 
-use super::Ref;
 use super::buffer::Buffer;
+use super::fixed_function::location;
+use super::{Context, Ref};
 use crate::gl;
 use crate::memory::In;
 
@@ -23,6 +24,11 @@ pub struct AttributeArray {
 }
 
 impl AttributeArray {
+    /// As it was given.
+    pub fn size(&self) -> u32 {
+        if self.format.is_bgra { gl::BGRA } else { self.format.components.into() }
+    }
+
     pub fn effective_stride(&self) -> u32 {
         if self.stride == 0 { self.format.bytes() as u32 } else { self.stride }
     }
@@ -32,7 +38,7 @@ impl Default for AttributeArray {
     fn default() -> Self {
         Self {
             enabled: false,
-            format: VertexFormat { kind: VertexType::F32, components: 4, conversion: VertexConversion::Float },
+            format: VertexFormat::floats(4),
             gl_type: gl::FLOAT,
             normalized: false,
             stride: 0,
@@ -44,10 +50,69 @@ impl Default for AttributeArray {
     }
 }
 
-#[derive(Default)]
+/// The array of `glVertexPointer`, which feeds location 0 while generic array 0 is disabled.
+pub const POSITION_ARRAY: usize = location::GENERIC_COUNT;
+
+#[derive(Clone)]
 pub struct VertexArray {
+    /// By location, but for [`POSITION_ARRAY`].
     pub attributes: [AttributeArray; MAX_ATTRIBUTES],
     pub elements: Option<Ref<Buffer>>,
+}
+
+impl Default for VertexArray {
+    fn default() -> Self {
+        let mut attributes: [AttributeArray; _] = Default::default();
+        attributes[location::SECONDARY_COLOR].format.components = 3;
+        Self { attributes, elements: None }
+    }
+}
+
+impl VertexArray {
+    #[inline]
+    pub fn feeding(&self, location: usize) -> &AttributeArray {
+        let is_conventional = location == location::POSITION && !self.attributes[location].enabled;
+        &self.attributes[if is_conventional { POSITION_ARRAY } else { location }]
+    }
+}
+
+/// The state of vertex arrays that is not in a vertex array object.
+#[derive(Clone, Default)]
+pub struct ClientArrays {
+    /// Whose texture coordinate array the commands mean.
+    pub unit: usize,
+    /// The first element and the count, from `glLockArraysEXT`.
+    pub locked: [i32; 2],
+    /// The primitive restart index, and whether it is in force.
+    pub restart_index: u32,
+    pub restarts: bool,
+}
+
+impl Context {
+    /// The core profile has no default vertex array.
+    #[inline(always)]
+    pub fn check_vertex_array(&self) -> crate::error::Result {
+        ensure!(self.vertex_array != 0 || !self.is_core(), INVALID_OPERATION, "no vertex array is bound");
+        Ok(())
+    }
+
+    /// How the draw in hand stores an attribute, or `None` if it reads the current value.
+    #[inline]
+    pub fn attribute_format(&self, location: usize) -> Option<VertexFormat> {
+        if let Some(vertices) = &self.derived.vertices {
+            return vertices.find(location).map(|(_, format)| format);
+        }
+        let array = self.vertex_arrays[self.vertex_array].feeding(location);
+        (array.enabled && (array.is_client || array.buffer.is_some())).then_some(array.format)
+    }
+
+    /// The index that ends a strip, among those of this size.
+    #[inline]
+    pub fn restart_index(&self, kind: IndexType) -> Option<u32> {
+        let largest = u32::MAX >> (32 - 8 * kind.bytes());
+        let chosen = Some(self.client.restart_index).filter(|&index| self.client.restarts && index <= largest);
+        if self.fixed.enabled.primitive_restart { Some(largest) } else { chosen }
+    }
 }
 
 /// What an attribute reads while its array is disabled.
@@ -63,6 +128,7 @@ impl CurrentValue {
         self.bits().map(f32::from_bits)
     }
 
+    #[inline]
     pub fn bits(self) -> [u32; 4] {
         match self {
             Self::Float(values) => values.map(f32::to_bits),

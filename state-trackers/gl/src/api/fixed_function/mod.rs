@@ -1,6 +1,5 @@
 //! The commands of fixed-function vertex and fragment processing.
 
-mod arrays;
 mod draw_texture;
 mod fixed_point;
 mod lighting;
@@ -11,9 +10,7 @@ mod texturing;
 
 use tepui_pipe::Changed;
 
-pub use self::{
-    arrays::*, draw_texture::*, fixed_point::*, lighting::*, matrix::*, queries::*, raster::*, texturing::*,
-};
+pub use self::{draw_texture::*, fixed_point::*, lighting::*, matrix::*, queries::*, raster::*, texturing::*};
 use super::value::Value;
 use crate::core::Context;
 use crate::core::fixed_function::matrix::Vector;

@@ -2,13 +2,13 @@
 
 use tepui_pipe::Changed;
 
-use super::arrays::{array_parameter, is_array_enabled};
 use super::lighting::settle_materials;
+use crate::api::arrays::{client_state, set_client_state};
 use crate::api::value::{Value, Values, color, many, one};
 use crate::core::Context;
 use crate::core::enums::GlEnum;
 use crate::core::fixed_function::matrix::MAX_STACK_DEPTH;
-use crate::core::fixed_function::{HINTS, MAX_CLIP_PLANES, MAX_LIGHTS, MAX_UNITS, location, max_smooth_point_size};
+use crate::core::fixed_function::{HINTS, MAX_CLIP_PLANES, MAX_LIGHTS, MAX_UNITS, max_smooth_point_size};
 use crate::error::Result;
 use crate::gl;
 
@@ -18,7 +18,7 @@ fn switch(context: &mut Context, name: u32) -> Option<(&mut bool, Changed)> {
         return None;
     }
     let (state, enabled) = (&mut *context.fixed_function, &mut context.fixed.enabled);
-    let unit = &mut state.units[context.active_unit];
+    let unit = &mut state.units[context.active_unit.min(MAX_UNITS - 1)];
     Some(match name {
         gl::LIGHTING => (&mut state.lighting.enabled, Changed::PROGRAM),
         gl::LIGHT0..=gl::LIGHT7 => (&mut state.lighting.lights[(name - gl::LIGHT0) as usize].enabled, Changed::PROGRAM),
@@ -45,7 +45,12 @@ pub fn set_fixed_function_capability(context: &mut Context, name: u32, enabled: 
     if name == gl::COLOR_MATERIAL {
         settle_materials(context);
     }
-    let Some((switch, part)) = switch(context, name) else { bad_enum!(name, "a capability") };
+    let Some((switch, part)) = switch(context, name) else {
+        if context.is_es1() {
+            bad_enum!(name, "a capability")
+        }
+        return set_client_state(context, name, enabled);
+    };
     if std::mem::replace(switch, enabled) != enabled {
         context.invalidate(part);
     }
@@ -54,7 +59,7 @@ pub fn set_fixed_function_capability(context: &mut Context, name: u32, enabled: 
 
 pub fn fixed_function_capability(context: &mut Context, name: u32) -> Option<bool> {
     let is_on = switch(context, name).map(|(switch, _)| *switch);
-    is_on.or_else(|| is_array_enabled(context, name).filter(|_| context.has_fixed_function()))
+    is_on.or_else(|| client_state(context, name))
 }
 
 pub fn fixed_function_hint(context: &mut Context, target: u32) -> Option<&mut u32> {
@@ -69,13 +74,12 @@ pub fn fixed_function_state(context: &mut Context, name: u32) -> Option<Values> 
     fixed_function_capability(context, name)
         .map(one)
         .or_else(|| fixed_function_hint(context, name).map(|hint| one(*hint)))
-        .or_else(|| array_parameter(context, name))
         .or_else(|| variable(context, name))
 }
 
 fn variable(context: &Context, name: u32) -> Option<Values> {
-    let (state, current) = (&*context.fixed_function, |location: usize| context.current_values[location].floats());
-    let stacks = [&state.modelview, &state.projection, &state.units[context.active_unit].matrix];
+    let state = &*context.fixed_function;
+    let stacks = [&state.modelview, &state.projection, &state.units[context.active_unit.min(MAX_UNITS - 1)].matrix];
     let elements = |first: u32| stacks[(name - first) as usize].top.0.into_iter().flatten();
     Some(match name {
         gl::MATRIX_MODE => one(state.matrix_mode.to_gl()),
@@ -86,10 +90,6 @@ fn variable(context: &Context, name: u32) -> Option<Values> {
         gl::MODELVIEW_MATRIX_FLOAT_AS_INT_BITS_OES..=gl::TEXTURE_MATRIX_FLOAT_AS_INT_BITS_OES => {
             many(elements(gl::MODELVIEW_MATRIX_FLOAT_AS_INT_BITS_OES).map(f32::to_bits))
         }
-        gl::CURRENT_COLOR => color(current(location::COLOR)),
-        gl::CURRENT_NORMAL => many(current(location::NORMAL).into_iter().take(3).map(Value::Normalized)),
-        gl::CURRENT_TEXTURE_COORDS => many(current(location::TEXTURE_COORDS + context.active_unit)),
-        gl::CLIENT_ACTIVE_TEXTURE => one(gl::TEXTURE0 + state.client_unit as u32),
         gl::SHADE_MODEL => one(if state.is_flat { gl::FLAT } else { gl::SMOOTH }),
         gl::LIGHT_MODEL_AMBIENT => color(state.lighting.ambient),
         gl::LIGHT_MODEL_TWO_SIDE => one(state.lighting.two_sided),

@@ -51,7 +51,7 @@ impl Context {
     /// Derives the textures, program and uniforms. Gives a bit for each attribute location that the
     /// program reads, or `None` if there are no vertices to draw.
     pub(in crate::core) fn derive_fixed_function(&mut self, shape: Shape) -> Result<Option<u32>> {
-        if shape != Shape::Rectangle && !self.vertex_arrays[self.vertex_array].attributes[location::POSITION].enabled {
+        if shape != Shape::Rectangle && self.attribute_format(location::POSITION).is_none() {
             return Ok(None);
         }
         if self.fixed_function.programs.shape.replace(shape) != Some(shape) {

@@ -7,7 +7,6 @@ use super::matrix::{Form, xyz};
 use super::texturing::{Combiner, TexGen};
 use super::{FogMode, MAX_CLIP_PLANES, MAX_LIGHTS, MAX_UNITS, location};
 use crate::core::Context;
-use crate::core::draw::separated;
 
 /// What a draw draws.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -21,7 +20,7 @@ pub enum Shape {
 
 impl From<Topology> for Shape {
     fn from(topology: Topology) -> Self {
-        match separated(topology) {
+        match topology.separated() {
             Topology::Points => Self::Points,
             Topology::Lines => Self::Lines,
             _ => Self::Triangles,
@@ -101,10 +100,9 @@ pub type Textures = [Option<(TextureKind, u32)>; MAX_UNITS];
 impl Key {
     pub fn new(context: &Context, shape: Shape, textures: &Textures) -> Self {
         let (state, enabled) = (&*context.fixed_function, &context.fixed.enabled);
-        let arrays = &context.vertex_arrays[context.vertex_array].attributes;
-        let has_unit_w = |location: usize| match &arrays[location] {
-            array if array.enabled && (array.is_client || array.buffer.is_some()) => array.format.components < 4,
-            _ => context.current_values[location].floats()[3] == 1.0,
+        let has_unit_w = |location: usize| match context.attribute_format(location) {
+            Some(format) => format.components < 4,
+            None => context.current_values[location].floats()[3] == 1.0,
         };
         let is_multisampled = context.fixed.is_multisampled(context.derived.state.framebuffer.samples);
         let has_vertices = shape != Shape::Rectangle;
@@ -137,7 +135,7 @@ impl Key {
                 true => PointStyle::Smooth,
                 false => PointStyle::Aliased,
             },
-            has_size_array: arrays[location::POINT_SIZE].enabled,
+            has_size_array: context.attribute_format(location::POINT_SIZE).is_some(),
             is_attenuated: state.points.attenuation != [1.0, 0.0, 0.0],
             fades: is_multisampled,
         });

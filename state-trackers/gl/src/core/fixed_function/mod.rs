@@ -14,6 +14,7 @@ mod shaders;
 pub mod texturing;
 
 pub use key::Shape;
+pub use tepui_glsl::conventional::location;
 use tepui_pipe::{Caps, Compare};
 
 use self::derive::Programs;
@@ -25,16 +26,6 @@ use crate::gl;
 pub const MAX_LIGHTS: usize = 8;
 pub const MAX_UNITS: usize = 8;
 pub const MAX_CLIP_PLANES: usize = 6;
-
-/// The attribute locations that hold the conventional arrays and current values.
-pub mod location {
-    pub const POSITION: usize = 0;
-    pub const NORMAL: usize = 2;
-    pub const COLOR: usize = 3;
-    pub const POINT_SIZE: usize = 6;
-    /// Of the first unit.
-    pub const TEXTURE_COORDS: usize = 8;
-}
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum MatrixMode {
@@ -91,7 +82,7 @@ pub struct FixedFunction {
     pub is_flat: bool,
     pub points: Points,
     pub units: [Unit; MAX_UNITS],
-    pub client_unit: usize,
+
     pub fog: Fog,
     pub alpha_test: AlphaTest,
     pub hints: [u32; HINTS.len()],
@@ -120,7 +111,7 @@ impl FixedFunction {
                 smooth: false,
             },
             units: Default::default(),
-            client_unit: 0,
+
             fog: Fog { enabled: false, mode: FogMode::Exp, density: 1.0, start: 0.0, end: 1.0, color: [0.0; 4] },
             alpha_test: AlphaTest { enabled: false, compare: Compare::Always, reference: 0.0 },
             hints: [gl::DONT_CARE; HINTS.len()],

@@ -1,0 +1,138 @@
+//! Writes each command's C function, and the table that finds them by name.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fmt::{Error, Write};
+
+use crate::emit::{features_in_view, has, implemented, is_deprecated, name_list};
+use crate::registry::{Command, Declaration, Registry, without_suffix};
+use crate::supported::CONDITIONAL_COMMANDS;
+use crate::{attributes, listing};
+
+fn rust_type(declaration: &Declaration) -> String {
+    let base = match declaration.base_type {
+        None if declaration.pointer_depth == 0 => "()",
+        None | Some("GLchar" | "GLcharARB" | "GLubyte" | "GLboolean") => "u8",
+        Some("GLenum" | "GLuint" | "GLbitfield" | "GLhandleARB") => "u32",
+        Some("GLint" | "GLsizei") => "i32",
+        Some("GLint64") => "i64",
+        Some("GLuint64") => "u64",
+        Some("GLfloat") => "f32",
+        Some("GLdouble") => "f64",
+        Some("GLbyte") => "i8",
+        Some("GLshort") => "i16",
+        Some("GLushort") => "u16",
+        Some("GLfixed" | "GLclampx") => "api::Fixed",
+        Some("GLintptr" | "GLsizeiptr") => "isize",
+        Some("GLsync" | "GLeglImageOES") => "usize",
+        Some("GLDEBUGPROC") => "Option<DebugProc>",
+        Some(other) => panic!("no Rust type for {other}"),
+    };
+    match (declaration.pointer_depth, declaration.is_const) {
+        (0, _) => base.into(),
+        (1, true) => format!("In<{base}>"),
+        (1, false) => format!("Out<{base}>"),
+        (_, true) => format!("In<In<{base}>>"),
+        (_, false) => "Out<usize>".into(),
+    }
+}
+
+fn is_boolean(declaration: &Declaration) -> bool {
+    declaration.base_type == Some("GLboolean") && declaration.pointer_depth == 0
+}
+
+/// `glVertexAttribIPointer` becomes `vertex_attrib_i_pointer`, and `glTexImage3DOES` `tex_image3d`.
+pub fn function_name(command: &str) -> String {
+    let letters = &without_suffix(command).as_bytes()[2..];
+    let mut name = String::new();
+    for (i, letter) in letters.iter().enumerate() {
+        let starts_word = i > 0
+            && letter.is_ascii_uppercase()
+            && (letters[i - 1].is_ascii_lowercase() || letters.get(i + 1).is_some_and(u8::is_ascii_lowercase));
+        if starts_word {
+            name.push('_');
+        }
+        name.push(letter.to_ascii_lowercase().into());
+    }
+    name
+}
+
+/// Most commands serve every API alike, so each API's own set of enums is enforced here.
+fn enum_check(command: &Command) -> String {
+    // Draws check their few by themselves, and there are more texture units than names for them.
+    let is_draw = listing::is_draw(command.result.name);
+    let is_checked = |p: &Declaration| p.base_type == Some("GLenum") && p.pointer_depth == 0 && p.name != "texture";
+    let checked = command.parameters.iter().enumerate().filter(|(_, parameter)| !is_draw && is_checked(parameter));
+    checked.map(|(i, _)| format!("context.version.check_enum(p{i})?; ")).collect()
+}
+
+fn entry_point(
+    out: &mut String,
+    registry: &Registry,
+    command: &Command,
+    providers: &BTreeSet<&str>,
+) -> Result<(), Error> {
+    let name = command.result.name;
+    let (mut parameters, mut arguments) = (String::new(), String::new());
+    for (i, parameter) in command.parameters.iter().enumerate() {
+        write!(parameters, "p{i}: {}, ", rust_type(parameter))?;
+        write!(arguments, ", p{i}{}", if is_boolean(parameter) { " != 0" } else { "" })?;
+    }
+    let result = if command.result.pointer_depth > 0 { "usize".into() } else { rust_type(&command.result) };
+    let failure = match (name, result.as_str()) {
+        ("glClientWaitSync", _) => "gl::WAIT_FAILED",
+        ("glGetUniformBlockIndex", _) => "gl::INVALID_INDEX",
+        ("glRenderMode", _) => "0",
+        (_, "i32") => "-1",
+        (_, "()") => "()",
+        _ => "0",
+    };
+    let conversion = if is_boolean(&command.result) { ".map(u8::from)" } else { "" };
+    let call = attributes::call(command).unwrap_or_else(|| {
+        format!("{}api::{}(context{arguments}){conversion}", enum_check(command), function_name(name))
+    });
+    let is_for_desktop = providers.iter().any(|provider| has(registry, "gl", provider));
+    let detour = if is_for_desktop { listing::detour(command, &call, &arguments) } else { String::new() };
+    let providers: Vec<_> = providers.iter().map(|provider| format!("Features::{}", &provider[3..])).collect();
+    writeln!(
+        out,
+        "unsafe extern \"C\" fn {name}({parameters}) -> {result} {{\n    \
+         dispatch({name:?}, const {{ Features::NONE.union({}) }}, {failure}, move |context| {{ {detour}{call} }})\n}}",
+        providers.join(").union("),
+    )
+}
+
+pub fn all(registry: &Registry) -> Result<String, Error> {
+    let lists =
+        std::fs::read_dir("build/pending").unwrap().map(|f| std::fs::read_to_string(f.unwrap().path()).unwrap());
+    let pending: String = lists.collect();
+    let pending: BTreeSet<_> = pending.split_whitespace().collect();
+    let mut providers = BTreeMap::<&str, BTreeSet<&str>>::new();
+    let mut implemented_as = BTreeMap::new();
+    for feature in implemented().filter_map(|name| registry.feature(name)) {
+        for &name in feature.commands.iter().filter(|name| !CONDITIONAL_COMMANDS.contains(name)) {
+            if pending.contains(registry.canonical(name)) {
+                continue;
+            }
+            let provider = if is_deprecated(registry, feature, name) { "GL_ARB_compatibility" } else { feature.name };
+            providers.entry(registry.canonical(name)).or_default().insert(provider);
+            implemented_as.insert(registry.unaliased(name), registry.canonical(name));
+            implemented_as.insert(registry.canonical(name), registry.canonical(name));
+        }
+    }
+    let mut out = String::new();
+    for (name, providers) in &providers {
+        entry_point(&mut out, registry, &registry.commands[name], providers)?;
+    }
+
+    let plausible: BTreeSet<_> = features_in_view(registry).flat_map(|feature| &feature.commands).collect();
+    writeln!(out, "static COMMANDS: NameList = {};", name_list(registry.commands.keys().copied()))?;
+    writeln!(out, "pub fn address(command: usize) -> *mut c_void {{\n    match command {{")?;
+    for (index, name) in registry.commands.keys().enumerate() {
+        if let Some(function) = implemented_as.get(registry.unaliased(name)) {
+            writeln!(out, "        {index} => {function} as _,")?;
+        } else if plausible.contains(name) {
+            writeln!(out, "        {index} => unimplemented::<{index}> as _,")?;
+        }
+    }
+    Ok(out + "        _ => of_another_api as _,\n    }\n}\n")
+}

@@ -1,0 +1,1 @@
+//! Desktop OpenGL, where piglit leaves gaps.
