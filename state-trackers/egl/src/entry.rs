@@ -101,6 +101,7 @@ commands! {
     eglWaitGL() -> () = swap::wait_client [thread::context_handle()];
     eglWaitNative(engine: i32) -> () = swap::wait_native [0];
 
+    eglBindAPI(api: i32) -> () = context::bind_api [0];
     eglCreateContext(dpy: Handle, cfg: Handle, share: Handle, list: IntList) -> Handle = context::create [dpy];
     eglDestroyContext(dpy: Handle, ctx: Handle) -> () = context::destroy [ctx];
     eglMakeCurrent(dpy: Handle, draw: Handle, read: Handle, ctx: Handle) -> () = context::make_current [ctx];

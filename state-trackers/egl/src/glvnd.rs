@@ -4,8 +4,9 @@ use std::ffi::{CStr, c_char, c_void};
 use std::ptr;
 use std::sync::atomic::{AtomicPtr, Ordering};
 
+use crate::api::context;
 use crate::api::display::PLATFORM_EXTENSIONS;
-use crate::constants::{EGL_BAD_DEVICE_EXT, EGL_BAD_DISPLAY, EGL_OPENGL_ES_API};
+use crate::constants::{EGL_BAD_DEVICE_EXT, EGL_BAD_DISPLAY};
 use crate::entry;
 use crate::ffi::{AttribList, Handle};
 
@@ -57,7 +58,7 @@ pub fn handshake(version: u32, exports: &'static Exports) -> Option<Imports> {
 }
 
 extern "C" fn supports_api(api: i32) -> u32 {
-    (api == EGL_OPENGL_ES_API).into()
+    context::is_api(api).into()
 }
 
 extern "C" fn vendor_string(name: i32) -> *const c_char {

@@ -1,5 +1,6 @@
 //! EGL 1.5, sections 3.7 and 3.12, with `EGL_KHR_create_context` and `EGL_EXT_create_context_robustness`.
 
+use std::cell::Cell;
 use std::sync::atomic::Ordering;
 
 use tepui_gl::{self as gl, Api, ContextDesc, CreateError};
@@ -10,25 +11,50 @@ use crate::core::display::Display;
 use crate::core::objects::{Context, Surface};
 use crate::core::thread::{self, Binding};
 use crate::error::{Result, THREAD_LABEL, error, require};
-use crate::ffi::{Handle, IntList, Out};
+use crate::ffi::{Attribute, Handle, IntList, Out};
 
-fn parse(list: IntList) -> Result<ContextDesc> {
+thread_local! {
+    static BOUND_API: Cell<i32> = const { Cell::new(EGL_OPENGL_ES_API) };
+}
+
+pub fn is_api(api: i32) -> bool {
+    matches!(api, EGL_OPENGL_API | EGL_OPENGL_ES_API)
+}
+
+pub fn bind_api(api: i32) -> Result<()> {
+    require!(is_api(api), EGL_BAD_PARAMETER, "there is no API {api:#06x}");
+    BOUND_API.set(api);
+    Ok(())
+}
+
+fn parse(list: IntList, desktop: bool) -> Result<ContextDesc> {
+    const DEBUG: i32 = EGL_CONTEXT_OPENGL_DEBUG_BIT_KHR;
+    const FORWARD: i32 = EGL_CONTEXT_OPENGL_FORWARD_COMPATIBLE_BIT_KHR;
+    const ROBUST: i32 = EGL_CONTEXT_OPENGL_ROBUST_ACCESS_BIT_KHR;
+    let known_flags = if desktop { DEBUG | FORWARD | ROBUST } else { DEBUG };
+    let mut profile = EGL_CONTEXT_OPENGL_CORE_PROFILE_BIT;
     let mut desc = ContextDesc {
-        forward_compatible: false,
         api: Api::Gles,
         version: (1, 0),
         debug: false,
+        forward_compatible: false,
         robust_access: false,
         lose_context_on_reset: false,
     };
-    for attribute in list {
-        match attribute.name {
-            EGL_CONTEXT_MAJOR_VERSION => desc.version.0 = attribute.value as u32,
-            EGL_CONTEXT_MINOR_VERSION => desc.version.1 = attribute.value as u32,
-            EGL_CONTEXT_FLAGS_KHR => desc.debug |= attribute.one_of(&[0, EGL_CONTEXT_OPENGL_DEBUG_BIT_KHR])? != 0,
+    for attribute @ Attribute { name, value } in list {
+        match name {
+            EGL_CONTEXT_MAJOR_VERSION => desc.version.0 = value as u32,
+            EGL_CONTEXT_MINOR_VERSION => desc.version.1 = value as u32,
+            EGL_CONTEXT_OPENGL_PROFILE_MASK if desktop => profile = value,
+            EGL_CONTEXT_FLAGS_KHR if value & !known_flags == 0 => {
+                desc.debug |= value & DEBUG != 0;
+                desc.forward_compatible |= value & FORWARD != 0;
+                desc.robust_access |= value & ROBUST != 0;
+            }
             EGL_CONTEXT_OPENGL_DEBUG => desc.debug |= attribute.boolean()?,
+            EGL_CONTEXT_OPENGL_FORWARD_COMPATIBLE if desktop => desc.forward_compatible |= attribute.boolean()?,
             EGL_CONTEXT_OPENGL_ROBUST_ACCESS | EGL_CONTEXT_OPENGL_ROBUST_ACCESS_EXT => {
-                desc.robust_access = attribute.boolean()?;
+                desc.robust_access |= attribute.boolean()?;
             }
             EGL_CONTEXT_OPENGL_RESET_NOTIFICATION_STRATEGY | EGL_CONTEXT_OPENGL_RESET_NOTIFICATION_STRATEGY_EXT => {
                 let strategy = attribute.one_of(&[EGL_NO_RESET_NOTIFICATION, EGL_LOSE_CONTEXT_ON_RESET])?;
@@ -37,6 +63,15 @@ fn parse(list: IntList) -> Result<ContextDesc> {
             _ => return Err(attribute.refuse()),
         }
     }
+    if desktop {
+        desc.api = match profile {
+            EGL_CONTEXT_OPENGL_CORE_PROFILE_BIT => Api::GlCore,
+            EGL_CONTEXT_OPENGL_COMPATIBILITY_PROFILE_BIT => Api::GlCompatibility,
+            // Earlier versions have no profiles.
+            _ if desc.version < (3, 2) => Api::GlCompatibility,
+            _ => return Err(error!(EGL_BAD_MATCH, "the mask {profile:#x} does not name one profile")),
+        };
+    }
     Ok(desc)
 }
 
@@ -44,12 +79,12 @@ pub fn create(display: Handle, config: Handle, share: Handle, list: IntList) -> 
     let display = Display::get(display)?;
     let config = (config != 0).then(|| display.config(config).copied()).transpose()?;
     let share = (share != 0).then(|| display.object::<Context>(share)).transpose()?;
-    let desc = parse(list)?;
+    let desc = parse(list, BOUND_API.get() == EGL_OPENGL_API)?;
     let gl = gl::Context::new(display.device.clone(), &desc, share.as_ref().map(|share| &*share.gl));
     let gl = gl.map_err(|cause| {
         let (major, minor) = desc.version;
         let code = if cause == CreateError::OutOfMemory { EGL_BAD_ALLOC } else { EGL_BAD_MATCH };
-        error!(code, "cannot create an OpenGL ES {major}.{minor} context: {cause}")
+        error!(code, "cannot create a context of version {major}.{minor}: {cause}")
     })?;
     Ok(display.insert(Context { gl, config, render_buffer: EGL_NONE.into() }))
 }
@@ -81,7 +116,8 @@ pub fn query(display: Handle, context: Handle, name: i32, value: Out<i32>) -> Re
     let context = Display::get(display)?.object::<Context>(context)?;
     value.set(match name {
         EGL_CONFIG_ID => context.config.map_or(0, |config| config.id()),
-        EGL_CONTEXT_CLIENT_TYPE => EGL_OPENGL_ES_API,
+        EGL_CONTEXT_CLIENT_TYPE if context.gl.desc().api == Api::Gles => EGL_OPENGL_ES_API,
+        EGL_CONTEXT_CLIENT_TYPE => EGL_OPENGL_API,
         EGL_CONTEXT_CLIENT_VERSION => context.gl.desc().version.0 as i32,
         EGL_RENDER_BUFFER => context.render_buffer.load(Ordering::Relaxed),
         _ => return Err(unknown_attribute(name)),
@@ -91,5 +127,6 @@ pub fn query(display: Handle, context: Handle, name: i32, value: Out<i32>) -> Re
 pub fn release_thread() -> Result<()> {
     thread::release();
     THREAD_LABEL.set(0);
+    BOUND_API.set(EGL_OPENGL_ES_API);
     Ok(())
 }

@@ -76,7 +76,7 @@ pub fn query_string(display: Handle, name: i32) -> Result<Text> {
     match name {
         EGL_VENDOR => Ok(VENDOR),
         EGL_VERSION => Ok(c"1.5"),
-        EGL_CLIENT_APIS => Ok(c"OpenGL_ES"),
+        EGL_CLIENT_APIS => Ok(c"OpenGL OpenGL_ES"),
         EGL_EXTENSIONS => Ok(DISPLAY_EXTENSIONS),
         _ => Err(error!(EGL_BAD_PARAMETER, "there is no string {name:#06x}")),
     }

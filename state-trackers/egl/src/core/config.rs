@@ -80,7 +80,9 @@ impl Config {
             EGL_BIND_TO_TEXTURE_RGB => (!multisampled).into(),
             EGL_BIND_TO_TEXTURE_RGBA => (!multisampled && self.color_bits(3) > 0).into(),
             EGL_COLOR_BUFFER_TYPE => EGL_RGB_BUFFER,
-            EGL_RENDERABLE_TYPE | EGL_CONFORMANT => EGL_OPENGL_ES_BIT | EGL_OPENGL_ES2_BIT | EGL_OPENGL_ES3_BIT,
+            EGL_RENDERABLE_TYPE | EGL_CONFORMANT => {
+                EGL_OPENGL_BIT | EGL_OPENGL_ES_BIT | EGL_OPENGL_ES2_BIT | EGL_OPENGL_ES3_BIT
+            }
             EGL_SURFACE_TYPE => {
                 EGL_PBUFFER_BIT
                     | EGL_SWAP_BEHAVIOR_PRESERVED_BIT
