@@ -1,7 +1,6 @@
 //! Every EGL command's C signature, and the function that carries it out.
 
 use std::ffi::{CStr, c_void};
-use std::sync::LazyLock;
 use std::sync::atomic::{AtomicI32, Ordering};
 use std::{mem, ptr};
 
@@ -140,44 +139,8 @@ commands! {
 /// An EGL or GL function, or null.
 pub fn get_proc_address(name: &CStr) -> *const c_void {
     match name.to_str() {
-        Ok("glViewport") => viewport as _,
-        Ok("glFlush") => flush as _,
-        Ok("glFinish") => finish as _,
         Ok(name) if name.starts_with("egl") => command(name),
-        Ok(name) => gl_function(name),
+        Ok(name) => tepui_drawable::gl_proc_address(name),
         Err(_) => ptr::null(),
     }
-}
-
-fn gl_function(name: &str) -> *const c_void {
-    tepui_gl::get_proc_address(name).map_or(ptr::null(), |function| function.as_ptr())
-}
-
-/// The tracker's function, followed by what a pixmap needs to show its result.
-macro_rules! flushing {
-    ($function:ident, $name:literal) => {
-        extern "C" fn $function() {
-            static TRACKER: LazyLock<extern "C" fn()> = LazyLock::new(|| {
-                // SAFETY: that is the function's signature.
-                unsafe { mem::transmute::<*const c_void, extern "C" fn()>(gl_function($name)) }
-            });
-            TRACKER();
-            let _ = std::panic::catch_unwind(thread::merge_pixmaps);
-        }
-    };
-}
-
-flushing!(flush, "glFlush");
-flushing!(finish, "glFinish");
-
-/// A program answers a resize with `glViewport`, and expects the frame that follows to have the new size.
-extern "C" fn viewport(x: i32, y: i32, width: i32, height: i32) {
-    type Viewport = extern "C" fn(i32, i32, i32, i32);
-    static TRACKER: LazyLock<Viewport> = LazyLock::new(|| {
-        // SAFETY: that is the function's signature.
-        unsafe { mem::transmute::<*const c_void, Viewport>(gl_function("glViewport")) }
-    });
-    // A window that is gone is for the next swap to report.
-    let _ = std::panic::catch_unwind(|| thread::notice_viewport([width as u32, height as u32]));
-    TRACKER(x, y, width, height);
 }

@@ -106,6 +106,10 @@ impl<T> Out<T> {
 pub struct NativePointer(*const ());
 
 impl NativePointer {
+    pub fn address(&self) -> usize {
+        self.0.expose_provenance()
+    }
+
     pub fn xlib_id(&self) -> Option<usize> {
         // SAFETY: on this platform the caller points to an XID, an unsigned long.
         unsafe { self.0.cast::<usize>().as_ref().copied() }

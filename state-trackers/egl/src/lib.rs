@@ -4,12 +4,13 @@
 //! Nothing here runs when the library is loaded, and the device is first needed by `eglInitialize`.
 
 mod api;
-mod constants;
 mod core;
 mod entry;
 mod error;
 mod ffi;
 pub mod glvnd;
 
-pub use crate::core::device::{DeviceSource, install};
+use tepui_drawable::constants::egl as constants;
+
+pub use crate::core::device::install;
 pub use entry::get_proc_address;

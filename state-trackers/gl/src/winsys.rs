@@ -57,8 +57,31 @@ pub struct Busy;
 /// A window's or pbuffer's images: 2D, with the same size and number of samples.
 #[derive(Clone)]
 pub struct Drawable {
+    /// The back buffer, or the only one.
     pub color: TextureRef,
     pub depth_stencil: Option<TextureRef>,
+    pub buffering: Buffering,
+    pub has_accumulation: bool,
+    pub rare_images: Arc<dyn RareImages>,
+}
+
+/// A drawable's colour buffers.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Buffering {
+    /// A front buffer.
+    Single,
+    Double,
+    /// One image that is both the front and the back buffer, since it is never swapped.
+    Shared,
+}
+
+/// The images that a drawable makes only when they are first asked for.
+pub trait RareImages: Send + Sync {
+    /// Of a drawable with two colour buffers. It is like the back buffer, and valid until the next swap.
+    fn front(&self, context: &mut dyn pipe::Context) -> pipe::Result<TextureRef>;
+
+    /// Signed RGBA, with one sample.
+    fn accumulation(&self) -> pipe::Result<TextureRef>;
 }
 
 /// The default framebuffer.
@@ -228,6 +251,11 @@ impl Current<'_> {
     /// that a context gets set its viewport and scissor box.
     pub fn set_drawables(&mut self, drawables: Option<Drawables>) {
         self.0.set_drawables(drawables);
+    }
+
+    /// Whether the front buffer has been drawn to since the last call, and so is due to be shown.
+    pub fn take_front_drawing(&mut self) -> bool {
+        self.0.take_front_drawing()
     }
 
     /// Makes `color`, which has one sample, the only content of the active unit's 2D texture, as

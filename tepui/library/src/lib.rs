@@ -4,7 +4,6 @@ mod abi;
 mod command;
 mod compile;
 mod drivers;
-mod glx;
 mod icd;
 
 use tepui_egl::glvnd;
@@ -24,6 +23,23 @@ pub unsafe extern "C" fn egl_main(
     tepui_egl::install(drivers::device);
     // SAFETY: the caller's promise.
     glvnd::handshake(version, exports).map(|table| unsafe { imports.write(table) }).is_some().into()
+}
+
+/// libglvnd's handshake with a GLX vendor.
+///
+/// # Safety
+///
+/// `imports` has room for libglvnd's table of them.
+#[unsafe(export_name = "__glx_Main")]
+pub unsafe extern "C" fn glx_main(
+    version: u32,
+    exports: &'static tepui_glx::Exports,
+    vendor: usize,
+    imports: *mut tepui_glx::Imports,
+) -> i32 {
+    let table = tepui_glx::handshake(version, exports, vendor, drivers::device);
+    // SAFETY: the caller's promise.
+    table.map(|table| unsafe { imports.write(table) }).is_some().into()
 }
 
 /// Tells the user what no API has a way to say. Unlike `eprintln`, it cannot panic.

@@ -109,7 +109,7 @@ pub fn make_current(display_handle: Handle, draw: Handle, read: Handle, context_
         let compatible = surfaces.iter().all(|surface| surface.config.formats == config.formats);
         require!(compatible, EGL_BAD_MATCH, "a surface's buffers are not those of the context's config");
     }
-    Binding { display: display_handle, context_handle, draw_handle: draw, context, surfaces }.make_current()
+    Binding::new(display_handle, context_handle, draw, context).make_current(&surfaces)
 }
 
 pub fn query(display: Handle, context: Handle, name: i32, value: Out<i32>) -> Result<()> {

@@ -2,11 +2,12 @@
 
 use std::ffi::CStr;
 
+use tepui_drawable::current;
 use tepui_present::x11::Server;
 
 use crate::constants::*;
 use crate::core::display::{Display, Platform};
-use crate::core::{device, registry, thread};
+use crate::core::{device, registry};
 use crate::error::{Result, error, require};
 use crate::ffi::{AttribList, Attributes, Handle, Out, Text};
 
@@ -15,8 +16,8 @@ pub const VENDOR: &CStr = c"Tepui";
 const CLIENT_EXTENSIONS: &CStr = c"EGL_EXT_client_extensions EGL_EXT_device_base EGL_EXT_device_enumeration \
     EGL_EXT_device_query EGL_EXT_platform_base EGL_KHR_client_get_all_proc_addresses EGL_KHR_debug";
 
-pub const PLATFORM_EXTENSIONS: &CStr = c"EGL_EXT_platform_device EGL_EXT_platform_x11 EGL_EXT_platform_xcb \
-    EGL_KHR_platform_x11 EGL_MESA_platform_surfaceless";
+pub const PLATFORM_EXTENSIONS: &CStr = c"EGL_EXT_platform_device EGL_EXT_platform_wayland EGL_EXT_platform_x11 \
+    EGL_EXT_platform_xcb EGL_KHR_platform_wayland EGL_KHR_platform_x11 EGL_MESA_platform_surfaceless";
 
 const DISPLAY_EXTENSIONS: &CStr = c"EGL_EXT_create_context_robustness EGL_KHR_config_attribs \
     EGL_KHR_create_context EGL_KHR_fence_sync EGL_KHR_get_all_proc_addresses EGL_KHR_gl_colorspace \
@@ -32,6 +33,7 @@ pub fn get(platform: i32, native: usize, mut list: AttribList) -> Result<Handle>
         (EGL_PLATFORM_DEVICE_EXT, _) if native == device::handle() => Platform::Device,
         (EGL_PLATFORM_X11_KHR, _) => x11(native, false, &mut list)?,
         (EGL_PLATFORM_XCB_EXT, _) => x11(native, true, &mut list)?,
+        (EGL_PLATFORM_WAYLAND_KHR, _) => Platform::Wayland(native),
         _ => return Err(error!(EGL_BAD_PARAMETER, "there is no display {native:#x} on platform {platform:#06x}")),
     };
     list.expect_none()?;
@@ -63,7 +65,7 @@ pub fn initialize(display: Handle, major: Out<i32>, minor: Out<i32>) -> Result<(
 }
 
 pub fn terminate(display: Handle) -> Result<()> {
-    thread::merge_pixmaps();
+    current::publish();
     Display::terminate(display)
 }
 

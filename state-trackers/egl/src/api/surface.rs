@@ -1,18 +1,16 @@
 //! EGL 1.5, section 3.5.
 
-use std::sync::Mutex;
+use std::sync::{Arc, Mutex};
 
-use tepui_pipe::{self as pipe, PresentError};
-use tepui_present::x11;
+use tepui_drawable::{Drawable, Formats, Native, current, lost};
+use tepui_gl::Buffering;
+use tepui_present::Window as _;
 
 use super::unknown_attribute;
 use crate::constants::*;
 use crate::core::config::Config;
 use crate::core::display::{Display, Platform};
-use crate::core::drawable::{Drawable, Formats, Window};
 use crate::core::objects::{Surface, SurfaceAttributes, SurfaceKind, SurfaceState};
-use crate::core::pixmap::Pixmap;
-use crate::core::thread;
 use crate::error::{Result, error, require};
 use crate::ffi::{Attribute, Attributes, Handle, IntList, NativePointer, Out};
 
@@ -67,26 +65,24 @@ fn formats(config: &Config, attributes: &SurfaceAttributes) -> Result<Formats> {
     config.formats.srgb().ok_or_else(|| error!(EGL_BAD_MATCH, "sRGB needs a config with 8 bits for each colour"))
 }
 
-fn new_surface(config: Config, attributes: SurfaceAttributes, kind: SurfaceKind, drawable: Drawable) -> Surface {
-    let state =
-        SurfaceState { drawable, pixmap: None, swap_behavior: EGL_BUFFER_DESTROYED, mipmap_level: 0, texture: None };
-    Surface { config, attributes, kind, claimed: false.into(), state: Mutex::new(state) }
+fn new_surface(config: Config, attributes: SurfaceAttributes, kind: SurfaceKind, drawable: Arc<Drawable>) -> Surface {
+    let state = SurfaceState { swap_behavior: EGL_BUFFER_DESTROYED, mipmap_level: 0, texture: None };
+    Surface { config, attributes, kind, drawable, claimed: false.into(), state: Mutex::new(state) }
 }
 
 pub fn create_window(display: Handle, config: Handle, native: usize, list: impl Attributes) -> Result<Handle> {
     let display = Display::get(display)?;
     let config = *display.config(config)?;
     require!(display.has_window_system(), EGL_BAD_NATIVE_WINDOW, "the display has no window system");
-    require!(config.visual.is_some(), EGL_BAD_MATCH, "the config does not render to windows");
+    require!(config.has_windows(), EGL_BAD_MATCH, "the config does not render to windows");
     let kind = SurfaceKind::Window(native);
     let attributes = parse(list, kind)?;
-    let formats = formats(&config, &attributes)?.blue_first();
-    let id = u32::try_from(native).map_err(|_| error!(EGL_BAD_NATIVE_WINDOW, "{native:#x} is not an X window"))?;
-    let window = display.connection().and_then(|connection| x11::Window::new(connection, id));
-    let window = window.map_err(|reason| PresentError::Window(reason.to_string()))?;
+    let formats = formats(&config, &attributes)?;
     let taken = display.has_any(|surface: &Surface| surface.kind == kind);
     require!(!taken, EGL_BAD_ALLOC, "the window already has a surface");
-    let drawable = Drawable::new(display.device.clone(), formats, window.size(), Some(Window(window)))?;
+    let window = display.open_window(&config, native).map_err(lost)?;
+    let drawable = Drawable::new(&display.device, formats, Buffering::Double, Native::Window(window))?;
+    drawable.set_interval(config.max_interval());
     Ok(display.insert(new_surface(config, attributes, kind, drawable)))
 }
 
@@ -95,6 +91,7 @@ fn native_id(display: Handle, native: NativePointer) -> Result<usize> {
     let display = Display::get(display)?;
     let id = match display.platform {
         Platform::X11 { xcb: true, .. } => native.xcb_id(),
+        Platform::Wayland(_) => Some(native.address()),
         _ if display.has_window_system() => native.xlib_id(),
         _ => None,
     };
@@ -113,7 +110,7 @@ pub fn create_platform_window(
 pub fn create_pbuffer(display: Handle, config: Handle, list: IntList) -> Result<Handle> {
     let display = Display::get(display)?;
     let config = *display.config(config)?;
-    let mut attributes = parse(list, SurfaceKind::Pbuffer)?;
+    let attributes = parse(list, SurfaceKind::Pbuffer)?;
     let paired = (attributes.texture_format == EGL_NO_TEXTURE) == (attributes.texture_target == EGL_NO_TEXTURE);
     require!(paired, EGL_BAD_MATCH, "a texture format needs a texture target, and the reverse");
     let binds = match attributes.texture_format {
@@ -126,14 +123,10 @@ pub fn create_pbuffer(display: Handle, config: Handle, list: IntList) -> Result<
     let limit = config.max_size;
     let fits = attributes.size.iter().all(|&extent| extent <= limit);
     require!(fits || attributes.largest, EGL_BAD_ALLOC, "a pbuffer is at most {limit} pixels wide and high");
-    attributes.size = attributes.size.map(|extent| extent.min(limit));
-    let drawable = loop {
-        match Drawable::new(display.device.clone(), formats, attributes.size, None) {
-            Err(pipe::Error::OutOfMemory) if attributes.largest && attributes.size != [0; 2] => {
-                attributes.size = attributes.size.map(|extent| extent / 2);
-            }
-            result => break result?,
-        }
+    let drawable = if attributes.largest {
+        Drawable::largest_pbuffer(&display.device, formats, Buffering::Shared, attributes.size)?
+    } else {
+        Drawable::new(&display.device, formats, Buffering::Shared, Native::Pbuffer(attributes.size))?
     };
     Ok(display.insert(new_surface(config, attributes, SurfaceKind::Pbuffer, drawable)))
 }
@@ -155,11 +148,9 @@ pub fn create_pixmap(display: Handle, config: Handle, native: usize, list: impl 
     require!(fits, EGL_BAD_ALLOC, "a surface is at most {limit} pixels wide and high");
     let taken = display.has_any(|surface: &Surface| surface.kind == kind);
     require!(!taken, EGL_BAD_ALLOC, "the pixmap already has a surface");
-    let drawable =
-        Drawable::new(display.device.clone(), formats(&config, &attributes)?.blue_first(), pixmap.size(), None)?;
-    let surface = new_surface(config, attributes, kind, drawable);
-    surface.lock().pixmap = Some(Pixmap::new(pixmap));
-    Ok(display.insert(surface))
+    let formats = formats(&config, &attributes)?;
+    let drawable = Drawable::new(&display.device, formats, Buffering::Shared, Native::Pixmap(pixmap))?;
+    Ok(display.insert(new_surface(config, attributes, kind, drawable)))
 }
 
 pub fn create_platform_pixmap(
@@ -168,12 +159,14 @@ pub fn create_platform_pixmap(
     native: NativePointer,
     list: impl Attributes,
 ) -> Result<Handle> {
+    let is_wayland = matches!(Display::get(display)?.platform, Platform::Wayland(_));
+    require!(!is_wayland, EGL_BAD_PARAMETER, "Wayland has no pixmaps");
     create_pixmap(display, config, native_id(display, native)?, list)
 }
 
 pub fn destroy(display: Handle, surface: Handle) -> Result<()> {
-    thread::merge_pixmaps();
-    Display::get(display)?.remove::<Surface>(surface)?.detach();
+    current::publish();
+    Display::get(display)?.remove::<Surface>(surface)?.drawable.detach();
     Ok(())
 }
 
@@ -204,7 +197,7 @@ pub fn query(display: Handle, surface: Handle, name: i32, value: Out<i32>) -> Re
         {
             return Ok(());
         }
-        EGL_WIDTH | EGL_HEIGHT => surface.lock().drawable.synchronize()?[usize::from(name == EGL_HEIGHT)] as i32,
+        EGL_WIDTH | EGL_HEIGHT => surface.drawable.synchronize()?[usize::from(name == EGL_HEIGHT)] as i32,
         EGL_CONFIG_ID => surface.config.id(),
         EGL_GL_COLORSPACE => attributes.colorspace,
         EGL_RENDER_BUFFER => attributes.render_buffer,

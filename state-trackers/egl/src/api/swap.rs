@@ -1,51 +1,47 @@
 //! Where a surface's picture goes: EGL 1.5, sections 3.6, 3.8 and 3.10.
 
-use std::rc::Rc;
 use std::sync::Arc;
 
+use tepui_drawable::current;
 use tepui_gl as gl;
+use tepui_present::Window as _;
 
 use crate::constants::*;
 use crate::core::display::Display;
-use crate::core::drawable::Window;
 use crate::core::objects::{Surface, SurfaceKind};
-use crate::core::thread::{self, Binding};
+use crate::core::thread;
 use crate::error::{Result, error, require};
 use crate::ffi::Handle;
 
-/// Runs `action` on this thread's context, to which the surface must be bound.
-fn with_bound(surface: &Arc<Surface>, action: impl FnOnce(&mut gl::Current) -> Result<()>) -> Result<Rc<Binding>> {
-    let unbound = || error!(EGL_BAD_SURFACE, "the surface is not bound to this thread's context");
-    let binding = thread::current().filter(|binding| binding.holds(surface)).ok_or_else(unbound)?;
-    gl::with_current(action).ok_or_else(unbound)??;
-    Ok(binding)
+fn require_bound(surface: &Arc<Surface>) -> Result<()> {
+    let is_bound = thread::current().is_some_and(|binding| binding.holds(surface));
+    require!(is_bound, EGL_BAD_SURFACE, "the surface is not bound to this thread's context");
+    Ok(())
 }
 
 pub fn swap_buffers(display: Handle, surface: Handle) -> Result<()> {
-    let surface = Display::get(display)?.object::<Surface>(surface)?;
-    let binding = with_bound(&surface, |gl| Ok(surface.lock().drawable.present(gl.pipe())?))?;
-    if surface.is_window() { binding.refresh() } else { Ok(()) }
+    let display = Display::get(display)?;
+    let surface = display.object::<Surface>(surface)?;
+    require_bound(&surface)?;
+    Ok(current::swap(&surface.drawable, &display.device)?)
 }
 
-/// The interval is clamped to the config's range, which is 0 alone.
-pub fn swap_interval(display: Handle, _interval: i32) -> Result<()> {
+pub fn swap_interval(display: Handle, interval: i32) -> Result<()> {
     Display::get(display)?;
     let binding = thread::current().filter(|binding| binding.display == display);
     let binding = binding.ok_or_else(|| error!(EGL_BAD_CONTEXT, "no context of this display is current"))?;
-    require!(!binding.surfaces.is_empty(), EGL_BAD_SURFACE, "the current context has no surface");
+    let draw = binding.draw().ok_or_else(|| error!(EGL_BAD_SURFACE, "the current context has no surface"))?;
+    draw.drawable.set_interval(draw.config.max_interval().min(interval.max(0) as u32));
     Ok(())
 }
 
 pub fn copy_buffers(display: Handle, surface: Handle, pixmap: usize) -> Result<()> {
     let display = Display::get(display)?;
     let surface = display.object::<Surface>(surface)?;
-    let target = display.open_pixmap(pixmap)?;
-    with_bound(&surface, |gl| {
-        let drawable = &mut surface.lock().drawable;
-        require!(drawable.synchronize()? == target.size(), EGL_BAD_MATCH, "the pixmap has another size");
-        Ok(drawable.copy_to(gl.pipe(), &mut Window(target))?)
-    })
-    .map(drop)
+    let mut target = display.open_pixmap(pixmap)?;
+    require_bound(&surface)?;
+    require!(surface.drawable.synchronize()? == target.size(), EGL_BAD_MATCH, "the pixmap has another size");
+    Ok(gl::with_current(|gl| surface.drawable.copy_to(gl.pipe(), &mut target)).unwrap_or(Ok(()))?)
 }
 
 fn texture_surface(display: Handle, surface: Handle, buffer: i32) -> Result<Arc<Surface>> {
@@ -61,7 +57,7 @@ pub fn bind_tex_image(display: Handle, surface: Handle, buffer: i32) -> Result<(
     let mut state = surface.lock();
     let bound = state.texture.as_ref().is_some_and(gl::TexImageBinding::is_bound);
     require!(!bound, EGL_BAD_ACCESS, "the pbuffer is already bound to a texture");
-    let color = state.drawable.images().color;
+    let color = surface.drawable.color();
     let with_alpha = surface.attributes.texture_format == EGL_TEXTURE_RGBA;
     // With no context the call is ignored.
     if let Some(binding) = gl::with_current(|gl| gl.bind_tex_image(&color, with_alpha)) {
@@ -76,8 +72,7 @@ pub fn release_tex_image(display: Handle, surface: Handle, buffer: i32) -> Resul
 }
 
 fn synchronize_windows() -> Result<()> {
-    let result = thread::current().map_or(Ok(()), |binding| binding.synchronize());
-    result.map_err(|cause| error!(EGL_BAD_CURRENT_SURFACE, "{}", cause.message))
+    current::synchronize().map_err(|cause| error!(EGL_BAD_CURRENT_SURFACE, "{cause}"))
 }
 
 pub fn wait_client() -> Result<()> {

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use tepui_drawable::current;
 use tepui_gl as gl;
 
 use super::unknown_attribute;
@@ -29,7 +30,7 @@ fn create_fence(display: Handle, kind: i32, list: impl Attributes, other_kind_er
     require!(kind == EGL_SYNC_FENCE, other_kind_error, "there are no sync objects of type {kind:#06x}");
     list.expect_none()?;
     require_context(display.handle)?;
-    thread::merge_pixmaps();
+    current::publish();
     let fence = gl::with_current(|gl| gl.flush()).ok_or_else(|| error!(EGL_BAD_MATCH, "the context is in use"))?;
     Ok(display.insert(Fence(fence)))
 }

@@ -2,8 +2,10 @@
 
 use std::sync::Arc;
 
+use tepui_drawable::current;
 use tepui_pipe::DeviceRef;
 use tepui_present::x11::{self, Connection, Server};
+use tepui_present::{Window, wayland};
 
 use super::config::{self, Config};
 use super::objects::{Object, Surface};
@@ -25,6 +27,8 @@ pub enum Platform {
         screen: Option<usize>,
         xcb: bool,
     },
+    /// With the address of a `wl_display`, or 0.
+    Wayland(usize),
 }
 
 pub struct Display {
@@ -52,7 +56,7 @@ impl Display {
         };
         let device = device::get()?.clone();
         let connection = Self::connect(platform)?;
-        let configs = config::list(&*device, connection.as_deref());
+        let configs = config::list(&*device, connection.as_deref(), matches!(platform, Platform::Wayland(_)));
         let display = Arc::new(Self { handle, platform, device, configs, connection });
         if let Some(slot) = registry::lock().display(handle) {
             slot.initialized.get_or_insert_with(|| display.clone());
@@ -70,6 +74,10 @@ impl Display {
             Platform::X11 { server, screen, .. } => open(server, screen)
                 .map(Some)
                 .map_err(|reason| error!(EGL_NOT_INITIALIZED, "cannot use the X server: {reason}")),
+            // SAFETY: as above.
+            Platform::Wayland(display) => unsafe { wayland::check(display) }
+                .map(|()| None)
+                .map_err(|reason| error!(EGL_NOT_INITIALIZED, "cannot use the compositor: {reason}")),
             _ => Ok(None),
         }
     }
@@ -81,14 +89,30 @@ impl Display {
         let handles: Vec<_> = registry.objects_of(handle).map(|(handle, _)| handle).collect();
         let objects: Vec<_> = handles.into_iter().filter_map(|handle| registry.remove(handle)).collect();
         drop(registry);
-        objects.iter().filter_map(|object| object.downcast_ref()).for_each(Surface::detach);
+        for surface in objects.iter().filter_map(|object| object.downcast_ref::<Surface>()) {
+            surface.drawable.detach();
+        }
         Ok(())
     }
 
     /// The connection for a new window or pixmap.
-    pub fn connection(&self) -> tepui_present::Result<Arc<Connection>> {
+    fn connection(&self) -> tepui_present::Result<Arc<Connection>> {
         // SAFETY: as in `connect`.
         unsafe { self.connection.as_ref().ok_or("the display has no window system")?.renew() }
+    }
+
+    pub fn open_window(&self, config: &Config, native: usize) -> tepui_present::Result<Box<dyn Window>> {
+        let is_translucent = config.formats.color_bits()[3] > 0;
+        // A frame that does not have the size that was asked for can be a protocol error, so the next one must.
+        let on_resize = || drop(current::follow_windows());
+        Ok(match self.platform {
+            Platform::Wayland(0) => return Err("no window is on a connection that only EGL has".into()),
+            Platform::Wayland(display) => {
+                // SAFETY: as in `connect`, and a native window is a `wl_egl_window` on this platform.
+                Box::new(unsafe { wayland::Window::new(display, native, is_translucent, on_resize) }?)
+            }
+            _ => Box::new(x11::Window::new(self.connection()?, native.try_into()?)?),
+        })
     }
 
     pub fn open_pixmap(&self, pixmap: usize) -> Result<x11::Window> {
@@ -97,7 +121,7 @@ impl Display {
     }
 
     pub fn has_window_system(&self) -> bool {
-        self.connection.is_some()
+        self.connection.is_some() || matches!(self.platform, Platform::Wayland(_))
     }
 
     pub fn config(&self, handle: Handle) -> Result<&Config> {

@@ -4,12 +4,11 @@ use std::any::Any;
 use std::sync::atomic::{AtomicBool, AtomicI32};
 use std::sync::{Arc, Mutex, MutexGuard};
 
+use tepui_drawable::Drawable;
 use tepui_gl as gl;
 use tepui_pipe::{self as pipe, FenceRef};
 
 use super::config::Config;
-use super::drawable::Drawable;
-use super::pixmap::Pixmap;
 use crate::constants::*;
 
 pub trait Object: Any + Send + Sync {
@@ -55,14 +54,13 @@ pub struct Surface {
     pub config: Config,
     pub attributes: SurfaceAttributes,
     pub kind: SurfaceKind,
+    pub drawable: Arc<Drawable>,
     /// Set while it is current on some thread.
     pub claimed: AtomicBool,
     pub state: Mutex<SurfaceState>,
 }
 
 pub struct SurfaceState {
-    pub drawable: Drawable,
-    pub pixmap: Option<Pixmap>,
     pub swap_behavior: i32,
     pub mipmap_level: i32,
     pub texture: Option<gl::TexImageBinding>,
@@ -70,24 +68,7 @@ pub struct SurfaceState {
 
 impl Surface {
     pub fn lock(&self) -> MutexGuard<'_, SurfaceState> {
-        super::lock(&self.state)
-    }
-
-    pub fn is_window(&self) -> bool {
-        matches!(self.kind, SurfaceKind::Window(_))
-    }
-
-    pub fn is_pixmap(&self) -> bool {
-        matches!(self.kind, SurfaceKind::Pixmap(_))
-    }
-
-    /// Lets go of the window or pixmap when the handle dies. The surface may stay current for longer than the
-    /// application keeps its X connection open.
-    pub fn detach(&self) {
-        // In a forked child, the thread that holds the lock may not exist.
-        if let Ok(mut state) = self.state.try_lock() {
-            (state.drawable.window, state.pixmap) = (None, None);
-        }
+        tepui_drawable::lock(&self.state)
     }
 }
 

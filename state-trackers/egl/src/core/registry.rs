@@ -1,13 +1,10 @@
 //! Every handle that the application holds.
-//!
-//! One lock guards them all. It is held for look-ups only, never across a call to a driver, an X
-//! server or the application, and so it can be held across `fork`, which leaves the child a whole copy.
 
 use std::any::Any;
-use std::cell::Cell;
 use std::collections::BTreeMap;
-use std::mem::ManuallyDrop;
-use std::sync::{Arc, Mutex, MutexGuard, Once};
+use std::sync::Arc;
+
+use tepui_drawable::{ForkSafe, Guard};
 
 use super::display::{Display, Platform};
 use super::objects::Image;
@@ -40,7 +37,7 @@ pub struct Registry {
     pub debug: Debug,
 }
 
-static REGISTRY: Mutex<Registry> = Mutex::new(Registry {
+static REGISTRY: ForkSafe<Registry> = ForkSafe::new(Registry {
     displays: BTreeMap::new(),
     objects: BTreeMap::new(),
     labels: BTreeMap::new(),
@@ -48,20 +45,8 @@ static REGISTRY: Mutex<Registry> = Mutex::new(Registry {
     debug: Debug::DEFAULT,
 });
 
-pub fn lock() -> MutexGuard<'static, Registry> {
-    thread_local! {
-        static HELD: Cell<Option<ManuallyDrop<MutexGuard<'static, Registry>>>> = const { Cell::new(None) };
-    }
-    extern "C" fn before_fork() {
-        HELD.set(Some(ManuallyDrop::new(super::lock(&REGISTRY))));
-    }
-    extern "C" fn after_fork() {
-        drop(HELD.take().map(ManuallyDrop::into_inner));
-    }
-    static HOOKS: Once = Once::new();
-    // SAFETY: the library is never unloaded, so the hooks stay valid.
-    HOOKS.call_once(|| _ = unsafe { libc::pthread_atfork(Some(before_fork), Some(after_fork), Some(after_fork)) });
-    super::lock(&REGISTRY)
+pub fn lock() -> Guard<'static, Registry> {
+    REGISTRY.lock()
 }
 
 /// For GL, whose commands name no display.

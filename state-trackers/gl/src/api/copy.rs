@@ -172,6 +172,7 @@ pub fn blit_framebuffer(
         INVALID_OPERATION,
         "only colour can be filtered"
     );
+    context.prepare_window_for_drawing()?;
     let (from, to) = (context.complete_targets(Binding::Read)?, context.complete_targets(Binding::Draw)?);
     let resolves = from.samples > 1;
     ensure!(to.samples == 1, INVALID_OPERATION, "the draw framebuffer is multisampled");
@@ -181,11 +182,12 @@ pub fn blit_framebuffer(
         "a blit that resolves samples cannot move or scale"
     );
 
+    let colors = to.colors(&context.framebuffers[context.draw_framebuffer].draw_buffers);
     let mut copies: Vec<(&Image, &Image, Aspects)> = Vec::new();
     if aspects.contains(Aspects::COLOR)
         && let Some(source) = from.color(context.framebuffers[context.read_framebuffer].read_buffer)
     {
-        for target in context.framebuffers[context.draw_framebuffer].draw_buffers.iter().filter_map(|&b| to.color(b)) {
+        for target in colors.iter().flatten() {
             check_color_blit(source.format(), target.format(), filter, resolves)?;
             copies.push((source, target, Aspects::COLOR));
         }

@@ -10,10 +10,12 @@ use super::state::checked_box;
 use super::transfer::{Dimensions, checked_level, image_target, max_size};
 use super::value::one;
 use super::{generate_names, index_below, names_to_delete, unsigned};
+use crate::Buffering;
 use crate::core::Context;
 use crate::core::formats::component_bits;
-use crate::core::framebuffer::{Attachment, Binding, DEPTH, Framebuffer, STENCIL, drawable_images};
+use crate::core::framebuffer::{Attachment, Binding, DEPTH, Framebuffer, STENCIL};
 use crate::core::texture::TextureRef;
+use crate::core::window_buffers::{BACK, FRONT};
 use crate::error::Result;
 use crate::gl::{self, Named};
 use crate::memory::{In, Out};
@@ -26,12 +28,12 @@ fn binding(target: u32) -> Result<Binding> {
     }
 }
 
-fn is_color_attachment(name: u32) -> bool {
+pub(super) fn is_color_attachment(name: u32) -> bool {
     matches!(name, gl::COLOR_ATTACHMENT0..=gl::COLOR_ATTACHMENT31)
 }
 
 /// The points of a framebuffer object that an attachment's enum stands for.
-fn points(attachment: u32) -> Result<RangeInclusive<usize>> {
+pub(super) fn points(attachment: u32) -> Result<RangeInclusive<usize>> {
     Ok(match attachment {
         gl::DEPTH_ATTACHMENT => DEPTH..=DEPTH,
         gl::STENCIL_ATTACHMENT => STENCIL..=STENCIL,
@@ -64,6 +66,11 @@ pub fn is_framebuffer(context: &mut Context, name: u32) -> Result<bool> {
 
 pub fn bind_framebuffer(context: &mut Context, target: u32, name: u32) -> Result {
     binding(target)?;
+    ensure!(
+        !context.is_core() || context.framebuffers.is_generated(name),
+        INVALID_OPERATION,
+        "the name {name} was not generated"
+    );
     context.framebuffers.get_or_insert_with(name, || Box::new(Framebuffer::new(gl::COLOR_ATTACHMENT0)));
     if target != gl::DRAW_FRAMEBUFFER {
         context.read_framebuffer = name;
@@ -161,42 +168,12 @@ pub fn framebuffer_texture_layer(
     })
 }
 
-/// Checks a draw or read buffer against the kind of framebuffer that is bound.
-fn check_buffer(framebuffer: u32, buffer: u32) -> Result {
-    match buffer {
-        gl::NONE => {}
-        gl::BACK => {
-            ensure!(framebuffer == 0, INVALID_OPERATION, "a framebuffer object has no GL_BACK");
-        }
-        _ if is_color_attachment(buffer) => {
-            ensure!(framebuffer != 0, INVALID_OPERATION, "the default framebuffer has no {}", Named(buffer));
-            points(buffer)?;
-        }
-        _ => bad_enum!(buffer, "a colour buffer"),
+fn is_window_buffer(context: &Context, name: u32) -> bool {
+    match name {
+        gl::FRONT_LEFT..=gl::BACK_RIGHT => context.is_desktop(),
+        gl::AUX0..=gl::AUX3 | gl::ACCUM => context.is_compatibility(),
+        _ => matches!(name, gl::COLOR | gl::DEPTH | gl::STENCIL),
     }
-    Ok(())
-}
-
-pub fn draw_buffers(context: &mut Context, count: i32, buffers: In<u32>) -> Result {
-    let (count, name) = (unsigned(count, "the count")?, context.draw_framebuffer);
-    ensure!(count <= MAX_COLOR_TARGETS, INVALID_VALUE, "there are only {MAX_COLOR_TARGETS} draw buffers");
-    let mut chosen = [gl::NONE; MAX_COLOR_TARGETS];
-    for (index, buffer) in buffers.values(count)?.enumerate() {
-        check_buffer(name, buffer)?;
-        let is_in_order = !is_color_attachment(buffer) || buffer == gl::COLOR_ATTACHMENT0 + index as u32;
-        ensure!(is_in_order, INVALID_OPERATION, "draw buffer {index} cannot be {}", Named(buffer));
-        chosen[index] = buffer;
-    }
-    ensure!(name != 0 || count == 1, INVALID_OPERATION, "the default framebuffer has exactly one draw buffer");
-    context.framebuffers[name].draw_buffers = chosen;
-    context.invalidate(Changed::FRAMEBUFFER);
-    Ok(())
-}
-
-pub fn read_buffer(context: &mut Context, buffer: u32) -> Result {
-    check_buffer(context.read_framebuffer, buffer)?;
-    context.framebuffers[context.read_framebuffer].read_buffer = buffer;
-    Ok(())
 }
 
 /// Invalidation only permits contents to be lost, and they are kept.
@@ -205,7 +182,7 @@ pub fn invalidate_framebuffer(context: &mut Context, target: u32, count: i32, at
     for attachment in attachments.values(unsigned(count, "the count")?)? {
         if name != 0 {
             points(attachment)?;
-        } else if !matches!(attachment, gl::COLOR | gl::DEPTH | gl::STENCIL) {
+        } else if !is_window_buffer(context, attachment) {
             bad_enum!(attachment, "a buffer of the default framebuffer");
         }
     }
@@ -272,18 +249,24 @@ fn empty_attachment_parameter(name: u32) -> Result<u32> {
 
 fn default_attachment_parameter(context: &Context, binding: Binding, attachment: u32, name: u32) -> Result<u32> {
     let point = match attachment {
-        gl::BACK => 0,
-        gl::DEPTH => DEPTH,
-        gl::STENCIL => STENCIL,
-        _ => {
+        gl::BACK => Some(BACK),
+        gl::DEPTH => Some(DEPTH),
+        gl::STENCIL => Some(STENCIL),
+        _ if !context.is_desktop() => {
             points(attachment)?;
             bail!(INVALID_OPERATION, "the default framebuffer has no {}", Named(attachment));
         }
+        gl::FRONT_LEFT | gl::FRONT => Some(FRONT),
+        gl::BACK_LEFT => {
+            context.drawable(binding).filter(|drawable| drawable.buffering != Buffering::Single).map(|_| BACK)
+        }
+        gl::FRONT_RIGHT | gl::BACK_RIGHT | gl::AUX0..=gl::AUX3 => None,
+        _ => bad_enum!(attachment, "a buffer of the default framebuffer"),
     };
-    match context.drawable(binding).and_then(|drawable| drawable_images(drawable)[point].take()) {
+    match point.and_then(|point| Some((context.window_image_like(binding, point)?, point))) {
         None => empty_attachment_parameter(name),
         Some(_) if name == gl::FRAMEBUFFER_ATTACHMENT_OBJECT_TYPE => Ok(gl::FRAMEBUFFER_DEFAULT),
-        Some(image) => format_parameter(Some(image.format()), point, name),
+        Some((image, point)) => format_parameter(Some(image.format()), point, name),
     }
 }
 

@@ -139,6 +139,7 @@ fn binding(context: &Context, name: u32) -> Option<Values> {
         gl::TRANSFORM_FEEDBACK_BINDING => context.feedback,
         gl::CURRENT_PROGRAM => context.program,
         gl::READ_BUFFER => context.framebuffers[context.read_framebuffer].read_buffer,
+        gl::DRAW_BUFFER => context.framebuffers[context.draw_framebuffer].draw_buffers[0],
         gl::DRAW_BUFFER0..=gl::DRAW_BUFFER15 => {
             *context.framebuffers[context.draw_framebuffer].draw_buffers.get((name - gl::DRAW_BUFFER0) as usize)?
         }
@@ -212,6 +213,18 @@ fn framebuffer_dependent(context: &Context, name: u32) -> Option<Values> {
         gl::RED_BITS..=gl::ALPHA_BITS => one(bits(color_format(), (name - gl::RED_BITS) as usize)),
         gl::DEPTH_BITS => one(bits(format_at(DEPTH), 4)),
         gl::STENCIL_BITS => one(bits(format_at(STENCIL), 5)),
+        gl::ACCUM_RED_BITS..=gl::ACCUM_ALPHA_BITS => one(if context.has_accumulation_buffer() { 16 } else { 0 }),
+        gl::DOUBLEBUFFER => {
+            let window = context.drawable(Binding::Draw).filter(|_| context.draw_framebuffer == 0);
+            one(window.is_some_and(|window| window.buffering == crate::Buffering::Double))
+        }
+        gl::STEREO | gl::AUX_BUFFERS | gl::INDEX_BITS | gl::INDEX_MODE => one(0),
+        gl::RGBA_MODE => one(true),
+        gl::FRAMEBUFFER_SRGB_CAPABLE_EXT => {
+            one(color_format().is_some_and(|format| format.info().numeric == Numeric::Srgb))
+        }
+        gl::ACCUM_CLEAR_VALUE => many(context.fixed.clear_accumulation.map(Value::Normalized)),
+        gl::INDEX_CLEAR_VALUE => one(context.fixed.clear_index),
         gl::SAMPLES => one(samples()),
         gl::SAMPLE_BUFFERS => one(samples() > 0),
         gl::STENCIL_REF => one(reference(0)),

@@ -8,6 +8,7 @@
 mod arrays;
 mod buffer;
 mod clear;
+mod color_buffers;
 mod copy;
 mod debug;
 mod draw;
@@ -37,9 +38,10 @@ mod value;
 mod vertex;
 
 pub use self::{
-    arrays::*, buffer::*, clear::*, copy::*, debug::*, draw::*, egl_image::*, feedback::*, fixed_function::*,
-    framebuffer::*, get::*, immediate::*, list::*, program::*, query::*, read_pixels::*, reflection::*,
-    renderbuffer::*, sampler::*, shader::*, state::*, sync::*, tex_image::*, texture::*, uniform::*, vertex::*,
+    arrays::*, buffer::*, clear::*, color_buffers::*, copy::*, debug::*, draw::*, egl_image::*, feedback::*,
+    fixed_function::*, framebuffer::*, get::*, immediate::*, list::*, program::*, query::*, read_pixels::*,
+    reflection::*, renderbuffer::*, sampler::*, shader::*, state::*, sync::*, tex_image::*, texture::*, uniform::*,
+    vertex::*,
 };
 use crate::core::names::Names;
 use crate::error::Result;

@@ -25,7 +25,7 @@ fn renderable(context: &Context, name: u32) -> Result<(&'static InternalFormat, 
     let Some(format) = InternalFormat::find(context.features, name, Uses::RENDER) else {
         bad_enum!(name, "a format that can be rendered to");
     };
-    Ok((format, if format.storage.is_integer() { &[] } else { context.caps.sample_counts }))
+    Ok((format, if format.storage.is_integer() && !context.is_desktop() { &[] } else { context.caps.sample_counts }))
 }
 
 pub fn gen_renderbuffers(context: &mut Context, count: i32, out: Out<u32>) -> Result {
@@ -43,6 +43,8 @@ pub fn is_renderbuffer(context: &mut Context, name: u32) -> Result<bool> {
 
 pub fn bind_renderbuffer(context: &mut Context, target: u32, name: u32) -> Result {
     check_renderbuffer_target(target)?;
+    let is_allowed = name == 0 || !context.is_core() || context.shared.renderbuffers.lock().is_generated(name);
+    ensure!(is_allowed, INVALID_OPERATION, "the name {name} was not generated");
     let create = || Object::new(name, (), Renderbuffer::default());
     context.renderbuffer =
         (name != 0).then(|| context.shared.renderbuffers.lock().get_or_insert_with(name, create).clone());
@@ -84,7 +86,10 @@ pub fn get_renderbuffer_parameteriv(context: &mut Context, target: u32, name: u3
         gl::RENDERBUFFER_WIDTH => one(renderbuffer.size[0]),
         gl::RENDERBUFFER_HEIGHT => one(renderbuffer.size[1]),
         gl::RENDERBUFFER_SAMPLES => one(renderbuffer.samples),
-        gl::RENDERBUFFER_INTERNAL_FORMAT => one(renderbuffer.format.map_or(gl::RGBA4, |format| format.name)),
+        gl::RENDERBUFFER_INTERNAL_FORMAT => {
+            let initial = if context.is_desktop() { gl::RGBA } else { gl::RGBA4 };
+            one(renderbuffer.format.map_or(initial, |format| format.name))
+        }
         gl::RENDERBUFFER_RED_SIZE..=gl::RENDERBUFFER_STENCIL_SIZE => {
             one(stored.map_or(0, |format| component_bits(format)[(name - gl::RENDERBUFFER_RED_SIZE) as usize]))
         }

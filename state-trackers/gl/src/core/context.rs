@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use tepui_glsl::Limits;
 use tepui_pipe::upload::Uploader;
-use tepui_pipe::{self as pipe, Caps, Changed, DeviceRef, Format, MAX_ATTRIBUTES, Usage};
+use tepui_pipe::{self as pipe, Caps, DeviceRef, Format, MAX_ATTRIBUTES, Usage};
 
 use super::buffer::BufferBindings;
 use super::debug::{Debug, Message};
@@ -23,10 +23,11 @@ use super::texture::{KINDS, Texture, TextureRef};
 use super::validate::Derived;
 use super::vertex_array::{ClientArrays, CurrentValue, VertexArray};
 use super::vertices::{Batch, Detours, Lists};
+use super::window_buffers::WindowBuffers;
 use super::{Object, Ref, Shared, limits};
 use crate::error::Error;
 use crate::features::{Features, Version};
-use crate::{ContextDesc, Drawables, gl};
+use crate::{ContextDesc, gl};
 
 /// The device and this context's command stream.
 pub struct Gpu {
@@ -99,8 +100,7 @@ pub struct Context {
     pub draw_framebuffer: u32,
     pub read_framebuffer: u32,
     pub renderbuffer: Option<Ref<Renderbuffer>>,
-    pub drawables: Option<Drawables>,
-    has_had_drawables: bool,
+    pub window: WindowBuffers,
     pub feedbacks: Names<Feedback>,
     pub feedback: u32,
     /// Whether `feedback` is active and not paused.
@@ -146,8 +146,7 @@ impl Context {
             draw_framebuffer: 0,
             read_framebuffer: 0,
             renderbuffer: None,
-            drawables: None,
-            has_had_drawables: false,
+            window: WindowBuffers::default(),
             feedbacks: Names::with_default(Feedback::default()),
             feedback: 0,
             is_capturing: false,
@@ -190,19 +189,6 @@ impl Context {
     #[inline]
     pub fn is_es1(&self) -> bool {
         self.features.any_of(Features::VERSION_ES_CM_1_0)
-    }
-
-    pub fn set_drawables(&mut self, drawables: Option<Drawables>) {
-        if let Some(drawables) = &drawables
-            && !std::mem::replace(&mut self.has_had_drawables, true)
-        {
-            let desc = drawables.draw.color.desc();
-            self.fixed.viewport = [0, 0, desc.width as i32, desc.height as i32];
-            self.fixed.scissor = self.fixed.viewport;
-            self.invalidate(Changed::VIEWPORT | Changed::SCISSOR);
-        }
-        self.drawables = drawables;
-        self.release_framebuffer();
     }
 
     /// The active unit's texture of one kind.

@@ -7,10 +7,11 @@ use tepui_pipe::{TextureDesc, TextureKind, Usage};
 
 use super::formats::InternalFormat;
 use super::texture::{Slot, TextureRef};
+use super::window_buffers::points_of;
 use super::{Context, Gpu, Ref};
 use crate::error::Result;
 use crate::features::Features;
-use crate::{Drawable, gl};
+use crate::gl;
 
 #[derive(Default)]
 pub struct Renderbuffer {
@@ -36,7 +37,7 @@ impl Renderbuffer {
     }
 }
 
-fn whole(texture: &pipe::TextureRef) -> Image {
+pub fn whole(texture: &pipe::TextureRef) -> Image {
     Image { texture: texture.clone(), level: 0, layer: 0 }
 }
 
@@ -89,6 +90,8 @@ pub const DEPTH: usize = MAX_COLOR_TARGETS;
 pub const STENCIL: usize = DEPTH + 1;
 const POINTS: usize = STENCIL + 1;
 
+pub type Images = [Option<Image>; POINTS];
+
 /// The default framebuffer is one of these too, but takes its images from the drawables.
 pub struct Framebuffer {
     pub attachments: [Option<Attachment>; POINTS],
@@ -111,29 +114,28 @@ pub enum Binding {
 
 /// The images of a complete framebuffer.
 pub struct Targets {
-    pub images: [Option<Image>; POINTS],
+    pub images: Images,
     pub size: [u32; 2],
     pub samples: u32,
 }
 
 impl Targets {
-    /// The image that a draw or read buffer selects.
+    /// The image that a read buffer selects. Of two, it is the front one.
     pub fn color(&self, buffer: u32) -> Option<&Image> {
         match buffer {
-            gl::NONE => None,
-            gl::BACK => self.images[0].as_ref(),
-            _ => self.images[(buffer - gl::COLOR_ATTACHMENT0) as usize].as_ref(),
+            gl::COLOR_ATTACHMENT0.. => self.images[(buffer - gl::COLOR_ATTACHMENT0) as usize].as_ref(),
+            _ => self.images[*points_of(buffer).last()?].as_ref(),
         }
     }
-}
 
-pub fn drawable_images(drawable: &Drawable) -> [Option<Image>; POINTS] {
-    let with = |aspect| drawable.depth_stencil.as_ref().filter(|t| t.desc().format.aspects().contains(aspect));
-    let mut images = <[Option<Image>; POINTS]>::default();
-    images[0] = Some(whole(&drawable.color));
-    images[DEPTH] = with(Aspects::DEPTH).map(whole);
-    images[STENCIL] = with(Aspects::STENCIL).map(whole);
-    images
+    /// The images that draw buffers select. A buffer that stands for two is the only one, and fills two places.
+    pub fn colors(&self, buffers: &[u32; MAX_COLOR_TARGETS]) -> [Option<Image>; MAX_COLOR_TARGETS] {
+        let mut colors = buffers.map(|buffer| self.color(buffer).cloned());
+        if let &[back, _] = points_of(buffers[0]) {
+            colors[1] = self.images[back].clone().filter(|back| Some(back) != colors[0].as_ref());
+        }
+        colors
+    }
 }
 
 /// The read buffer of a complete framebuffer.
@@ -174,16 +176,12 @@ impl Context {
         if binding == Binding::Draw { self.draw_framebuffer } else { self.read_framebuffer }
     }
 
-    pub fn drawable(&self, binding: Binding) -> Option<&Drawable> {
-        self.drawables.as_ref().map(|both| if binding == Binding::Draw { &both.draw } else { &both.read })
-    }
-
     /// A bound framebuffer's images, or the status that says why it is incomplete.
     pub fn targets(&self, binding: Binding) -> std::result::Result<Targets, u32> {
         let name = self.framebuffer_name(binding);
-        let mut images = <[Option<Image>; POINTS]>::default();
+        let mut images = Images::default();
         if name == 0 {
-            images = drawable_images(self.drawable(binding).ok_or(gl::FRAMEBUFFER_UNDEFINED)?);
+            images = self.window_images(binding).ok_or(gl::FRAMEBUFFER_UNDEFINED)?;
         }
         for (point, attachment) in self.framebuffers[name].attachments.iter().enumerate() {
             let Some(attachment) = attachment else { continue };
@@ -202,7 +200,8 @@ impl Context {
         if all().any(|image| image.texture.desc().samples != samples) {
             return Err(gl::FRAMEBUFFER_INCOMPLETE_MULTISAMPLE);
         }
-        if matches!((&images[DEPTH], &images[STENCIL]), (Some(depth), Some(stencil)) if depth != stencil)
+        let are_apart = matches!((&images[DEPTH], &images[STENCIL]), (Some(depth), Some(stencil)) if depth != stencil);
+        if are_apart && !self.is_desktop()
             || all().any(|image| !self.gpu.device.supports(image.format(), Usage::Render))
         {
             return Err(gl::FRAMEBUFFER_UNSUPPORTED);

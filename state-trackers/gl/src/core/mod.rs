@@ -23,6 +23,7 @@ pub mod texture;
 mod validate;
 pub mod vertex_array;
 pub mod vertices;
+pub mod window_buffers;
 
 pub use context::{Context, Gpu};
 pub use shared::{Object, Ref, Shared};

@@ -251,12 +251,13 @@ impl Context {
 
     #[inline(never)]
     fn derive_framebuffer(&mut self) -> Result {
+        self.prepare_window_for_drawing()?;
         let targets = self.complete_targets(Binding::Draw)?;
         let framebuffer = pipe::Framebuffer {
             width: targets.size[0],
             height: targets.size[1],
             samples: targets.samples,
-            colors: self.framebuffers[self.draw_framebuffer].draw_buffers.map(|buffer| targets.color(buffer).cloned()),
+            colors: targets.colors(&self.framebuffers[self.draw_framebuffer].draw_buffers),
             depth: targets.images[DEPTH].clone(),
             stencil: targets.images[STENCIL].clone(),
         };

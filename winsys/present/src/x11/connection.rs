@@ -7,8 +7,8 @@ use std::ptr::with_exposed_provenance_mut;
 use std::sync::Arc;
 
 use libloading::Library;
-use x11rb::connection::Connection as _;
-use x11rb::protocol::xproto::{ImageOrder, Screen, VisualClass, Visualid};
+use x11rb::connection::{Connection as _, RequestConnection as _};
+use x11rb::protocol::xproto::{ConnectionExt as _, ImageOrder, Screen, VisualClass, Visualid};
 use x11rb::xcb_ffi::{XCBConnection, load_libxcb};
 
 use crate::{PixelFormat, Result};
@@ -35,6 +35,10 @@ pub(super) struct Visual {
 }
 
 impl Visual {
+    pub fn pixel_bytes(&self) -> usize {
+        usize::from(self.bits_per_pixel) / 8
+    }
+
     pub fn row_stride(&self, width: u16) -> usize {
         (usize::from(width) * usize::from(self.bits_per_pixel)).next_multiple_of(self.row_alignment_bits.into()) / 8
     }
@@ -107,7 +111,36 @@ impl Connection {
         self.visuals().find(|known| known.id == visual).map(|known| known.format)
     }
 
-    fn screen(&self) -> &Screen {
+    /// Every visual that is as good as `visual`, which comes first.
+    pub fn visuals_like(&self, visual: u32) -> Vec<u32> {
+        let format = self.format_of(visual);
+        let others = self.visuals().filter(|other| Some(other.format) == format && other.id != visual);
+        [visual].into_iter().chain(others.map(|other| other.id)).collect()
+    }
+
+    pub fn visual_of(&self, window: u32) -> Result<u32> {
+        Ok(self.xcb.get_window_attributes(window)?.reply()?.visual)
+    }
+
+    pub fn screen_count(&self) -> usize {
+        self.xcb.setup().roots.len()
+    }
+
+    /// An id that no resource of any client has.
+    pub fn unused_id(&self) -> Result<u32> {
+        Ok(self.xcb.generate_id()?)
+    }
+
+    /// An extension's major opcode and first error.
+    pub fn extension_codes(&self, name: &'static str) -> Option<(u8, u8)> {
+        self.xcb.extension_information(name).ok()?.map(|codes| (codes.major_opcode, codes.first_error))
+    }
+
+    pub fn is_open(&self) -> bool {
+        self.xcb.has_error().is_none()
+    }
+
+    pub(super) fn screen(&self) -> &Screen {
         &self.xcb.setup().roots[self.screen]
     }
 

@@ -1,15 +1,12 @@
 //! The memory that frames are written to: shared with a local server, private otherwise.
 
-use std::fs::File;
-
 use memmap2::MmapMut;
-use rustix::fs::{MemfdFlags, memfd_create};
 use rustix::net::{AddressFamily, getsockname};
 use x11rb::connection::Connection as _;
 use x11rb::protocol::shm::{self, ConnectionExt as _};
 use x11rb::xcb_ffi::XCBConnection;
 
-use crate::Result;
+use crate::{Result, shared_memory};
 
 pub(super) struct Memory {
     pub bytes: MmapMut,
@@ -34,10 +31,7 @@ impl Memory {
         if (version.major_version, version.minor_version) < (1, 2) {
             return Err("the server's version cannot take a file".into());
         }
-        let file = File::from(memfd_create("tepui-frame", MemfdFlags::CLOEXEC)?);
-        file.set_len(length as u64)?;
-        // SAFETY: only the server has the file too, and it only reads.
-        let bytes = unsafe { MmapMut::map_mut(&file) }?;
+        let (file, bytes) = shared_memory(length)?;
         let segment = xcb.generate_id()?;
         xcb.shm_attach_fd(segment, file, true)?.check()?;
         log::info!("frames go through MIT-SHM");

@@ -4,8 +4,11 @@
 //! event queue or Xlib's handler, which exits.
 
 mod connection;
+mod font;
 mod memory;
+mod pace;
 mod window;
 
 pub use connection::{Connection, Server};
+pub use font::{Font, Glyph};
 pub use window::Window;

@@ -8,7 +8,8 @@ use x11rb::protocol::xproto::{ConnectionExt as _, CreateGCAux, Drawable, Gcontex
 
 use super::connection::{Connection, Visual};
 use super::memory::Memory;
-use crate::{Frame, PixelFormat, Result};
+use super::pace::Pace;
+use crate::{Frame, PixelFormat, Result, Window as _};
 
 /// A `PutImage` request without its pixels, with the longer length field.
 const PUT_IMAGE_HEADER_BYTES: usize = 28;
@@ -21,11 +22,12 @@ pub struct Window {
     size: [u32; 2],
     frame_size: [u16; 2],
     memory: Option<Memory>,
+    pace: Option<Pace>,
 }
 
 impl Window {
     pub fn new(connection: Arc<Connection>, window: u32) -> Result<Self> {
-        let id = connection.xcb.get_window_attributes(window)?.reply()?.visual;
+        let id = connection.visual_of(window)?;
         let visual = connection.visuals().find(|visual| visual.id == id);
         Self::with_visual(connection, window, visual.ok_or("the window's visual is not a supported one")?)
     }
@@ -39,7 +41,8 @@ impl Window {
     fn with_visual(connection: Arc<Connection>, drawable: Drawable, visual: Visual) -> Result<Self> {
         let gc = connection.xcb.generate_id()?;
         connection.xcb.create_gc(gc, drawable, &CreateGCAux::new())?.ignore_error();
-        let mut window = Self { connection, drawable, gc, visual, size: [0; 2], frame_size: [0; 2], memory: None };
+        let mut window =
+            Self { connection, drawable, gc, visual, size: [0; 2], frame_size: [0; 2], memory: None, pace: None };
         window.synchronize()?;
         Ok(window)
     }
@@ -53,21 +56,20 @@ impl Window {
         let [width, height] = self.size.map(|extent| extent as u16);
         Ok(self.connection.xcb.get_image(ImageFormat::Z_PIXMAP, self.drawable, 0, 0, width, height, !0)?.reply()?.data)
     }
+}
 
-    /// As of the last [`Self::synchronize`] or [`Self::frame`].
-    pub fn size(&self) -> [u32; 2] {
+impl crate::Window for Window {
+    fn size(&self) -> [u32; 2] {
         self.size
     }
 
-    /// Waits until the server has shown every frame, and learns the window's size.
-    pub fn synchronize(&mut self) -> Result<()> {
+    fn synchronize(&mut self) -> Result<()> {
         let geometry = self.connection.xcb.get_geometry(self.drawable)?.reply()?;
         self.size = [geometry.width, geometry.height].map(u32::from);
         Ok(())
     }
 
-    /// Memory for the next frame, once the server is done with the last.
-    pub fn frame(&mut self, [width, height]: [u32; 2]) -> Result<Frame<'_>> {
+    fn frame(&mut self, [width, height]: [u32; 2]) -> Result<Frame<'_>> {
         self.synchronize()?;
         self.frame_size = [width.try_into()?, height.try_into()?];
         let row_stride = self.visual.row_stride(self.frame_size[0]);
@@ -82,8 +84,16 @@ impl Window {
         Ok(Frame { format: self.visual.format, row_stride, pixels: &mut memory.bytes })
     }
 
-    /// Sends the last [`Self::frame`], without waiting for the server.
-    pub fn show(&mut self) -> Result<()> {
+    fn last_frame(&mut self, size: [u32; 2]) -> Option<Frame<'_>> {
+        let memory = self.memory.as_mut().filter(|_| self.frame_size.map(u32::from) == size)?;
+        let row_stride = self.visual.row_stride(self.frame_size[0]);
+        Some(Frame { format: self.visual.format, row_stride, pixels: &mut memory.bytes })
+    }
+
+    fn show(&mut self, interval: u32) -> Result<()> {
+        if interval > 0 {
+            self.pace.get_or_insert_with(|| Pace::new(&self.connection)).wait(interval);
+        }
         let Self { drawable, gc, visual, frame_size: [width, height], .. } = *self;
         let (xcb, depth, format) = (&self.connection.xcb, visual.depth, ImageFormat::Z_PIXMAP);
         let memory = self.memory.as_ref().ok_or("there is no frame to show")?;

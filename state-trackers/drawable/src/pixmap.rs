@@ -1,12 +1,12 @@
 //! A native pixmap that both GL and X11 draw in.
 //!
-//! GL draws in an image of its own. The two are merged wherever EGL promises that one side sees the other's
+//! GL draws in an image of its own. The two are merged wherever EGL or GLX promises that one side sees the other's
 //! work: a pixel that GL has changed since the last merge goes to the pixmap, and any other comes from it.
 
 use tepui_pipe::{self as pipe, PixelLayout, PresentError, Region, TextureRef};
-use tepui_present::{PixelFormat, x11};
+use tepui_present::{PixelFormat, Window as _, x11};
 
-use super::drawable::lost;
+use crate::window::lost;
 
 pub struct Pixmap {
     native: x11::Window,
@@ -19,7 +19,7 @@ impl Pixmap {
         Self { native, agreed: None }
     }
 
-    /// `color` has the pixmap's size and format, and one sample.
+    /// `color` has the pixmap's size and order of colours, and one sample.
     pub fn merge(&mut self, context: &mut dyn pipe::Context, color: &TextureRef) -> Result<(), PresentError> {
         let (size, format) = (self.native.size(), color.desc().format);
         let theirs = self.native.read().map_err(lost)?;
@@ -45,6 +45,6 @@ impl Pixmap {
             context.write_texture(color, &region, &layout, frame.pixels)?;
         }
         self.agreed = Some(frame.pixels.to_vec());
-        if drawn { self.native.show().and_then(|()| self.native.synchronize()).map_err(lost) } else { Ok(()) }
+        if drawn { self.native.show(0).and_then(|()| self.native.synchronize()).map_err(lost) } else { Ok(()) }
     }
 }

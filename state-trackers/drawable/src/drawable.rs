@@ -1,0 +1,213 @@
+//! A window, pixmap or pbuffer: how its images follow its size and reach the screen.
+
+use std::mem;
+use std::sync::{Arc, Mutex};
+
+use tepui_gl::{self as gl, Buffering};
+use tepui_pipe::{self as pipe, Blit, DeviceRef, PresentError, TextureRef};
+use tepui_present::{Window, x11};
+
+use crate::images::Images;
+use crate::pixmap::Pixmap;
+use crate::window::{Target, lost};
+use crate::{Formats, lock};
+
+/// Bounds the round trips that a program with ever new viewports can cause between two resizes.
+const MAX_KNOWN_VIEWPORTS: usize = 64;
+
+/// What a drawable is made for.
+pub enum Native {
+    Window(Box<dyn Window>),
+    Pixmap(x11::Window),
+    Pbuffer([u32; 2]),
+}
+
+/// Several threads may have one current.
+pub struct Drawable {
+    device: DeviceRef,
+    formats: Formats,
+    buffering: Buffering,
+    is_window: bool,
+    is_pixmap: bool,
+    state: Mutex<State>,
+}
+
+struct State {
+    images: Images,
+    size: [u32; 2],
+    window: Option<Box<dyn Window>>,
+    pixmap: Option<Pixmap>,
+    /// Viewports that turned out not to mean a resize, such as those of shadow maps.
+    known_viewports: Vec<[u32; 2]>,
+    interval: u32,
+    /// Whether a context has asked for the front buffer since the last swap.
+    front_is_wanted: bool,
+    holds_last_frame: bool,
+}
+
+impl Drawable {
+    pub fn new(device: &DeviceRef, formats: Formats, buffering: Buffering, native: Native) -> pipe::Result<Arc<Self>> {
+        let (formats, size, window, pixmap) = match native {
+            Native::Window(window) => (formats.blue_first(), window.size(), Some(window), None),
+            Native::Pixmap(pixmap) => (formats.blue_first(), pixmap.size(), None, Some(Pixmap::new(pixmap))),
+            Native::Pbuffer(size) => (formats, size, None, None),
+        };
+        let (is_window, is_pixmap) = (window.is_some(), pixmap.is_some());
+        let state = Mutex::new(State {
+            images: Images::new(device, formats, size)?,
+            size,
+            window,
+            pixmap,
+            known_viewports: Vec::new(),
+            interval: 0,
+            front_is_wanted: false,
+            holds_last_frame: false,
+        });
+        Ok(Arc::new(Self { device: device.clone(), formats, buffering, is_window, is_pixmap, state }))
+    }
+
+    /// A pbuffer of `size`, or of the largest that the device has room for.
+    pub fn largest_pbuffer(
+        device: &DeviceRef,
+        formats: Formats,
+        buffering: Buffering,
+        size: [u32; 2],
+    ) -> pipe::Result<Arc<Self>> {
+        let mut size = size.map(|extent| extent.min(device.caps().max_texture_size));
+        loop {
+            match Self::new(device, formats, buffering, Native::Pbuffer(size)) {
+                Err(pipe::Error::OutOfMemory) if size != [0; 2] => size = size.map(|extent| extent / 2),
+                result => break result,
+            }
+        }
+    }
+
+    pub fn is_window(&self) -> bool {
+        self.is_window
+    }
+
+    pub fn is_pixmap(&self) -> bool {
+        self.is_pixmap
+    }
+
+    pub fn color(&self) -> TextureRef {
+        lock(&self.state).images.color.acquire()
+    }
+
+    /// The fewest refreshes of the screen from one swap to the next.
+    pub fn interval(&self) -> u32 {
+        lock(&self.state).interval
+    }
+
+    pub fn set_interval(&self, interval: u32) {
+        lock(&self.state).interval = interval;
+    }
+
+    /// Whether the back buffer was left with the last frame, as it is by each swap until the size changes.
+    pub fn holds_last_frame(&self) -> bool {
+        lock(&self.state).holds_last_frame
+    }
+
+    /// Waits for a window to show every frame, and returns the size.
+    pub fn synchronize(&self) -> Result<[u32; 2], PresentError> {
+        let state = &mut *lock(&self.state);
+        let Some(window) = &mut state.window else { return Ok(state.size) };
+        window.synchronize().map_err(lost)?;
+        Ok(window.size())
+    }
+
+    /// Lets go of the window or pixmap when the handle dies. The drawable may stay current for longer than the
+    /// application keeps its connection open.
+    pub fn detach(&self) {
+        // In a forked child, the thread that holds the lock may not exist.
+        if let Ok(mut state) = self.state.try_lock() {
+            (state.window, state.pixmap) = (None, None);
+        }
+    }
+
+    /// Puts the colour buffer in a pixmap of the same size.
+    pub fn copy_to(&self, context: &mut dyn pipe::Context, window: &mut x11::Window) -> Result<(), PresentError> {
+        lock(&self.state).images.color.present(context, &mut Target { window, color: self.formats.color, interval: 0 })
+    }
+
+    pub(crate) fn for_gl(self: &Arc<Self>) -> gl::Drawable {
+        let images = &mut lock(&self.state).images;
+        gl::Drawable {
+            color: images.color.acquire(),
+            depth_stencil: images.depth_stencil.clone(),
+            buffering: self.buffering,
+            has_accumulation: self.formats.has_accumulation,
+            rare_images: self.clone(),
+        }
+    }
+
+    /// False if there is only one buffer.
+    pub(crate) fn swap(&self, context: &mut dyn pipe::Context) -> Result<bool, PresentError> {
+        if self.buffering != Buffering::Double {
+            return Ok(false);
+        }
+        let State { images, window, interval, front_is_wanted, holds_last_frame, .. } = &mut *lock(&self.state);
+        if mem::take(front_is_wanted) || !self.is_window {
+            let front = images.front(context, None)?;
+            context.blit(&Blit::unscaled(&images.color.acquire(), &front))?;
+        } else {
+            images.front = None;
+        }
+        *holds_last_frame = true;
+        match window.as_deref_mut() {
+            Some(window) => {
+                images.color.present(context, &mut Target { window, color: self.formats.color, interval: *interval })?
+            }
+            None => drop(context.flush()),
+        }
+        Ok(true)
+    }
+
+    pub(crate) fn show_front(&self, context: &mut dyn pipe::Context) -> Result<(), PresentError> {
+        let State { images, window, .. } = &mut *lock(&self.state);
+        let front = if self.buffering == Buffering::Double { images.front.as_mut() } else { Some(&mut images.color) };
+        let Some((front, window)) = front.zip(window.as_deref_mut()) else { return Ok(()) };
+        front.present(context, &mut Target { window, color: self.formats.color, interval: 0 })
+    }
+
+    pub(crate) fn merge_pixmap(&self, context: &mut dyn pipe::Context) -> Result<(), PresentError> {
+        let State { images, pixmap, .. } = &mut *lock(&self.state);
+        pixmap.as_mut().map_or(Ok(()), |pixmap| pixmap.merge(context, &images.color.acquire()))
+    }
+
+    /// Whether a viewport of this size is reason to ask the window for its own.
+    pub(crate) fn suspects_resize(&self, viewport: [u32; 2]) -> bool {
+        let State { window, size, known_viewports, .. } = &mut *lock(&self.state);
+        let Some(window) = window else { return false };
+        let suspect =
+            viewport != *size && known_viewports.len() < MAX_KNOWN_VIEWPORTS && !known_viewports.contains(&viewport);
+        if suspect {
+            known_viewports.push(viewport);
+        }
+        suspect || window.size() != *size
+    }
+
+    /// Takes the size that the window was last seen to have. With a context, what was drawn is kept.
+    pub(crate) fn follow_window(&self, context: Option<&mut dyn pipe::Context>) -> pipe::Result<()> {
+        let state = &mut *lock(&self.state);
+        let Some(size) = state.window.as_ref().map(|window| window.size()).filter(|&size| size != state.size) else {
+            return Ok(());
+        };
+        let mut old = mem::replace(&mut state.images, Images::new(&self.device, self.formats, size)?);
+        (state.size, state.holds_last_frame) = (size, false);
+        state.known_viewports.clear();
+        context.map_or(Ok(()), |context| state.images.inherit(&mut old, context))
+    }
+}
+
+impl gl::RareImages for Drawable {
+    fn front(&self, context: &mut dyn pipe::Context) -> pipe::Result<TextureRef> {
+        let state = &mut *lock(&self.state);
+        state.front_is_wanted = true;
+        state.images.front(context, state.window.as_mut().map(|window| &mut **window as _))
+    }
+
+    fn accumulation(&self) -> pipe::Result<TextureRef> {
+        lock(&self.state).images.accumulation()
+    }
+}
