@@ -97,7 +97,7 @@ pub struct LevelData {
     pub layers: u32,
     pub layer_stride: u32,
     pub sample_stride: u32,
-    pub padding: u32,
+    pub samples: u32,
 }
 
 #[repr(C)]
@@ -108,9 +108,11 @@ pub struct TextureData {
     pub levels: Address,
     /// Counted from the first of `levels`.
     pub last_level: u32,
+    pub lod_bias: f32,
     pub min_lod: f32,
     pub max_lod: f32,
     pub max_anisotropy: f32,
+    pub border: [u32; 4],
 }
 
 #[repr(C)]

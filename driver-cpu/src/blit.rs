@@ -80,7 +80,7 @@ pub fn shrink(shared: &Shared, texture: &Arc<Texture>, level: u32, layer: u32) -
         translate: [0.0; 2],
         rect: target.rect(),
         target,
-        aspects: Aspects::COLOR,
+        aspects: desc.format.aspects(),
         mapping: if halved { Mapping::Halved } else { Mapping::Filtered(Filter::Linear) },
     };
     copy.submit(shared)

@@ -19,7 +19,7 @@ pub struct Buffer {
 pub struct Storage {
     pub memory: Arc<Memory>,
     pub feeds_vertices: bool,
-    /// Spans all that is bound as uniforms.
+    /// Spans all that is bound as uniforms or as a texture.
     pub uniform_range: Range<usize>,
     /// Of the last dispatch that uses it.
     pub last_dispatch: Ticket,

@@ -9,8 +9,8 @@ use std::time::Instant;
 use tepui_ir::ComputeShader;
 use tepui_pipe::format::Numeric;
 use tepui_pipe::{
-    self as pipe, BufferRef, Caps, DeviceRef, Format, Isa, KernelRef, ProgramDesc, ProgramRef, Result, Settings,
-    TextureDesc, TextureRef, Usage, float_mode,
+    self as pipe, BufferRange, BufferRef, Caps, DeviceRef, Format, Isa, KernelRef, ProgramDesc, ProgramRef, Result,
+    Settings, TextureDesc, TextureKind, TextureRef, Usage, float_mode,
 };
 use tepui_translators::Target;
 
@@ -22,10 +22,10 @@ use crate::codegen::setup;
 use crate::compute;
 use crate::context::Context;
 use crate::geometry::{Bins, MAX_LINE_WIDTH, MAX_POINT_SIZE};
-use crate::memory::Memory;
+use crate::memory::{self, Memory};
 use crate::pool::Pool;
 use crate::program::{MAX_UNIFORM_BUFFER_SIZE, Program};
-use crate::texture::{Handle, Texture};
+use crate::texture::{BufferView, Handle, Texture};
 use crate::variant::{Backend, Variant, VariantCache};
 
 pub fn target_of(isa: Isa) -> Target {
@@ -62,6 +62,8 @@ pub fn create_device(settings: &Settings) -> std::result::Result<DeviceRef, Stri
         max_texture_size: MAX_SIZE,
         max_3d_texture_size: 2048,
         max_array_layers: 2048,
+        max_buffer_texels: 1 << 27,
+        max_texture_bytes: memory::MAX_SIZE as u64,
         sample_counts: &[2, 4, 8],
         max_anisotropy: 16.0,
         max_lod_bias: 16.0,
@@ -122,6 +124,11 @@ impl pipe::Device for Device {
 
     fn create_texture(&self, desc: &TextureDesc) -> Result<TextureRef> {
         Ok(Arc::new(Handle(Arc::new(Texture::new(desc)?))))
+    }
+
+    fn view_buffer(&self, range: BufferRange, format: Format) -> Result<TextureRef> {
+        let row = TextureDesc::image(format, (range.size / format.info().bytes) as u32, 1, 1);
+        Ok(Arc::new(BufferView { desc: TextureDesc { kind: TextureKind::Buffer, ..row }, range }))
     }
 
     fn create_program(&self, desc: ProgramDesc) -> Result<ProgramRef> {

@@ -7,7 +7,7 @@ use std::sync::{Arc, Mutex};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use tepui_ir::ROW_LANES;
-use tepui_pipe::{self as pipe, Error, Image, PixelLayout, Rect, Result, TextureDesc, TextureRef};
+use tepui_pipe::{self as pipe, BufferRange, Error, Image, PixelLayout, Rect, Result, TextureDesc, TextureRef};
 
 use crate::abi::{Address, BLOCK_WIDTH, LevelData, MAX_LANES, TargetData, TextureData};
 use crate::lazy_clear::TileStates;
@@ -23,6 +23,18 @@ pub struct Handle(pub Arc<Texture>);
 impl pipe::Texture for Handle {
     fn desc(&self) -> &TextureDesc {
         &self.0.desc
+    }
+}
+
+/// A buffer's bytes, as a texture.
+pub struct BufferView {
+    pub desc: TextureDesc,
+    pub range: BufferRange,
+}
+
+impl pipe::Texture for BufferView {
+    fn desc(&self) -> &TextureDesc {
+        &self.desc
     }
 }
 
@@ -50,6 +62,7 @@ impl Texture {
     pub fn new(desc: &TextureDesc) -> Result<Self> {
         let narrow = |bytes: u64| u32::try_from(bytes).map_err(|_| Error::OutOfMemory);
         let (mut levels, mut size) = (Vec::new(), 0);
+        let samples = desc.samples;
         for level in 0..desc.levels {
             let [width, height, layers] = desc.level_size(level);
             let pitch = pitch(width, desc.format.info().bytes);
@@ -58,7 +71,7 @@ impl Texture {
             let sample_stride = if desc.samples > 1 { plane + 17 * CACHE_LINE } else { plane };
             let layer_stride = narrow(sample_stride * u64::from(desc.samples))?;
             let (offset, pitch, sample_stride) = (narrow(size)?, narrow(pitch)?, narrow(sample_stride)?);
-            levels.push(LevelData { offset, pitch, width, height, layers, layer_stride, sample_stride, padding: 0 });
+            levels.push(LevelData { offset, pitch, width, height, layers, layer_stride, sample_stride, samples });
             size += u64::from(layer_stride) * u64::from(layers);
         }
         // A bilinear filter may read the row after the last, and give it no weight.

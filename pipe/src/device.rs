@@ -7,8 +7,8 @@ use std::sync::Arc;
 use tepui_ir::ComputeShader;
 
 use crate::{
-    BufferRef, ComputeCaps, Context, Format, KernelRef, ProgramDesc, ProgramRef, ReadBack, Surface, TextureDesc,
-    TextureRef,
+    BufferRange, BufferRef, ComputeCaps, Context, Format, KernelRef, ProgramDesc, ProgramRef, ReadBack, Surface,
+    TextureDesc, TextureRef,
 };
 
 /// Why a valid call could not be carried out.
@@ -41,6 +41,9 @@ pub struct Caps {
     pub max_texture_size: u32,
     pub max_3d_texture_size: u32,
     pub max_array_layers: u32,
+    pub max_buffer_texels: u32,
+    /// A texture whose pixels take more than this is sure to be [`Error::OutOfMemory`].
+    pub max_texture_bytes: u64,
     /// The counts above 1, ascending. They hold for every format that can be rendered to.
     pub sample_counts: &'static [u32],
     pub max_anisotropy: f32,
@@ -88,6 +91,10 @@ pub trait Device: Send + Sync + 'static {
     }
 
     fn create_texture(&self, desc: &TextureDesc) -> Result<TextureRef>;
+
+    /// A texture whose texels are whatever a range of a buffer holds when it is sampled. The range is
+    /// from one to [`Caps::max_buffer_texels`] whole texels of a colour format.
+    fn view_buffer(&self, range: BufferRange, format: Format) -> Result<TextureRef>;
 
     /// Takes the shaders as the front end's linker left them, and optimises them.
     fn create_program(&self, desc: ProgramDesc) -> Result<ProgramRef>;

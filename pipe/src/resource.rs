@@ -31,6 +31,8 @@ pub enum TextureKind {
     /// Six layers: +X, -X, +Y, -Y, +Z, -Z.
     Cube,
     D3,
+    /// One row, from [`crate::Device::view_buffer`]. It can only be sampled.
+    Buffer,
 }
 
 /// A texture's fixed shape. No size is zero.

@@ -13,6 +13,9 @@ pub enum Wrap {
     Repeat,
     MirroredRepeat,
     ClampToEdge,
+    ClampToBorder,
+    /// Clamps the coordinate to the edge itself, where a linear filter gives the border half of the weight.
+    Clamp,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -24,11 +27,16 @@ pub struct Sampler {
     pub wrap: [Wrap; 3],
     /// For shadow lookups in depth textures.
     pub compare: Option<Compare>,
+    /// Added to every level of detail, before the limits below.
+    pub lod_bias: f32,
     pub min_lod: f32,
     pub max_lod: f32,
     pub max_anisotropy: f32,
     /// Filters across the edges of cube faces.
     pub seamless: bool,
+    /// The bits of four linear floats, or integers. It stands for a texel, so it has only the format's
+    /// components, each clamped to the range of a normalised one. Depth takes the first.
+    pub border: [u32; 4],
 }
 
 /// Where one of red, green, blue and alpha comes from.
@@ -54,7 +62,9 @@ impl Swizzle {
     }
 }
 
-/// A texture as a shader sees it. Depth reads as (depth, 0, 0, 1) before the swizzle.
+/// A texture as a shader sees it. Depth, or its comparison, reads as (depth, 0, 0, 1) before the swizzle.
+///
+/// A rectangle or multisample lookup takes a 2D texture or array, and for a rectangle no wrap mode repeats.
 #[derive(Clone)]
 pub struct SampledTexture {
     pub texture: TextureRef,

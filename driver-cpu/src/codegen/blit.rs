@@ -127,21 +127,31 @@ fn convert<'b>(key: &BlitKey, source: &Source<'b>, old: &[Val<'b>]) -> Vals<'b> 
         }
         Source::Words(words) if key.aspects != Aspects::COLOR => words,
         Source::Words(words) => return pixel::pack(key.target, pixel::unpack(key.source, words), 0xf, old),
+        Source::Color([depth, ..]) if key.aspects == Aspects::DEPTH => {
+            let mut new = Vals::from(old);
+            insert_depth(&mut new, key.target, *depth);
+            return new;
+        }
         Source::Color(color) => return pixel::pack(key.target, *color, 0xf, old),
     };
     let (from, to) = (key.source.info(), key.target.info());
     let mut new = Vals::from(old);
     if let (true, Some(source), Some(target)) = (key.aspects.contains(Aspects::DEPTH), from.depth, to.depth) {
-        let depth = pixel::unpack(key.source, words)[0];
-        let value = match to.numeric {
-            _ if (from.numeric, source.bits) == (to.numeric, target.bits) => extract(words, source),
-            Numeric::Float => depth.bits(),
-            _ => to_unorm(depth, target.bits),
-        };
-        insert(&mut new, target, value, to.bytes);
+        if (from.numeric, source.bits) == (to.numeric, target.bits) {
+            insert(&mut new, target, extract(words, source), to.bytes);
+        } else {
+            insert_depth(&mut new, key.target, pixel::unpack(key.source, words)[0]);
+        }
     }
     if let (true, Some(source), Some(target)) = (key.aspects.contains(Aspects::STENCIL), from.stencil, to.stencil) {
         insert(&mut new, target, extract(words, source), to.bytes);
     }
     new
+}
+
+fn insert_depth<'b>(words: &mut [Val<'b>], format: Format, depth: Val<'b>) {
+    let info = format.info();
+    let channel = info.depth.expect("the format has depth");
+    let value = if info.numeric == Numeric::Float { depth.bits() } else { to_unorm(depth, channel.bits) };
+    insert(words, channel, value, info.bytes);
 }

@@ -65,11 +65,12 @@ impl<'b> Environment<'_, 'b> {
         let args = op.split(args).expect("the IR is valid");
         let sample = |slot: usize, key: SamplerKey| -> Vals<'b> {
             let data = self.draw.follow(offset_of!(DrawData, textures)).part(slot * size_of::<TextureData>());
-            let sampler = Sampler { key, data, lanes: self.lanes };
+            let sampler = Sampler { key: key.for_op(op), data, lanes: self.lanes };
             let results = match op.lookup {
                 Lookup::Size => sampler.size(args.detail[0]),
-                Lookup::Fetch => sampler.fetch(&args).into(),
-                _ => sampler.sample(op, &args, self.has_derivatives).into(),
+                Lookup::Fetch => sampler.fetch(op, &args).into(),
+                Lookup::Gather => sampler.gather_component(op, &args).into(),
+                _ => sampler.sample(op, &args, self.has_derivatives, types.len()).into(),
             };
             results.iter().zip(types).map(|(result, &ty)| result.bitcast(ty)).collect()
         };

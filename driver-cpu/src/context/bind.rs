@@ -3,10 +3,10 @@
 use std::sync::Arc;
 
 use smallvec::SmallVec;
-use tepui_pipe::{Attribute, BufferRange, Changed, DrawState, TargetBlend};
+use tepui_pipe::{Attribute, BufferRange, Changed, DrawState, TargetBlend, TextureKind};
 
 use super::fixed::fixed_data;
-use crate::abi::{Address, AttributeData, BufferData, DrawData, FixedData, TextureData};
+use crate::abi::{Address, AttributeData, BufferData, DrawData, FixedData, LevelData, TextureData};
 use crate::arena::Held;
 use crate::buffer::Buffer;
 use crate::codegen::SamplerKey;
@@ -19,7 +19,7 @@ use crate::pass::OpenPass;
 use crate::program::{Program, Stages};
 use crate::query::Query;
 use crate::raster::Nearer;
-use crate::texture::Texture;
+use crate::texture::{BufferView, Texture};
 use crate::variant::Variant;
 
 /// What an attribute with no element inside its buffer reads.
@@ -32,6 +32,7 @@ pub struct Bound {
     pub stages: Option<Held<Stages>>,
     pub vertex: Option<Held<Variant>>,
     pub fragment: Option<FragmentStage>,
+    pub samples_buffers: bool,
     vertex_key: VertexKey,
     fragment_key: FragmentKey,
     blend_constant: [f32; 4],
@@ -152,6 +153,7 @@ impl Binder<'_> {
     fn bind_textures(&mut self, stages: &Stages) {
         let mut keys = [&mut self.bound.vertex_key.samplers, &mut self.bound.fragment_key.samplers];
         keys.iter_mut().for_each(|keys| keys.clear());
+        self.bound.samples_buffers = false;
         let mut textures = SmallVec::<[TextureData; 4]>::new();
         for (slot, view) in self.state.textures.iter().enumerate() {
             let used = stages.texture_slots.map(|slots| slots.unbounded_shr(slot as u32) & 1 != 0);
@@ -159,16 +161,24 @@ impl Binder<'_> {
                 textures.push(TextureData::default());
                 continue;
             };
-            let texture = Texture::of(&view.texture);
-            self.pass.hold_texture(texture);
-            self.pass.geometry_waits |= used[0];
-            let key = SamplerKey::new(view, texture.desc.kind, texture.desc.format);
+            let desc = view.texture.desc();
+            let key = SamplerKey::new(view, desc.kind, desc.format);
             for (keys, _) in keys.iter_mut().zip(used).filter(|(_, used)| *used) {
                 keys.resize(slot, None);
                 keys.push(Some(key));
             }
+            if desc.kind == TextureKind::Buffer {
+                self.bound.samples_buffers = true;
+                textures.push(hold_buffer_view(self.pass, own(&*view.texture)));
+                continue;
+            }
+            let texture = Texture::of(&view.texture);
+            self.pass.hold_texture(texture);
+            self.pass.geometry_waits |= used[0];
             textures.push(TextureData {
                 last_level: view.last_level.min(texture.desc.levels - 1).saturating_sub(view.first_level),
+                lod_bias: view.sampler.lod_bias,
+                border: view.sampler.border,
                 min_lod: view.sampler.min_lod,
                 max_lod: view.sampler.max_lod,
                 max_anisotropy: view.sampler.max_anisotropy.min(16.0),
@@ -214,6 +224,16 @@ impl Binder<'_> {
             query: self.counting.map(|query| self.pass.hold(query)),
         })
     }
+}
+
+#[cold]
+fn hold_buffer_view(pass: &mut OpenPass, BufferView { desc, range }: &BufferView) -> TextureData {
+    let mut storage = Buffer::storage(&range.buffer);
+    storage.note_uniforms(range.offset..range.offset + range.size);
+    pass.hold_memory(&storage.memory, false);
+    let level = LevelData { width: desc.width, height: 1, layers: 1, samples: 1, ..LevelData::default() };
+    let (base, levels) = (storage.memory.address().plus(range.offset), pass.arena().put(level).address());
+    TextureData { base, levels, ..TextureData::default() }
 }
 
 /// Makes a variant, and has a worker start compiling it while recording goes on.

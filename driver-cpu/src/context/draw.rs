@@ -71,6 +71,9 @@ impl Context {
         let moves = self.shared.buffer_moves.load(Ordering::Relaxed);
         if std::mem::replace(&mut self.buffer_moves_seen, moves) != moves {
             self.stale |= Changed::ATTRIBUTES | Changed::UNIFORM_BUFFERS;
+            if self.bound.samples_buffers {
+                self.stale |= Changed::TEXTURES;
+            }
         }
         let (pass, bound) = (self.pass.as_mut().expect("a pass was just opened"), &mut self.bound);
         Binder { shared: &self.shared, pass, bound, state, counting: self.counting.as_ref() }.bind(self.stale);

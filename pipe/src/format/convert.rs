@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::row::RowConverter;
-use super::{Format, etc};
+use super::{Format, blocks, etc};
 use crate::{PixelLayout, float_mode};
 
 impl PixelLayout {
@@ -29,9 +29,10 @@ impl Format {
 }
 
 /// Converts a box of `size` pixels between two formats of one class: integer colour, other colour,
-/// or depth and stencil. A compressed target has the source's format.
+/// or depth and stencil. A compressed target has the source's format, or else
+/// [`Format::can_be_encoded`] and the source is not compressed.
 ///
-/// Luminance takes red and padding becomes one. The sRGB curve is not applied. Of depth and stencil,
+/// Luminance and intensity take red, and padding becomes one. The sRGB curve is not applied. Of depth and stencil,
 /// what both formats have is converted and the rest of the target is kept, as are the bytes between
 /// its rows.
 pub fn convert(source: &[u8], from: &PixelLayout, target: &mut [u8], to: &PixelLayout, size: [u32; 3]) {
@@ -41,6 +42,9 @@ pub fn convert(source: &[u8], from: &PixelLayout, target: &mut [u8], to: &PixelL
     let _mode = float_mode::Guard::new();
     if from.format.info().compressed && from.format != to.format {
         return decompress(source, from, target, to, size);
+    }
+    if to.format.info().compressed && from.format != to.format {
+        return compress(source, from, target, to, size);
     }
     let converter = RowConverter::new(from.format, to.format);
     for layer in 0..size[2] {
@@ -61,7 +65,7 @@ fn decompress(source: &[u8], from: &PixelLayout, target: &mut [u8], to: &PixelLa
         for block_row in 0..from.format.blocks(size[1]) {
             let blocks = source[from.row(size, layer, block_row)].chunks_exact(from.format.info().bytes);
             for (column, block) in blocks.enumerate() {
-                for (index, pixel) in decode_block(from.format, block).iter().enumerate() {
+                for (index, pixel) in blocks::decode(from.format, block).iter().enumerate() {
                     let start = index / 4 * stride + (column * 4 + index % 4) * pixel_bytes;
                     band[start..start + pixel_bytes].copy_from_slice(&pixel[..pixel_bytes]);
                 }
@@ -73,26 +77,26 @@ fn decompress(source: &[u8], from: &PixelLayout, target: &mut [u8], to: &PixelLa
     }
 }
 
-/// A block's pixels by rows, in the format's fallback.
-fn decode_block(format: Format, block: &[u8]) -> etc::Block {
-    let word = |index: usize| u64::from_be_bytes(block.as_chunks().0[index]);
-    let s3tc = |decode: fn(&[u8], &mut [u8], usize)| {
-        let mut pixels = etc::Block::default();
-        decode(block, pixels.as_flattened_mut(), 16);
-        pixels
-    };
-    match format {
-        Format::Etc2Rgb8 | Format::Etc2Srgb8 => etc::color(word(0), false),
-        Format::Etc2Rgb8A1 | Format::Etc2Srgb8A1 => etc::color(word(0), true),
-        Format::Etc2Rgba8 | Format::Etc2Srgba8 => etc::color_with_alpha(word(1), word(0)),
-        Format::EacR11Unorm => etc::red_green(&[word(0)], false),
-        Format::EacR11Snorm => etc::red_green(&[word(0)], true),
-        Format::EacRg11Unorm => etc::red_green(&[word(0), word(1)], false),
-        Format::EacRg11Snorm => etc::red_green(&[word(0), word(1)], true),
-        Format::Bc1Rgb => s3tc(bcdec_rs::bc1).map(|[red, green, blue, _]| [red, green, blue, u8::MAX]),
-        Format::Bc1Rgba => s3tc(bcdec_rs::bc1),
-        Format::Bc2 => s3tc(bcdec_rs::bc2),
-        Format::Bc3 => s3tc(bcdec_rs::bc3),
-        _ => unreachable!("{format:?} is not compressed"),
+/// Converts each four rows to the format's fallback, and encodes them.
+fn compress(source: &[u8], from: &PixelLayout, target: &mut [u8], to: &PixelLayout, size: [u32; 3]) {
+    let plain = to.format.fallback().expect("every compressed format has a fallback");
+    let converter = RowConverter::new(from.format, plain);
+    let (pixel_bytes, [width, height, _]) = (plain.info().bytes, size.map(|extent| extent as usize));
+    let mut band = vec![0; 4 * width * pixel_bytes];
+    for layer in 0..size[2] {
+        for block_row in 0..to.format.blocks(size[1]) {
+            for (row, pixels) in (block_row * 4..).zip(band.chunks_exact_mut(width * pixel_bytes)) {
+                converter.run(&source[from.row(size, layer, row.min(height - 1))], pixels);
+            }
+            let encoded = target[to.row(size, layer, block_row)].chunks_exact_mut(to.format.info().bytes);
+            for (column, block) in encoded.enumerate() {
+                let mut pixels = etc::Block::default();
+                for (index, pixel) in pixels.iter_mut().enumerate() {
+                    let start = (index / 4 * width + (column * 4 + index % 4).min(width - 1)) * pixel_bytes;
+                    pixel[..pixel_bytes].copy_from_slice(&band[start..start + pixel_bytes]);
+                }
+                blocks::encode(to.format, pixels, block);
+            }
+        }
     }
 }

@@ -1,5 +1,6 @@
 //! The one table of pixel formats, and their codecs.
 
+mod blocks;
 mod convert;
 mod etc;
 mod pixel;
@@ -33,8 +34,8 @@ pub struct Channel {
     pub bits: u8,
 }
 
-/// One row of the table.
-#[derive(Clone, Copy, Debug)]
+/// One row of the table, or a layout that only the host uses.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct FormatInfo {
     /// For a pixel, or for a 4x4 block if compressed.
     pub bytes: usize,

@@ -58,6 +58,9 @@ impl Numeric {
         match (self, bits) {
             (Self::Unorm, 32) => (f64::from(float) * f64::from(max)).round_ties_even() as u32,
             (Self::Unorm | Self::Srgb, _) => (float.clamp(0.0, 1.0) * max as f32).round_ties_even() as u32,
+            (Self::Snorm, 32) => {
+                (f64::from(float.clamp(-1.0, 1.0)) * f64::from(i32::MAX)).round_ties_even() as i32 as u32
+            }
             (Self::Snorm, _) => (float.clamp(-1.0, 1.0) * (max / 2) as f32).round_ties_even() as i32 as u32,
             (Self::Uint, _) => value.min(max),
             (Self::Sint, _) => (value as i32).clamp(!(max / 2) as i32, (max / 2) as i32) as u32,
@@ -168,34 +171,44 @@ impl FormatInfo {
     }
 }
 
-impl Format {
-    /// One uncompressed pixel, in the first [`FormatInfo::bytes`] of the result.
+impl FormatInfo {
+    /// One uncompressed pixel, in the first [`Self::bytes`] of the result.
     ///
     /// `value` is the bits of four linear floats, or four integers; or a float depth and a stencil
     /// value. Each is clamped to what the format holds, and rounded to nearest even.
-    pub fn encode(self, value: [u32; 4]) -> [u8; 16] {
-        let info = self.info();
-        let mut pixel = info.pack_color(info.apply_curve(value, srgb_from_linear));
-        if let Some(depth) = info.depth {
-            pixel.set(depth, info.numeric.pack(value[0], depth.bits));
+    pub fn encode(&self, value: [u32; 4]) -> [u8; 16] {
+        let mut pixel = self.pack_color(self.apply_curve(value, srgb_from_linear));
+        if let Some(depth) = self.depth {
+            pixel.set(depth, self.numeric.pack(value[0], depth.bits));
         }
-        if let Some(stencil) = info.stencil {
+        if let Some(stencil) = self.stencil {
             pixel.set(stencil, Numeric::Uint.pack(value[1], stencil.bits));
         }
         pixel.bytes()
     }
 
     /// The reverse of [`Self::encode`], for the pixel that `bytes` starts with.
-    pub fn decode(self, bytes: &[u8]) -> [u32; 4] {
-        let info = self.info();
-        let pixel = Pixel::load(&bytes[..info.bytes]);
-        let mut value = info.apply_curve(info.unpack_color(pixel), linear_from_srgb);
-        if let Some(depth) = info.depth {
-            value[0] = info.numeric.unpack(pixel.get(depth), depth.bits);
+    pub fn decode(&self, bytes: &[u8]) -> [u32; 4] {
+        let pixel = Pixel::load(&bytes[..self.bytes]);
+        let mut value = self.apply_curve(self.unpack_color(pixel), linear_from_srgb);
+        if let Some(depth) = self.depth {
+            value[0] = self.numeric.unpack(pixel.get(depth), depth.bits);
         }
-        if let Some(stencil) = info.stencil {
+        if let Some(stencil) = self.stencil {
             value[1] = pixel.get(stencil);
         }
         value
+    }
+}
+
+impl Format {
+    /// As [`FormatInfo::encode`].
+    pub fn encode(self, value: [u32; 4]) -> [u8; 16] {
+        self.info().encode(value)
+    }
+
+    /// As [`FormatInfo::decode`].
+    pub fn decode(self, bytes: &[u8]) -> [u32; 4] {
+        self.info().decode(bytes)
     }
 }

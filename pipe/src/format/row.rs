@@ -9,7 +9,7 @@ type Kernel = fn(&RowConverter, &[u8], &mut [u8]);
 pub(super) struct RowConverter {
     from: &'static FormatInfo,
     to: &'static FormatInfo,
-    /// For 8-bit formats: the source byte, or the constant, that each target byte takes.
+    /// For an 8-bit source: the byte, or the constant, that each target channel takes.
     shuffle: [Swizzle; 4],
     kernel: Kernel,
 }
@@ -21,9 +21,15 @@ impl RowConverter {
         let kernel: Kernel = if from_format == to_format {
             |_, source, target| target.copy_from_slice(source)
         } else if to_format.aspects() != Aspects::COLOR {
-            Self::depth_stencil
+            match (from_format, to_format) {
+                (Format::X8D24Unorm | Format::S8D24Unorm, Format::D32Float) => Self::float_from_depth24,
+                (Format::D32FloatS8, Format::D32Float) => Self::without_stencil,
+                _ => Self::depth_stencil,
+            }
         } else if holds_unorm_bytes(from) && holds_unorm_bytes(to) {
             byte_kernel(from.bytes, to.bytes, shuffle)
+        } else if holds_unorm_bytes(from) && to.numeric == Numeric::Float && to.bytes == 4 * to.channels.len() {
+            Self::floats_from_bytes
         } else {
             Self::color
         };
@@ -65,6 +71,26 @@ impl RowConverter {
         }
     }
 
+    fn float_from_depth24(&self, source: &[u8], target: &mut [u8]) {
+        for (source, target) in source.as_chunks().0.iter().zip(target.as_chunks_mut().0) {
+            *target = ((u32::from_le_bytes(*source) >> 8) as f32 / 0xff_ffff as f32).to_le_bytes();
+        }
+    }
+
+    fn without_stencil(&self, source: &[u8], target: &mut [u8]) {
+        for (source, target) in source.as_chunks().0.iter().zip(target.as_chunks_mut().0) {
+            *target = (u64::from_le_bytes(*source) as u32).to_le_bytes();
+        }
+    }
+
+    fn floats_from_bytes(&self, source: &[u8], target: &mut [u8]) {
+        for (source, target) in self.pairs(source, target) {
+            for (float, swizzle) in target.as_chunks_mut().0.iter_mut().zip(self.shuffle) {
+                *float = (f32::from(swizzle.pick(source, 0, u8::MAX)) / 255.0).to_le_bytes();
+            }
+        }
+    }
+
     fn shuffle_bytes(&self, source: &[u8], target: &mut [u8]) {
         for (source, target) in self.pairs(source, target) {
             for (byte, swizzle) in target.iter_mut().zip(self.shuffle) {
@@ -84,6 +110,7 @@ fn byte_kernel(from_bytes: usize, to_bytes: usize, shuffle: [Swizzle; 4]) -> Ker
         (3, [X, Y, Z, One]) => widest::<3, 4, false, true>,
         (3, [Z, Y, X, One]) => widest::<3, 4, true, true>,
         (4, [X, Y, Z]) => widest::<4, 3, false, false>,
+        (4, [Z, Y, X]) => widest::<4, 3, true, false>,
         (4, [X, Y, Z, W]) => widest::<4, 4, false, false>,
         (4, [X, Y, Z, One]) => widest::<4, 4, false, true>,
         (4, [Z, Y, X, W]) => widest::<4, 4, true, false>,

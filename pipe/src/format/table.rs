@@ -1,4 +1,5 @@
 //! Every format. A name lists the channels from the lowest bits up, and X is padding.
+//! L is luminance, which reads as grey, and I is intensity, which is alpha too.
 
 use super::Numeric::{self, Float, SharedExponent, Sint, Snorm, Srgb, Uint, Unorm};
 use super::{Channel, FormatInfo};
@@ -11,9 +12,11 @@ const RGBA: [Swizzle; 4] = [X, Y, Z, W];
 const BGR: [Swizzle; 4] = [Z, Y, X, One];
 const BGRA: [Swizzle; 4] = [Z, Y, X, W];
 const ABGR: [Swizzle; 4] = [W, Z, Y, X];
+const ARGB: [Swizzle; 4] = [Y, Z, W, X];
 const A: [Swizzle; 4] = [Zero, Zero, Zero, X];
 const L: [Swizzle; 4] = [X, X, X, One];
 const LA: [Swizzle; 4] = [X, X, X, Y];
+const I: [Swizzle; 4] = [X, X, X, X];
 
 const fn at(shift: u8, bits: u8) -> Channel {
     Channel { shift, bits }
@@ -130,15 +133,59 @@ formats! {
     A8Unorm = array(1, 8, Unorm, A),
     L8Unorm = array(1, 8, Unorm, L),
     La8Unorm = array(2, 8, Unorm, LA),
+    I8Unorm = array(1, 8, Unorm, I),
+    A16Unorm = array(1, 16, Unorm, A),
+    L16Unorm = array(1, 16, Unorm, L),
+    La16Unorm = array(2, 16, Unorm, LA),
+    I16Unorm = array(1, 16, Unorm, I),
+    A8Snorm = array(1, 8, Snorm, A),
+    L8Snorm = array(1, 8, Snorm, L),
+    La8Snorm = array(2, 8, Snorm, LA),
+    I8Snorm = array(1, 8, Snorm, I),
+    A16Snorm = array(1, 16, Snorm, A),
+    L16Snorm = array(1, 16, Snorm, L),
+    La16Snorm = array(2, 16, Snorm, LA),
+    I16Snorm = array(1, 16, Snorm, I),
     A16Float = array(1, 16, Float, A),
     L16Float = array(1, 16, Float, L),
     La16Float = array(2, 16, Float, LA),
+    I16Float = array(1, 16, Float, I),
     A32Float = array(1, 32, Float, A),
     L32Float = array(1, 32, Float, L),
     La32Float = array(2, 32, Float, LA),
+    I32Float = array(1, 32, Float, I),
+    A8Uint = array(1, 8, Uint, A),
+    L8Uint = array(1, 8, Uint, L),
+    La8Uint = array(2, 8, Uint, LA),
+    I8Uint = array(1, 8, Uint, I),
+    A16Uint = array(1, 16, Uint, A),
+    L16Uint = array(1, 16, Uint, L),
+    La16Uint = array(2, 16, Uint, LA),
+    I16Uint = array(1, 16, Uint, I),
+    A32Uint = array(1, 32, Uint, A),
+    L32Uint = array(1, 32, Uint, L),
+    La32Uint = array(2, 32, Uint, LA),
+    I32Uint = array(1, 32, Uint, I),
+    A8Sint = array(1, 8, Sint, A),
+    L8Sint = array(1, 8, Sint, L),
+    La8Sint = array(2, 8, Sint, LA),
+    I8Sint = array(1, 8, Sint, I),
+    A16Sint = array(1, 16, Sint, A),
+    L16Sint = array(1, 16, Sint, L),
+    La16Sint = array(2, 16, Sint, LA),
+    I16Sint = array(1, 16, Sint, I),
+    A32Sint = array(1, 32, Sint, A),
+    L32Sint = array(1, 32, Sint, L),
+    La32Sint = array(2, 32, Sint, LA),
+    I32Sint = array(1, 32, Sint, I),
+    L8Srgb = array(1, 8, Srgb, L),
+    La8Srgb = array(2, 8, Srgb, LA),
     Rgb8Srgb = array(3, 8, Srgb, RGB) => Rgbx8Srgb,
     Rgbx8Srgb = array(4, 8, Srgb, RGB),
     Rgba8Srgb = array(4, 8, Srgb, RGBA),
+    Abgr8Unorm = array(4, 8, Unorm, ABGR),
+    Argb8Unorm = array(4, 8, Unorm, ARGB),
+    Bgr8Unorm = array(3, 8, Unorm, BGR) => Bgrx8Unorm,
     Bgra8Unorm = array(4, 8, Unorm, BGRA),
     Bgrx8Unorm = array(4, 8, Unorm, BGR),
     Bgra8Srgb = array(4, 8, Srgb, BGRA),
@@ -174,4 +221,12 @@ formats! {
     Bc1Rgba = blocks(8, Unorm, RGBA) => Rgba8Unorm,
     Bc2 = blocks(16, Unorm, RGBA) => Rgba8Unorm,
     Bc3 = blocks(16, Unorm, RGBA) => Rgba8Unorm,
+    Bc1Srgb = blocks(8, Srgb, RGB) => Rgbx8Srgb,
+    Bc1Srgba = blocks(8, Srgb, RGBA) => Rgba8Srgb,
+    Bc2Srgb = blocks(16, Srgb, RGBA) => Rgba8Srgb,
+    Bc3Srgb = blocks(16, Srgb, RGBA) => Rgba8Srgb,
+    Bc4Unorm = blocks(8, Unorm, R) => R8Unorm,
+    Bc4Snorm = blocks(8, Snorm, R) => R8Snorm,
+    Bc5Unorm = blocks(16, Unorm, RG) => Rg8Unorm,
+    Bc5Snorm = blocks(16, Snorm, RG) => Rg8Snorm,
 }

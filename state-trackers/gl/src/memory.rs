@@ -148,6 +148,12 @@ impl<T> Out<T> {
     }
 }
 
+impl<T> Out<T> {
+    pub fn into_bytes(self) -> Out<u8> {
+        Out(self.0.cast())
+    }
+}
+
 impl Out<u8> {
     pub fn bytes(&mut self, range: Range<usize>) -> Result<&mut [u8]> {
         if range.is_empty() {

@@ -16,25 +16,31 @@ pub struct Span<'b> {
 }
 
 impl<'b> Sampler<'b> {
-    /// The coordinate with its offset, wrapped into [0, 1] unless it is to be clamped; and the factor
-    /// that turns it into texels.
+    /// The factor that turns a coordinate into texels.
+    pub(super) fn scale(&self, level: &Level<'b>, axis: usize) -> Val<'b> {
+        if self.key.in_texels { self.b().f32(1.0) } else { level.size[axis].to_f32() }
+    }
+
+    /// The coordinate with its offset, and its scale.
+    pub(super) fn moved(&self, level: &Level<'b>, point: &Point<'b>, axis: usize) -> (Val<'b>, Val<'b>) {
+        let (coord, scale) = (point.coords[axis], self.scale(level, axis));
+        (point.offsets[axis].map_or(coord, |offset| coord + offset.to_f32() / scale), scale)
+    }
+
+    /// As [`Self::moved`], wrapped into [0, 1] unless it is to be clamped.
     fn wrapped(&self, level: &Level<'b>, point: &Point<'b>, axis: usize) -> (Val<'b>, Val<'b>) {
-        let (coord, size) = (point.coords[axis], level.size[axis].to_f32());
-        if self.key.in_texels {
-            return (coord, size.like(1.0));
-        }
-        let coord = point.offsets[axis].map_or(coord, |offset| coord + offset.to_f32() / size);
+        let (coord, scale) = self.moved(level, point, axis);
         let wrapped = match self.key.wrap[axis] {
             Wrap::Repeat => coord.fract(),
             Wrap::MirroredRepeat => (coord * 0.5).round_even().fma(-2.0, coord).abs(),
-            Wrap::ClampToEdge => coord,
+            Wrap::ClampToEdge | Wrap::ClampToBorder | Wrap::Clamp => coord,
         };
-        (wrapped, size)
+        (wrapped, scale)
     }
 
     pub(super) fn nearest_index(&self, level: &Level<'b>, point: &Point<'b>, axis: usize) -> Val<'b> {
         let (coord, scale) = self.wrapped(level, point, axis);
-        let texels = if self.key.wrap[axis] == Wrap::ClampToEdge { (coord * scale).max(0.0) } else { coord * scale };
+        let texels = if self.key.clamps(axis) { (coord * scale).max(0.0) } else { coord * scale };
         // What is too large to convert becomes the least integer, which is huge if unsigned.
         texels.to_i32().apply(Alu::UMin, level.size[axis] - 1)
     }

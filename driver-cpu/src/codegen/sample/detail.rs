@@ -51,9 +51,10 @@ impl<'b> Sampler<'b> {
         args: &TextureArgs<'_, Val<'b>>,
         gradients: Gradients<'b>,
     ) -> Footprint<'b> {
+        let bias = self.data.f32(offset_of!(TextureData, lod_bias));
         let mut footprint = match gradients {
-            Some(gradients) => self.measure(gradients),
-            None => Footprint { lod: self.b().f32(0.0), probes: None },
+            Some(gradients) => self.measure(gradients, bias),
+            None => Footprint { lod: bias, probes: None },
         };
         if matches!(op.lookup, Lookup::Bias | Lookup::Lod) {
             footprint.lod = footprint.lod + args.detail[0];
@@ -63,8 +64,9 @@ impl<'b> Sampler<'b> {
         Footprint { lod: footprint.lod.clamp(least, greatest), ..footprint }
     }
 
-    fn measure(&self, gradients: [[Val<'b>; 3]; 2]) -> Footprint<'b> {
-        let size = self.first_level().size.map(Val::to_f32);
+    fn measure(&self, gradients: [[Val<'b>; 3]; 2], bias: Val<'b>) -> Footprint<'b> {
+        let level = self.first_level();
+        let size = [0, 1, 2].map(|axis| self.scale(&level, axis));
         let axes = if self.key.kind == TextureKind::D3 { 3 } else { 2 };
         let [across, down] = gradients.map(|gradient| {
             let texels = [0, 1, 2].map(|axis| gradient[axis] * size[axis]);
@@ -72,12 +74,12 @@ impl<'b> Sampler<'b> {
         });
         let longer = across.max(down);
         if !self.key.anisotropic {
-            return Footprint { lod: rough_log2(longer) * 0.5, probes: None };
+            return Footprint { lod: rough_log2(longer).fma(0.5, bias), probes: None };
         }
         // Probes closer together than a texel would only blur. The margin keeps a round footprint at one.
         let ratio = (longer / across.min(down).max(1.0)).sqrt();
         let probes = (ratio - 0.05).clamp(1.0, self.data.f32(offset_of!(TextureData, max_anisotropy))).ceil();
         let axis = [0, 1].map(|axis| across.gt(down).select(gradients[0][axis], gradients[1][axis]));
-        Footprint { lod: rough_log2(longer / (probes * probes)) * 0.5, probes: Some((probes.to_i32(), axis)) }
+        Footprint { lod: rough_log2(longer / (probes * probes)).fma(0.5, bias), probes: Some((probes.to_i32(), axis)) }
     }
 }

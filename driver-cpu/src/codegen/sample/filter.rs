@@ -45,11 +45,11 @@ const LOW_BYTE_TO_HALVES: u32 = 0x8000_8000;
 const LOW_BYTE_TO_HIGH_BYTES: u32 = 0x0080_0080;
 
 impl<'b> Sampler<'b> {
-    fn is_linear(&self) -> bool {
+    pub(super) fn is_linear(&self) -> bool {
         self.key.min_filter == Filter::Linear || self.key.mag_filter == Filter::Linear
     }
 
-    fn in_integers(&self) -> bool {
+    pub(super) fn in_integers(&self) -> bool {
         let mixes = self.is_linear() || self.key.mip_filter == Some(Filter::Linear);
         mixes && filters_in_integers(self.key.format, self.key.decode_srgb)
     }
@@ -64,12 +64,18 @@ impl<'b> Sampler<'b> {
     }
 
     pub(super) fn filter(&self, level: &Level<'b>, point: &Point<'b>) -> Vals<'b> {
+        self.with_border(self.filter_to_edge(level, point), level, point)
+    }
+
+    /// As if there were no border.
+    fn filter_to_edge(&self, level: &Level<'b>, point: &Point<'b>) -> Vals<'b> {
         if !self.is_linear() {
             let words = self.load_texels(level, self.nearest_offset(level, point));
             return if self.in_integers() { self.widen(&words, WIDEN_HIGH) } else { self.unpack(&words, point) };
         }
         if self.key.seamless {
-            return self.across_faces(level, point);
+            let (texels, weights) = self.across_faces(level, point);
+            return self.bilinear(&texels, weights);
         }
         let [x, y] = [0, 1].map(|axis| self.linear_span(level, point, axis, self.in_integers()));
         let in_layer = |layer| self.in_layer(level, x, y, layer, point);
@@ -131,7 +137,8 @@ impl<'b> Sampler<'b> {
         [&first_left[..], first_right, &second_left, second_right].concat().into()
     }
 
-    fn across_faces(&self, level: &Level<'b>, point: &Point<'b>) -> Vals<'b> {
+    /// The arguments of [`Self::bilinear`], on a seamless cube.
+    pub(super) fn across_faces(&self, level: &Level<'b>, point: &Point<'b>) -> (Vals<'b>, [Val<'b>; 2]) {
         let [x, y] = [0, 1].map(|axis| self.unwrapped_span(level, point, axis, self.in_integers()));
         let (face, size) = (self.layer(level, point), level.size[0]);
         let load = |locate: &dyn Fn(Val<'b>, Val<'b>) -> [Val<'b>; 3]| {
@@ -154,7 +161,7 @@ impl<'b> Sampler<'b> {
         let corners: Vals<'b> = off_face(y).iter().flat_map(|&y| off_face(x).map(|x| x & y)).collect();
         let at_corner = corners.iter().fold(corners[0], |any, &corner| any | corner).any();
         let texels = self.b().if_else(at_corner, || self.fill_corners(&texels, &corners), || texels.clone());
-        self.bilinear(&texels, [x.weight, y.weight])
+        (texels, [x.weight, y.weight])
     }
 
     /// Only three texels meet at a cube's corner, and their mean stands in for the fourth.
@@ -199,7 +206,10 @@ impl<'b> Sampler<'b> {
     }
 
     fn unpack(&self, words: &[Val<'b>], point: &Point<'b>) -> Vals<'b> {
-        let mut channels = pixel::unpack_channels(self.key.format, words, self.key.decode_srgb);
+        self.compared(pixel::unpack_channels(self.key.format, words, self.key.decode_srgb), point)
+    }
+
+    pub(super) fn compared(&self, mut channels: Vals<'b>, point: &Point<'b>) -> Vals<'b> {
         if let (Some(function), Some(reference)) = (self.key.compare, point.reference) {
             channels[0] = compare(function, reference, channels[0]).select(reference.like(1.0), 0.0);
         }
@@ -207,7 +217,7 @@ impl<'b> Sampler<'b> {
     }
 
     /// `weight` is as in a [`Span`].
-    fn mix(&self, first: &[Val<'b>], second: &[Val<'b>], weight: Val<'b>) -> Vals<'b> {
+    pub(super) fn mix(&self, first: &[Val<'b>], second: &[Val<'b>], weight: Val<'b>) -> Vals<'b> {
         let mix = |(&first, &second): (&Val<'b>, &Val<'b>)| {
             if weight.ty() == Type::F32 {
                 let finite = self.key.compare.is_some() || self.key.format.info().numeric != Numeric::Float;

@@ -46,7 +46,7 @@ impl<'b> Sampler<'b> {
     pub(super) fn level(&self, number: Val<'b>) -> Level<'b> {
         let table = self.data.address(offset_of!(TextureData, levels));
         let entry = |number: Val<'b>| Record::at(table, number * size_of::<LevelData>() as i32);
-        let layered = self.key.kind != TextureKind::D2;
+        let layered = !matches!(self.key.kind, TextureKind::D2 | TextureKind::Buffer);
         let shared = |number| entry(number).i32s::<6>(0)[..if layered { 6 } else { 4 }].into();
         let words: Vals<'b> = if number.constant().is_some() {
             shared(number)

@@ -4,110 +4,31 @@
 //! outside the texture. Where a branch picks a faster way to load, both ways give the same bits.
 
 mod address;
+mod border;
 mod cube;
 mod detail;
 mod filter;
+mod gather;
+mod key;
 mod level;
 
 use std::mem::offset_of;
 
 pub use filter::{WIDEN, filters_in_integers};
+pub use key::SamplerKey;
 use tepui_ir::{Alu, Builder, Dimension, Lookup, TextureArgs, TextureOp, Type, Val, Vals};
 use tepui_pipe::format::Numeric;
-use tepui_pipe::{Compare, Filter, Format, SampledTexture, Swizzle, TextureKind, Wrap};
+use tepui_pipe::{Filter, TextureKind};
 
-use self::detail::Footprint;
+use self::detail::{Footprint, Gradients};
 use self::filter::Point;
 use super::pixel::{self, Rgba};
 use super::record::Record;
 use super::repeat;
-use crate::abi::TextureData;
+use crate::abi::{LevelData, TextureData};
 
 /// A level that would count for less than one step of an 8-bit weight is not read.
 const LEAST_SHARE: f32 = 1.0 / 256.0;
-
-/// The state of a texture slot that changes code.
-#[derive(Clone, Copy, PartialEq)]
-pub struct SamplerKey {
-    format: Format,
-    kind: TextureKind,
-    swizzle: [Swizzle; 4],
-    decode_srgb: bool,
-    mag_filter: Filter,
-    min_filter: Filter,
-    mip_filter: Option<Filter>,
-    wrap: [Wrap; 3],
-    compare: Option<Compare>,
-    anisotropic: bool,
-    seamless: bool,
-    /// Coordinates count texels, and are clamped.
-    in_texels: bool,
-}
-
-impl SamplerKey {
-    pub fn new(view: &SampledTexture, kind: TextureKind, format: Format) -> Self {
-        let sampler = &view.sampler;
-        let filter = |filter| if format.is_integer() { Filter::Nearest } else { filter };
-        let flat = matches!(kind, TextureKind::D2 | TextureKind::D2Array);
-        let mut wrap = sampler.wrap;
-        if flat {
-            wrap[2] = Wrap::ClampToEdge;
-        }
-        let seamless = kind == TextureKind::Cube && sampler.seamless;
-        Self {
-            format,
-            kind,
-            swizzle: view.swizzle,
-            decode_srgb: view.decode_srgb,
-            mag_filter: filter(sampler.mag_filter),
-            min_filter: filter(sampler.min_filter),
-            mip_filter: sampler.mip_filter.filter(|_| view.last_level > view.first_level).map(filter),
-            wrap: if seamless { [Wrap::ClampToEdge; 3] } else { wrap },
-            compare: sampler.compare.filter(|_| format.info().depth.is_some()),
-            anisotropic: flat && sampler.max_anisotropy > 1.0 && filter(sampler.min_filter) == Filter::Linear,
-            seamless,
-            in_texels: false,
-        }
-    }
-
-    /// For reading one image, or a 3D texture's level. A cube counts as an array.
-    pub fn in_texels(format: Format, kind: TextureKind, filter: Filter) -> Self {
-        let kind = if kind == TextureKind::Cube { TextureKind::D2Array } else { kind };
-        Self { in_texels: true, ..Self::plain(format, kind, filter) }
-    }
-
-    /// One level, clamped.
-    pub fn plain(format: Format, kind: TextureKind, filter: Filter) -> Self {
-        Self {
-            format,
-            kind,
-            swizzle: Swizzle::IDENTITY,
-            decode_srgb: true,
-            mag_filter: filter,
-            min_filter: filter,
-            mip_filter: None,
-            wrap: [Wrap::ClampToEdge; 3],
-            compare: None,
-            anisotropic: false,
-            seamless: false,
-            in_texels: false,
-        }
-    }
-
-    pub fn kind_for(op: TextureOp) -> TextureKind {
-        match (op.dimension, op.array) {
-            (Dimension::D3, _) => TextureKind::D3,
-            (Dimension::Cube, _) => TextureKind::Cube,
-            (_, false) => TextureKind::D2,
-            (_, true) => TextureKind::D2Array,
-        }
-    }
-
-    pub fn serves(&self, op: TextureOp) -> bool {
-        let has_values = self.format.info().depth.is_some() || self.format.info().stencil.is_none();
-        Self::kind_for(op) == self.kind && has_values
-    }
-}
 
 /// What an instruction gives with no texture.
 pub fn unbound<'b>(b: &'b Builder, op: TextureOp, types: &[Type]) -> Vals<'b> {
@@ -143,9 +64,15 @@ impl<'b> Sampler<'b> {
     }
 
     /// A texel that does not exist reads as zero.
-    pub fn fetch(&self, args: &TextureArgs<'_, Val<'b>>) -> Rgba<'b> {
-        let number = args.detail[0].apply(Alu::UMin, self.last_level());
-        let level = self.level(number);
+    pub fn fetch(&self, op: TextureOp, args: &TextureArgs<'_, Val<'b>>) -> Rgba<'b> {
+        let (number, level, plane) = if op.dimension == Dimension::Multisample {
+            let first = self.data.follow(offset_of!(TextureData, levels));
+            let sample = args.detail[0].apply(Alu::UMin, first.i32(offset_of!(LevelData, samples)) - 1);
+            (sample, self.first_level(), sample * first.i32(offset_of!(LevelData, sample_stride)))
+        } else {
+            let number = args.detail[0].apply(Alu::UMin, self.last_level());
+            (number, self.level(number), number.like(0))
+        };
         let mut exists = number.equals(args.detail[0]);
         let [x, y, z] = [0, 1, 2].map(|axis| {
             let Some(&coord) = args.coords.get(axis) else { return number.like(0) };
@@ -154,29 +81,22 @@ impl<'b> Sampler<'b> {
             exists = exists & index.equals(wanted);
             index
         });
-        let words = self.load_texels(&level, level.row(y, z) + self.column(x));
+        let words = self.load_texels(&level, level.row(y, z) + self.column(x) + plane);
         let words: Vals<'b> = words.iter().map(|&word| exists.select(word, 0)).collect();
         self.present(&pixel::unpack_channels(self.key.format, &words, self.key.decode_srgb))
     }
 
-    pub fn sample(&self, op: TextureOp, args: &TextureArgs<'_, Val<'b>>, has_derivatives: bool) -> Rgba<'b> {
+    pub fn sample(
+        &self,
+        op: TextureOp,
+        args: &TextureArgs<'_, Val<'b>>,
+        has_derivatives: bool,
+        results: usize,
+    ) -> Rgba<'b> {
         let key = &self.key;
-        let mut gradients = detail::gradients(op, args, has_derivatives);
-        let mut coords = [0, 1, 2].map(|axis| args.coords.get(axis).copied().unwrap_or(self.b().f32(0.0)));
-        if key.kind == TextureKind::Cube {
-            (coords, gradients) = cube::project(coords, gradients);
-        }
-        let clamps = key.format.info().numeric != Numeric::Float;
-        let reference = args.reference.filter(|_| key.compare.is_some());
-        let mut point = Point {
-            coords,
-            offsets: [0, 1, 2].map(|axis| args.offsets.get(axis).copied()),
-            reference: reference.map(|reference| if clamps { reference.saturate() } else { reference }),
-            snaps: None,
-            maybe_upright: matches!(key.kind, TextureKind::D2 | TextureKind::D2Array)
-                && has_derivatives
-                && !key.anisotropic,
-        };
+        let (mut point, gradients) = self.locate(args, detail::gradients(op, args, has_derivatives));
+        point.maybe_upright =
+            matches!(key.kind, TextureKind::D2 | TextureKind::D2Array) && has_derivatives && !key.anisotropic;
         let needs_detail = key.mip_filter.is_some() || key.min_filter != key.mag_filter || key.anisotropic;
         let channels = if needs_detail {
             let footprint = self.footprint(op, args, gradients);
@@ -188,7 +108,23 @@ impl<'b> Sampler<'b> {
         } else {
             self.filter_first_level(&point)
         };
-        if op.shadow { [channels[0]; 4] } else { self.present(&channels) }
+        if results == 1 { [channels[0]; 4] } else { self.present(&channels) }
+    }
+
+    /// An instruction's point and gradients, on a face if the texture is a cube.
+    fn locate(&self, args: &TextureArgs<'_, Val<'b>>, mut gradients: Gradients<'b>) -> (Point<'b>, Gradients<'b>) {
+        let mut coords = [0, 1, 2].map(|axis| args.coords.get(axis).copied().unwrap_or(self.b().f32(0.0)));
+        if self.key.kind == TextureKind::Cube {
+            (coords, gradients) = cube::project(coords, gradients);
+        }
+        let clamps = self.key.format.info().numeric != Numeric::Float;
+        let reference = args.reference.filter(|_| self.key.compare.is_some());
+        let point = Point {
+            offsets: [0, 1, 2].map(|axis| args.offsets.get(axis).copied()),
+            reference: reference.map(|reference| if clamps { reference.saturate() } else { reference }),
+            ..Point::plain(coords)
+        };
+        (point, gradients)
     }
 
     pub fn sample_first_level(&self, coords: [Val<'b>; 3]) -> Rgba<'b> {

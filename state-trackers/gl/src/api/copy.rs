@@ -1,138 +1,14 @@
-//! Copies from the read framebuffer to a texture or to the draw framebuffer.
+//! Copies from the read framebuffer to the draw framebuffer.
 
 use tepui_pipe::format::Numeric;
 use tepui_pipe::{Aspects, Blit, Filter, Format, Image};
 
-use super::read_pixels::single_sampled_surface;
-use super::transfer::{Destination, Dimensions, check_mutable, checked_extent, format_for_pixels};
 use crate::core::Context;
 use crate::core::fixed::rect;
-use crate::core::formats::{InternalFormat, Transfer, base_components, component_bits};
+use crate::core::formats::component_bits;
 use crate::core::framebuffer::{Binding, DEPTH, STENCIL};
-use crate::core::texture::{Shape, TexImage, region};
 use crate::error::Result;
-use crate::gl::{self, Named};
-
-/// The sizes in `source` and in `format` of each component that `format` has.
-fn paired_bits(source: Format, format: &InternalFormat) -> impl Iterator<Item = (u32, u32)> {
-    let pairs = component_bits(source).into_iter().zip(component_bits(format.storage));
-    pairs.zip(base_components(format.base)).filter_map(|(pair, is_present)| is_present.then_some(pair))
-}
-
-fn check_copyable(source: Format, format: &InternalFormat) -> Result {
-    let name = Named(format.name);
-    ensure!(!format.has_depth() && !format.is_compressed(), INVALID_OPERATION, "{name} cannot be copied to");
-    ensure!(
-        paired_bits(source, format).all(|(bits, _)| bits > 0),
-        INVALID_OPERATION,
-        "the read buffer lacks components of {name}"
-    );
-    let (from, to) = (source.info().numeric, format.storage.info().numeric);
-    ensure!(from == to, INVALID_OPERATION, "the read buffer's components are {from:?}, and those of {name} are {to:?}");
-    Ok(())
-}
-
-/// The smallest format with this base that loses nothing of `source`.
-fn effective_format(context: &Context, base: u32, source: Format) -> Result<&'static InternalFormat> {
-    ensure!(source != Format::Rgb10A2Unorm, INVALID_OPERATION, "no unsized format matches a GL_RGB10_A2 read buffer");
-    let candidates = InternalFormat::all(context.features).filter(|format| {
-        format.base == base
-            && check_copyable(source, format).is_ok()
-            && paired_bits(source, format).all(|(from, to)| from <= to)
-    });
-    let smallest = candidates.min_by_key(|format| format.storage.info().bytes);
-    smallest.ok_or_else(|| error!(INVALID_OPERATION, "the read buffer cannot be copied to {}", Named(base)))
-}
-
-pub fn copy_tex_image2d(
-    context: &mut Context,
-    target: u32,
-    level: i32,
-    internal: u32,
-    x: i32,
-    y: i32,
-    width: i32,
-    height: i32,
-    border: i32,
-) -> Result {
-    let to = Destination::new(context, Dimensions::Two, target, level)?;
-    let size = to.checked_size(context, [width, height, 1], border)?;
-    let sized = format_for_pixels(context, internal);
-    if sized.is_none() && !Transfer::all(context.features).any(|t| t.allows_unsized && t.format == internal) {
-        bad_enum!(internal, "an internal format");
-    }
-    let surface = single_sampled_surface(context)?;
-    let source = surface.image.format();
-    let format = sized.map_or_else(|| effective_format(context, internal, source), Ok)?;
-    check_copyable(source, format)?;
-    let has_same_sizes = sized.is_none() || paired_bits(source, format).all(|(from, to)| from == to);
-    ensure!(
-        has_same_sizes,
-        INVALID_OPERATION,
-        "the read buffer's component sizes are not those of {}",
-        Named(internal)
-    );
-
-    let mut texture = to.texture.lock();
-    check_mutable(&texture)?;
-    let image = TexImage { shape: Shape { format, size }, is_unsized: sized.is_none(), place: None };
-    let part = surface.clip(&mut context.gpu, rect([x, y, width, height]))?;
-    let reads_itself = texture.image(to.slot).is_some_and(|old| old.place.as_ref() == Some(&surface.image));
-    let everything = !reads_itself && part.as_ref().is_some_and(|(_, source, _)| source.size == size);
-    texture.define(&mut context.gpu, to.slot, image, everything, |gpu, place| {
-        let Some((from, source, [x, y])) = part else { return Ok(()) };
-        Ok(gpu.pipe.copy_texture(&from, &source, &place.texture, &region(place, [x, y, 0], source.size))?)
-    })?;
-    context.shared.image_changed();
-    texture.follow_change(&mut context.gpu, &context.shared, to.slot)
-}
-
-fn copy_tex_sub_image(context: &mut Context, to: Destination, offset: [i32; 3], area: [i32; 4]) -> Result {
-    let size = checked_extent([area[2], area[3], 1])?;
-    let surface = single_sampled_surface(context)?;
-    let (image, [x, y, z]) = to.part(offset, size)?;
-    check_copyable(surface.image.format(), image.shape.format)?;
-    if let (Some(place), Some((from, source, [dx, dy]))) = (&image.place, surface.clip(&mut context.gpu, rect(area))?) {
-        context.gpu.pipe.copy_texture(
-            &from,
-            &source,
-            &place.texture,
-            &region(place, [x + dx, y + dy, z], source.size),
-        )?;
-    }
-    to.texture.lock().follow_change(&mut context.gpu, &context.shared, to.slot)
-}
-
-pub fn copy_tex_sub_image2d(
-    context: &mut Context,
-    target: u32,
-    level: i32,
-    to_x: i32,
-    to_y: i32,
-    x: i32,
-    y: i32,
-    width: i32,
-    height: i32,
-) -> Result {
-    let to = Destination::new(context, Dimensions::Two, target, level)?;
-    copy_tex_sub_image(context, to, [to_x, to_y, 0], [x, y, width, height])
-}
-
-pub fn copy_tex_sub_image3d(
-    context: &mut Context,
-    target: u32,
-    level: i32,
-    to_x: i32,
-    to_y: i32,
-    to_z: i32,
-    x: i32,
-    y: i32,
-    width: i32,
-    height: i32,
-) -> Result {
-    let to = Destination::new(context, Dimensions::Three, target, level)?;
-    copy_tex_sub_image(context, to, [to_x, to_y, to_z], [x, y, width, height])
-}
+use crate::gl;
 
 /// Formats that differ only in the order of their channels, as a window's may, count as the same.
 fn same_format(a: Format, b: Format) -> bool {

@@ -1,12 +1,13 @@
 //! `OES_EGL_image`: textures and renderbuffers whose pixels are those of another object.
 
-use tepui_pipe::{Image, TextureKind, Usage};
+use tepui_pipe::{Image, Usage};
 
 use super::renderbuffer::{bound, check_renderbuffer_target};
 use super::transfer::check_mutable;
 use crate::core::Context;
 use crate::core::formats::{InternalFormat, Uses};
 use crate::core::framebuffer::Renderbuffer;
+use crate::core::texture::Target;
 use crate::error::Result;
 use crate::gl;
 use crate::winsys::IMAGE_LOOKUP;
@@ -27,9 +28,9 @@ pub fn egl_image_target_texture2d(context: &mut Context, target: u32, handle: us
         bad_enum!(target, "GL_TEXTURE_2D");
     }
     let (image, format) = find_image(context, handle, Uses::TEXTURE)?;
-    let is_flat = image.texture.desc().kind == TextureKind::D2;
+    let is_flat = image.texture.desc().kind == Target::D2.kind();
     ensure!(is_flat, INVALID_OPERATION, "part of a cube map or of a 3D texture cannot become a 2D texture");
-    let mut texture = context.bound_texture(TextureKind::D2).lock();
+    let mut texture = context.bound_texture(Target::D2).lock();
     check_mutable(&texture)?;
     texture.borrow_image(format, image);
     context.shared.image_changed();

@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 use tepui_pipe::format::Numeric;
-use tepui_pipe::{Changed, Format, MAX_COLOR_TARGETS, TextureKind};
+use tepui_pipe::{Changed, Format, MAX_COLOR_TARGETS};
 
 use super::renderbuffer::check_renderbuffer_target;
 use super::state::checked_box;
@@ -14,7 +14,7 @@ use crate::Buffering;
 use crate::core::Context;
 use crate::core::formats::component_bits;
 use crate::core::framebuffer::{Attachment, Binding, DEPTH, Framebuffer, STENCIL};
-use crate::core::texture::TextureRef;
+use crate::core::texture::{Target, TextureRef};
 use crate::core::window_buffers::{BACK, FRONT};
 use crate::error::Result;
 use crate::gl::{self, Named};
@@ -99,14 +99,14 @@ fn attach(
     Ok(())
 }
 
-fn texture_of_kind(context: &Context, name: u32, kinds: &[TextureKind]) -> Result<TextureRef> {
+fn texture_of_kind(context: &Context, name: u32, kinds: &[Target]) -> Result<TextureRef> {
     let texture = context.shared.textures.lock().get(name).cloned();
     let texture = texture.ok_or_else(|| error!(INVALID_OPERATION, "there is no texture {name}"))?;
     ensure!(kinds.contains(&texture.kind), INVALID_OPERATION, "texture {name} has another target");
     Ok(texture)
 }
 
-fn layer_attachment(context: &Context, name: u32, kinds: &[TextureKind], level: i32, layer: i32) -> Result<Attachment> {
+fn layer_attachment(context: &Context, name: u32, kinds: &[Target], level: i32, layer: i32) -> Result<Attachment> {
     let texture = texture_of_kind(context, name, kinds)?;
     let layer = unsigned(layer, "the layer")?;
     index_below(layer, max_size(context, texture.kind)[2] as usize, "layer")?;
@@ -151,7 +151,7 @@ pub fn framebuffer_texture3d(
         if kind != gl::TEXTURE_3D {
             bad_enum!(kind, "GL_TEXTURE_3D");
         }
-        layer_attachment(context, name, &[TextureKind::D3], level, layer)
+        layer_attachment(context, name, &[Target::D3], level, layer)
     })
 }
 
@@ -164,7 +164,7 @@ pub fn framebuffer_texture_layer(
     layer: i32,
 ) -> Result {
     attach(context, (target, attachment, name), |context| {
-        layer_attachment(context, name, &[TextureKind::D3, TextureKind::D2Array], level, layer)
+        layer_attachment(context, name, &[Target::D3, Target::D2Array], level, layer)
     })
 }
 
@@ -284,10 +284,10 @@ fn object_attachment_parameter(framebuffer: &Framebuffer, attachment: u32, name:
         (gl::FRAMEBUFFER_ATTACHMENT_OBJECT_NAME, Attachment::Texture { texture, .. }) => texture.name,
         (gl::FRAMEBUFFER_ATTACHMENT_TEXTURE_LEVEL, Attachment::Texture { level, .. }) => *level,
         (gl::FRAMEBUFFER_ATTACHMENT_TEXTURE_CUBE_MAP_FACE, Attachment::Texture { texture, layer, .. }) => {
-            if texture.kind == TextureKind::Cube { gl::TEXTURE_CUBE_MAP_POSITIVE_X + layer } else { 0 }
+            if texture.kind == Target::Cube { gl::TEXTURE_CUBE_MAP_POSITIVE_X + layer } else { 0 }
         }
         (gl::FRAMEBUFFER_ATTACHMENT_TEXTURE_LAYER, Attachment::Texture { texture, layer, .. }) => {
-            if texture.kind == TextureKind::Cube { 0 } else { *layer }
+            if texture.kind == Target::Cube { 0 } else { *layer }
         }
         (gl::FRAMEBUFFER_ATTACHMENT_COMPONENT_TYPE, _) if first != last => {
             bail!(INVALID_OPERATION, "depth and stencil have no one component type")

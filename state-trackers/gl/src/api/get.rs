@@ -3,18 +3,18 @@
 use std::cell::OnceCell;
 use std::ffi::{CStr, CString};
 
+use tepui_pipe::MAX_COLOR_TARGETS;
 use tepui_pipe::format::Numeric;
-use tepui_pipe::{MAX_COLOR_TARGETS, TextureKind};
 
 use super::buffer::buffer_binding;
 use super::fixed_function::fixed_function_state;
+use super::index_below;
 use super::read_pixels::preferred_transfer;
-use super::state::{capability, pixel_store_parameter};
+use super::state::capability;
 use super::value::{Parameter, Value, Values, many, one};
-use super::{index_below, palette};
 use crate::core::enums::GlEnum;
 use crate::core::fixed::{FixedState, saturate};
-use crate::core::formats::{InternalFormat, component_bits};
+use crate::core::formats::component_bits;
 use crate::core::framebuffer::{Binding, DEPTH, STENCIL};
 use crate::core::{Context, Object, limits};
 use crate::error::Result;
@@ -77,7 +77,8 @@ pub(super) fn state_variable(context: &mut Context, name: u32) -> Result<Values>
         .map(|(switch, _)| one(*switch))
         .or_else(|| super::arrays::vertex_state(context, name))
         .or_else(|| fixed_function_state(context, name))
-        .or_else(|| pixel_store_parameter(context, name).map(|value| one(*value)))
+        .or_else(|| super::pixels::pixel_state(context, name))
+        .or_else(|| super::texture::texture_state(context, name))
         .or_else(|| bound_buffer(context, name))
         .or_else(|| binding(context, name))
         .or_else(|| operations(&context.fixed, name))
@@ -127,10 +128,6 @@ fn bound_buffer(context: &mut Context, name: u32) -> Option<Values> {
 fn binding(context: &Context, name: u32) -> Option<Values> {
     Some(one(match name {
         gl::ACTIVE_TEXTURE => gl::TEXTURE0 + context.active_unit as u32,
-        gl::TEXTURE_BINDING_2D => context.bound_texture(TextureKind::D2).name,
-        gl::TEXTURE_BINDING_2D_ARRAY => context.bound_texture(TextureKind::D2Array).name,
-        gl::TEXTURE_BINDING_CUBE_MAP => context.bound_texture(TextureKind::Cube).name,
-        gl::TEXTURE_BINDING_3D => context.bound_texture(TextureKind::D3).name,
         gl::SAMPLER_BINDING => Object::name_in(&context.units[context.active_unit].sampler),
         gl::RENDERBUFFER_BINDING => Object::name_in(&context.renderbuffer),
         gl::DRAW_FRAMEBUFFER_BINDING => context.draw_framebuffer,
@@ -294,10 +291,6 @@ fn limit(context: &Context, name: u32) -> Option<Values> {
 }
 
 fn context_state(context: &Context, name: u32) -> Option<Values> {
-    let compressed_formats = || {
-        let stored = InternalFormat::all(context.features).filter(|format| format.is_compressed());
-        stored.map(|format| format.name).chain(palette::formats(context))
-    };
     let desc = &context.desc;
     Some(match name {
         gl::MAJOR_VERSION => one(context.version.number.0),
@@ -318,8 +311,6 @@ fn context_state(context: &Context, name: u32) -> Option<Values> {
         gl::MAX_LIST_NESTING => one(crate::core::vertices::MAX_LIST_NESTING),
         gl::MIN_MAP_BUFFER_ALIGNMENT => one(128),
         gl::NUM_EXTENSIONS => one(context.features.extension_names().count()),
-        gl::COMPRESSED_TEXTURE_FORMATS => many(compressed_formats()),
-        gl::NUM_COMPRESSED_TEXTURE_FORMATS => one(compressed_formats().count()),
         gl::SHADER_COMPILER => one(true),
         gl::SHADER_BINARY_FORMATS | gl::PROGRAM_BINARY_FORMATS => many([0; 0]),
         gl::NUM_SHADER_BINARY_FORMATS | gl::NUM_PROGRAM_BINARY_FORMATS => one(0),

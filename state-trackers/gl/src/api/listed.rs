@@ -41,16 +41,7 @@ pub fn control_values<const N: usize>(target: u32, axes: [[i32; 2]; N]) -> i64 {
 }
 
 pub fn is_proxy(target: u32) -> bool {
-    matches!(
-        target,
-        gl::PROXY_TEXTURE_1D
-            | gl::PROXY_TEXTURE_2D
-            | gl::PROXY_TEXTURE_3D
-            | gl::PROXY_TEXTURE_CUBE_MAP
-            | gl::PROXY_TEXTURE_RECTANGLE
-            | gl::PROXY_TEXTURE_1D_ARRAY
-            | gl::PROXY_TEXTURE_2D_ARRAY
-    )
+    super::transfer::proxied(target).is_some()
 }
 
 /// What an unpacking command reads, and how it lay in memory at the time.
@@ -100,12 +91,7 @@ pub fn pixels(
     is_3d: bool,
     pointer: In<u8>,
 ) -> Result<Unpacked<u8>> {
-    let footprint = || {
-        let store = if is_3d { context.unpack } else { context.unpack.without_images() };
-        let transfer = super::transfer::find_transfer(context, format, kind)?;
-        store.footprint(transfer.layout, super::transfer::checked_extent(size)?).map(|footprint| footprint.bytes)
-    };
-    match footprint() {
+    match super::pixels::unpacked_bytes(context, format, kind, size, is_3d) {
         Ok(range) => Unpacked::new(context, pointer, range),
         Err(_) => Unpacked::new(context, In::NULL, 0..0),
     }

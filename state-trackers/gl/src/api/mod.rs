@@ -20,7 +20,7 @@ mod get;
 mod immediate;
 mod list;
 pub mod listed;
-mod palette;
+pub mod pixels;
 mod program;
 mod query;
 mod read_pixels;
@@ -30,7 +30,6 @@ mod sampler;
 mod shader;
 mod state;
 mod sync;
-mod tex_image;
 mod texture;
 mod transfer;
 mod uniform;
@@ -39,9 +38,8 @@ mod vertex;
 
 pub use self::{
     arrays::*, buffer::*, clear::*, color_buffers::*, copy::*, debug::*, draw::*, egl_image::*, feedback::*,
-    fixed_function::*, framebuffer::*, get::*, immediate::*, list::*, program::*, query::*, read_pixels::*,
-    reflection::*, renderbuffer::*, sampler::*, shader::*, state::*, sync::*, tex_image::*, texture::*, uniform::*,
-    vertex::*,
+    fixed_function::*, framebuffer::*, get::*, immediate::*, list::*, pixels::*, program::*, query::*, read_pixels::*,
+    reflection::*, renderbuffer::*, sampler::*, shader::*, state::*, sync::*, texture::*, uniform::*, vertex::*,
 };
 use crate::core::names::Names;
 use crate::error::Result;

@@ -1,25 +1,79 @@
 //! Reading the framebuffer.
 
-use tepui_pipe::Format;
 use tepui_pipe::format::Numeric;
+use tepui_pipe::{self as pipe, Aspects, Blit, Filter, Format, Image, Rect, Region, TextureDesc};
 
+use super::pixels::{capacity, find_transfer, sink};
 use super::state::checked_box;
-use super::transfer::{find_transfer, pixel_memory};
-use crate::core::Context;
 use crate::core::fixed::rect;
-use crate::core::formats::{Transfer, component_bits};
-use crate::core::framebuffer::ReadSurface;
-use crate::core::pixels::{self, Footprint, Memory};
+use crate::core::formats::{ClientFormat, Transfer, component_bits};
+use crate::core::framebuffer::{Binding, DEPTH, STENCIL};
+use crate::core::pixels::Packing;
+use crate::core::texture::region;
+use crate::core::{Context, Gpu};
 use crate::error::Result;
 use crate::gl::{self, Named};
 use crate::memory::Out;
 
-/// The read buffer. A window's samples are resolved on the way, and an object's are not.
-pub(super) fn single_sampled_surface(context: &Context) -> Result<ReadSurface> {
-    let surface = context.read_surface()?;
-    let can_read = context.read_framebuffer == 0 || surface.image.texture.desc().samples == 1;
-    ensure!(can_read, INVALID_OPERATION, "the read framebuffer is multisampled");
-    Ok(surface)
+/// The part of a rectangle that exists, in a texture with one sample, and its offset from the rectangle's corner.
+pub(super) type Part = (pipe::TextureRef, Region, [u32; 2]);
+
+/// Some aspects of the read framebuffer. A window's samples are resolved on the way, and an object's are not.
+pub(super) struct Readable {
+    images: Vec<(Image, Aspects)>,
+    size: [u32; 2],
+}
+
+impl Readable {
+    pub fn new(context: &Context, aspects: Aspects) -> Result<Self> {
+        let targets = context.complete_targets(Binding::Read)?;
+        let mut images: Vec<(Image, Aspects)> = Vec::new();
+        for aspect in aspects {
+            let (image, what) = match aspect {
+                Aspects::COLOR => (Some(context.read_surface()?.image), "colour"),
+                Aspects::DEPTH => (targets.images[DEPTH].clone(), "depth"),
+                _ => (targets.images[STENCIL].clone(), "stencil"),
+            };
+            let image = image.ok_or_else(|| error!(INVALID_OPERATION, "the read framebuffer has no {what} buffer"))?;
+            match images.last_mut() {
+                Some((last, both)) if *last == image => *both |= aspect,
+                _ => images.push((image, aspect)),
+            }
+        }
+        let can_read = context.read_framebuffer == 0 || targets.samples == 1;
+        ensure!(can_read, INVALID_OPERATION, "the read framebuffer is multisampled");
+        Ok(Self { images, size: targets.size })
+    }
+
+    pub fn format(&self) -> Format {
+        if let [(image, _)] = &self.images[..] { image.format() } else { Format::D32FloatS8 }
+    }
+
+    pub fn clip(&self, gpu: &mut Gpu, rect: Rect) -> Result<Option<Part>> {
+        let inside = rect.intersect(Rect::of_size(self.size[0], self.size[1]));
+        if inside.is_empty() {
+            return Ok(None);
+        }
+        let Rect { x0, y0, x1, y1 } = inside;
+        let mut image = self.images[0].0.clone();
+        if self.images.len() > 1 || image.texture.desc().samples > 1 {
+            let texture = gpu.device.create_texture(&TextureDesc::image(self.format(), x1 as u32, y1 as u32, 1))?;
+            image = Image { texture, level: 0, layer: 0 };
+            for (source, aspects) in &self.images {
+                gpu.pipe.blit(&Blit {
+                    source: source.clone(),
+                    source_rect: [x0, y0, x1, y1],
+                    target: image.clone(),
+                    target_rect: [x0, y0, x1, y1],
+                    aspects: *aspects,
+                    filter: Filter::Nearest,
+                    scissor: None,
+                })?;
+            }
+        }
+        let region = region(&image, [x0 as u32, y0 as u32, 0], [x1.abs_diff(x0), y1.abs_diff(y0), 1]);
+        Ok(Some((image.texture, region, [x0.abs_diff(rect.x0), y0.abs_diff(rect.y0)])))
+    }
 }
 
 /// The format and type that the specification guarantees for a buffer.
@@ -51,22 +105,31 @@ fn can_read_as(context: &Context, source: Format, pair: (u32, u32)) -> bool {
     is_also_allowed || pair == required_transfer(source) || pair == preferred_transfer(context, source)
 }
 
-fn read(context: &mut Context, area: [i32; 4], (format, kind): (u32, u32), capacity: usize, out: Out<u8>) -> Result {
-    let transfer = find_transfer(context, format, kind)?;
-    let surface = single_sampled_surface(context)?;
-    let can_read = can_read_as(context, surface.image.format(), (format, kind));
+fn read(context: &mut Context, area: [i32; 4], (format, kind): (u32, u32), room: (Out<u8>, usize)) -> Result {
+    let is_desktop = context.is_desktop();
+    let client = if is_desktop {
+        ClientFormat::new(format, kind)?
+    } else {
+        find_transfer(context, format, kind)?.client_format()
+    };
+    let source = Readable::new(context, if is_desktop { client.aspects() } else { Aspects::COLOR })?;
+    let stored = source.format();
+    let can_read = match is_desktop {
+        true => format != gl::COLOR_INDEX && stored.is_integer() == client.is_integer(),
+        false => can_read_as(context, stored, (format, kind)),
+    };
     ensure!(can_read, INVALID_OPERATION, "the read buffer cannot be read as {} and {}", Named(format), Named(kind));
-    let footprint = context.pack.footprint(transfer.layout, [area[2] as u32, area[3] as u32, 1])?;
-    let memory = pixel_memory(&context.buffers.pixel_pack, out.address(), out, &footprint, transfer.element_bytes())?;
-    let Footprint { layout, bytes } = footprint;
-    let fits = bytes.end <= capacity || matches!(memory, Memory::Buffer(..));
-    ensure!(fits, INVALID_OPERATION, "the pixels take {} bytes, and there is room for {capacity}", bytes.end);
+    let (store, whole) = (context.pack.for_dimensions(false), [area[2] as u32, area[3] as u32, 1]);
+    let Some(mut sink) = sink(context, store.footprint(client, whole)?, room)? else { return Ok(()) };
+    let Some((texture, region, [x, y])) = source.clip(&mut context.gpu, rect(area))? else { return Ok(()) };
+    sink.footprint = store.for_part(whole, [x, y, 0]).footprint(client, region.size)?;
 
-    let Some((texture, region, [x, y])) = surface.clip(&mut context.gpu, rect(area))? else { return Ok(()) };
-    let offset_of =
-        |x: u32, y: u32| bytes.start + y as usize * layout.row_stride + x as usize * layout.format.info().bytes;
-    let bytes = offset_of(x, y)..offset_of(x + region.size[0], y + region.size[1] - 1);
-    pixels::read(&mut context.gpu, &texture, &region, memory, &Footprint { layout, bytes })
+    let clamps = match context.clamps_read_color {
+        gl::FIXED_ONLY => stored.info().numeric != Numeric::Float,
+        mode => mode == gl::TRUE,
+    };
+    let packing = Packing { transfer: Some(&context.pixel_transfer), sums_luminance: true, clamps };
+    sink.read_from(&mut context.gpu, &texture, &region, if is_desktop { packing } else { Packing::default() })
 }
 
 pub fn read_pixels(
@@ -79,7 +142,7 @@ pub fn read_pixels(
     kind: u32,
     out: Out<u8>,
 ) -> Result {
-    read(context, checked_box(x, y, width, height)?, (format, kind), usize::MAX, out)
+    read(context, checked_box(x, y, width, height)?, (format, kind), (out, usize::MAX))
 }
 
 pub fn readn_pixels(
@@ -90,8 +153,8 @@ pub fn readn_pixels(
     height: i32,
     format: u32,
     kind: u32,
-    capacity: i32,
+    size: i32,
     out: Out<u8>,
 ) -> Result {
-    read(context, checked_box(x, y, width, height)?, (format, kind), capacity.max(0) as usize, out)
+    read(context, checked_box(x, y, width, height)?, (format, kind), (out, capacity(size)))
 }

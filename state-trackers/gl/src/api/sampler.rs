@@ -1,8 +1,9 @@
 //! Sampler objects, and the parameters that they have in common with textures.
 
+use smallvec::SmallVec;
 use tepui_pipe::{Compare, Filter, Wrap};
 
-use super::value::{Parameter, Value, Values, one};
+use super::value::{Parameter, Value, Values, color, many, one};
 use super::{generate_names, index_below, names_to_delete};
 use crate::core::enums::GlEnum;
 use crate::core::sampler::SamplerState;
@@ -25,18 +26,40 @@ fn wrap_axis(name: u32) -> Option<usize> {
     [gl::TEXTURE_WRAP_S, gl::TEXTURE_WRAP_T, gl::TEXTURE_WRAP_R].iter().position(|&axis| axis == name)
 }
 
+/// As many as the parameter has.
+pub(super) fn given_values<T: Copy + Into<Value>>(name: u32, values: In<T>) -> Result<SmallVec<[Value; 4]>> {
+    let count = if matches!(name, gl::TEXTURE_BORDER_COLOR | gl::TEXTURE_SWIZZLE_RGBA) { 4 } else { 1 };
+    Ok(values.values(count)?.map(Into::into).collect())
+}
+
+/// As [`given_values`], with a border colour that keeps its bits.
+pub(super) fn given_integers<T: Copy + Into<Value>>(name: u32, values: In<T>) -> Result<SmallVec<[Value; 4]>> {
+    let mut values = given_values(name, values)?;
+    if name == gl::TEXTURE_BORDER_COLOR {
+        values.iter_mut().for_each(|value| *value = Value::Unsigned(value.to::<i32>().cast_unsigned()));
+    }
+    Ok(values)
+}
+
 /// `state` with one parameter changed.
 pub(super) fn with_parameter(
     context: &Context,
     mut state: SamplerState,
     name: u32,
-    value: Value,
+    values: &[Value],
 ) -> Result<SamplerState> {
-    let (symbol, number) = (value.to::<i32>().cast_unsigned(), value.to::<f32>());
+    let (symbol, number) = (values[0].to::<i32>().cast_unsigned(), values[0].to::<f32>());
     match (name, FILTERS.iter().find(|filter| filter.0 == symbol)) {
         (gl::TEXTURE_MAG_FILTER, Some(&(_, filter, None))) => state.mag_filter = filter,
         (gl::TEXTURE_MIN_FILTER, Some(&(_, min, mip))) => (state.min_filter, state.mip_filter) = (min, mip),
         (gl::TEXTURE_MAG_FILTER | gl::TEXTURE_MIN_FILTER, _) => bad_enum!(symbol, "such a filter"),
+        (gl::TEXTURE_LOD_BIAS, _) if context.is_desktop() => state.lod_bias = number,
+        (gl::TEXTURE_BORDER_COLOR, _) if values.len() == 4 => {
+            state.border = std::array::from_fn(|component| match values[component] {
+                Value::Unsigned(bits) => bits,
+                value => value.to_color().to_bits(),
+            });
+        }
         (gl::TEXTURE_MIN_LOD, _) => state.min_lod = number,
         (gl::TEXTURE_MAX_LOD, _) => state.max_lod = number,
         (gl::TEXTURE_COMPARE_FUNC, _) => state.compare = Compare::from_gl(symbol)?,
@@ -53,19 +76,21 @@ pub(super) fn with_parameter(
             state.max_anisotropy = number.min(context.caps.max_anisotropy);
         }
         _ => match wrap_axis(name) {
-            Some(axis) => state.wrap[axis] = Wrap::from_gl(symbol)?,
+            Some(axis) => state.wrap[axis] = context.version.check_enum(symbol).and_then(|()| Wrap::from_gl(symbol))?,
             None => bad_enum!(name, "a parameter that can be set"),
         },
     }
     Ok(state)
 }
 
-pub(super) fn sampling_parameter(state: &SamplerState, name: u32) -> Result<Values> {
+pub(super) fn sampling_parameter(context: &Context, state: &SamplerState, name: u32) -> Result<Values> {
     let filter =
         |min, mip| FILTERS.iter().find(|filter| (filter.1, filter.2) == (min, mip)).map_or(0, |filter| filter.0);
     Ok(match name {
         gl::TEXTURE_MAG_FILTER => one(filter(state.mag_filter, None)),
         gl::TEXTURE_MIN_FILTER => one(filter(state.min_filter, state.mip_filter)),
+        gl::TEXTURE_LOD_BIAS if context.is_desktop() => one(state.lod_bias),
+        gl::TEXTURE_BORDER_COLOR => color(state.border.map(f32::from_bits)),
         gl::TEXTURE_MIN_LOD => one(state.min_lod),
         gl::TEXTURE_MAX_LOD => one(state.max_lod),
         gl::TEXTURE_COMPARE_FUNC => one(state.compare.to_gl()),
@@ -110,19 +135,24 @@ pub fn bind_sampler(context: &mut Context, unit: u32, name: u32) -> Result {
     Ok(())
 }
 
-pub use self::{
-    get_sampler_parameteriv as get_sampler_parameterfv, sampler_parameteri as sampler_parameterf,
-    sampler_parameteriv as sampler_parameterfv,
-};
-
-pub fn sampler_parameteri(context: &mut Context, sampler: u32, name: u32, value: impl Into<Value>) -> Result {
+fn set(context: &mut Context, sampler: u32, name: u32, values: &[Value]) -> Result {
     let sampler = find_sampler(context, sampler)?;
     let mut state = sampler.lock();
-    let updated = with_parameter(context, *state, name, value.into())?;
+    let updated = with_parameter(context, *state, name, values)?;
     if std::mem::replace(&mut *state, updated) != updated {
         context.shared.image_changed();
     }
     Ok(())
+}
+
+pub use self::{
+    get_sampler_parameter_iiv as get_sampler_parameter_iuiv, get_sampler_parameteriv as get_sampler_parameterfv,
+    sampler_parameter_iiv as sampler_parameter_iuiv, sampler_parameteri as sampler_parameterf,
+    sampler_parameteriv as sampler_parameterfv,
+};
+
+pub fn sampler_parameteri(context: &mut Context, sampler: u32, name: u32, value: impl Into<Value>) -> Result {
+    set(context, sampler, name, &[value.into()])
 }
 
 pub fn sampler_parameteriv<T: Copy + Into<Value>>(
@@ -131,10 +161,25 @@ pub fn sampler_parameteriv<T: Copy + Into<Value>>(
     name: u32,
     values: In<T>,
 ) -> Result {
-    let [value] = values.array()?;
-    sampler_parameteri(context, sampler, name, value)
+    set(context, sampler, name, &given_values(name, values)?)
+}
+
+pub fn sampler_parameter_iiv<T: Copy + Into<Value>>(
+    context: &mut Context,
+    sampler: u32,
+    name: u32,
+    values: In<T>,
+) -> Result {
+    set(context, sampler, name, &given_integers(name, values)?)
 }
 
 pub fn get_sampler_parameteriv<T: Parameter>(context: &mut Context, sampler: u32, name: u32, out: Out<T>) -> Result {
-    sampling_parameter(&find_sampler(context, sampler)?.lock(), name)?.write(out)
+    sampling_parameter(context, &find_sampler(context, sampler)?.lock(), name)?.write(out)
+}
+
+pub fn get_sampler_parameter_iiv<T: Parameter>(context: &mut Context, sampler: u32, name: u32, out: Out<T>) -> Result {
+    if name != gl::TEXTURE_BORDER_COLOR {
+        return get_sampler_parameteriv(context, sampler, name, out);
+    }
+    many(find_sampler(context, sampler)?.lock().border).write(out)
 }

@@ -3,7 +3,6 @@
 use tepui_pipe::{BlendFactor, BlendOp, Changed, Compare, StencilOp};
 
 use super::fixed_function::{fixed_function_capability, fixed_function_hint, set_fixed_function_capability};
-use super::unsigned;
 use crate::core::Context;
 use crate::core::enums::GlEnum;
 use crate::core::fixed::{Stencil, saturate};
@@ -26,6 +25,9 @@ fn set_capability(context: &mut Context, name: u32, enabled: bool) -> Result {
     };
     if std::mem::replace(switch, enabled) != enabled {
         context.invalidate(part);
+        if part == Changed::TEXTURES {
+            context.release_textures();
+        }
     }
     Ok(())
 }
@@ -204,30 +206,5 @@ pub fn hint(context: &mut Context, target: u32, mode: u32) -> Result {
             None => bad_enum!(target, "a hint target"),
         },
     }
-    Ok(())
-}
-
-pub(super) fn pixel_store_parameter(context: &mut Context, name: u32) -> Option<&mut u32> {
-    let Context { pack, unpack, .. } = context;
-    Some(match name {
-        gl::PACK_ALIGNMENT => &mut pack.alignment,
-        gl::PACK_ROW_LENGTH => &mut pack.row_length,
-        gl::PACK_SKIP_PIXELS => &mut pack.skip[0],
-        gl::PACK_SKIP_ROWS => &mut pack.skip[1],
-        gl::UNPACK_ALIGNMENT => &mut unpack.alignment,
-        gl::UNPACK_ROW_LENGTH => &mut unpack.row_length,
-        gl::UNPACK_IMAGE_HEIGHT => &mut unpack.image_height,
-        gl::UNPACK_SKIP_PIXELS => &mut unpack.skip[0],
-        gl::UNPACK_SKIP_ROWS => &mut unpack.skip[1],
-        gl::UNPACK_SKIP_IMAGES => &mut unpack.skip[2],
-        _ => return None,
-    })
-}
-
-pub fn pixel_storei(context: &mut Context, name: u32, value: i32) -> Result {
-    let Some(parameter) = pixel_store_parameter(context, name) else { bad_enum!(name, "a pixel storage parameter") };
-    let is_alignment = matches!(name, gl::PACK_ALIGNMENT | gl::UNPACK_ALIGNMENT);
-    ensure!(!is_alignment || matches!(value, 1 | 2 | 4 | 8), INVALID_VALUE, "an alignment cannot be {value}");
-    *parameter = unsigned(value, "the value")?;
     Ok(())
 }

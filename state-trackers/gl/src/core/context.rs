@@ -4,6 +4,7 @@ use std::cell::OnceCell;
 use std::ffi::CString;
 use std::sync::Arc;
 
+use rustc_hash::FxHashMap;
 use tepui_glsl::Limits;
 use tepui_pipe::upload::Uploader;
 use tepui_pipe::{self as pipe, Caps, DeviceRef, Format, MAX_ATTRIBUTES, Usage};
@@ -16,10 +17,10 @@ use super::fixed::FixedState;
 use super::fixed_function::{FixedFunction, MAX_UNITS, location};
 use super::framebuffer::{Framebuffer, Renderbuffer};
 use super::names::Names;
-use super::pixels::PixelStore;
+use super::pixels::{PixelStore, PixelTransfer};
 use super::query::Queries;
 use super::sampler::SamplerState;
-use super::texture::{KINDS, Texture, TextureRef};
+use super::texture::{Shape, Target, Texture, TextureRef};
 use super::validate::Derived;
 use super::vertex_array::{ClientArrays, CurrentValue, VertexArray};
 use super::vertices::{Batch, Detours, Lists};
@@ -53,9 +54,10 @@ impl Gpu {
 
 #[derive(Clone, Default)]
 pub struct TextureUnit {
-    /// By kind. `None` is the default texture.
-    pub textures: [Option<TextureRef>; KINDS.len()],
+    /// By target. `None` is the default texture.
+    pub textures: [Option<TextureRef>; Target::ALL.len()],
     pub sampler: Option<Ref<SamplerState>>,
+    pub lod_bias: f32,
 }
 
 /// Strings that the application may keep pointers to.
@@ -82,6 +84,9 @@ pub struct Context {
     pub fixed_function: Box<FixedFunction>,
     pub pack: PixelStore,
     pub unpack: PixelStore,
+    pub pixel_transfer: Box<PixelTransfer>,
+    /// `GL_TRUE`, `GL_FALSE` or `GL_FIXED_ONLY`.
+    pub clamps_read_color: u32,
     pub buffers: BufferBindings,
     pub vertex_arrays: Names<Box<VertexArray>>,
     pub vertex_array: u32,
@@ -92,7 +97,9 @@ pub struct Context {
     pub current_values: [CurrentValue; MAX_ATTRIBUTES],
     pub units: Vec<TextureUnit>,
     pub active_unit: usize,
-    pub default_textures: [TextureRef; KINDS.len()],
+    pub default_textures: [TextureRef; Target::ALL.len()],
+    /// The images that the proxy targets last accepted, by level.
+    pub proxies: FxHashMap<(Target, u32), Shape>,
     pub program: u32,
     /// What `program` last linked to. A link that fails leaves it in use.
     pub executable: Option<Arc<Executable>>,
@@ -129,6 +136,8 @@ impl Context {
             fixed: FixedState::default(),
             pack: PixelStore::default(),
             unpack: PixelStore::default(),
+            pixel_transfer: Box::default(),
+            clamps_read_color: gl::FIXED_ONLY,
             buffers: BufferBindings::new(limits.max_combined_uniform_blocks as usize),
             vertex_arrays: Names::with_default(Box::default()),
             vertex_array: 0,
@@ -139,7 +148,8 @@ impl Context {
             current_values: Default::default(),
             units: vec![TextureUnit::default(); limits.max_combined_texture_image_units as usize],
             active_unit: 0,
-            default_textures: KINDS.map(|kind| Object::new(0, kind, Texture::new(kind))),
+            default_textures: Target::ALL.map(|target| Object::new(0, target, Texture::new(target, version.features))),
+            proxies: FxHashMap::default(),
             program: 0,
             executable: None,
             framebuffers: Names::with_default(Box::new(Framebuffer::new(gl::BACK))),
@@ -152,6 +162,7 @@ impl Context {
             is_capturing: false,
             queries: Queries::default(),
         };
+        context.fixed.enabled.seamless_cubes = !context.is_desktop();
         if context.is_es1() {
             context.units.truncate(MAX_UNITS);
         }
@@ -191,13 +202,13 @@ impl Context {
         self.features.any_of(Features::VERSION_ES_CM_1_0)
     }
 
-    /// The active unit's texture of one kind.
-    pub fn bound_texture(&self, kind: pipe::TextureKind) -> &TextureRef {
-        self.texture_in(self.active_unit, kind)
+    /// The active unit's texture for a target.
+    pub fn bound_texture(&self, target: Target) -> &TextureRef {
+        self.texture_in(self.active_unit, target)
     }
 
-    pub fn texture_in(&self, unit: usize, kind: pipe::TextureKind) -> &TextureRef {
-        self.units[unit].textures[kind as usize].as_ref().unwrap_or(&self.default_textures[kind as usize])
+    pub fn texture_in(&self, unit: usize, target: Target) -> &TextureRef {
+        self.units[unit].textures[target as usize].as_ref().unwrap_or(&self.default_textures[target as usize])
     }
 
     pub fn record_error(&mut self, function: &str, error: &Error) {

@@ -1,11 +1,10 @@
 //! The GL enums that stand for `pipe`'s and the tracker's own.
 
-use tepui_pipe::{
-    BlendFactor, BlendOp, Compare, IndexType, StencilOp, Swizzle, TextureKind, Topology, VertexType, Wrap,
-};
+use tepui_pipe::{BlendFactor, BlendOp, Compare, IndexType, StencilOp, Swizzle, Topology, VertexType, Wrap};
 
 use super::fixed_function::texturing::{EnvMode, Function, Operand, TexGen};
 use super::fixed_function::{FogMode, MatrixMode};
+use crate::core::texture::Target;
 use crate::error::Result;
 use crate::gl;
 
@@ -67,16 +66,24 @@ gl_enums! {
         INT_2_10_10_10_REV => I2_10_10_10,
         UNSIGNED_INT_2_10_10_10_REV => U2_10_10_10,
     }
-    TextureKind, "a texture target" {
+    Target, "a texture target" {
         TEXTURE_2D => D2,
         TEXTURE_2D_ARRAY => D2Array,
         TEXTURE_CUBE_MAP => Cube,
         TEXTURE_3D => D3,
+        TEXTURE_1D => D1,
+        TEXTURE_1D_ARRAY => D1Array,
+        TEXTURE_RECTANGLE => Rectangle,
+        TEXTURE_BUFFER => Buffer,
+        TEXTURE_2D_MULTISAMPLE => Multisample,
+        TEXTURE_2D_MULTISAMPLE_ARRAY => MultisampleArray,
     }
     Wrap, "a wrap mode" {
         REPEAT => Repeat,
         MIRRORED_REPEAT => MirroredRepeat,
         CLAMP_TO_EDGE => ClampToEdge,
+        CLAMP_TO_BORDER => ClampToBorder,
+        CLAMP => Clamp,
     }
     Swizzle, "a swizzle" {
         RED => X,

@@ -38,6 +38,7 @@ pub struct Enables {
     pub alpha_to_one: bool,
     pub sample_coverage: bool,
     pub scissor_test: bool,
+    pub seamless_cubes: bool,
     pub stencil_test: bool,
 }
 
@@ -59,6 +60,7 @@ impl Enables {
             gl::SAMPLE_ALPHA_TO_COVERAGE => (&mut self.alpha_to_coverage, Changed::RASTER),
             gl::SAMPLE_COVERAGE => (&mut self.sample_coverage, Changed::RASTER),
             gl::SCISSOR_TEST => (&mut self.scissor_test, Changed::SCISSOR),
+            gl::TEXTURE_CUBE_MAP_SEAMLESS => (&mut self.seamless_cubes, Changed::TEXTURES),
             gl::STENCIL_TEST => (&mut self.stencil_test, Changed::DEPTH_STENCIL),
             _ => return None,
         })

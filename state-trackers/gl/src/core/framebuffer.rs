@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
-use tepui_pipe::{self as pipe, Aspects, Blit, Changed, Filter, Image, MAX_COLOR_TARGETS, Rect, Region};
-use tepui_pipe::{TextureDesc, TextureKind, Usage};
+use tepui_pipe::{self as pipe, Aspects, Changed, Image, MAX_COLOR_TARGETS};
+use tepui_pipe::{TextureDesc, Usage};
 
 use super::formats::InternalFormat;
-use super::texture::{Slot, TextureRef};
+use super::texture::{Slot, Target, TextureRef};
 use super::window_buffers::points_of;
 use super::{Context, Gpu, Ref};
 use crate::error::Result;
@@ -74,7 +74,7 @@ impl Attachment {
         match *self {
             Self::Renderbuffer(ref renderbuffer) => Some((renderbuffer.lock().image.clone()?, true)),
             Self::Texture { ref texture, level, layer } => {
-                let (face, layer) = if texture.kind == TextureKind::Cube { (layer, 0) } else { (0, layer) };
+                let (face, layer) = if texture.kind == Target::Cube { (layer, 0) } else { (0, layer) };
                 let texture = texture.lock();
                 let image = texture.image(Slot { level, face }).filter(|image| layer < image.shape.size[2])?;
                 let place = image.place.clone()?;
@@ -141,34 +141,6 @@ impl Targets {
 /// The read buffer of a complete framebuffer.
 pub struct ReadSurface {
     pub image: Image,
-    size: [u32; 2],
-}
-
-impl ReadSurface {
-    /// The part of `rect` that exists, in a texture with one sample, and its offset from the corner of `rect`.
-    pub fn clip(&self, gpu: &mut Gpu, rect: Rect) -> Result<Option<(pipe::TextureRef, Region, [u32; 2])>> {
-        let inside = rect.intersect(Rect::of_size(self.size[0], self.size[1]));
-        if inside.is_empty() {
-            return Ok(None);
-        }
-        let Rect { x0, y0, x1, y1 } = inside;
-        let mut image = self.image.clone();
-        if image.texture.desc().samples > 1 {
-            let target =
-                whole(&gpu.device.create_texture(&TextureDesc::image(image.format(), x1 as u32, y1 as u32, 1))?);
-            gpu.pipe.blit(&Blit {
-                source: std::mem::replace(&mut image, target.clone()),
-                source_rect: [x0, y0, x1, y1],
-                target,
-                target_rect: [x0, y0, x1, y1],
-                aspects: Aspects::COLOR,
-                filter: Filter::Nearest,
-                scissor: None,
-            })?;
-        }
-        let region = super::texture::region(&image, [x0 as u32, y0 as u32, 0], [x1.abs_diff(x0), y1.abs_diff(y0), 1]);
-        Ok(Some((image.texture, region, [x0.abs_diff(rect.x0), y0.abs_diff(rect.y0)])))
-    }
 }
 
 impl Context {
@@ -225,7 +197,7 @@ impl Context {
         let targets = self.complete_targets(Binding::Read)?;
         let image = targets.color(self.framebuffers[self.read_framebuffer].read_buffer);
         let image = image.ok_or_else(|| error!(INVALID_OPERATION, "the read buffer has no image"))?;
-        Ok(ReadSurface { image: image.clone(), size: targets.size })
+        Ok(ReadSurface { image: image.clone() })
     }
 
     pub fn detach_from_bound_framebuffers(&mut self, is_deleted: impl Fn(&Attachment) -> bool) {

@@ -10,11 +10,14 @@ pub struct SamplerState {
     pub wrap: [Wrap; 3],
     pub compares: bool,
     pub compare: Compare,
+    pub lod_bias: f32,
     pub min_lod: f32,
     pub max_lod: f32,
     /// Within the device's limit.
     pub max_anisotropy: f32,
     pub decode_srgb: bool,
+    /// The bits of floats or of integers, as they were given.
+    pub border: [u32; 4],
 }
 
 impl Default for SamplerState {
@@ -26,10 +29,12 @@ impl Default for SamplerState {
             wrap: [Wrap::Repeat; 3],
             compares: false,
             compare: Compare::LessEqual,
+            lod_bias: 0.0,
             min_lod: -1000.0,
             max_lod: 1000.0,
             max_anisotropy: 1.0,
             decode_srgb: true,
+            border: [0; 4],
         }
     }
 }
@@ -49,10 +54,12 @@ impl SamplerState {
             mip_filter: self.mip_filter,
             wrap: self.wrap,
             compare: (self.compares && is_shadow_lookup).then_some(self.compare),
+            lod_bias: self.lod_bias,
             min_lod: self.min_lod,
             max_lod: self.max_lod,
             max_anisotropy: self.max_anisotropy,
             seamless: true,
+            border: self.border,
         }
     }
 }

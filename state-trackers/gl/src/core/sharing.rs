@@ -2,10 +2,10 @@
 
 use std::sync::{Arc, Weak};
 
-use tepui_pipe::{self as pipe, Image, TextureKind};
+use tepui_pipe::{self as pipe, Image};
 
 use super::formats::{InternalFormat, Uses};
-use super::texture::{Slot, Texture};
+use super::texture::{Slot, Target, Texture};
 use super::{Context, Gpu, Object, Shared};
 use crate::{ImageError, ImageSource, gl};
 
@@ -13,7 +13,7 @@ const LEVEL_0: Slot = Slot { level: 0, face: 0 };
 
 /// A pbuffer's colour buffer, on loan to a texture until this is dropped.
 pub struct LentImage {
-    texture: Weak<Object<Texture, TextureKind>>,
+    texture: Weak<Object<Texture, Target>>,
     image: Image,
     shared: Arc<Shared>,
 }
@@ -41,7 +41,7 @@ impl Drop for LentImage {
 
 impl Context {
     pub fn bind_tex_image(&mut self, color: &pipe::TextureRef, with_alpha: bool) -> Option<LentImage> {
-        let object = self.bound_texture(TextureKind::D2);
+        let object = self.bound_texture(Target::D2);
         let mut texture = object.lock();
         if texture.immutable_levels > 0 {
             return None;
@@ -57,9 +57,9 @@ impl Context {
 impl Shared {
     pub fn image(&self, source: ImageSource) -> Result<Image, ImageError> {
         let (name, kind, slot, layer) = match source {
-            ImageSource::Texture2D { name, level } => (name, TextureKind::D2, Slot { level, face: 0 }, 0),
-            ImageSource::CubeFace { name, level, face } => (name, TextureKind::Cube, Slot { level, face }, 0),
-            ImageSource::Texture3D { name, level, layer } => (name, TextureKind::D3, Slot { level, face: 0 }, layer),
+            ImageSource::Texture2D { name, level } => (name, Target::D2, Slot { level, face: 0 }, 0),
+            ImageSource::CubeFace { name, level, face } => (name, Target::Cube, Slot { level, face }, 0),
+            ImageSource::Texture3D { name, level, layer } => (name, Target::D3, Slot { level, face: 0 }, layer),
             ImageSource::Renderbuffer { name } => {
                 let renderbuffer = self.renderbuffers.lock().get(name).cloned();
                 let image = renderbuffer.and_then(|renderbuffer| renderbuffer.lock().image.clone());

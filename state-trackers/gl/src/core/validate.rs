@@ -6,10 +6,8 @@
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
-use tepui_glsl::{SamplerDim, SamplerType};
-use tepui_pipe::{
-    self as pipe, Attribute, BufferRange, BufferRef, Changed, DrawState, SampledTexture, TextureKind, Topology,
-};
+use tepui_glsl::SamplerType;
+use tepui_pipe::{self as pipe, Attribute, BufferRange, BufferRef, Changed, DrawState, SampledTexture, Topology};
 
 use super::Context;
 use super::fixed_function::Shape;
@@ -48,6 +46,8 @@ pub struct Derived {
     /// The unit and type that each texture slot was derived for.
     slots: Vec<Option<(u32, SamplerType)>>,
     stale_units: u64,
+    /// Whether a buffer texture has been used, so that news of buffers concerns textures too.
+    pub samples_buffers: bool,
 }
 
 impl Default for Derived {
@@ -64,6 +64,7 @@ impl Default for Derived {
             vertices: None,
             slots: Vec::new(),
             stale_units: 0,
+            samples_buffers: false,
         }
     }
 }
@@ -164,7 +165,7 @@ impl Context {
             self.invalidate_vertex_array();
             self.invalidate(Changed::UNIFORM_BUFFERS);
         }
-        if now.images != before.images {
+        if now.images != before.images || (now.buffers != before.buffers && self.derived.samples_buffers) {
             self.derived.stale_units = !0;
             self.invalidate(Changed::TEXTURES | Changed::FRAMEBUFFER);
         }
@@ -348,25 +349,18 @@ impl Context {
             derived.state.textures.resize(types.len(), None);
             derived.changed |= Changed::TEXTURES;
         }
-        for (slot, (&ty, unit)) in types.iter().zip(&executable.units).enumerate() {
-            let index = unit.load(Relaxed);
-            if derived.slots[slot] == Some((index, ty)) && derived.stale_units & 1 << index == 0 {
+        for slot in 0..types.len() {
+            let Some(executable) = &self.executable else { break };
+            let (ty, index) = (executable.reflection.texture_slots[slot], executable.units[slot].load(Relaxed));
+            if self.derived.slots[slot] == Some((index, ty)) && self.derived.stale_units & 1 << index == 0 {
                 continue;
             }
-            let kind = match ty.dim {
-                SamplerDim::D2Array => TextureKind::D2Array,
-                SamplerDim::Cube => TextureKind::Cube,
-                SamplerDim::D3 => TextureKind::D3,
-                _ => TextureKind::D2,
-            };
-            let unit = &self.units[index as usize];
-            let sampler = unit.sampler.as_ref().map(|sampler| *sampler.lock());
-            let texture = unit.textures[kind as usize].as_ref().unwrap_or(&self.default_textures[kind as usize]);
-            let sampled = texture.lock().sampled(&mut self.gpu, &self.shared, sampler.as_ref(), ty.shadow)?;
+            let sampled = self.sampled_texture(index as usize, ty.dim.into(), ty.shadow)?.map(|found| found.texture);
+            let derived = &mut self.derived;
             derived.changed |= store(&mut derived.state.textures[slot], sampled, both(same_texture), Changed::TEXTURES);
             derived.slots[slot] = Some((index, ty));
         }
-        derived.stale_units = 0;
+        self.derived.stale_units = 0;
         Ok(())
     }
 

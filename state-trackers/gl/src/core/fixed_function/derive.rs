@@ -3,13 +3,14 @@
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
-use tepui_pipe::{Changed, Raster, SampledTexture, TextureKind, Topology, Viewport, float_mode};
+use tepui_pipe::{Changed, Raster, SampledTexture, Topology, Viewport, float_mode};
 
 use super::key::{Key, Shape, Textures};
 use super::shaders::{self, Generated};
 use super::{MAX_UNITS, location};
 use crate::core::Context;
 use crate::core::fixed::saturate;
+use crate::core::texture::Target;
 use crate::error::Result;
 
 const MAX_PROGRAMS: usize = 256;
@@ -81,17 +82,15 @@ impl Context {
     fn derive_enabled_textures(&mut self, shape: Shape) -> Result {
         let mut sampled: [Option<SampledTexture>; MAX_UNITS] = Default::default();
         let mut found = Textures::default();
-        for (index, unit) in self.fixed_function.units.iter().enumerate() {
+        for index in 0..self.fixed_function.units.len() {
+            let unit = &self.fixed_function.units[index];
             let kind = match (unit.enables_cube && shape != Shape::Rectangle, unit.enables_2d) {
-                (true, _) => TextureKind::Cube,
-                (false, true) => TextureKind::D2,
+                (true, _) => Target::Cube,
+                (false, true) => Target::D2,
                 (false, false) => continue,
             };
-            let texture = self.texture_in(index, kind).clone();
-            let mut texture = texture.lock();
-            sampled[index] = texture.sampled(&mut self.gpu, &self.shared, None, false)?;
-            let image = texture.specified_base_image().filter(|_| sampled[index].is_some());
-            found[index] = image.map(|image| (kind, image.shape.format.base));
+            let Some(texture) = self.sampled_texture(index, kind, false)? else { continue };
+            (sampled[index], found[index]) = (Some(texture.texture), Some((kind, texture.base)));
         }
         let count = found.iter().rposition(Option::is_some).map_or(0, |last| last + 1);
         self.store_textures(sampled.into_iter().take(count));

@@ -1,12 +1,13 @@
 //! The part of the state that changes a generated program's code.
 
-use tepui_pipe::{Compare, TextureKind, Topology};
+use tepui_pipe::{Compare, Topology};
 
 use super::lighting::NO_CUTOFF;
 use super::matrix::{Form, xyz};
 use super::texturing::{Combiner, TexGen};
 use super::{FogMode, MAX_CLIP_PLANES, MAX_LIGHTS, MAX_UNITS, location};
 use crate::core::Context;
+use crate::core::texture::Target;
 
 /// What a draw draws.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -95,7 +96,7 @@ pub struct Key {
 }
 
 /// The kind and the base format of each unit's texture, if it is enabled and complete.
-pub type Textures = [Option<(TextureKind, u32)>; MAX_UNITS];
+pub type Textures = [Option<(Target, u32)>; MAX_UNITS];
 
 impl Key {
     pub fn new(context: &Context, shape: Shape, textures: &Textures) -> Self {
@@ -117,7 +118,7 @@ impl Key {
             } else {
                 Coords::Attribute
             };
-            let (is_cube, is_transformed) = (kind == TextureKind::Cube, has_vertices && coords != Coords::Sprite);
+            let (is_cube, is_transformed) = (kind == Target::Cube, has_vertices && coords != Coords::Sprite);
             let form = unit.matrix.top.form();
             let has_q = form == Form::Projective || !has_unit_w(location::TEXTURE_COORDS + index);
             Some(UnitKey {

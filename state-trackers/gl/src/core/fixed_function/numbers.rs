@@ -2,11 +2,10 @@
 
 use std::f32::consts::LOG2_E;
 
-use tepui_pipe::TextureKind;
-
 use super::matrix::{Vector, dot, normalized, xyz};
 use super::{FogMode, location, max_smooth_point_size};
 use crate::core::Context;
+use crate::core::texture::Target;
 
 /// Each is some vectors of four floats, and a matrix is its columns.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -107,7 +106,7 @@ impl Number {
             Self::AlphaReference => append(&[[state.alpha_test.reference; 4]]),
             Self::Rectangle => append(&[state.rectangle, context.current_values[location::COLOR].floats()]),
             Self::Crop(unit) => {
-                let texture = context.texture_in(unit, TextureKind::D2).lock();
+                let texture = context.texture_in(unit, Target::D2).lock();
                 let size = texture.specified_base_image().map_or([1; 3], |image| image.shape.size);
                 let [x, y, width, height] = texture.crop.map(|value| value as f32);
                 let sides = [x, y, x + width, y + height];

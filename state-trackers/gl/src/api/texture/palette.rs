@@ -4,10 +4,11 @@ use std::ops::RangeInclusive;
 
 use tepui_pipe::PixelLayout;
 
-use super::transfer::{Destination, check_mutable, find_transfer};
+use crate::api::pixels::find_transfer;
+use crate::api::transfer::{Destination, check_mutable};
 use crate::core::Context;
 use crate::core::formats::{InternalFormat, Uses};
-use crate::core::texture::{Shape, Slot, TexImage, level_count, region};
+use crate::core::texture::{Shape, Slot, TexImage, region};
 use crate::error::Result;
 use crate::features::Features;
 use crate::gl;
@@ -32,7 +33,7 @@ pub fn formats(context: &Context) -> impl Iterator<Item = u32> + use<> {
 /// A `level` of `-n` loads levels 0 to `n`.
 pub fn load(context: &mut Context, to: &Destination, level: i32, size: [u32; 3], image: (u32, i32, In<u8>)) -> Result {
     let (name, length, data) = image;
-    let (levels, most) = (1 - i64::from(level), level_count(to.texture.kind, size));
+    let (levels, most) = (1 - i64::from(level), to.texture.kind.level_count(size));
     ensure!((1..=most.into()).contains(&levels), INVALID_VALUE, "the level is not from {} to 0", 1 - most as i32);
     let index = (name - FORMATS.start()) as usize;
     let (index_bits, (base, kind)) = (4 << (index / ENTRIES.len()), ENTRIES[index % ENTRIES.len()]);
@@ -52,7 +53,7 @@ pub fn load(context: &mut Context, to: &Destination, level: i32, size: [u32; 3],
         if data.is_null() { Default::default() } else { data.bytes(0..expected)?.split_at(entry_bytes << index_bits) };
     for level in 0..levels as u32 {
         let size = size_of_level(level);
-        let image = TexImage { shape: Shape { format, size }, is_unsized: true, place: None };
+        let image = TexImage { shape: Shape::new(format, size), is_unsized: true, place: None };
         texture.define(&mut context.gpu, Slot { level, ..to.slot }, image, !data.is_null(), |gpu, place| {
             let Some(indices) = indices.split_off(..index_bytes(level)) else { return Ok(()) };
             let mut pixels = Vec::new();
