@@ -1,6 +1,9 @@
 //! Where the compatibility profile's built-in attributes and varyings are, so that a stage that does
 //! not come from GLSL can meet one that does.
 
+/// Of lights, of texture units and of their coordinates.
+pub const UNITS: u32 = 8;
+
 /// Attribute locations. Only the position shares one with a generic attribute.
 pub mod location {
     pub const POSITION: usize = 0;

@@ -1,7 +1,10 @@
 //! The words that each version keeps for itself.
 
 use crate::types::{Precision, Type};
-use crate::version::{ALWAYS, Availability, LEGACY, Language, MODERN, NEVER, Versions};
+use crate::version::{
+    ALWAYS, Availability, DESKTOP, ES, ES100, ES300, FROM_120, FROM_130, FROM_140, FROM_150, GPU_SHADER5, LEGACY,
+    Language, MODERN, NEVER, Versions,
+};
 use crate::{BasicType, Extensions, SamplerDim, SamplerType, Scalar};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -14,8 +17,11 @@ pub enum Word {
     Storage(StorageWord),
     Flat,
     Smooth,
+    NoPerspective,
     Centroid,
+    Sample,
     Invariant,
+    Precise,
     Layout,
     DefaultPrecision,
     Struct,
@@ -45,40 +51,33 @@ pub enum StorageWord {
 }
 
 pub fn classify(text: &str, language: &Language) -> Word {
-    let (word, keyword_in, reserved_in) = entry(text);
-    let added_by = match text {
-        "sampler3D" => Some(Extensions::OES_texture_3D),
-        "sampler2DShadow" => Some(Extensions::EXT_shadow_samplers),
-        _ => None,
-    };
-    if language.offers(Availability::of(keyword_in)) || added_by.is_some_and(|added| language.enabled.contains(added)) {
-        word
-    } else if language.offers(Availability::of(reserved_in)) {
-        Word::Reserved
-    } else {
-        Word::Identifier
+    match entry(text) {
+        (word, keyword_in, _) if language.offers(keyword_in) => word,
+        (_, _, reserved_in) if language.version.is_in(reserved_in) => Word::Reserved,
+        _ => Word::Identifier,
     }
 }
 
-/// A word's meaning, the versions in which it has that, and the others in which it is reserved.
+/// A word's meaning, where it has that, and the other versions in which it is reserved.
 #[rustfmt::skip]
-fn entry(text: &str) -> (Word, Versions, Versions) {
-    let always = |word| (word, ALWAYS, NEVER);
-    let reserved = |versions| (Word::Reserved, NEVER, versions);
+fn entry(text: &str) -> (Word, Availability, Versions) {
+    let of = Availability::of;
+    let always = |word| (word, of(ALWAYS), NEVER);
+    let reserved = |versions| (Word::Reserved, of(NEVER), versions);
+    let precision = |word| (word, of(ES | FROM_130), FROM_120);
     match text {
         "void" => always(Word::Type(Type::Void)),
         "true" => always(Word::Bool(true)),
         "false" => always(Word::Bool(false)),
-        "lowp" => always(Word::Precision(Precision::Low)),
-        "mediump" => always(Word::Precision(Precision::Medium)),
-        "highp" => always(Word::Precision(Precision::High)),
+        "lowp" => precision(Word::Precision(Precision::Low)),
+        "mediump" => precision(Word::Precision(Precision::Medium)),
+        "highp" => precision(Word::Precision(Precision::High)),
+        "precision" => precision(Word::DefaultPrecision),
         "const" => always(Word::Storage(StorageWord::Const)),
         "uniform" => always(Word::Storage(StorageWord::Uniform)),
         "in" => always(Word::Storage(StorageWord::In)),
         "out" => always(Word::Storage(StorageWord::Out)),
         "inout" => always(Word::Storage(StorageWord::InOut)),
-        "invariant" => always(Word::Invariant),
-        "precision" => always(Word::DefaultPrecision),
         "struct" => always(Word::Struct),
         "if" => always(Word::If),
         "else" => always(Word::Else),
@@ -89,59 +88,75 @@ fn entry(text: &str) -> (Word, Versions, Versions) {
         "continue" => always(Word::Continue),
         "return" => always(Word::Return),
         "discard" => always(Word::Discard),
-        "attribute" => (Word::Storage(StorageWord::Attribute), LEGACY, MODERN),
-        "varying" => (Word::Storage(StorageWord::Varying), LEGACY, MODERN),
-        "flat" => (Word::Flat, MODERN, LEGACY),
-        "smooth" => (Word::Smooth, MODERN, NEVER),
-        "centroid" => (Word::Centroid, MODERN, NEVER),
-        "layout" => (Word::Layout, MODERN, NEVER),
-        "switch" => (Word::Switch, MODERN, LEGACY),
-        "case" => (Word::Case, MODERN, NEVER),
-        "default" => (Word::Default, MODERN, LEGACY),
+        "attribute" => (Word::Storage(StorageWord::Attribute), of(LEGACY), MODERN),
+        "varying" => (Word::Storage(StorageWord::Varying), of(LEGACY), MODERN),
+        "invariant" => (Word::Invariant, of(ES | FROM_120), NEVER),
+        "precise" => (Word::Precise, GPU_SHADER5, NEVER),
+        "flat" => (Word::Flat, of(MODERN), ES100),
+        "smooth" => (Word::Smooth, of(MODERN), NEVER),
+        "noperspective" => (Word::NoPerspective, of(FROM_130), ES300),
+        "centroid" => (Word::Centroid, of(ES300 | FROM_120), NEVER),
+        "sample" => (Word::Sample, GPU_SHADER5, ES300),
+        "layout" => (Word::Layout, of(ES300 | FROM_140).or(WITH_LAYOUTS), NEVER),
+        "switch" => (Word::Switch, of(MODERN), ALWAYS),
+        "case" => (Word::Case, of(MODERN), NEVER),
+        "default" => (Word::Default, of(MODERN), ALWAYS),
 
         "asm" | "cast" | "class" | "double" | "dvec2" | "dvec3" | "dvec4" | "enum" | "extern" | "external" | "fixed"
         | "fvec2" | "fvec3" | "fvec4" | "goto" | "half" | "hvec2" | "hvec3" | "hvec4" | "inline" | "input"
-        | "interface" | "long" | "namespace" | "noinline" | "output" | "public" | "sampler1D" | "sampler1DShadow"
-        | "sampler2DRect" | "sampler2DRectShadow" | "sampler3DRect" | "short" | "sizeof" | "static" | "superp"
-        | "template" | "this" | "typedef" | "union" | "unsigned" | "using" | "volatile" => reserved(ALWAYS),
+        | "interface" | "long" | "namespace" | "noinline" | "output" | "public" | "sampler3DRect" | "short"
+        | "sizeof" | "static" | "template" | "this" | "typedef" | "union" | "unsigned" | "using"
+        | "volatile" => reserved(ALWAYS),
         "packed" => reserved(LEGACY),
-        "active" | "atomic_uint" | "coherent" | "common" | "filter" | "noperspective" | "partition" | "patch"
-        | "readonly" | "resource" | "restrict" | "sample" | "subroutine" | "writeonly"
-        | "sampler1DArray" | "sampler1DArrayShadow" | "isampler1D" | "usampler1D" | "isampler1DArray"
-        | "usampler1DArray" | "isampler2DRect" | "usampler2DRect" => reserved(MODERN),
+        "superp" => reserved(ES | FROM_130),
+        "active" | "common" | "filter" | "partition" => reserved(MODERN),
+        "row_major" | "image1DShadow" | "image2DShadow" | "image1DArrayShadow" | "image2DArrayShadow" => {
+            reserved(FROM_130)
+        }
+        "atomic_uint" | "coherent" | "patch" | "readonly" | "resource" | "restrict" | "subroutine"
+        | "writeonly" => reserved(ES300),
 
-        _ if is_later_opaque_type(text) => reserved(MODERN),
         _ => match BasicType::named(text) {
             Some(ty) => {
                 let (keyword_in, reserved_in) = type_versions(ty, text);
                 (Word::Type(ty.into()), keyword_in, reserved_in)
             }
-            None if is_later_opaque_type(text) => reserved(MODERN),
+            None if is_image(text) => reserved(MODERN),
             None => reserved(NEVER),
         },
     }
 }
 
-fn type_versions(ty: BasicType, text: &str) -> (Versions, Versions) {
-    match ty {
-        BasicType::Numeric { scalar, .. } if scalar == Scalar::Uint || text.contains('x') => (MODERN, NEVER),
-        BasicType::Numeric { .. } => (ALWAYS, NEVER),
-        BasicType::Sampler(SamplerType { dim, scalar, shadow }) => match (scalar, dim, shadow) {
-            (Scalar::Float, SamplerDim::D2 | SamplerDim::Cube, false) => (ALWAYS, NEVER),
-            (Scalar::Float, SamplerDim::D2 | SamplerDim::D3, _) => (MODERN, LEGACY),
-            _ => (MODERN, NEVER),
-        },
+const WITH_LAYOUTS: Extensions = Extensions::ARB_explicit_attrib_location
+    .union(Extensions::ARB_fragment_coord_conventions)
+    .union(Extensions::ARB_uniform_buffer_object);
+
+fn type_versions(ty: BasicType, text: &str) -> (Availability, Versions) {
+    use SamplerDim::{Buffer, Cube, D1, D1Array, D2, D2Array, D3, Multisample, MultisampleArray, Rectangle};
+    let of = Availability::of;
+    let SamplerType { dim, scalar, shadow } = match ty {
+        BasicType::Numeric { scalar: Scalar::Uint, .. } => return (of(MODERN), NEVER),
+        BasicType::Numeric { .. } if text.contains('x') => return (of(ES300 | FROM_120), NEVER),
+        BasicType::Numeric { .. } => return (of(ALWAYS), NEVER),
+        BasicType::Sampler(sampler) => sampler,
+    };
+    match (dim, scalar == Scalar::Float, shadow) {
+        (D2 | Cube, true, false) => (of(ALWAYS), NEVER),
+        (D2, true, true) => (of(ES300 | DESKTOP).or(Extensions::EXT_shadow_samplers), ES100),
+        (D3, true, _) => (of(ES300 | DESKTOP).or(Extensions::OES_texture_3D), ES100),
+        (D1, true, _) => (of(DESKTOP), ES),
+        (D2Array, true, _) => (of(MODERN).or(Extensions::EXT_texture_array), NEVER),
+        (D1Array, true, _) => (of(FROM_130).or(Extensions::EXT_texture_array), ES300),
+        (Rectangle, true, _) => (of(FROM_140).or(Extensions::ARB_texture_rectangle), ALWAYS),
+        (Buffer, true, _) => (of(FROM_140), MODERN),
+        (Rectangle | Buffer, ..) => (of(FROM_140), ES300),
+        (Multisample | MultisampleArray, ..) => (of(FROM_150).or(Extensions::ARB_texture_multisample), ES300),
+        (D1 | D1Array, ..) => (of(FROM_130), ES300),
+        (D2 | D2Array | Cube | D3, ..) => (of(MODERN), NEVER),
     }
 }
 
-/// The images and the buffer and multisample samplers.
-fn is_later_opaque_type(text: &str) -> bool {
-    let is_one = |text: &str| {
-        matches!(text, "samplerBuffer" | "sampler2DMS" | "sampler2DMSArray")
-            || matches!(
-                text.strip_prefix("image"),
-                Some("1D" | "2D" | "3D" | "Cube" | "1DArray" | "2DArray" | "Buffer")
-            )
-    };
-    is_one(text) || text.strip_prefix(['i', 'u']).is_some_and(is_one)
+fn is_image(text: &str) -> bool {
+    let shape = ["image", "iimage", "uimage"].iter().find_map(|prefix| text.strip_prefix(prefix));
+    matches!(shape, Some("1D" | "2D" | "3D" | "Cube" | "1DArray" | "2DArray" | "Buffer"))
 }

@@ -32,6 +32,9 @@ pub struct Unit {
     language: version::Language,
     tree: tree::Tree,
     log: String,
+    /// The units of a stage that has several are parsed again, into one tree.
+    sources: Vec<Vec<u8>>,
+    options: CompileOptions,
 }
 
 impl Unit {
@@ -42,6 +45,11 @@ impl Unit {
     /// Warnings, or nothing.
     pub fn log(&self) -> &str {
         &self.log
+    }
+
+    /// What it was compiled from.
+    pub fn sources(&self) -> &[Vec<u8>] {
+        &self.sources
     }
 }
 
@@ -68,21 +76,24 @@ impl From<Box<Diagnostic>> for Failure {
 
 /// Compiles the concatenation of `sources`, as given to `glShaderSource`.
 pub fn compile(stage: Stage, sources: &[&[u8]], options: &CompileOptions) -> Result<Unit, Failure> {
-    if !matches!(stage, Stage::Vertex | Stage::Fragment) {
-        return Err(Diagnostic::error(None, "only vertex and fragment shaders can be compiled").into());
+    if !matches!(stage, Stage::Vertex | Stage::Geometry | Stage::Fragment) {
+        return Err(Diagnostic::error(None, "only vertex, geometry and fragment shaders can be compiled").into());
     }
     let source = Source::new(sources)?;
     let mut warnings = Vec::new();
-    let checked = directives::preprocess(&source, stage, options.extensions, &mut warnings)
-        .and_then(|(text, language)| Ok((language, parse::parse(&text, language, &options.limits, &mut warnings)?)));
+    let checked = directives::preprocess(&source, stage, options, &mut warnings).and_then(|(text, language)| {
+        let mut tree = parse::parse(&text, language, &options.limits, tree::Tree::default(), false, &mut warnings)?;
+        tree.finish().map(|()| (language, tree))
+    });
     let log = warnings.iter().take(limits::WARNINGS).map(|warning| warning.render(Some(&source))).collect();
+    let sources = sources.iter().map(|source| source.to_vec()).collect();
     match checked {
-        Ok((language, tree)) => Ok(Unit { language, tree, log }),
+        Ok((language, tree)) => Ok(Unit { language, tree, log, sources, options: *options }),
         Err(error) => Err(Failure { log: log + &error.render(Some(&source)) }),
     }
 }
 
-/// Links one vertex unit with one fragment unit. Any other set of units fails with a log.
+/// OpenGL ES needs one vertex unit and one fragment unit. Desktop GL takes any number for each stage.
 pub fn link(units: &[&Unit], options: &LinkOptions) -> Result<Program, Failure> {
     Ok(link::link(units, options)?)
 }

@@ -6,6 +6,7 @@ pub const NESTING: Limit = Limit { name: "levels of nesting in statements and ex
 pub const TYPE_NESTING: Limit = Limit { name: "levels of nesting in structures and arrays", most: 32 };
 pub const TYPE_SIZE: Limit = Limit { name: "scalars in one type", most: 1 << 20 };
 pub const FOLDING_STEPS: Limit = Limit { name: "steps in evaluating constant expressions", most: 1 << 22 };
+pub const OVERLOADS: Limit = Limit { name: "forms of a function whose arguments are converted", most: 256 };
 pub const CALL_NESTING: Limit = Limit { name: "levels of nesting in function calls", most: 64 };
 pub const CONTROL_NESTING: Limit = Limit { name: "levels of nesting in control flow, counting calls", most: 120 };
 pub const OPERATIONS: Limit = Limit { name: "scalar operations in a shader, with calls inlined", most: 1 << 20 };

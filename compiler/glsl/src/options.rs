@@ -82,7 +82,7 @@ impl Default for Limits {
 bitflags::bitflags! {
     /// Extensions of the shading language. Each flag is the extension's name without `GL_`.
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-    pub struct Extensions: u64 {
+    pub struct Extensions: u32 {
         const OES_standard_derivatives = 1 << 0;
         const OES_texture_3D = 1 << 1;
         const EXT_frag_depth = 1 << 2;
@@ -91,10 +91,25 @@ bitflags::bitflags! {
         const EXT_shader_texture_lod = 1 << 5;
         const EXT_shadow_samplers = 1 << 6;
         const APPLE_clip_distance = 1 << 7;
+        const ARB_compatibility = 1 << 8;
+        const ARB_draw_buffers = 1 << 9;
+        const ARB_draw_instanced = 1 << 10;
+        const ARB_explicit_attrib_location = 1 << 11;
+        const ARB_fragment_coord_conventions = 1 << 12;
+        const ARB_gpu_shader5 = 1 << 13;
+        const ARB_shader_bit_encoding = 1 << 14;
+        const ARB_shader_texture_lod = 1 << 15;
+        const ARB_texture_gather = 1 << 16;
+        const ARB_texture_multisample = 1 << 17;
+        const ARB_texture_rectangle = 1 << 18;
+        const ARB_uniform_buffer_object = 1 << 19;
+        const EXT_texture_array = 1 << 20;
     }
 }
 
 impl Extensions {
+    /// Those of GLSL ES.
+    pub(crate) const ES: Self = Self::from_bits_retain(Self::ARB_compatibility.bits() - 1);
     /// Those that GLSL ES 3.00 did not absorb.
     pub(crate) const LASTING: Self = Self::APPLE_clip_distance;
 

@@ -2,13 +2,21 @@
 
 use std::f32::consts::{LN_2, LOG2_E};
 
-use tepui_ir::{Alu, Op, Precision, Val};
+use tepui_ir::{Alu, Precision, Val};
 
 use crate::Scalar;
 use crate::math::{self, Operand, Scalars};
 
 pub fn alu<'b>(op: Alu, arguments: &[Val<'b>]) -> Val<'b> {
     arguments[0].builder().alu(op, arguments)
+}
+
+/// Keeps inexact rewrites from what `compute` builds beside `x`.
+pub fn exactly<'b>(x: Val<'b>, compute: impl FnOnce() -> Val<'b>) -> Val<'b> {
+    let precision = x.builder().set_precision(Precision::Exact);
+    let result = compute();
+    x.builder().set_precision(precision);
+    result
 }
 
 pub fn exp(x: Val) -> Val {
@@ -33,9 +41,7 @@ pub fn sign(x: Val) -> Val {
 
 pub fn modulo<'b>(x: Val<'b>, y: Val<'b>) -> Val<'b> {
     // A multiplication by the reciprocal can fall just short of a whole quotient, and `mod(y, y)` would be `y`.
-    let precision = x.builder().set_precision(Precision::Exact);
-    let quotient = x / y;
-    x.builder().set_precision(precision);
+    let quotient = exactly(x, || x / y);
     x - y * quotient.floor()
 }
 
@@ -62,15 +68,6 @@ pub fn smoothstep<'b>(low: Val<'b>, high: Val<'b>, x: Val<'b>) -> Val<'b> {
 /// Tests on these bits survive the rewrites that assume real numbers.
 pub fn magnitude_bits(x: Val) -> Val {
     x.bits() & i32::MAX
-}
-
-pub fn pack<'b>(pair: &[Val<'b>], to_half: fn(Val<'b>) -> Val<'b>) -> Scalars<'b> {
-    math::one(to_half(pair[0]) | (to_half(pair[1]) << 16))
-}
-
-/// `shift` extends each half of the word, with its sign or without.
-pub fn unpack<'b>(word: Val<'b>, shift: Alu, from_half: fn(Val<'b>) -> Val<'b>) -> Scalars<'b> {
-    [word << 16, word].into_iter().map(|high| from_half(high.apply(shift, 16))).collect()
 }
 
 pub fn dot<'b>(x: &[Val<'b>], y: &[Val<'b>]) -> Val<'b> {
@@ -146,8 +143,4 @@ pub fn inverse<'b>(matrix: &Operand<'b>) -> Scalars<'b> {
     let scales = [scale, -scale];
     let element = |column, row| minor(matrix, without(row), without(column)) * scales[(column + row) as usize % 2];
     (0..size * size).map(|at| element(at / size, at % size)).collect()
-}
-
-pub fn derivative(op: Op, x: Val) -> Val {
-    if x.constant().is_some() { x.like(0.0) } else { x.builder().inst(op, &[x], &[x.ty()])[0] }
 }

@@ -4,21 +4,29 @@ use std::f32::consts::{LN_2, PI};
 
 use tepui_ir::{Alu, Op};
 
-use super::formulas as f;
-use super::signature::Body::{Each, Whole};
-use super::signature::Pattern::{Any, AnyOf, Exactly, Matrix, One, Output, Row, Square, Transposed, Vector};
+use super::signature::Body::{Each, Whole, Zeros};
+use super::signature::Pattern::{Any, AnyOf, Exactly, Matrix, One, Output, OutputOf, Row, Square, Transposed, Vector};
 use super::signature::{Overload, Pattern};
+use super::{bits, formulas as f};
 use crate::math::{self, scalar};
 use crate::tree::BinaryOp;
 use crate::types::Type;
-use crate::version::{self, Availability};
+use crate::version::{self, Availability, GPU_SHADER5};
 use crate::{Extensions, Scalar, Stage};
 
 const ALL: Availability = Availability::of(version::ALWAYS);
 const MODERN: Availability = Availability::of(version::MODERN);
-const DERIVATIVES: Availability = MODERN.only_in(Stage::Fragment);
-const OES_DERIVATIVES: Availability =
-    Availability::of(version::LEGACY).only_in(Stage::Fragment).with(Extensions::OES_standard_derivatives);
+const DESKTOP: Availability = Availability::of(version::DESKTOP);
+const ES300: Availability = Availability::of(version::ES300);
+const FROM_120: Availability = Availability::of(version::ES300.union(version::FROM_120));
+const FROM_140: Availability = Availability::of(version::ES300.union(version::FROM_140));
+const FROM_150: Availability = Availability::of(version::ES300.union(version::FROM_150));
+const PACKING: Availability = ES300.or(Extensions::ARB_gpu_shader5);
+const BIT_CASTS: Availability = Availability::of(version::ES300.union(version::Versions::V330))
+    .or(Extensions::ARB_shader_bit_encoding.union(Extensions::ARB_gpu_shader5));
+const DERIVATIVES: Availability = Availability::of(version::ES300.union(version::DESKTOP))
+    .or(Extensions::OES_standard_derivatives)
+    .only_in(Stage::Fragment);
 
 const FLOAT: &[Scalar] = &[Scalar::Float];
 const INT: &[Scalar] = &[Scalar::Int];
@@ -31,6 +39,10 @@ const EVERY: &[Scalar] = &[Scalar::Float, Scalar::Int, Scalar::Uint, Scalar::Boo
 const BOOLS: Pattern = AnyOf(Scalar::Bool);
 const VEC2: Pattern = Exactly(Type::vector(Scalar::Float, 2));
 const VEC3: Pattern = Exactly(Type::vector(Scalar::Float, 3));
+const VEC4: Pattern = Exactly(Type::VEC4);
+const INTS: Pattern = AnyOf(Scalar::Int);
+const INTS_OUT: Pattern = OutputOf(Scalar::Int);
+const COUNT: Pattern = Exactly(Type::INT);
 const WORD: Pattern = Exactly(Type::UINT);
 
 /// A row is `name: forms => body;`, and a form is `availability scalars (parameters) -> result`.
@@ -110,20 +122,52 @@ table! {
         => Each(|a, _| f::smoothstep(a[0], a[1], a[2]));
     "isnan": MODERN FLOAT (Any) -> BOOLS => Each(|a, _| f::magnitude_bits(a[0]).gt(f32::INFINITY.to_bits()));
     "isinf": MODERN FLOAT (Any) -> BOOLS => Each(|a, _| f::magnitude_bits(a[0]).equals(f32::INFINITY.to_bits()));
-    "floatBitsToInt": MODERN FLOAT (Any) -> AnyOf(Scalar::Int) => Each(|a, _| a[0].bits());
-    "floatBitsToUint": MODERN FLOAT (Any) -> AnyOf(Scalar::Uint) => Each(|a, _| a[0].bits());
-    "intBitsToFloat": MODERN INT (Any) -> AnyOf(Scalar::Float) => Each(|a, _| a[0].float_from_bits());
-    "uintBitsToFloat": MODERN UINT (Any) -> AnyOf(Scalar::Float) => Each(|a, _| a[0].float_from_bits());
+    "floatBitsToInt": BIT_CASTS FLOAT (Any) -> AnyOf(Scalar::Int) => Each(|a, _| a[0].bits());
+    "floatBitsToUint": BIT_CASTS FLOAT (Any) -> AnyOf(Scalar::Uint) => Each(|a, _| a[0].bits());
+    "intBitsToFloat": BIT_CASTS INT (Any) -> AnyOf(Scalar::Float) => Each(|a, _| a[0].float_from_bits());
+    "uintBitsToFloat": BIT_CASTS UINT (Any) -> AnyOf(Scalar::Float) => Each(|a, _| a[0].float_from_bits());
 
-    "packSnorm2x16": MODERN FLOAT (VEC2) -> WORD
-        => Whole(|a| f::pack(&a[0], |x| (x.clamp(-1.0, 1.0) * 32767.0).round_to_i32() & 0xffff));
-    "packUnorm2x16": MODERN FLOAT (VEC2) -> WORD
-        => Whole(|a| f::pack(&a[0], |x| (x.saturate() * 65535.0).round_to_i32()));
-    "packHalf2x16": MODERN FLOAT (VEC2) -> WORD => Whole(|a| f::pack(&a[0], |x| x.pack_half()));
-    "unpackSnorm2x16": MODERN UINT (WORD) -> VEC2
-        => Whole(|a| f::unpack(a[0][0], Alu::SShr, |x| (x.to_f32() / 32767.0).max(-1.0)));
-    "unpackUnorm2x16": MODERN UINT (WORD) -> VEC2 => Whole(|a| f::unpack(a[0][0], Alu::UShr, |x| x.to_f32() / 65535.0));
-    "unpackHalf2x16": MODERN UINT (WORD) -> VEC2 => Whole(|a| f::unpack(a[0][0], Alu::UShr, |x| x.unpack_half()));
+    "packSnorm2x16": ES300 FLOAT (VEC2) -> WORD
+        => Whole(|a| bits::pack(&a[0], |x| (x.clamp(-1.0, 1.0) * 32767.0).round_to_i32() & 0xffff));
+    "packUnorm2x16": PACKING FLOAT (VEC2) -> WORD
+        => Whole(|a| bits::pack(&a[0], |x| (x.saturate() * 65535.0).round_to_i32()));
+    "packHalf2x16": ES300 FLOAT (VEC2) -> WORD => Whole(|a| bits::pack(&a[0], |x| x.pack_half()));
+    "unpackSnorm2x16": ES300 UINT (WORD) -> VEC2
+        => Whole(|a| bits::unpack(a[0][0], 16, Alu::SShr, |x| (x.to_f32() / 32767.0).max(-1.0)));
+    "unpackUnorm2x16": PACKING UINT (WORD) -> VEC2 => Whole(|a| bits::unpack(a[0][0], 16, Alu::UShr, |x| x.to_f32() / 65535.0));
+    "unpackHalf2x16": ES300 UINT (WORD) -> VEC2 => Whole(|a| bits::unpack(a[0][0], 16, Alu::UShr, |x| x.unpack_half()));
+    "packSnorm4x8": GPU_SHADER5 FLOAT (VEC4) -> WORD
+        => Whole(|a| bits::pack(&a[0], |x| (x.clamp(-1.0, 1.0) * 127.0).round_to_i32() & 0xff));
+    "packUnorm4x8": GPU_SHADER5 FLOAT (VEC4) -> WORD
+        => Whole(|a| bits::pack(&a[0], |x| (x.saturate() * 255.0).round_to_i32()));
+    "unpackSnorm4x8": GPU_SHADER5 UINT (WORD) -> VEC4
+        => Whole(|a| bits::unpack(a[0][0], 8, Alu::SShr, |x| (x.to_f32() / 127.0).max(-1.0)));
+    "unpackUnorm4x8": GPU_SHADER5 UINT (WORD) -> VEC4
+        => Whole(|a| bits::unpack(a[0][0], 8, Alu::UShr, |x| x.to_f32() / 255.0));
+
+    "fma": GPU_SHADER5 FLOAT (Any, Any, Any) -> Any => Each(|a, _| f::alu(Alu::Mad, a));
+    "frexp": GPU_SHADER5 FLOAT (Any, INTS_OUT) -> Any => Whole(|a| bits::frexp(&a[0]));
+    "ldexp": GPU_SHADER5 FLOAT (Any, INTS) -> Any => Each(|a, _| bits::ldexp(a[0], a[1]));
+    "bitfieldExtract": GPU_SHADER5 INTEGER (Any, COUNT, COUNT) -> Any => Each(|a, t| bits::extract(a[0], a[1], a[2], t));
+    "bitfieldInsert": GPU_SHADER5 INTEGER (Any, Any, COUNT, COUNT) -> Any
+        => Each(|a, _| bits::insert(a[0], a[1], a[2], a[3]));
+    "bitfieldReverse": GPU_SHADER5 INTEGER (Any) -> Any => Each(|a, _| bits::reverse(a[0]));
+    "bitCount": GPU_SHADER5 INTEGER (Any) -> INTS => Each(|a, _| f::alu(Alu::CountOnes, a));
+    "findLSB": GPU_SHADER5 INTEGER (Any) -> INTS => Each(|a, _| bits::highest(a[0] & -a[0], Scalar::Uint));
+    "findMSB": GPU_SHADER5 INTEGER (Any) -> INTS => Each(|a, t| bits::highest(a[0], t));
+    "uaddCarry": GPU_SHADER5 UINT (Any, Any, Output) -> Any
+        => Whole(|a| bits::pairs(a, |x, y| [x + y, bits::is_below(x + y, x)]));
+    "usubBorrow": GPU_SHADER5 UINT (Any, Any, Output) -> Any
+        => Whole(|a| bits::pairs(a, |x, y| [x - y, bits::is_below(x, y)]));
+    "umulExtended": GPU_SHADER5 UINT (Any, Any, Output, Output) -> Exactly(Type::Void)
+        => Whole(|a| bits::pairs(a, |x, y| [x.apply(Alu::UMulHigh, y), x * y]));
+    "imulExtended": GPU_SHADER5 INT (Any, Any, Output, Output) -> Exactly(Type::Void)
+        => Whole(|a| bits::pairs(a, |x, y| [x.apply(Alu::SMulHigh, y), x * y]));
+
+    "noise1": DESKTOP FLOAT (Any) -> One => Zeros(1);
+    "noise2": DESKTOP FLOAT (Any) -> VEC2 => Zeros(2);
+    "noise3": DESKTOP FLOAT (Any) -> VEC3 => Zeros(3);
+    "noise4": DESKTOP FLOAT (Any) -> VEC4 => Zeros(4);
 
     "length": ALL FLOAT (Any) -> One => Whole(|a| math::one(f::length(&a[0])));
     "distance": ALL FLOAT (Any, Any) -> One => Whole(|a| math::one(f::length(&f::difference(&a[0], &a[1]))));
@@ -135,10 +179,10 @@ table! {
     "refract": ALL FLOAT (Any, Any, One) -> Any => Whole(|a| f::refract(&a[0], &a[1], a[2][0]));
 
     "matrixCompMult": ALL FLOAT (Matrix, Matrix) -> Matrix => Each(|a, _| a[0] * a[1]);
-    "outerProduct": MODERN FLOAT (Vector, Row) -> Matrix => Whole(|a| f::outer_product(&a[0], &a[1]));
-    "transpose": MODERN FLOAT (Matrix) -> Transposed => Whole(|a| math::transpose(&a[0], a[0].shape().rows.into()));
-    "determinant": MODERN FLOAT (Square) -> One => Whole(|a| math::one(f::determinant(&a[0])));
-    "inverse": MODERN FLOAT (Square) -> Square => Whole(|a| f::inverse(&a[0]));
+    "outerProduct": FROM_120 FLOAT (Vector, Row) -> Matrix => Whole(|a| f::outer_product(&a[0], &a[1]));
+    "transpose": FROM_120 FLOAT (Matrix) -> Transposed => Whole(|a| math::transpose(&a[0], a[0].shape().rows.into()));
+    "determinant": FROM_150 FLOAT (Square) -> One => Whole(|a| math::one(f::determinant(&a[0])));
+    "inverse": FROM_140 FLOAT (Square) -> Square => Whole(|a| f::inverse(&a[0]));
 
     "lessThan": ALL NUMBER (Vector, Vector) -> BOOLS => Each(|a, t| scalar::binary(BinaryOp::Less, t, a[0], a[1]));
     "lessThanEqual": ALL NUMBER (Vector, Vector) -> BOOLS
@@ -153,10 +197,7 @@ table! {
     "all": ALL BOOL (Vector) -> One => Whole(|a| math::one(math::reduce(a[0].iter().copied(), |x, y| x & y)));
     "not": ALL BOOL (Vector) -> Any => Each(|a, _| !a[0]);
 
-    "dFdx": DERIVATIVES FLOAT (Any) -> Any, OES_DERIVATIVES FLOAT (Any) -> Any
-        => Each(|a, _| f::derivative(Op::DerivativeX, a[0]));
-    "dFdy": DERIVATIVES FLOAT (Any) -> Any, OES_DERIVATIVES FLOAT (Any) -> Any
-        => Each(|a, _| f::derivative(Op::DerivativeY, a[0]));
-    "fwidth": DERIVATIVES FLOAT (Any) -> Any, OES_DERIVATIVES FLOAT (Any) -> Any
-        => Each(|a, _| f::derivative(Op::DerivativeX, a[0]).abs() + f::derivative(Op::DerivativeY, a[0]).abs());
+    "dFdx": DERIVATIVES FLOAT (Any) -> Any => Each(|a, _| scalar::derivative(Op::DerivativeX, a[0]));
+    "dFdy": DERIVATIVES FLOAT (Any) -> Any => Each(|a, _| scalar::derivative(Op::DerivativeY, a[0]));
+    "fwidth": DERIVATIVES FLOAT (Any) -> Any => Each(|a, _| scalar::derivative(Op::DerivativeX, a[0]).abs() + scalar::derivative(Op::DerivativeY, a[0]).abs());
 }

@@ -2,6 +2,7 @@
 
 use tepui_ir::{Val, Vals};
 
+use super::{Callee, Resolved};
 use crate::Scalar;
 use crate::math::{Operand, Scalars};
 use crate::types::{Shape, Type};
@@ -29,6 +30,8 @@ pub enum Pattern {
     Square,
     /// As `Any`, for an `out` parameter. These come last.
     Output,
+    /// As `AnyOf`, for an `out` parameter.
+    OutputOf(Scalar),
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -37,6 +40,7 @@ pub enum Body {
     Each(for<'b> fn(&[Val<'b>], Scalar) -> Val<'b>),
     /// Gives the scalars of the result, and then those of the `out` parameters.
     Whole(for<'b> fn(&[Operand<'b>]) -> Scalars<'b>),
+    Zeros(usize),
 }
 
 #[derive(Debug)]
@@ -54,7 +58,7 @@ impl Pattern {
     fn instantiate(self, t: Scalar, n: u8, m: u8) -> Option<Type> {
         match self {
             Self::Any | Self::Output => Some(Type::vector(t, n)),
-            Self::AnyOf(scalar) => Some(Type::vector(scalar, n)),
+            Self::AnyOf(scalar) | Self::OutputOf(scalar) => Some(Type::vector(scalar, n)),
             Self::Vector => (n > 1).then(|| Type::vector(t, n)),
             Self::One => Some(Type::vector(t, 1)),
             Self::Exactly(ty) => Some(ty),
@@ -67,34 +71,46 @@ impl Pattern {
 }
 
 impl Overload {
-    /// The type of its result, if it takes these arguments.
-    pub fn result(&self, arguments: &[Type]) -> Option<Type> {
-        if arguments.len() != self.parameters.len() {
-            return None;
-        }
-        let t = arguments[0].shape().map(|shape| shape.scalar).filter(|scalar| self.scalars.contains(scalar))?;
+    /// Those of its forms that have the sizes of these arguments.
+    pub fn forms(&'static self, arguments: &[Type]) -> impl Iterator<Item = Resolved> {
         let (mut n, mut m) = (1, 1);
         for (pattern, argument) in self.parameters.iter().zip(arguments) {
-            let Shape { columns, rows, .. } = argument.shape()?;
-            match pattern {
-                Pattern::One | Pattern::Exactly(_) => {}
-                Pattern::Row => m = rows,
-                _ => (n, m) = (rows, columns),
+            match (pattern, argument.shape()) {
+                (Pattern::One | Pattern::Exactly(_), _) | (_, None) => {}
+                (Pattern::Row, Some(Shape { rows, .. })) => m = rows,
+                (_, Some(Shape { columns, rows, .. })) => (n, m) = (rows, columns),
             }
         }
-        let fits = |(pattern, &argument): (&Pattern, &Type)| pattern.instantiate(t, n, m) == Some(argument);
-        self.parameters.iter().zip(arguments).all(fits).then(|| self.result.instantiate(t, n, m))?
+        let scalars = if arguments.len() == self.parameters.len() { self.scalars } else { &[] };
+        scalars.iter().filter_map(move |&t| {
+            Some(Resolved {
+                callee: Callee::Function(self),
+                parameters: self
+                    .parameters
+                    .iter()
+                    .map(|pattern| pattern.instantiate(t, n, m))
+                    .collect::<Option<_>>()?,
+                result: self.result.instantiate(t, n, m)?,
+                availability: self.availability,
+            })
+        })
+    }
+
+    /// Noise is never part of a constant expression.
+    pub fn is_foldable(&self) -> bool {
+        !matches!(self.body, Body::Zeros(_))
     }
 
     /// How many parameters precede the `out` ones.
     pub fn inputs(&self) -> usize {
-        self.parameters.iter().take_while(|pattern| !matches!(pattern, Pattern::Output)).count()
+        self.parameters.iter().take_while(|pattern| !matches!(pattern, Pattern::Output | Pattern::OutputOf(_))).count()
     }
 
     /// Takes the [`Self::inputs`].
     pub fn apply<'b>(&self, arguments: &[Operand<'b>]) -> Scalars<'b> {
         match self.body {
             Body::Whole(body) => body(arguments),
+            Body::Zeros(count) => vec![arguments[0][0].like(0.0); count],
             Body::Each(body) => {
                 let count = arguments.iter().map(|argument| argument.len()).max().unwrap_or(0);
                 let scalar = arguments[0].shape().scalar;

@@ -1,166 +1,116 @@
-//! The functions that read textures. Their names and parameters follow rules, so there is no table.
+//! A call that reads a texture, as IR.
 
-use tepui_ir::{Dimension, Lookup as Kind, Op, TextureOp};
+use tepui_ir::{Dimension, Lookup as Kind, Op, TextureOp, Val, Vals};
 
 use crate::math::{Operand, Scalars, scalar};
-use crate::types::Type;
-use crate::version::{Availability, LEGACY, MODERN};
-use crate::{BasicType, Extensions, SamplerDim, SamplerType, Scalar, Stage};
+use crate::{SamplerDim, SamplerType, Scalar};
 
-/// What a function's name says about it.
-#[derive(Clone, Copy)]
-pub struct Form {
-    pub availability: Availability,
-    /// Never `Bias`, which is an extra argument to `Sample`.
-    kind: Kind,
-    projective: bool,
-    offset: bool,
-    /// The one type that a legacy function takes.
-    sampler: Option<SamplerType>,
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Offsets {
+    None,
+    One,
+    /// One for each texel of a gather.
+    Four,
 }
 
-/// A call, resolved. Its arguments are the sampler, the coordinates, any level or gradients, any offset and any bias.
+/// A call, resolved. Its arguments are the sampler, the coordinates, any level, gradients or depth to gather
+/// against, any offsets, and any bias or component.
 #[derive(Clone, Copy, Debug)]
 pub struct Lookup {
-    sampler: SamplerType,
-    kind: Kind,
-    projective: bool,
-    offset: bool,
-}
-
-/// Takes `prefix` from the front of `rest`, if it is there.
-fn eat(rest: &mut &str, prefix: &str) -> bool {
-    rest.strip_prefix(prefix).map(|after| *rest = after).is_some()
-}
-
-impl Form {
-    pub fn named(name: &str) -> Option<Self> {
-        let rest = &mut { name };
-        let modern = Availability::of(MODERN);
-        let mut form =
-            Self { availability: modern, kind: Kind::Sample, projective: false, offset: false, sampler: None };
-        if eat(rest, "textureSize") {
-            return rest.is_empty().then_some(Self { kind: Kind::Size, ..form });
-        }
-        if eat(rest, "texelFetch") {
-            form.kind = Kind::Fetch;
-        } else {
-            let shadow = eat(rest, "shadow");
-            if !shadow && !eat(rest, "texture") {
-                return None;
-            }
-            let dims = [("2D", SamplerDim::D2), ("3D", SamplerDim::D3), ("Cube", SamplerDim::Cube)];
-            let dim = dims.into_iter().find(|(text, _)| eat(rest, text));
-            form.sampler = dim.map(|(_, dim)| SamplerType { dim, scalar: Scalar::Float, shadow });
-            form.projective = eat(rest, "Proj");
-            let kinds = [("Lod", Kind::Lod), ("Grad", Kind::Gradient)];
-            form.kind = kinds.into_iter().find(|(text, _)| eat(rest, text)).map_or(Kind::Sample, |(_, kind)| kind);
-            if shadow || form.sampler.is_some() {
-                return Some(Self { availability: form.legacy_availability(rest)?, ..form });
-            }
-        }
-        form.offset = eat(rest, "Offset");
-        rest.is_empty().then_some(form)
-    }
-
-    fn legacy_availability(self, suffix: &str) -> Option<Availability> {
-        let SamplerType { dim, shadow, .. } = self.sampler?;
-        let core = Availability::of(LEGACY);
-        let plain = if dim == SamplerDim::D3 { core.with(Extensions::OES_texture_3D) } else { core };
-        let explicit = core.with(Extensions::EXT_shader_texture_lod);
-        match (self.kind, suffix, dim, shadow) {
-            (_, _, SamplerDim::Cube, _) if self.projective => None,
-            (Kind::Sample, "EXT", SamplerDim::D2, true) => Some(core.with(Extensions::EXT_shadow_samplers)),
-            (Kind::Sample, "", _, false) => Some(plain),
-            (Kind::Lod, "", _, false) => Some(plain.only_in(Stage::Vertex)),
-            (Kind::Lod, "EXT", SamplerDim::D2 | SamplerDim::Cube, false) => Some(explicit.only_in(Stage::Fragment)),
-            (Kind::Gradient, "EXT", SamplerDim::D2 | SamplerDim::Cube, false) => Some(explicit),
-            _ => None,
-        }
-    }
-
-    fn takes(self, sampler: SamplerType) -> bool {
-        let SamplerType { dim, shadow, .. } = sampler;
-        let (cube, array) = (dim == SamplerDim::Cube, dim == SamplerDim::D2Array);
-        let lacks_kind = match self.kind {
-            Kind::Fetch => cube || shadow,
-            Kind::Lod => shadow && (cube || array),
-            Kind::Sample => shadow && array && self.offset,
-            _ => false,
-        };
-        let lacks_variant = self.projective && (cube || array) || self.offset && cube;
-        !lacks_kind && !lacks_variant && self.sampler.is_none_or(|only| only == sampler)
-    }
-
-    /// The call and the type of its result, if the function takes these arguments.
-    pub fn resolve(self, arguments: &[Type], stage: Stage) -> Option<(Lookup, Type)> {
-        let &[Type::Basic(BasicType::Sampler(sampler)), point, ref rest @ ..] = arguments else { return None };
-        let SamplerType { dim, scalar, shadow } = Some(sampler).filter(|&sampler| self.takes(sampler))?;
-        let mut lookup = Lookup { sampler, kind: self.kind, projective: self.projective, offset: self.offset };
-        if self.kind == Kind::Size {
-            let size = Type::vector(Scalar::Int, lookup.op().result_count() as u8);
-            return (point == Type::INT && rest.is_empty()).then_some((lookup, size));
-        }
-        let unit = if self.kind == Kind::Fetch { Scalar::Int } else { Scalar::Float };
-        let length = dim.coordinates() + u8::from(shadow) + u8::from(self.projective);
-        if point != Type::vector(unit, length) && !(self.projective && point == Type::vector(unit, 4)) {
-            return None;
-        }
-        let mut rest = match self.kind {
-            Kind::Lod | Kind::Fetch => rest.strip_prefix(&[Type::vector(unit, 1)])?,
-            Kind::Gradient => rest.strip_prefix(&[Type::vector(unit, dim.axes()); 2])?,
-            _ => rest,
-        };
-        if self.offset {
-            rest = rest.strip_prefix(&[Type::vector(Scalar::Int, dim.axes())])?;
-        }
-        let unbiased = shadow && (dim == SamplerDim::D2Array || self.sampler.is_some());
-        match rest {
-            [] => {}
-            [Type::FLOAT] if self.kind == Kind::Sample && stage == Stage::Fragment && !unbiased => {
-                lookup.kind = Kind::Bias
-            }
-            _ => return None,
-        }
-        Some((lookup, if shadow { Type::FLOAT } else { Type::vector(scalar, 4) }))
-    }
+    pub sampler: SamplerType,
+    pub kind: Kind,
+    pub projective: bool,
+    pub offsets: Offsets,
+    /// It gives the result of a comparison as a colour.
+    pub is_wide: bool,
 }
 
 impl Lookup {
     fn op(self) -> TextureOp {
-        let dimension = match self.sampler.dim {
+        let SamplerType { dim, shadow, .. } = self.sampler;
+        let dimension = match dim {
+            SamplerDim::D1 | SamplerDim::D1Array | SamplerDim::D2 | SamplerDim::D2Array => Dimension::D2,
             SamplerDim::D3 => Dimension::D3,
             SamplerDim::Cube => Dimension::Cube,
-            _ => Dimension::D2,
+            SamplerDim::Rectangle => Dimension::Rectangle,
+            SamplerDim::Buffer => Dimension::Buffer,
+            SamplerDim::Multisample | SamplerDim::MultisampleArray => Dimension::Multisample,
         };
-        let array = self.sampler.dim == SamplerDim::D2Array;
-        TextureOp { lookup: self.kind, dimension, array, shadow: self.sampler.shadow, offset: self.offset }
+        TextureOp { lookup: self.kind, dimension, array: dim.is_array(), shadow, offset: self.offsets != Offsets::None }
+    }
+
+    /// Which of the coordinates is the depth to compare with, if one is.
+    pub fn reference_component(self) -> Option<u8> {
+        (self.sampler.shadow && self.kind != Kind::Gather).then(|| self.sampler.dim.coordinates().max(2))
     }
 
     /// Which argument is the offset, if any.
     pub fn offset_argument(self) -> Option<usize> {
-        self.offset.then_some(match self.kind {
+        (self.offsets != Offsets::None).then_some(match self.kind {
+            Kind::Fetch if self.sampler.dim == SamplerDim::Rectangle => 2,
+            Kind::Gather if self.sampler.shadow => 3,
             Kind::Lod | Kind::Fetch => 3,
             Kind::Gradient => 4,
             _ => 2,
         })
     }
 
-    pub fn apply<'b>(self, arguments: &[Operand<'b>]) -> Scalars<'b> {
-        let (slot, point) = (arguments[0][0], &arguments[1]);
-        let mut operands = vec![slot];
-        if self.projective {
-            let scale = 1.0 / point[point.len() - 1];
-            let count = usize::from(self.sampler.dim.coordinates()) + usize::from(self.sampler.shadow);
-            operands.extend(point[..count].iter().map(|&coordinate| coordinate * scale));
-        } else {
-            operands.extend_from_slice(point);
+    /// Which argument is the component to gather, if the call has it.
+    pub fn component_argument(self) -> Option<usize> {
+        (self.kind == Kind::Gather && !self.sampler.shadow).then(|| self.offset_argument().map_or(2, |at| at + 1))
+    }
+
+    fn is_one_row(self) -> bool {
+        matches!(self.sampler.dim, SamplerDim::D1 | SamplerDim::D1Array)
+    }
+
+    /// Gives a one-dimensional texture's vector the second component that the IR takes.
+    fn widen<'b>(self, vector: &[Val<'b>], row: f32) -> Vals<'b> {
+        let mut vector = Vals::from_slice(vector);
+        if self.is_one_row() {
+            vector.insert(1, vector[0].like(row));
         }
-        let details = (2..arguments.len()).filter(|&at| Some(at) != self.offset_argument());
-        for at in details.chain(self.offset_argument()) {
-            operands.extend_from_slice(&arguments[at]);
+        vector
+    }
+
+    fn coordinates<'b>(self, point: &[Val<'b>]) -> Vals<'b> {
+        let scale = self.projective.then(|| 1.0 / point[point.len() - 1]);
+        let read =
+            (0..self.sampler.dim.coordinates()).chain(self.reference_component()).map(|at| point[usize::from(at)]);
+        let projected: Vals = read.map(|value| scale.map_or(value, |scale| value * scale)).collect();
+        self.widen(&projected, if self.kind == Kind::Fetch { 0.0 } else { 0.5 })
+    }
+
+    pub fn apply<'b>(self, arguments: &[Operand<'b>]) -> Scalars<'b> {
+        let (slot, op) = (arguments[0][0], self.op());
+        let mut operands = vec![slot];
+        for (at, argument) in arguments.iter().enumerate().skip(1) {
+            match self.kind {
+                _ if Some(at) == self.offset_argument() => {}
+                Kind::Size => operands.push(argument[0]),
+                _ if at == 1 => operands.extend(self.coordinates(argument)),
+                Kind::Gradient => operands.extend(self.widen(argument, 0.0)),
+                _ => operands.push(argument[0]),
+            }
+        }
+        // The level of a texture that has only one, or the first component.
+        if (TextureOp { offset: false, ..op }).split(&operands).is_none() {
+            operands.push(slot.like(0));
         }
         let ty = scalar::ir_type(if self.kind == Kind::Size { Scalar::Int } else { self.sampler.scalar });
-        slot.builder().inst(Op::Texture(self.op()), &operands, &[ty; 4][..self.op().result_count()]).to_vec()
+        let count = if self.is_wide { 4 } else { op.result_count() };
+        let read = |offset: &[Val<'b>]| {
+            slot.builder().inst(Op::Texture(op), &[&operands, offset].concat(), &[ty; 4][..count]).to_vec()
+        };
+        let mut results = match self.offset_argument().map(|at| &arguments[at]) {
+            None => read(&[]),
+            // The last of a gather's texels is the one at its own coordinates.
+            Some(offsets) if self.offsets == Offsets::Four => offsets.chunks(2).map(|offset| read(offset)[3]).collect(),
+            Some(offset) => read(&self.widen(offset, 0.0)),
+        };
+        if self.kind == Kind::Size && self.is_one_row() {
+            results.remove(1);
+        }
+        results
     }
 }

@@ -1,88 +1,193 @@
-//! Built-in variables and constants.
+//! Built-in inputs, outputs and constants.
 
-use tepui_syntax::{Result, Span};
-
-use crate::tree::{Storage, Variable};
-use crate::types::{Field, Precision, Type, Types};
-use crate::version::{self, Availability};
+use crate::conventional::{UNITS, location, slot};
+use crate::tree::Storage::{self, Input, Output};
+use crate::types::Type;
+use crate::version::{self, Availability, COMPATIBILITY, GPU_SHADER5};
 use crate::{Extensions, Limits, Scalar, Stage};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Special {
     VertexId,
     InstanceId,
+    /// At this conventional location.
+    Attribute(u8),
     Position,
     PointSize,
     ClipDistance,
+    /// From this conventional slot.
+    Varying(u16),
+    PrimitiveId,
+    InvocationId,
+    Layer,
     FragCoord,
     FrontFacing,
     PointCoord,
+    SampleMask,
     FragColor,
     FragData,
     FragDepth,
-    DepthRange,
+    /// A uniform.
+    State,
 }
 
-pub enum Meaning {
-    /// The bits of an `int`.
-    Constant(u32),
-    Variable(Special),
+impl Special {
+    /// Whether it is a member of `gl_PerVertex`, outside a fragment shader.
+    pub fn is_per_vertex(self) -> bool {
+        matches!(self, Self::Position | Self::PointSize | Self::ClipDistance | Self::Varying(_))
+    }
+
+    pub fn is_color(self) -> bool {
+        matches!(self, Self::Varying(first) if first < slot::FOG_COORD)
+    }
+
+    /// For the arrays whose size a shader chooses, the greatest.
+    pub fn most_elements(self, limits: &Limits) -> Option<u32> {
+        match self {
+            Self::ClipDistance => Some(limits.max_clip_distances),
+            Self::Varying(slot::TEXTURE_COORDS) => Some(UNITS),
+            _ => None,
+        }
+    }
 }
 
-pub fn find(name: &str, limits: &Limits) -> Option<(Availability, Meaning)> {
-    use Meaning::{Constant, Variable};
-    let [all, legacy, modern] = [version::ALWAYS, version::LEGACY, version::MODERN].map(Availability::of);
-    let vertex = |availability: Availability, special| (availability.only_in(Stage::Vertex), Variable(special));
-    let fragment = |availability: Availability, special| (availability.only_in(Stage::Fragment), Variable(special));
-    Some(match name.strip_prefix("gl_")? {
-        "VertexID" => vertex(modern, Special::VertexId),
-        "InstanceID" => vertex(modern, Special::InstanceId),
-        "InstanceIDEXT" => vertex(legacy.with(Extensions::EXT_draw_instanced), Special::InstanceId),
-        "Position" => vertex(all, Special::Position),
-        "PointSize" => vertex(all, Special::PointSize),
-        "ClipDistance" => vertex(all.with(Extensions::APPLE_clip_distance), Special::ClipDistance),
-        "FragCoord" => fragment(all, Special::FragCoord),
-        "FrontFacing" => fragment(all, Special::FrontFacing),
-        "PointCoord" => fragment(all, Special::PointCoord),
-        "FragColor" => fragment(legacy, Special::FragColor),
-        "FragData" => fragment(legacy, Special::FragData),
-        "FragDepth" => fragment(modern, Special::FragDepth),
-        "FragDepthEXT" => fragment(legacy.with(Extensions::EXT_frag_depth), Special::FragDepth),
-        "DepthRange" => (all, Variable(Special::DepthRange)),
-        "MaxVertexAttribs" => (all, Constant(limits.max_vertex_attribs)),
-        "MaxVertexUniformVectors" => (all, Constant(limits.max_vertex_uniform_vectors)),
-        "MaxFragmentUniformVectors" => (all, Constant(limits.max_fragment_uniform_vectors)),
-        "MaxVaryingVectors" => (legacy, Constant(limits.max_varying_vectors)),
-        "MaxVertexOutputVectors" => (modern, Constant(limits.max_vertex_output_vectors)),
-        "MaxFragmentInputVectors" => (modern, Constant(limits.max_fragment_input_vectors)),
-        "MaxVertexTextureImageUnits" => (all, Constant(limits.max_vertex_texture_image_units)),
-        "MaxTextureImageUnits" => (all, Constant(limits.max_texture_image_units)),
-        "MaxCombinedTextureImageUnits" => (all, Constant(limits.max_combined_texture_image_units)),
-        "MaxDrawBuffers" => (all, Constant(limits.max_draw_buffers)),
-        "MaxClipDistances" => (all.with(Extensions::APPLE_clip_distance), Constant(limits.max_clip_distances)),
-        "MinProgramTexelOffset" => (modern, Constant(limits.min_program_texel_offset.cast_unsigned())),
-        "MaxProgramTexelOffset" => (modern, Constant(limits.max_program_texel_offset.cast_unsigned())),
+#[derive(Clone, Copy)]
+pub struct BuiltIn {
+    pub availability: Availability,
+    pub special: Special,
+    pub storage: Storage,
+    /// Of an element, if it is an array.
+    pub ty: Type,
+    /// 0 if it has no size.
+    pub length: Option<u32>,
+}
+
+const fn entry(availability: Availability, special: Special, storage: Storage, ty: Type) -> BuiltIn {
+    BuiltIn { availability, special, storage, ty, length: None }
+}
+
+const fn of(versions: version::Versions) -> Availability {
+    Availability::of(versions)
+}
+
+const CLIP_DISTANCES: Availability = of(version::FROM_130).or(Extensions::APPLE_clip_distance);
+
+pub fn find(name: &str, stage: Stage, limits: &Limits) -> Option<BuiltIn> {
+    let name = name.strip_prefix("gl_")?;
+    match stage {
+        Stage::Vertex => vertex_input(name).or_else(|| per_vertex(name)),
+        Stage::Geometry => geometry(name).or_else(|| per_vertex(name)),
+        _ => fragment(name, limits),
+    }
+}
+
+fn vertex_input(name: &str) -> Option<BuiltIn> {
+    let attribute = |location: usize, ty| entry(COMPATIBILITY, Special::Attribute(location as u8), Input, ty);
+    let instance = |availability| entry(availability, Special::InstanceId, Input, Type::INT);
+    Some(match name {
+        "VertexID" => entry(of(version::MODERN), Special::VertexId, Input, Type::INT),
+        "InstanceID" => instance(of(version::ES300 | version::FROM_140).or(Extensions::ARB_draw_instanced)),
+        "InstanceIDARB" => instance(of(version::DESKTOP).with(Extensions::ARB_draw_instanced)),
+        "InstanceIDEXT" => instance(of(version::ES100).with(Extensions::EXT_draw_instanced)),
+        "Vertex" => attribute(location::POSITION, Type::VEC4),
+        "Normal" => attribute(location::NORMAL, Type::vector(Scalar::Float, 3)),
+        "Color" => attribute(location::COLOR, Type::VEC4),
+        "SecondaryColor" => attribute(location::SECONDARY_COLOR, Type::VEC4),
+        "FogCoord" => attribute(location::FOG_COORD, Type::FLOAT),
+        _ => match *name.strip_prefix("MultiTexCoord")?.as_bytes() {
+            [unit @ b'0'..=b'7'] => attribute(location::TEXTURE_COORDS + usize::from(unit - b'0'), Type::VEC4),
+            _ => return None,
+        },
+    })
+}
+
+fn per_vertex(name: &str) -> Option<BuiltIn> {
+    let varying = |slot, ty| entry(COMPATIBILITY, Special::Varying(slot), Output, ty);
+    Some(match name {
+        "Position" => entry(of(version::ALWAYS), Special::Position, Output, Type::VEC4),
+        "PointSize" => entry(of(version::ALWAYS), Special::PointSize, Output, Type::FLOAT),
+        "ClipDistance" => {
+            BuiltIn { length: Some(0), ..entry(CLIP_DISTANCES, Special::ClipDistance, Output, Type::FLOAT) }
+        }
+        "ClipVertex" => varying(slot::CLIP_VERTEX, Type::VEC4),
+        "FrontColor" => varying(slot::FRONT_COLORS[0], Type::VEC4),
+        "FrontSecondaryColor" => varying(slot::FRONT_COLORS[1], Type::VEC4),
+        "BackColor" => varying(slot::BACK_COLORS[0], Type::VEC4),
+        "BackSecondaryColor" => varying(slot::BACK_COLORS[1], Type::VEC4),
+        "FogFragCoord" => varying(slot::FOG_COORD, Type::FLOAT),
+        "TexCoord" => BuiltIn { length: Some(0), ..varying(slot::TEXTURE_COORDS, Type::VEC4) },
         _ => return None,
     })
 }
 
-impl Special {
-    pub fn declare(self, name: &str, types: &mut Types, limits: &Limits, span: Span) -> Result<Variable> {
-        let vec4 = Type::vector(Scalar::Float, 4);
-        let (storage, ty) = match self {
-            Self::VertexId | Self::InstanceId => (Storage::Input, Type::INT),
-            Self::FragCoord => (Storage::Input, vec4),
-            Self::FrontFacing => (Storage::Input, Type::BOOL),
-            Self::PointCoord => (Storage::Input, Type::vector(Scalar::Float, 2)),
-            Self::Position | Self::FragColor => (Storage::Output, vec4),
-            Self::PointSize | Self::FragDepth => (Storage::Output, Type::FLOAT),
-            Self::ClipDistance => (Storage::Output, types.array_of(Type::FLOAT, limits.max_clip_distances, span)?),
-            Self::FragData => (Storage::Output, types.array_of(vec4, limits.max_draw_buffers, span)?),
-            Self::DepthRange => {
-                let fields = ["near", "far", "diff"].map(|name| Field::new(name, Type::FLOAT, Some(Precision::High)));
-                (Storage::Uniform, Type::Struct(types.add_struct("gl_DepthRangeParameters", fields.into(), span)?))
-            }
-        };
-        Ok(Variable { special: Some(self), ..Variable::new(name, ty, storage) })
-    }
+fn geometry(name: &str) -> Option<BuiltIn> {
+    Some(match name {
+        "PrimitiveIDIn" => entry(of(version::ALWAYS), Special::PrimitiveId, Input, Type::INT),
+        "InvocationID" => entry(GPU_SHADER5, Special::InvocationId, Input, Type::INT),
+        "PrimitiveID" => entry(of(version::ALWAYS), Special::PrimitiveId, Output, Type::INT),
+        "Layer" => entry(of(version::ALWAYS), Special::Layer, Output, Type::INT),
+        _ => return None,
+    })
+}
+
+fn fragment(name: &str, limits: &Limits) -> Option<BuiltIn> {
+    let received = |name| per_vertex(name).map(|output| BuiltIn { storage: Input, ..output });
+    let depth = |availability| entry(availability, Special::FragDepth, Output, Type::FLOAT);
+    Some(match name {
+        "FragCoord" => entry(of(version::ALWAYS), Special::FragCoord, Input, Type::VEC4),
+        "FrontFacing" => entry(of(version::ALWAYS), Special::FrontFacing, Input, Type::BOOL),
+        "PointCoord" => entry(of(version::ALWAYS), Special::PointCoord, Input, Type::VEC2),
+        "PrimitiveID" => entry(of(version::FROM_150), Special::PrimitiveId, Input, Type::INT),
+        "SampleMaskIn" => BuiltIn { length: Some(1), ..entry(GPU_SHADER5, Special::SampleMask, Input, Type::INT) },
+        "Color" => received("FrontColor")?,
+        "SecondaryColor" => received("FrontSecondaryColor")?,
+        "FogFragCoord" | "TexCoord" => received(name)?,
+        "ClipDistance" => BuiltIn { availability: of(version::FROM_130), ..received(name)? },
+        "FragColor" => entry(of(version::LEGACY), Special::FragColor, Output, Type::VEC4),
+        "FragData" => {
+            let element = entry(of(version::LEGACY), Special::FragData, Output, Type::VEC4);
+            BuiltIn { length: Some(limits.max_draw_buffers), ..element }
+        }
+        "FragDepth" => depth(of(version::ES300 | version::DESKTOP)),
+        "FragDepthEXT" => depth(of(version::ES100).with(Extensions::EXT_frag_depth)),
+        _ => return None,
+    })
+}
+
+/// With the bits of its value, an `int`.
+pub fn constant(name: &str, limits: &Limits) -> Option<(Availability, u32)> {
+    let [all, es, desktop, modern, geometry] =
+        [version::ALWAYS, version::ES, version::DESKTOP, version::MODERN, version::FROM_150].map(of);
+    Some(match name.strip_prefix("gl_")? {
+        "MaxVertexAttribs" => (all, limits.max_vertex_attribs),
+        "MaxVertexUniformVectors" => (es, limits.max_vertex_uniform_vectors),
+        "MaxFragmentUniformVectors" => (es, limits.max_fragment_uniform_vectors),
+        "MaxVaryingVectors" => (of(version::ES100), limits.max_varying_vectors),
+        "MaxVertexOutputVectors" => (of(version::ES300), limits.max_vertex_output_vectors),
+        "MaxFragmentInputVectors" => (of(version::ES300), limits.max_fragment_input_vectors),
+        "MaxVertexTextureImageUnits" => (all, limits.max_vertex_texture_image_units),
+        "MaxTextureImageUnits" => (all, limits.max_texture_image_units),
+        "MaxCombinedTextureImageUnits" => (all, limits.max_combined_texture_image_units),
+        "MaxDrawBuffers" => (all, limits.max_draw_buffers),
+        "MaxClipDistances" => (CLIP_DISTANCES, limits.max_clip_distances),
+        "MinProgramTexelOffset" => (modern, limits.min_program_texel_offset.cast_unsigned()),
+        "MaxProgramTexelOffset" => (modern, limits.max_program_texel_offset.cast_unsigned()),
+        "MaxLights" | "MaxTextureUnits" | "MaxTextureCoords" => (COMPATIBILITY, UNITS),
+        "MaxClipPlanes" => (COMPATIBILITY, limits.max_clip_distances),
+        "MaxVertexUniformComponents" => (desktop, 4 * limits.max_vertex_uniform_vectors),
+        "MaxFragmentUniformComponents" => (desktop, 4 * limits.max_fragment_uniform_vectors),
+        "MaxVaryingFloats" => (desktop, 4 * limits.max_varying_vectors),
+        "MaxVaryingComponents" => (of(version::FROM_130), 4 * limits.max_varying_vectors),
+        "MaxVertexOutputComponents" => (geometry, 4 * limits.max_vertex_output_vectors),
+        "MaxFragmentInputComponents" => (geometry, 4 * limits.max_fragment_input_vectors),
+        "MaxGeometryInputComponents" => (geometry, 4 * limits.max_geometry_input_vectors),
+        "MaxGeometryOutputComponents" | "MaxGeometryVaryingComponents" => {
+            (geometry, 4 * limits.max_geometry_output_vectors)
+        }
+        "MaxGeometryTextureImageUnits" => (geometry, limits.max_geometry_texture_image_units),
+        "MaxGeometryOutputVertices" => (geometry, limits.max_geometry_output_vertices),
+        "MaxGeometryTotalOutputComponents" => (geometry, limits.max_geometry_total_output_components),
+        "MaxGeometryUniformComponents" => (geometry, 4 * limits.max_geometry_uniform_vectors),
+        _ => return None,
+    })
 }

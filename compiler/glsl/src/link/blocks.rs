@@ -1,9 +1,8 @@
-//! Matches and numbers the named uniform blocks.
+//! Numbers the named uniform blocks.
 
 use rustc_hash::FxHashMap;
-use tepui_syntax::{Result, bail};
+use tepui_syntax::Result;
 
-use super::matching::Matcher;
 use super::uniforms::{InBlock, Lister};
 use super::{Linked, check_limit};
 use crate::tree::{Packing, Storage, Tree, Variable};
@@ -11,7 +10,7 @@ use crate::types::Type;
 use crate::types::layout::VEC4_BYTES;
 use crate::{Limits, Stage, UniformBlock};
 
-fn block_name<'a>(tree: &'a Tree, block: &Variable) -> &'a str {
+pub fn block_name<'a>(tree: &'a Tree, block: &Variable) -> &'a str {
     let Type::Struct(id) = tree.types.split_array(block.ty).0 else { unreachable!("a block is a structure") };
     &tree.types.structs[id].name
 }
@@ -20,7 +19,7 @@ pub fn link(stages: &mut [Linked], limits: &Limits, lister: &mut Lister) -> Resu
     let mut numbers = FxHashMap::<&str, u32>::default();
     let mut all_referenced = 0;
     for stage in stages {
-        let tree = &stage.unit.tree;
+        let tree = stage.tree;
         let mut referenced = 0;
         // The layout of any other block is there to be queried, so it is active even if nothing reads it.
         for (id, block) in
@@ -37,13 +36,18 @@ pub fn link(stages: &mut [Linked], limits: &Limits, lister: &mut Lister) -> Resu
                 lister.reflection.blocks[first as usize..][..length as usize].iter_mut().filter(|_| block.active)
             {
                 referenced += 1;
-                match stage.unit.stage() {
+                match stage.language.stage {
                     Stage::Vertex => element.referenced_by_vertex = true,
+                    Stage::Geometry => element.referenced_by_geometry = true,
                     _ => element.referenced_by_fragment = true,
                 }
             }
         }
-        let most = stage.limit(limits.max_vertex_uniform_blocks, limits.max_fragment_uniform_blocks);
+        let most = stage.limit(
+            limits.max_vertex_uniform_blocks,
+            limits.max_geometry_uniform_blocks,
+            limits.max_fragment_uniform_blocks,
+        );
         check_limit(referenced, most, format_args!("uniform blocks in its {} shader", stage.name))?;
         all_referenced += referenced;
     }
@@ -71,31 +75,4 @@ fn add(tree: &Tree, block: &Variable, limits: &Limits, lister: &mut Lister) -> R
         referenced_by_fragment: false,
     }));
     Ok(first)
-}
-
-pub fn check_agreement(trees @ [first, second]: [&Tree; 2]) -> Result<()> {
-    let by_name: FxHashMap<&str, _> = first.stored_in(Storage::Block).map(|(_, a)| (block_name(first, a), a)).collect();
-    let mut matcher = Matcher::new([&first.types, &second.types], false);
-    for (_, b) in second.stored_in(Storage::Block) {
-        let name = block_name(second, b);
-        let Some(a) = by_name.get(name) else { continue };
-        if !matcher.same(a.ty, b.ty) || (a.packing, a.name.is_empty()) != (b.packing, b.name.is_empty()) {
-            bail!(None, "the two shaders declare the block `{name}` differently");
-        }
-    }
-
-    // The members of a block with no instance name share the names of the default block.
-    let mut owners = FxHashMap::<&str, &str>::default();
-    for tree in trees {
-        let unnamed = tree.stored_in(Storage::Block).filter(|(_, block)| block.name.is_empty());
-        let members = unnamed.flat_map(|(_, block)| {
-            tree.types.fields(block.ty).iter().map(|field| (&*field.name, block_name(tree, block)))
-        });
-        for (name, owner) in members.chain(tree.stored_in(Storage::Uniform).map(|(_, uniform)| (&*uniform.name, ""))) {
-            if owners.insert(name, owner).is_some_and(|other| other != owner) {
-                bail!(None, "the uniform `{name}` is in a different block in each shader");
-            }
-        }
-    }
-    Ok(())
 }

@@ -1,22 +1,35 @@
-//! Finds the vertex outputs that transform feedback records.
+//! Finds the outputs that transform feedback records.
 
 use rustc_hash::FxHashSet;
-use tepui_ir::Output;
+use tepui_ir::{Capture, Output};
 use tepui_syntax::{Result, bail};
 
-use super::varyings::Varyings;
 use super::{Linked, check_limit};
-use crate::tree::{Storage, Tree, VariableId};
+use crate::tree::{Storage, Tree, Variable, VariableId};
 use crate::types::Type;
-use crate::{CaptureMode, CapturedVarying, LinkOptions, Reflection, Scalar};
-use tepui_ir::Capture;
+use crate::{CaptureMode, CapturedVarying, LinkOptions, Reflection};
+
+fn end_of_name(text: &str) -> usize {
+    text.find(['.', '[']).unwrap_or(text.len())
+}
+
+/// What picks from an output, if `name` starts with it. A block's subscript then follows the member's name.
+fn selectors(tree: &Tree, output: &Variable, name: &str) -> Option<String> {
+    let (base, rest) = name.split_at(end_of_name(name));
+    let Some(block) = output.block.map(|id| &tree.blocks[id]).filter(|block| !block.instance.is_empty()) else {
+        return (base == &*output.name).then(|| rest.to_owned());
+    };
+    let (subscript, rest) = rest.split_once('.')?;
+    let (member, rest) = rest.split_at(end_of_name(rest));
+    (base == &*block.name && member == &*output.name && subscript.is_empty() == block.length.is_none())
+        .then(|| [subscript, rest].concat())
+}
 
 /// The variable, first scalar and type that a name such as `a`, `a[2]` or `s.b` stands for.
 fn resolve(tree: &Tree, name: &str) -> Option<(VariableId, u32, Type)> {
-    let end_of_name = |text: &str| text.find(['.', '[']).unwrap_or(text.len());
-    let (base, mut rest) = name.split_at(end_of_name(name));
-    let (id, variable) = tree.stored_in(Storage::Output).find(|(_, variable)| &*variable.name == base)?;
-    let (mut first, mut ty) = (0, variable.ty);
+    let (id, selectors) =
+        tree.stored_in(Storage::Output).find_map(|(id, output)| Some((id, selectors(tree, output, name)?)))?;
+    let (mut first, mut ty, mut rest) = (0, tree.variables[id].ty, &*selectors);
     while !rest.is_empty() {
         if let (Some(after), Type::Struct(id)) = (rest.strip_prefix('.'), ty) {
             let member;
@@ -33,21 +46,16 @@ fn resolve(tree: &Tree, name: &str) -> Option<(VariableId, u32, Type)> {
     Some((id, first, ty))
 }
 
-pub fn link(
-    vertex: &mut Linked,
-    varyings: &mut Varyings,
-    options: &LinkOptions,
-    reflection: &mut Reflection,
-) -> Result<()> {
-    let (tree, limits) = (&vertex.unit.tree, &options.limits);
+pub fn link(last: &mut Linked, options: &LinkOptions, reflection: &mut Reflection) -> Result<()> {
+    let (tree, limits) = (last.tree, &options.limits);
     let mut seen = FxHashSet::default();
     for name in options.captured_varyings {
         let (source, ty) = match &**name {
-            "gl_Position" => (None, Type::vector(Scalar::Float, 4)),
+            "gl_Position" => (None, Type::VEC4),
             "gl_PointSize" => (None, Type::FLOAT),
-            _ => match resolve(tree, name).filter(|&(id, ..)| tree.variables[id].special.is_none()) {
+            _ => match resolve(tree, name) {
                 Some((id, first, ty)) => (Some((id, first)), ty),
-                None => bail!(None, "the vertex shader has no output {name:?} to capture"),
+                None => bail!(None, "the {} shader has no output {name:?} to capture", last.name),
             },
         };
         let (Type::Basic(basic), length) = tree.types.split_array(ty) else {
@@ -72,23 +80,29 @@ pub fn link(
         };
         check_limit((strides[buffer] / 4 + scalars).into(), most, "components in one transform feedback buffer")?;
 
+        let stream = source.map_or(0, |(id, _)| tree.variables[id].stream) as u8;
+        if !separate && reflection.captures.last().is_some_and(|earlier| earlier.stream != stream) {
+            bail!(None, "`{name}` is in another stream than the varyings before it in its buffer");
+        }
+
         for scalar in 0..scalars {
             let output = match source {
-                Some((id, first)) => Output::Varying(varyings.slot(vertex, id, first + scalar)),
+                Some((id, first)) => Output::Varying(last.slot(id, first + scalar)),
                 None if ty == Type::FLOAT => Output::PointSize,
                 None => Output::Position(scalar as u8),
             };
             if !seen.insert(output) {
                 bail!(None, "`{name}` is captured twice");
             }
-            reflection.captures.push(Capture { output, stream: 0, buffer: buffer as u32, offset: strides[buffer] });
+            reflection.captures.push(Capture { output, stream, buffer: buffer as u32, offset: strides[buffer] });
             strides[buffer] += 4;
         }
         reflection.captured_varyings.push(CapturedVarying { name: name.clone(), ty: basic, size: length.unwrap_or(1) });
     }
-    let outputs = &mut vertex.interface.outputs;
+    let outputs = &mut last.interface.outputs;
     if seen.contains(&Output::PointSize) && outputs.iter().all(|&(output, _)| output != Output::PointSize) {
         outputs.push((Output::PointSize, None));
     }
-    check_limit(varyings.count(), 4 * limits.max_vertex_output_vectors, "components of vertex outputs")
+    let most = 4 * last.limit(limits.max_vertex_output_vectors, limits.max_geometry_output_vectors, 0);
+    check_limit(last.varyings.count(), most, format_args!("components of {} outputs", last.name))
 }

@@ -3,16 +3,14 @@
 use std::fmt::Write;
 
 use rustc_hash::FxHashMap;
-use tepui_syntax::{Result, bail};
+use tepui_syntax::Result;
 
-use super::matching::Matcher;
+use super::agreement::Declarations;
 use super::{Linked, check_limit};
-use crate::builtins::variables::Special;
 use crate::lower::UniformBinding;
 use crate::tree::Storage;
 use crate::types::layout::Rules;
 use crate::types::{Type, Types};
-use crate::version::Feature;
 use crate::{BasicType, Limits, Reflection, Uniform, UniformStorage, limits};
 
 /// Appends the uniforms that make up a value to a program's reflection.
@@ -85,44 +83,27 @@ impl Lister {
     }
 }
 
-pub fn link(stages: &mut [Linked], limits: &Limits, lister: &mut Lister) -> Result<()> {
+pub fn link(stages: &mut [Linked], declarations: &Declarations, limits: &Limits, lister: &mut Lister) -> Result<()> {
     check_limits(stages, limits)?;
     let mut placed = FxHashMap::<&str, UniformBinding>::default();
-    for Linked { unit, interface, .. } in stages {
-        for (id, variable) in unit.tree.stored_in(Storage::Uniform).filter(|(_, variable)| variable.active) {
-            let (word, slots) = (lister.reflection.default_block_words, lister.reflection.texture_slots.len());
-            let mut is_new = false;
-            interface.uniforms[id] = *placed.entry(&variable.name).or_insert_with(|| {
-                is_new = true;
-                UniformBinding { buffer: 0, word, texture_slot: slots as u32 }
-            });
-            if is_new {
-                lister.list(&unit.tree.types, &mut variable.name.to_string(), variable.ty, None)?;
-                if variable.special == Some(Special::DepthRange) {
-                    let state =
-                        |(member, word)| crate::StateUniform { name: "gl_DepthRange", element: 0, member, word };
-                    lister.reflection.state.extend(["near", "far", "diff"].into_iter().zip(word..).map(state));
-                }
+    for Linked { tree, interface, .. } in stages {
+        for (id, variable) in tree.stored_in(Storage::Uniform).filter(|(_, variable)| variable.active) {
+            if let Some(&binding) = placed.get(&*variable.name) {
+                interface.uniforms[id] = binding;
+                continue;
             }
-        }
-    }
-    Ok(())
-}
-
-/// Uniforms of one name must be alike, whether or not they are active.
-pub fn check_agreement(stages: &[Linked; 2]) -> Result<()> {
-    let [first, second] = stages.each_ref().map(|stage| &stage.unit.tree);
-    let loose = stages[0].unit.language.version.has(Feature::LOOSE_UNIFORM_PRECISION);
-    let by_name: FxHashMap<&str, _> = first.stored_in(Storage::Uniform).map(|(_, a)| (&*a.name, a)).collect();
-    let [mut by_type, mut by_precision] = [false, true].map(|exact| Matcher::new([&first.types, &second.types], exact));
-    for (_, b) in second.stored_in(Storage::Uniform) {
-        let Some(a) = by_name.get(&*b.name) else { continue };
-        if !by_type.same(a.ty, b.ty) {
-            bail!(None, "the uniform `{}` has two types: {}", a.name, by_type.describe(a.ty, b.ty));
-        }
-        let must_agree = !loose || a.used && b.used;
-        if must_agree && (a.precision != b.precision || !by_precision.same(a.ty, b.ty)) {
-            bail!(None, "the uniform `{}` has a different precision in each shader", a.name);
+            let (word, slots) = (lister.reflection.default_block_words, lister.reflection.texture_slots.len());
+            interface.uniforms[id] = UniformBinding { buffer: 0, word, texture_slot: slots as u32 };
+            placed.insert(&variable.name, interface.uniforms[id]);
+            let (tree, variable) = declarations[&*variable.name];
+            if variable.special.is_some() {
+                // It is listed once it is known which parts are read.
+                lister.reflection.default_block_words += tree.types.scalars(variable.ty);
+                continue;
+            }
+            lister.list(&tree.types, &mut variable.name.to_string(), variable.ty, None)?;
+            let initial = variable.initialiser.and_then(|value| tree.constant(value)).unwrap_or_default();
+            lister.reflection.initial_words.extend((word..).zip(initial.iter().copied()));
         }
     }
     Ok(())
@@ -131,12 +112,20 @@ pub fn check_agreement(stages: &[Linked; 2]) -> Result<()> {
 /// Nothing is padded, which packs uniforms at least as well as the specification asks.
 fn check_limits(stages: &[Linked], limits: &Limits) -> Result<()> {
     let mut all_samplers = 0;
-    for stage @ Linked { unit, name, .. } in stages {
-        let vectors = stage.limit(limits.max_vertex_uniform_vectors, limits.max_fragment_uniform_vectors);
-        let units = stage.limit(limits.max_vertex_texture_image_units, limits.max_texture_image_units);
+    for stage @ Linked { tree, name, .. } in stages {
+        let vectors = stage.limit(
+            limits.max_vertex_uniform_vectors,
+            limits.max_geometry_uniform_vectors,
+            limits.max_fragment_uniform_vectors,
+        );
+        let units = stage.limit(
+            limits.max_vertex_texture_image_units,
+            limits.max_geometry_texture_image_units,
+            limits.max_texture_image_units,
+        );
         let (mut words, mut samplers) = (0, 0);
-        for (_, variable) in unit.tree.stored_in(Storage::Uniform).filter(|(_, variable)| variable.active) {
-            let size = unit.tree.types.size(variable.ty);
+        for (_, variable) in tree.stored_in(Storage::Uniform).filter(|(_, variable)| variable.active) {
+            let size = tree.types.size(variable.ty);
             words += u64::from(size.words());
             samplers += u64::from(size.samplers);
         }

@@ -23,8 +23,12 @@ impl<'b> Lowerer<'b> {
             }
             ExprKind::Binary(..) => self.chain(id),
             ExprKind::Conditional(condition, if_true, if_false) => self.conditional(condition, if_true, if_false),
-            ExprKind::Assign { target, op, value } => self.assign(target, op, value),
-            ExprKind::Step { target, op, yields_old } => self.step(target, op, yields_old),
+            ExprKind::Assign { target, op, value } => {
+                self.precisely(self.is_precise(target), |this| this.assign(target, op, value))
+            }
+            ExprKind::Step { target, op, yields_old } => {
+                self.precisely(self.is_precise(target), |this| this.step(target, op, yields_old))
+            }
             ExprKind::Call(function, ref arguments) => self.call(function, arguments),
             ExprKind::Unary(_, operand) => self.compute(expr, &[operand], &[]),
             ExprKind::Construct(ref arguments) | ExprKind::Texture(_, ref arguments) => {
@@ -32,9 +36,23 @@ impl<'b> Lowerer<'b> {
             }
             ExprKind::BuiltIn(overload, ref arguments) => {
                 let (inputs, outputs) = arguments.split_at(overload.inputs());
-                self.compute(expr, inputs, outputs)
+                let is_precise = outputs.iter().any(|&output| self.is_precise(output));
+                self.precisely(is_precise, |this| this.compute(expr, inputs, outputs))
             }
+            ExprKind::Interpolate(input, offset) => self.interpolate(input, offset),
+            ExprKind::Emit { stream, ends_strip } => self.emit(stream as u8, ends_strip),
         }
+    }
+
+    fn is_precise(&self, target: ExprId) -> bool {
+        self.tree.root(target).is_some_and(|id| self.tree.variables[id].precise)
+    }
+
+    #[inline(never)]
+    fn emit(&mut self, stream: u8, ends_strip: bool) -> Result<Scalars<'b>> {
+        let (op, operands) =
+            if ends_strip { (Op::EndStrip(stream), Vec::new()) } else { (Op::Emit(stream), self.outputs()?) };
+        Ok(self.builder.inst(op, &operands, &[]).to_vec())
     }
 
     fn operand(&mut self, id: ExprId) -> Result<Operand<'b>> {
@@ -53,7 +71,7 @@ impl<'b> Lowerer<'b> {
         }
         let mut places = Vec::new();
         for &output in outputs {
-            places.push((self.place(output)?, self.tree.exprs[output].ty));
+            places.push((self.place(output)?, [self.tree.exprs[output].ty; 2]));
         }
         let instructions = || self.builder.raw().function.insts.len();
         let before = instructions();
@@ -63,12 +81,22 @@ impl<'b> Lowerer<'b> {
         self.copy_out(results, expr.ty, &places)
     }
 
-    /// Stores the scalars that follow a call's own result, of type `ty`, in its `out` arguments.
-    fn copy_out(&mut self, mut results: Scalars<'b>, ty: Type, outputs: &[(Place<'b>, Type)]) -> Result<Scalars<'b>> {
+    /// Stores the scalars that follow a call's own result, of type `ty`, in its `out` arguments. Each of
+    /// those comes with the parameter's type and its own.
+    fn copy_out(
+        &mut self,
+        mut results: Scalars<'b>,
+        ty: Type,
+        outputs: &[(Place<'b>, [Type; 2])],
+    ) -> Result<Scalars<'b>> {
         let size = |ty| self.tree.types.scalars(ty) as usize;
         let mut rest = &results[size(ty)..];
-        for (place, ty) in outputs {
-            self.store(place, rest.split_off(..size(*ty)).expect("each output has its scalars"))?;
+        for &(ref place, [from, to]) in outputs {
+            let scalars = rest.split_off(..size(from)).expect("each output has its scalars").to_vec();
+            self.store(
+                place,
+                &if from == to { scalars } else { math::construct(to, &[Operand { ty: from, scalars }]) },
+            )?;
         }
         results.truncate(size(ty));
         Ok(results)
@@ -152,12 +180,13 @@ impl<'b> Lowerer<'b> {
     fn call(&mut self, id: FunctionId, arguments: &[ExprId]) -> Result<Scalars<'b>> {
         let (mut inputs, mut outputs) = (Scalars::new(), Vec::new());
         for (parameter, &argument) in self.tree.functions[id].parameters.iter().zip(arguments) {
-            let (place, ty) = (self.place(argument)?, self.tree.exprs[argument].ty);
+            let (variable, ty) = (&self.tree.variables[parameter.variable], self.tree.exprs[argument].ty);
+            let place = self.precisely(variable.precise, |this| this.place(argument))?;
             if parameter.direction != Direction::Out {
                 inputs.extend(self.load(&place, ty)?);
             }
             if parameter.direction != Direction::In {
-                outputs.push((place, ty));
+                outputs.push((place, [variable.ty, ty]));
             }
         }
         let results = self.emit_call(id, &inputs)?;

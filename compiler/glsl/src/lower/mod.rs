@@ -4,19 +4,24 @@
 //! IR variable, which the optimiser promotes.
 
 mod expression;
+mod inputs;
 mod place;
 mod statement;
+mod uniform;
 
 use cranelift_entity::SecondaryMap;
-use tepui_ir::{self as ir, Builder, Exit, Input, Output, Precision, Shader};
+use rustc_hash::FxHashMap;
+use tepui_ir::{self as ir, Builder, Exit, Input, Output, Precision, Shader, Stage};
 use tepui_syntax::{Result, bail};
 
+use crate::limits;
 use crate::math::{Scalars, scalar};
-use crate::tree::{Direction, FunctionId, Stmt, Storage, Tree, VariableId};
+use crate::tree::{Direction, ExprId, FunctionId, Storage, Tree, VariableId};
 use crate::types::{Holds, Type};
-use crate::{Unit, limits};
+use crate::version::Language;
 use place::Place;
 use statement::Breakable;
+pub use uniform::StateReads;
 
 /// Larger values go to memory, so that naming a variable takes constant time.
 const MOST_BOUND_SCALARS: usize = 16;
@@ -34,8 +39,8 @@ pub struct UniformBinding {
 pub struct Interface {
     /// For each active uniform and block.
     pub uniforms: SecondaryMap<VariableId, UniformBinding>,
-    /// For each active input, what its scalars receive.
-    pub inputs: Vec<(VariableId, Vec<Input>)>,
+    /// For each active input, what its scalars receive. Without one, a scalar is zero.
+    pub inputs: Vec<(VariableId, Vec<Option<Input>>)>,
     /// Each with the variable and the scalar that it is. Without them, it is zero.
     pub outputs: Vec<(Output, Option<(VariableId, u32)>)>,
 }
@@ -61,6 +66,12 @@ struct Lowerer<'b> {
     builder: &'b Builder,
     tree: &'b Tree,
     interface: &'b Interface,
+    stage: Stage,
+    /// Those of `main`'s parameters.
+    inputs: Vec<Input>,
+    /// For each input that is read at an offset, how it changes across the pixel.
+    slopes: FxHashMap<VariableId, ir::Variable>,
+    state_reads: &'b mut StateReads,
     homes: SecondaryMap<VariableId, Home<'b>>,
     lowered: SecondaryMap<FunctionId, (ir::FunctionId, Cost)>,
     variable_scalars: usize,
@@ -74,16 +85,20 @@ struct Lowerer<'b> {
     breakables: Vec<Breakable<'b>>,
 }
 
-pub fn lower(unit: &Unit, interface: &Interface) -> Result<Shader> {
-    let (tree, builder) = (&unit.tree, &Builder::new());
+pub fn lower(tree: &Tree, language: &Language, interface: &Interface, state_reads: &mut StateReads) -> Result<Shader> {
+    let builder = &Builder::new();
     let Some((&main, helpers)) = tree.reachable.split_last() else { bail!(None, "there is no `main`") };
     // Exact arithmetic gives an expression the same value in every shader that has it.
-    let invariant = unit.language.all_invariant || tree.stored_in(Storage::Output).any(|(_, output)| output.invariant);
+    let invariant = language.all_invariant || tree.stored_in(Storage::Output).any(|(_, output)| output.invariant);
     builder.set_precision(if invariant { Precision::Exact } else { Precision::Relaxed });
     let mut lowerer = Lowerer {
         builder,
         tree,
         interface,
+        stage: language.stage,
+        inputs: Vec::new(),
+        slopes: FxHashMap::default(),
+        state_reads,
         homes: SecondaryMap::with_capacity(tree.variables.len()),
         lowered: SecondaryMap::new(),
         variable_scalars: 0,
@@ -98,8 +113,8 @@ pub fn lower(unit: &Unit, interface: &Interface) -> Result<Shader> {
     }
     let results = lowerer.main(main)?;
     Ok(Shader {
-        stage: unit.stage(),
-        inputs: interface.inputs.iter().flat_map(|(_, inputs)| inputs).copied().collect(),
+        stage: language.stage,
+        inputs: std::mem::take(&mut lowerer.inputs),
         outputs: interface.outputs.iter().map(|&(output, _)| output).collect(),
         module: builder.finish(&results),
     })
@@ -165,16 +180,38 @@ impl<'b> Lowerer<'b> {
 
     fn main(&mut self, id: FunctionId) -> Result<Scalars<'b>> {
         self.function = None;
-        for &(input, _) in &self.interface.inputs {
-            self.receive(input)?;
-        }
-        for stmt in &self.tree.prologue {
-            if matches!(*stmt, Stmt::Initialise(global, _) if self.tree.variables[global].active) {
-                self.statement(stmt)?;
+        self.receive_inputs()?;
+        // Constants first, because the tables among them are declared where they are first used.
+        for constants in [true, false] {
+            for &global in &self.tree.prologue {
+                let variable = &self.tree.variables[global];
+                let value = variable.initialiser.expect("the prologue has initialisers");
+                if self.tree.constant(value).is_some() == constants && (variable.active || !constants) {
+                    self.compute_initial(global, value)?;
+                }
             }
         }
         self.body(id)?;
-        self.outputs()
+        self.results()
+    }
+
+    /// What `main` returns.
+    fn results(&mut self) -> Result<Scalars<'b>> {
+        if self.stage == Stage::Geometry { Ok(Scalars::new()) } else { self.outputs() }
+    }
+
+    /// Runs `compute`, with exact arithmetic if `is_precise`.
+    fn precisely<T>(&mut self, is_precise: bool, compute: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = self.builder.precision();
+        self.builder.set_precision(if is_precise { Precision::Exact } else { outer });
+        let result = compute(self);
+        self.builder.set_precision(outer);
+        result
+    }
+
+    fn compute_initial(&mut self, id: VariableId, value: ExprId) -> Result<()> {
+        let value = self.precisely(self.tree.variables[id].precise, |this| this.value(value))?;
+        self.initialise(id, value)
     }
 
     fn outputs(&mut self) -> Result<Scalars<'b>> {
@@ -197,7 +234,7 @@ impl<'b> Lowerer<'b> {
     /// Returns from the function being lowered.
     fn leave(&mut self, mut results: Scalars<'b>) -> Result<()> {
         match self.function {
-            None => results = self.outputs()?,
+            None => results = self.results()?,
             Some(id) => {
                 for parameter in self.tree.functions[id].parameters.iter().filter(|p| p.direction != Direction::In) {
                     results.extend(self.read(parameter.variable)?);
@@ -225,10 +262,7 @@ impl<'b> Lowerer<'b> {
 
     fn variable(&mut self, id: VariableId) -> Result<Place<'b>> {
         let (variable, ty) = match (&self.homes[id], self.tree.variables[id].storage) {
-            (_, storage @ (Storage::Uniform | Storage::Block)) => {
-                let rules = (storage == Storage::Block).then(|| self.tree.variables[id].packing.rules());
-                return Ok(self.uniform(self.interface.uniforms[id], rules));
-            }
+            (_, Storage::Uniform | Storage::Block) => return Ok(Place::Uniform(self.uniform(id))),
             (Home::Values(values), _) => return Ok(Place::Values(values.clone())),
             (&Home::Memory(variable, ty), _) => (variable, ty),
             (Home::Undecided, _) => self.allocate(id)?,

@@ -1,13 +1,14 @@
 //! Where a value is, so that part of it can be read or written without touching the rest.
 
-use tepui_ir::{self as ir, Access, Alu, Val};
+use tepui_ir::{self as ir, Alu, Val};
 use tepui_syntax::Result;
 
-use super::{Lowerer, UniformBinding};
+use super::Lowerer;
+use super::uniform::Uniform;
 use crate::math::{self, Scalars, scalar};
 use crate::tree::{Components, ExprId, ExprKind, Storage};
-use crate::types::layout::{Offset, Rules};
-use crate::types::{Holds, Shape, Type};
+use crate::types::layout::Offset;
+use crate::types::{Holds, Type};
 
 #[derive(Clone)]
 pub enum Place<'b> {
@@ -26,17 +27,8 @@ pub enum Place<'b> {
     Choice(Box<Place<'b>>, Type, Val<'b>),
 }
 
-#[derive(Clone, Copy)]
-pub struct Uniform<'b> {
-    buffer: u32,
-    byte: Val<'b>,
-    texture_slot: Val<'b>,
-    /// `None` in the default block.
-    rules: Option<Rules>,
-}
-
 /// `start + count * stride`, in no more instructions than it needs.
-fn advance<'b>(start: Val<'b>, count: Val<'b>, stride: u32) -> Val<'b> {
+pub fn advance<'b>(start: Val<'b>, count: Val<'b>, stride: u32) -> Val<'b> {
     let distance = match stride {
         0 => return start,
         1 => count,
@@ -49,46 +41,11 @@ fn advance<'b>(start: Val<'b>, count: Val<'b>, stride: u32) -> Val<'b> {
     }
 }
 
-fn plus(start: Val, distance: u32) -> Val {
+pub fn plus(start: Val, distance: u32) -> Val {
     advance(start, start.like(distance), 1)
 }
 
-impl<'b> Uniform<'b> {
-    fn moved(self, count: Val<'b>, stride: Offset) -> Self {
-        let bytes = self.rules.map_or(4 * stride.words(), |rules| stride.bytes(rules));
-        let texture_slot = advance(self.texture_slot, count, stride.samplers);
-        Self { byte: advance(self.byte, count, bytes), texture_slot, ..self }
-    }
-
-    fn load_numeric(self, shape @ Shape { scalar, columns, rows }: Shape, into: &mut Scalars<'b>) {
-        let builder = self.byte.builder();
-        let transposed = self.rules.is_some_and(|rules| rules.row_major) && columns > 1;
-        let (vectors, length) = if transposed { (rows, columns) } else { (columns, rows) };
-        let stride = self.rules.map_or(4 * u32::from(length), |rules| rules.alignment(shape));
-        let ty = scalar::ir_type(scalar);
-        let stored = if ty == ir::Type::Bool { ir::Type::I32 } else { ty };
-        let (buffer, first) = (builder.i32(self.buffer as i32), into.len());
-        for vector in 0..u32::from(vectors) {
-            let words = builder.load(Access::uniform(length), stored, buffer, plus(self.byte, vector * stride));
-            into.extend(words.into_iter().map(|word| scalar::reinterpret(word, ty)));
-        }
-        if transposed {
-            let matrix = math::transpose(&into[first..], length.into());
-            into[first..].copy_from_slice(&matrix);
-        }
-    }
-}
-
 impl<'b> Lowerer<'b> {
-    pub(super) fn uniform(&self, binding: UniformBinding, rules: Option<Rules>) -> Place<'b> {
-        Place::Uniform(Uniform {
-            buffer: binding.buffer,
-            byte: self.builder.i32(4 * binding.word as i32),
-            texture_slot: self.builder.i32(binding.texture_slot as i32),
-            rules,
-        })
-    }
-
     pub(super) fn place(&mut self, expr: ExprId) -> Result<Place<'b>> {
         let tree = self.tree;
         self.charge(1)?;
@@ -128,9 +85,7 @@ impl<'b> Lowerer<'b> {
     fn member(&self, place: Place<'b>, ty: Type, number: u32) -> Place<'b> {
         let field = &self.tree.types.fields(ty)[number as usize];
         match self.part(place, self.builder.i32(1), field.offset, field.ty) {
-            Place::Uniform(uniform) => {
-                Place::Uniform(Uniform { rules: uniform.rules.map(|rules| rules.within(field)), ..uniform })
-            }
+            Place::Uniform(uniform) => Place::Uniform(uniform.within(field)),
             other => other,
         }
     }
@@ -146,9 +101,7 @@ impl<'b> Lowerer<'b> {
         let is_block = matches!(base.kind, ExprKind::Variable(id) if self.tree.variables[id].storage == Storage::Block);
         let stride = types.stride(element);
         Ok(match (&place, index.constant()) {
-            (&Place::Uniform(uniform), Some(index)) if is_block => {
-                Place::Uniform(Uniform { buffer: uniform.buffer + index as u32, ..uniform })
-            }
+            (&Place::Uniform(uniform), _) if is_block => Place::Uniform(uniform.among(length, index)),
             (Place::Memory { .. } | Place::Values(_), Some(_)) => self.part(place, index, stride, element),
             (Place::Memory { .. } | Place::Uniform(_), _) if base.ty.is_array() => {
                 self.part(place, index, stride, element)
@@ -166,11 +119,7 @@ impl<'b> Lowerer<'b> {
         Ok(match *place {
             Place::Values(ref values) => values.clone(),
             Place::Memory { variable, at, .. } => self.load_memory(variable, at, ty),
-            Place::Uniform(uniform) => {
-                let mut values = Scalars::with_capacity(count);
-                self.load_uniform(uniform, ty, &mut values);
-                values
-            }
+            Place::Uniform(uniform) => self.load_uniform(uniform, ty)?,
             Place::Swizzle(ref base, base_ty, components) => match **base {
                 Place::Memory { variable, at, .. } => {
                     let scalar = self.tree.types.subscript(base_ty).expect("a vector has components").0;
@@ -191,24 +140,6 @@ impl<'b> Lowerer<'b> {
             values.push(scalar::reinterpret(stored, scalar::ir_type(scalar)));
         });
         values
-    }
-
-    #[inline(never)]
-    fn load_uniform(&self, uniform: Uniform<'b>, ty: Type, into: &mut Scalars<'b>) {
-        let types = &self.tree.types;
-        if let Some(shape) = ty.shape() {
-            uniform.load_numeric(shape, into);
-        } else if let (element, Some(length)) = types.split_array(ty) {
-            for index in 0..length {
-                self.load_uniform(uniform.moved(self.builder.i32(index as i32), types.stride(element)), element, into);
-            }
-        } else if let Type::Struct(_) = ty {
-            for field in types.fields(ty) {
-                self.load_uniform(uniform.moved(self.builder.i32(1), field.offset), field.ty, into);
-            }
-        } else {
-            into.push(uniform.texture_slot);
-        }
     }
 
     pub(super) fn store(&mut self, place: &Place<'b>, values: &[Val<'b>]) -> Result<()> {
@@ -251,7 +182,7 @@ fn replace_if<'b>(condition: Val<'b>, old: &mut [Val<'b>], new: &[Val<'b>]) {
 
 /// The first part, if `index` is out of range.
 #[inline(never)]
-fn choose<'b>(whole: &[Val<'b>], part_size: usize, index: Val<'b>) -> Scalars<'b> {
+pub fn choose<'b>(whole: &[Val<'b>], part_size: usize, index: Val<'b>) -> Scalars<'b> {
     let mut chosen = whole[..part_size].to_vec();
     for (number, part) in (0..).zip(whole.chunks(part_size)).skip(1) {
         replace_if(index.equals(number), &mut chosen, part);

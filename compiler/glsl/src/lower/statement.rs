@@ -23,14 +23,11 @@ impl<'b> Lowerer<'b> {
         stmts.iter().try_for_each(|stmt| self.statement(stmt))
     }
 
-    pub(super) fn statement(&mut self, stmt: &'b Stmt) -> Result<()> {
+    fn statement(&mut self, stmt: &'b Stmt) -> Result<()> {
         self.charge(1)?;
         match *stmt {
             Stmt::Evaluate(expr) => drop(self.value(expr)?),
-            Stmt::Initialise(variable, value) => {
-                let value = self.value(value)?;
-                self.initialise(variable, value)?;
-            }
+            Stmt::Initialise(variable, value) => self.compute_initial(variable, value)?,
             Stmt::If { ref arms, ref otherwise } if arms.len() <= MOST_NESTED_ARMS => {
                 self.nested_if(arms, otherwise)?
             }
@@ -40,7 +37,8 @@ impl<'b> Lowerer<'b> {
             Stmt::Break => self.builder.exit(Exit::Break, &[]),
             Stmt::Continue => self.next_trip()?,
             Stmt::Return(value) => {
-                let result = value.map(|value| self.value(value)).transpose()?;
+                let is_precise = self.function.is_some_and(|id| self.tree.functions[id].precise);
+                let result = value.map(|value| self.precisely(is_precise, |this| this.value(value))).transpose()?;
                 self.leave(result.unwrap_or_default())?;
             }
             Stmt::Discard => drop(self.builder.inst(Op::Discard, &[self.builder.bool(true)], &[])),

@@ -81,7 +81,7 @@ pub fn binary<'b>(op: BinaryOp, left: &Operand<'b>, right: &Operand<'b>) -> Scal
     }
 }
 
-fn construct<'b>(ty: Type, arguments: &[Operand<'b>]) -> Scalars<'b> {
+pub fn construct<'b>(ty: Type, arguments: &[Operand<'b>]) -> Scalars<'b> {
     let Some(shape) = ty.shape() else {
         return arguments.iter().flat_map(|argument| argument.iter().copied()).collect();
     };

@@ -1,6 +1,6 @@
 //! Operations on single values. The IR's integers have no sign, so some need the language's type.
 
-use tepui_ir::{Alu, Type, Val};
+use tepui_ir::{Alu, Op, Type, Val};
 
 use crate::Scalar;
 use crate::tree::BinaryOp;
@@ -46,6 +46,10 @@ pub fn binary<'b>(op: BinaryOp, scalar: Scalar, a: Val<'b>, b: Val<'b>) -> Val<'
         BinaryOp::NotEqual => differ(a, b),
         BinaryOp::Sequence => b,
     }
+}
+
+pub fn derivative(op: Op, x: Val) -> Val {
+    if x.constant().is_some() { x.like(0.0) } else { x.builder().inst(op, &[x], &[x.ty()])[0] }
 }
 
 /// What a constructor makes of a value.

@@ -5,32 +5,12 @@ use tepui_syntax::{Punct, Result, Span, bail};
 use super::scope::Binding;
 use super::{Name, Parser};
 use crate::Stage;
-use crate::builtins::variables::{self, Meaning, Special};
-use crate::tree::{BinaryOp, Components, ExprId, ExprKind, Stmt, Storage, Variable, VariableId};
+use crate::builtins::variables::Special;
+use crate::tree::{BinaryOp, Components, ExprId, ExprKind, Storage, Variable, VariableId};
 use crate::types::{Holds, Shape, Type};
 use crate::version::Feature;
 
 impl Parser<'_> {
-    /// What a name means. A built-in variable is declared when it is first named.
-    pub(super) fn binding(&mut self, name: Name) -> Result<Binding> {
-        if let Some(binding) = self.scopes.get(name.symbol) {
-            return Ok(binding);
-        }
-        let text = self.text(name);
-        let found = variables::find(text, self.limits).filter(|(availability, _)| self.language.offers(*availability));
-        let Some((availability, meaning)) = found else { bail!(name.span, "`{text}` is not declared") };
-        self.note_use(availability, name);
-        let binding = match meaning {
-            Meaning::Constant(value) => Binding::Constant(Type::INT, self.store_constant([value])),
-            Meaning::Variable(special) => {
-                let variable = special.declare(text, &mut self.tree.types, self.limits, name.span)?;
-                Binding::Variable(self.tree.variables.push(variable))
-            }
-        };
-        self.scopes.bind_built_in(name.symbol, binding);
-        Ok(binding)
-    }
-
     #[inline(never)]
     pub(super) fn identifier(&mut self, name: Name) -> Result<ExprId> {
         match self.binding(name)? {
@@ -41,29 +21,21 @@ impl Parser<'_> {
                 let ty = self.tree.types.fields(self.ty(block))[number as usize].ty;
                 self.add(ExprKind::Field(block, number), ty, name.span)
             }
+            Binding::Instance(id) => self.instance_member(id, name),
             _ => bail!(name.span, "`{}` is not a variable", self.text(name)),
         }
     }
 
-    fn use_variable(&mut self, id: VariableId, span: Span) -> Result<ExprId> {
+    pub(super) fn use_variable(&mut self, id: VariableId, span: Span) -> Result<ExprId> {
+        let is_whole = !self.peek().is(Punct::LeftBracket);
         let variable = &mut self.tree.variables[id];
         variable.used = true;
-        if let Some(function) = self.enclosing.function.filter(|_| variable.storage != Storage::Local) {
-            self.tree.functions[function].globals.push(id);
-        }
+        variable.named |= if is_whole { u32::MAX } else { 0 };
         let ty = variable.ty;
-        self.add(ExprKind::Variable(id), ty, span)
-    }
-
-    /// The variable that `expr` is all or part of.
-    fn root(&self, mut expr: ExprId) -> Option<VariableId> {
-        loop {
-            match self.tree.exprs[expr].kind {
-                ExprKind::Variable(id) => return Some(id),
-                ExprKind::Field(base, _) | ExprKind::Index(base, _) | ExprKind::Swizzle(base, _) => expr = base,
-                _ => return None,
-            }
+        if variable.storage != Storage::Local {
+            self.uses().globals.push(id);
         }
+        self.add(ExprKind::Variable(id), ty, span)
     }
 
     /// The variable that `expr` is the whole of.
@@ -72,7 +44,11 @@ impl Parser<'_> {
         Some(&self.tree.variables[id])
     }
 
-    pub(super) fn check_not_whole_block(&self, expr: ExprId) -> Result<ExprId> {
+    /// Refuses what can only be picked from.
+    pub(super) fn check_is_value(&self, expr: ExprId) -> Result<ExprId> {
+        if self.tree.types.is_unsized(self.ty(expr)) {
+            bail!(self.span(expr), "an array with no size can only be used through its elements");
+        }
         let instance = if let ExprKind::Index(base, _) = self.tree.exprs[expr].kind { base } else { expr };
         if self.whole_variable(instance).is_some_and(|variable| variable.storage == Storage::Block) {
             bail!(self.span(expr), "a block can only be used through its members");
@@ -83,7 +59,7 @@ impl Parser<'_> {
     /// Checks that `target` can be written, and records that it is.
     pub(super) fn mark_written(&mut self, target: ExprId) -> Result<()> {
         let span = self.span(target);
-        let Some(id) = self.root(target) else { bail!(span, "this is not a variable, so it cannot be written") };
+        let Some(id) = self.tree.root(target) else { bail!(span, "this is not a variable, so it cannot be written") };
         let (mut part, mut elements) = (target, u32::MAX);
         while let ExprKind::Index(base, _) | ExprKind::Swizzle(base, _) = self.tree.exprs[part].kind {
             if let ExprKind::Swizzle(_, components) = self.tree.exprs[part].kind {
@@ -106,14 +82,14 @@ impl Parser<'_> {
         if variable.read_only {
             bail!(span, "this is read-only");
         }
-        let rival = match variable.special.filter(|_| !variable.is_written()) {
-            Some(Special::FragColor) => Some(Special::FragData),
-            Some(Special::FragData) => Some(Special::FragColor),
-            _ => None,
-        };
         variable.written |= elements;
-        if rival.and_then(|rival| self.tree.special(rival)).is_some_and(|(_, rival)| rival.is_written()) {
-            bail!(span, "a shader cannot write both `gl_FragColor` and `gl_FragData`");
+        let is_color = matches!(variable.special, None | Some(Special::FragColor | Special::FragData));
+        if is_color && (variable.storage, self.language.stage) == (Storage::Output, Stage::Fragment) {
+            let mut both = [*self.written_color.get_or_insert(id), id].map(|id| &self.tree.variables[id]);
+            if both[0].special != both[1].special {
+                both.sort_by_key(|output| &output.name);
+                bail!(span, "a shader cannot write both `{}` and `{}`", both[0].name, both[1].name);
+            }
         }
         Ok(())
     }
@@ -127,8 +103,14 @@ impl Parser<'_> {
         if !self.ty(index).is_integer_scalar() {
             bail!(span, "a subscript must be an integer, not `{}`", self.type_name(self.ty(index)));
         }
-        match self.integer(index) {
+        let value = self.integer(index);
+        if let ExprKind::Variable(id) = self.tree.exprs[base].kind {
+            self.tree.variables[id].named |= value.map_or(u32::MAX, |value| 1u32.rotate_left(value as u32));
+        }
+        match value {
             Some(value) if (0..length.into()).contains(&value) => {}
+            Some(value @ 0..) if length == 0 => self.extend_array(base, (value as u32).saturating_add(1), span)?,
+            None if length == 0 => bail!(span, "an array with no size needs a constant subscript"),
             Some(value) => bail!(span, "the subscript {value} is outside `{}`", self.type_name(ty)),
             None => {
                 base = self.constant_as_table(base)?;
@@ -138,13 +120,35 @@ impl Parser<'_> {
         self.add(ExprKind::Index(base, index), element, self.since(self.span(base)))
     }
 
+    /// Records that an array with no size needs this many elements.
+    fn extend_array(&mut self, array: ExprId, length: u32, span: Span) -> Result<()> {
+        let id = self.tree.root(array).expect("only variables hold arrays with no size");
+        let variable = &mut self.tree.variables[id];
+        if let Some(most) = variable.special.and_then(|special| special.most_elements(self.limits))
+            && length > most
+        {
+            bail!(span, "`{}` has at most {most} elements", variable.name);
+        }
+        let which = match self.tree.exprs[array].kind {
+            ExprKind::Variable(_) => 0,
+            ExprKind::Field(_, number) => 1 + number as usize,
+            _ => 1,
+        };
+        variable.extend_reach(which, length);
+        Ok(())
+    }
+
     /// A constant array becomes a global variable, so that it is not built again at each use.
     fn constant_as_table(&mut self, base: ExprId) -> Result<ExprId> {
         let (ty, span) = (self.ty(base), self.span(base));
         let (ExprKind::Constant(start), Type::Array(_)) = (&self.tree.exprs[base].kind, ty) else { return Ok(base) };
         let id = *self.tables.entry((*start, ty)).or_insert_with(|| {
-            let id = self.tree.variables.push(Variable { read_only: true, ..Variable::new("", ty, Storage::Global) });
-            self.tree.prologue.push(Stmt::Initialise(id, base));
+            let id = self.tree.variables.push(Variable {
+                read_only: true,
+                initialiser: Some(base),
+                ..Variable::new("", ty, Storage::Global)
+            });
+            self.tree.prologue.push(id);
             id
         });
         self.use_variable(id, span)
@@ -157,12 +161,14 @@ impl Parser<'_> {
         if !self.ty(base).is_array() {
             return Ok(());
         }
-        if let Some(Variable { storage, special: None, .. }) = self.whole_variable(base)
-            && matches!((storage, self.language.stage), (Storage::Block, _) | (Storage::Output, Stage::Fragment))
-        {
-            bail!(self.span(index), "an array of blocks or of fragment outputs needs a constant subscript");
+        match self.whole_variable(base).map(|variable| (variable.storage, variable.special, self.language.stage)) {
+            Some((Storage::Block, ..)) => self.require(Feature::VARIABLE_BLOCK_INDICES, self.span(index))?,
+            Some((Storage::Output, None, Stage::Fragment)) => {
+                self.require(Feature::VARIABLE_OUTPUT_INDICES, self.span(index))?
+            }
+            _ => {}
         }
-        if let Some(id) = self.root(base) {
+        if let Some(id) = self.tree.root(base) {
             self.tree.variables[id].needs_memory = true;
         }
         Ok(())
@@ -192,15 +198,22 @@ impl Parser<'_> {
         self.add(kind, ty, self.span(base).to(name.span))
     }
 
-    fn method(&mut self, base: ExprId, name: Name) -> Result<ExprId> {
-        let length = self.tree.types.split_array(self.ty(base)).1;
-        let Some(length) = length.filter(|_| self.text(name) == "length" && self.eat_empty_list()) else {
-            bail!(name.span, "the only method is an array's `length()`");
+    /// The call of a method on something that has this length, if it is an array.
+    pub(super) fn array_length(&mut self, length: Option<u32>, method: Name, start: Span) -> Result<ExprId> {
+        let Some(length) = length.filter(|_| self.text(method) == "length" && self.eat_empty_list()) else {
+            bail!(method.span, "the only method is an array's `length()`");
         };
-        self.require(Feature::ARRAY_LENGTH, name.span)?;
-        let span = self.since(self.span(base));
-        let length = self.literal(Type::INT, length, span)?;
-        if self.root(base).is_some() || self.tree.constant(base).is_some() {
+        self.require(Feature::ARRAY_LENGTH, method.span)?;
+        if length == 0 {
+            bail!(method.span, "this array has no size yet");
+        }
+        self.literal(Type::INT, length, self.since(start))
+    }
+
+    fn method(&mut self, base: ExprId, name: Name) -> Result<ExprId> {
+        let length = self.array_length(self.tree.types.split_array(self.ty(base)).1, name, self.span(base))?;
+        let span = self.span(length);
+        if self.tree.root(base).is_some() || self.tree.constant(base).is_some() {
             return Ok(length);
         }
         // A call or an assignment still has its effects.

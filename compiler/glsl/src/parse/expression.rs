@@ -3,7 +3,7 @@
 use tepui_syntax::{Punct, Result, Span, Symbol, TokenKind, bail, split_integer};
 
 use super::Parser;
-use super::operators::{binary_operator, is_assignment};
+use super::operators::is_assignment;
 use crate::keywords::Word;
 use crate::tree::{BinaryOp, Expr, ExprId, ExprKind};
 use crate::types::Type;
@@ -25,14 +25,17 @@ impl Parser<'_> {
     /// Adds a checked expression, or its value if it is constant.
     pub(super) fn add(&mut self, kind: ExprKind, ty: Type, span: Span) -> Result<ExprId> {
         let (operands, foldable): (&[ExprId], bool) = match kind {
-            ExprKind::Constant(_) | ExprKind::Variable(_) => (&[], false),
+            ExprKind::Constant(_) | ExprKind::Variable(_) | ExprKind::Emit { .. } => (&[], false),
             ExprKind::Field(a, _) | ExprKind::Swizzle(a, _) | ExprKind::Unary(_, a) => (&[a], true),
             ExprKind::Binary(BinaryOp::Sequence, a, b) => (&[a, b], self.has(Feature::CONSTANT_SEQUENCES)),
             ExprKind::Index(a, b) | ExprKind::Binary(_, a, b) => (&[a, b], true),
             ExprKind::Conditional(a, b, c) => (&[a, b, c], true),
             ExprKind::Assign { target, value, .. } => (&[target, value], false),
-            ExprKind::Step { target, .. } => (&[target], false),
-            ExprKind::Construct(ref list) | ExprKind::BuiltIn(_, ref list) => (list, true),
+            ExprKind::Step { target, .. } | ExprKind::Interpolate(_, target) => (&[target], false),
+            ExprKind::Construct(ref list) => (list, true),
+            ExprKind::BuiltIn(overload, ref list) => {
+                (list, overload.is_foldable() && self.has(Feature::CONSTANT_CALLS))
+            }
             ExprKind::Call(_, ref list) | ExprKind::Texture(_, ref list) => (list, false),
         };
         if foldable && operands.iter().all(|&operand| self.tree.constant(operand).is_some()) {
@@ -87,6 +90,7 @@ impl Parser<'_> {
     pub(super) fn expression(&mut self) -> Result<ExprId> {
         let mut left = self.assignment()?;
         while self.eat(Punct::Comma) {
+            self.sequences += 1;
             let right = self.assignment()?;
             let span = self.span(left).to(self.span(right));
             left = self.add(ExprKind::Binary(BinaryOp::Sequence, left, right), self.ty(right), span)?;
@@ -124,9 +128,7 @@ impl Parser<'_> {
         {
             let span = self.advance();
             let right = self.nested(|this| this.binary_above(precedence))?;
-            let op = binary_operator(punct);
-            let ty = self.binary_type(punct, self.ty(left), self.ty(right), span)?;
-            left = self.add(ExprKind::Binary(op, left, right), ty, self.span(left).to(self.span(right)))?;
+            left = self.binary(punct, left, right, span)?;
         }
         Ok(left)
     }
@@ -159,7 +161,7 @@ impl Parser<'_> {
                     let span = self.advance();
                     self.step(punct, expr, true, span)?
                 }
-                _ => return self.check_not_whole_block(expr),
+                _ => return self.check_is_value(expr),
             };
         }
     }
@@ -206,6 +208,9 @@ impl Parser<'_> {
         };
         if !suffix.is_empty() {
             self.require(Feature::LITERAL_SUFFIXES, span)?;
+        }
+        if ty == Type::UINT {
+            self.require(Feature::UNSIGNED, span)?;
         }
         self.literal(ty, bits, span)
     }

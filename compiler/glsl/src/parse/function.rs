@@ -5,25 +5,32 @@ use tepui_syntax::{Punct, Result, bail};
 use super::qualifiers::{Kinds, Qualifiers};
 use super::scope::Binding;
 use super::specifier::Specifier;
-use super::{Enclosing, Name, Parser, TypeList};
+use super::{Enclosing, Name, Parser};
 use crate::builtins;
 use crate::keywords::{StorageWord, Word};
-use crate::tree::{Direction, Function, FunctionId, Parameter, Storage, Variable};
-use crate::types::{Holds, Type};
+use crate::tree::{Direction, ExprList, Function, FunctionId, Parameter, Storage, Uses, Variable};
+use crate::types::{Holds, Type, TypeList};
 use crate::version::Feature;
 
 impl Parser<'_> {
     /// What follows the type of a function's result.
     pub(super) fn function(&mut self, qualifiers: &Qualifiers, result: Specifier) -> Result<()> {
         let name = self.name()?;
-        if !self.scopes.is_global() {
+        let is_local = !self.scopes.is_global();
+        if is_local && !self.has(Feature::LOCAL_PROTOTYPES) {
             bail!(name.span, "a function cannot be declared inside another");
         }
-        qualifiers.allow(Kinds::PRECISION, "a function's result")?;
+        qualifiers.allow(Kinds::PRECISION | Kinds::PRECISE, "a function's result")?;
         self.check_prototype_type(result)?;
         self.check_copyable(result.ty, result.span)?;
         let result_precision = self.precision_of(qualifiers, result)?;
-        self.declare(name, Binding::Function)?;
+        if self.has(Feature::SEPARATE_FUNCTION_NAMES)
+            && !matches!(self.scopes.get(name.symbol), Some(Binding::Struct(_)))
+        {
+            self.check_new_name(name)?;
+        } else {
+            self.declare(name, Binding::Function)?;
+        }
 
         self.scopes.open();
         let function = Function {
@@ -33,11 +40,14 @@ impl Parser<'_> {
             parameters: self.parameters()?,
             body: None,
             has_prototype: self.peek().is(Punct::Semicolon),
-            calls: Vec::new(),
-            globals: Vec::new(),
+            precise: qualifiers.kinds.contains(Kinds::PRECISE),
+            returned: ExprList::new(),
+            uses: Uses::default(),
         };
         let id = self.add_function(name, function)?;
-        if !self.eat(Punct::Semicolon) {
+        if is_local {
+            self.expect(Punct::Semicolon)?;
+        } else if !self.eat(Punct::Semicolon) {
             self.body(name, id)?;
         }
         self.scopes.close();
@@ -71,7 +81,7 @@ impl Parser<'_> {
 
     fn parameter(&mut self) -> Result<Parameter> {
         let qualifiers = self.qualifiers()?;
-        qualifiers.allow(Kinds::CONST | Kinds::STORAGE | Kinds::PRECISION, "a parameter")?;
+        qualifiers.allow(Kinds::CONST | Kinds::STORAGE | Kinds::PRECISION | Kinds::PRECISE, "a parameter")?;
         let direction = match qualifiers.storage {
             None | Some(StorageWord::In) => Direction::In,
             Some(StorageWord::Out) => Direction::Out,
@@ -89,8 +99,12 @@ impl Parser<'_> {
         if direction != Direction::In && (read_only || self.tree.types.holds(specifier.ty, Holds::SAMPLER)) {
             bail!(qualifiers.span, "a constant or a sampler cannot be `out` or `inout`");
         }
+        if direction != Direction::In && specifier.ty.is_array() {
+            self.require(Feature::ARRAY_OUT_PARAMETERS, specifier.span)?;
+        }
+        let precise = qualifiers.kinds.contains(Kinds::PRECISE);
         let variable = Variable::new(name.map_or("", |name| self.text(name)), specifier.sized()?, Storage::Local);
-        let variable = self.tree.variables.push(Variable { precision, read_only, ..variable });
+        let variable = self.tree.variables.push(Variable { precision, read_only, precise, ..variable });
         if let Some(name) = name {
             self.declare(name, Binding::Variable(variable))?;
         }
@@ -105,9 +119,9 @@ impl Parser<'_> {
         if text == "main" && (new.result != Type::Void || !types.is_empty()) {
             bail!(name.span, "`main` must be `void main()`");
         }
-        if builtins::is_function(text, &self.language) {
+        if !self.has(Feature::REDEFINING_BUILT_INS) && builtins::is_function(text, &self.language) {
             self.require(Feature::OVERLOADING_BUILT_INS, name.span)?;
-            if builtins::resolve(text, &types, &self.language).is_some() {
+            if builtins::resolve(text, &types, &self.tree.types, &self.language).is_some() {
                 bail!(name.span, "the built-in function `{text}` cannot be redefined");
             }
         }
@@ -115,6 +129,7 @@ impl Parser<'_> {
         let Some(&id) = self.overloads.get(&key) else {
             let id = self.tree.functions.push(new);
             self.overloads.insert(key, id);
+            self.functions_named.entry(name.symbol).or_default().push(id);
             return Ok(id);
         };
 
@@ -129,6 +144,7 @@ impl Parser<'_> {
         if !old.parameters.iter().map(qualifiers).eq(new.parameters.iter().map(qualifiers)) {
             bail!(name.span, "`{text}` was declared with other qualifiers on its parameters");
         }
+        let is_precise = old.precise || new.precise;
         if new.has_prototype {
             if old.has_prototype {
                 self.require(Feature::REPEATED_PROTOTYPES, name.span)?;
@@ -139,6 +155,7 @@ impl Parser<'_> {
         } else {
             self.tree.functions[id].parameters = new.parameters;
         }
+        self.tree.functions[id].precise = is_precise;
         Ok(id)
     }
 

@@ -1,17 +1,17 @@
 //! The rules for a stage's inputs and outputs.
 
-use tepui_ir::Interpolation;
+use tepui_ir::Place;
 use tepui_syntax::{Punct, Result, Span, bail};
 
+use super::Parser;
+use super::layout::Topics;
 use super::qualifiers::{Kinds, Qualifiers};
 use super::scope::Binding;
-use super::specifier::Specifier;
-use super::{Name, Parser};
 use crate::Stage;
 use crate::builtins::variables::Special;
 use crate::keywords::StorageWord;
 use crate::tree::{Storage, Variable};
-use crate::types::{Holds, Type};
+use crate::types::Holds;
 use crate::version::Feature;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -48,16 +48,30 @@ impl Parser<'_> {
         let storage = match (word, self.language.stage) {
             (StorageWord::In, _) | (StorageWord::Attribute, Stage::Vertex) => Storage::Input,
             (StorageWord::Out, _) | (StorageWord::Varying, Stage::Vertex) => Storage::Output,
-            (StorageWord::Varying, _) => Storage::Input,
+            (StorageWord::Varying, Stage::Fragment) => Storage::Input,
+            (StorageWord::Varying, _) => bail!(span, "a geometry shader has `in` and `out` in place of `varying`"),
             (StorageWord::Attribute, _) => bail!(span, "only a vertex shader has attributes"),
             _ => bail!(span, "only a parameter can be `inout`"),
         };
-        let role = self.role(storage);
-        let particular = if role == Role::Varying { Kinds::INTERPOLATION | Kinds::CENTROID } else { Kinds::LAYOUT };
-        qualifiers.allow(Kinds::INVARIANT | Kinds::STORAGE | Kinds::PRECISION | particular, role.description())?;
-        if qualifiers.layout.packing.is_some() || qualifiers.layout.row_major.is_some() {
-            bail!(span, "this layout qualifier applies only to uniform blocks");
+        let (role, stage) = (self.role(storage), self.language.stage);
+        let particular = match role {
+            Role::Varying if word == StorageWord::Varying => Kinds::PLACE,
+            Role::Varying => Kinds::INTERPOLATION | Kinds::PLACE,
+            _ => Kinds::empty(),
+        };
+        let common = Kinds::INVARIANT | Kinds::PRECISE | Kinds::LAYOUT | Kinds::STORAGE | Kinds::PRECISION;
+        qualifiers.allow(common | particular, role.description())?;
+        if qualifiers.place == Some(Place::Sample) && (stage, storage) == (Stage::Geometry, Storage::Input) {
+            bail!(span, "a geometry shader's input cannot have `sample`");
         }
+        let topics = match (role, stage) {
+            (Role::Attribute, _) if word == StorageWord::In => Topics::LOCATION,
+            (Role::Color, _) if qualifiers.layout.location.is_some() => Topics::LOCATION | Topics::INDEX,
+            (Role::Varying, Stage::Fragment) => Topics::CONVENTIONS,
+            (Role::Varying, Stage::Geometry) if storage == Storage::Output => Topics::STREAM,
+            _ => Topics::empty(),
+        };
+        qualifiers.layout.allow(topics, role.description(), span)?;
         Ok(storage)
     }
 
@@ -68,12 +82,13 @@ impl Parser<'_> {
         let role = self.role(variable.storage);
         let compound = Holds::ARRAY | Holds::STRUCT;
         let forbidden = match role {
-            Role::Attribute => holds(compound),
+            Role::Attribute => holds(Holds::STRUCT) || holds(Holds::ARRAY) && !self.has(Feature::ATTRIBUTE_ARRAYS),
             Role::Color => holds(Holds::STRUCT | Holds::MATRIX),
+            Role::Varying if self.has(Feature::COMPOUND_VARYINGS) => false,
             Role::Varying if variable.ty.is_array() => holds(Holds::STRUCT),
             Role::Varying => types.fields(variable.ty).iter().any(|field| types.holds(field.ty, compound)),
         };
-        if forbidden || holds(Holds::BOOL) {
+        if forbidden || holds(Holds::BOOL | Holds::SAMPLER) {
             bail!(span, "{} cannot have the type `{}`", role.description(), self.type_name(variable.ty));
         }
         if holds(Holds::STRUCT) {
@@ -81,65 +96,62 @@ impl Parser<'_> {
         }
         if holds(Holds::INTEGER) {
             self.require(Feature::INTEGER_INTERFACES, span)?;
-            if role == Role::Varying && !qualifiers.flat {
+            let is_interpolated = self.language.stage == Stage::Fragment || !self.has(Feature::SMOOTH_INTEGER_OUTPUTS);
+            if role == Role::Varying && is_interpolated && !qualifiers.flat {
                 bail!(span, "an integer that passes between stages must be `flat`");
             }
         }
+        (variable.location, variable.index) = (qualifiers.layout.location, qualifiers.layout.index);
+        variable.stream = qualifiers.layout.stream.unwrap_or(self.stream);
+        self.record_qualifiers(variable, qualifiers)
+    }
+
+    /// Those that a built-in input or output can have too.
+    pub(super) fn record_qualifiers(&self, variable: &mut Variable, qualifiers: &Qualifiers) -> Result<()> {
         if qualifiers.kinds.contains(Kinds::INVARIANT) {
             self.check_can_be_invariant(variable, qualifiers.span)?;
             variable.invariant = true;
         }
-        variable.location = qualifiers.layout.location;
-        variable.interpolation = match qualifiers.kinds.contains(Kinds::CENTROID) {
-            _ if qualifiers.flat => Interpolation::Flat,
-            true => Interpolation::Perspective(tepui_ir::Place::Centroid),
-            false => Interpolation::SMOOTH,
-        };
-        Ok(())
-    }
-
-    /// A shader may declare `gl_ClipDistance` again to give it a size.
-    pub(super) fn redeclare_clip_distances(&mut self, name: Name, specifier: Specifier) -> Result<()> {
-        let is_first_mention = self.tree.special(Special::ClipDistance).is_none();
-        let (Binding::Variable(id), true) = (self.binding(name)?, is_first_mention) else {
-            bail!(name.span, "`gl_ClipDistance` can be declared only once, and before it is used");
-        };
-        let most = self.limits.max_clip_distances;
-        match self.tree.types.split_array(specifier.ty) {
-            (Type::FLOAT, None) if specifier.unsized_array => {}
-            (Type::FLOAT, Some(length)) if length <= most => self.tree.variables[id].ty = specifier.ty,
-            _ => bail!(name.span, "`gl_ClipDistance` must be an array of at most {most} floats"),
+        if qualifiers.kinds.intersects(Kinds::INTERPOLATION | Kinds::PLACE) {
+            variable.interpolation = qualifiers.interpolation();
         }
+        variable.qualified |= qualifiers.kinds.contains(Kinds::INTERPOLATION);
+        variable.precise |= qualifiers.kinds.contains(Kinds::PRECISE);
         Ok(())
     }
 
     fn check_can_be_invariant(&self, variable: &Variable, span: Span) -> Result<()> {
-        match variable.storage {
-            Storage::Output => Ok(()),
-            Storage::Input
-                if self.language.stage == Stage::Fragment && variable.special != Some(Special::FrontFacing) =>
-            {
+        match (variable.storage, self.role(variable.storage)) {
+            (Storage::Output, Role::Color) => self.require(Feature::INVARIANT_COLORS, span),
+            (Storage::Output, _) => Ok(()),
+            (Storage::Input, Role::Varying) if variable.special != Some(Special::FrontFacing) => {
                 self.require(Feature::INVARIANT_INPUTS, span)
             }
             _ => bail!(span, "`{}` cannot be invariant", variable.name),
         }
     }
 
-    /// The names after an `invariant` that declares nothing.
-    pub(super) fn make_invariant(&mut self) -> Result<()> {
+    /// The names after an `invariant` or a `precise` that declares nothing.
+    pub(super) fn requalify(&mut self, qualifiers: &Qualifiers) -> Result<()> {
+        let is_invariant = qualifiers.kinds.contains(Kinds::INVARIANT);
+        let word = if is_invariant { "invariant" } else { "precise" };
         loop {
             let name = self.name()?;
-            if !self.scopes.is_global() {
+            if is_invariant && !self.scopes.is_global() {
                 bail!(name.span, "`invariant` is allowed only outside functions");
             }
             let Binding::Variable(id) = self.binding(name)? else {
-                bail!(name.span, "`{}` cannot be invariant", self.text(name));
+                bail!(name.span, "`{}` cannot be {word}", self.text(name));
             };
-            self.check_can_be_invariant(&self.tree.variables[id], name.span)?;
-            if self.tree.variables[id].used {
-                bail!(name.span, "`{}` must be made invariant before it is used", self.text(name));
+            let mut variable = self.tree.variables[id].clone();
+            self.record_qualifiers(&mut variable, &Qualifiers { span: name.span, ..*qualifiers })?;
+            if variable.used {
+                bail!(name.span, "`{}` must be made {word} before it is used", self.text(name));
             }
-            self.tree.variables[id].invariant = true;
+            if variable.special.is_none() && self.scopes.get_local(name.symbol).is_none() {
+                bail!(name.span, "`{}` must be made {word} in its own scope", self.text(name));
+            }
+            self.tree.variables[id] = variable;
             if !self.eat(Punct::Comma) {
                 return self.expect(Punct::Semicolon);
             }

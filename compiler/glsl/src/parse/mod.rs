@@ -4,31 +4,34 @@
 
 mod access;
 mod block;
+mod built_ins;
 mod call;
-mod call_graph;
 mod declaration;
 mod expression;
 mod function;
+mod geometry;
 mod interface;
+mod interface_block;
+mod intrinsics;
+mod layout;
 mod operators;
+mod overloads;
 mod qualifiers;
 mod scope;
 mod specifier;
 mod statement;
 
 use rustc_hash::FxHashMap;
-use smallvec::SmallVec;
+use tepui_ir::Place;
 use tepui_syntax::{Diagnostic, Preprocessed, Punct, Result, Span, Symbol, Symbols, Token, TokenKind, bail};
 
 use crate::keywords::{self, Word};
-use crate::tree::{FunctionId, Tree, VariableId};
-use crate::types::Type;
+use crate::tree::{BlockId, FunctionId, Tree, Uses, VariableId};
+use crate::types::{Type, TypeList};
 use crate::version::{Availability, Feature, Language};
 use crate::{Limits, limits};
-use qualifiers::Layout;
+use layout::Layout;
 use scope::Scopes;
-
-type TypeList = SmallVec<[Type; 4]>;
 
 /// An identifier in the source.
 #[derive(Clone, Copy)]
@@ -56,19 +59,52 @@ struct Parser<'a> {
     limits: &'a Limits,
     warnings: &'a mut Vec<Diagnostic>,
     tree: Tree,
+    /// The stage has other units.
+    is_part: bool,
     scopes: Scopes,
     overloads: FxHashMap<(Symbol, TypeList), FunctionId>,
+    functions_named: FxHashMap<Symbol, Vec<FunctionId>>,
+    /// Those that the shader has named.
+    built_ins: Vec<VariableId>,
+    /// The `gl_PerVertex` of the inputs, and of the outputs.
+    per_vertex: [Option<BlockId>; 2],
+    /// Of the blocks of inputs or outputs that have instance names.
+    members: FxHashMap<(BlockId, Symbol), VariableId>,
+    resampled: FxHashMap<(VariableId, Place), VariableId>,
     /// The variables that stand for constant arrays, by their first constant and their type.
     tables: FxHashMap<(u32, Type), VariableId>,
     /// What `layout(...) uniform;` has set.
     block_defaults: Layout,
+    /// What `layout(...) out;` has set.
+    stream: u32,
+    /// The size of the geometry shader's inputs so far.
+    corners: Option<u32>,
+    /// A colour output that the shader writes.
+    written_color: Option<VariableId>,
+    /// How many `,` operators there have been.
+    sequences: usize,
     enclosing: Enclosing,
     depth: usize,
     folding_steps: usize,
 }
 
-pub fn parse(text: &Preprocessed, language: Language, limits: &Limits, warnings: &mut Vec<Diagnostic>) -> Result<Tree> {
-    let words: Vec<Word> = text.symbols.texts().map(|text| keywords::classify(text, &language)).collect();
+/// Returns `tree` with the unit added. `is_part` if the stage has other units.
+pub fn parse(
+    text: &Preprocessed,
+    language: Language,
+    limits: &Limits,
+    mut tree: Tree,
+    is_part: bool,
+    warnings: &mut Vec<Diagnostic>,
+) -> Result<Tree> {
+    let mut words = Vec::with_capacity(text.symbols.texts().len());
+    for text in text.symbols.texts() {
+        words.push(match text.starts_with("gl_") {
+            true => built_ins::classify(text, &language, &mut tree.types)?,
+            false => keywords::classify(text, &language),
+        });
+    }
+    tree.exprs.reserve(text.tokens.len() / 2);
     let mut parser = Parser {
         tokens: &text.tokens,
         position: 0,
@@ -78,28 +114,38 @@ pub fn parse(text: &Preprocessed, language: Language, limits: &Limits, warnings:
         language,
         limits,
         warnings,
-        tree: Tree::default(),
+        tree,
+        is_part,
         overloads: FxHashMap::default(),
+        functions_named: FxHashMap::default(),
+        built_ins: Vec::new(),
+        per_vertex: [None; 2],
+        members: FxHashMap::default(),
+        resampled: FxHashMap::default(),
         tables: FxHashMap::default(),
         block_defaults: Layout::default(),
+        stream: 0,
+        corners: None,
+        written_color: None,
+        sequences: 0,
         enclosing: Enclosing::default(),
         depth: 0,
         folding_steps: 0,
     };
-    if parser.peek().kind == TokenKind::End {
+    if parser.peek().kind == TokenKind::End && !language.has(Feature::EMPTY_SHADERS) {
         bail!(None, "the shader is empty");
     }
-    parser.tree.exprs.reserve(text.tokens.len() / 2);
-    let mut prologue = Vec::new();
     while parser.peek().kind != TokenKind::End {
+        let before = (parser.tree.prologue.len(), parser.tree.prologue_uses.globals.len());
         if !parser.eat(Punct::Semicolon) {
-            parser.declaration(&mut prologue)?;
+            parser.declaration(&mut Vec::new())?;
+        }
+        // Naming an array in a constant expression does not make it active.
+        if parser.tree.prologue.len() == before.0 {
+            parser.tree.prologue_uses.globals.truncate(before.1);
         }
     }
-    let mut tree = parser.tree;
-    tree.prologue.extend(prologue);
-    call_graph::analyse(&mut tree)?;
-    Ok(tree)
+    Ok(parser.tree)
 }
 
 impl<'a> Parser<'a> {
@@ -188,7 +234,7 @@ impl<'a> Parser<'a> {
     }
 
     fn has(&self, feature: Feature) -> bool {
-        self.language.version.has(feature)
+        self.language.has(feature)
     }
 
     fn require(&self, feature: Feature, span: Span) -> Result<()> {
@@ -200,11 +246,19 @@ impl<'a> Parser<'a> {
 
     /// Gives the warning that `#extension NAME : warn` asks for.
     fn note_use(&mut self, availability: Availability, name: Name) {
-        if let Some((extension, _)) = (availability.extension & self.language.warned).iter_names().next()
+        if let Some((extension, _)) = self.language.warnings_for(availability).iter_names().next()
             && self.warnings.len() < limits::WARNINGS
         {
             let message = format!("`{}` comes from the extension `GL_{extension}`", self.text(name));
             self.warnings.push(Diagnostic::warning(name.span, message));
+        }
+    }
+
+    /// Of the code being parsed.
+    fn uses(&mut self) -> &mut Uses {
+        match self.enclosing.function {
+            Some(id) => &mut self.tree.functions[id].uses,
+            None => &mut self.tree.prologue_uses,
         }
     }
 

@@ -9,7 +9,7 @@ use crate::types::{Shape, Type};
 use crate::version::Feature;
 
 /// `punct` must have a precedence, or be a compound assignment.
-pub fn binary_operator(punct: Punct) -> BinaryOp {
+fn binary_operator(punct: Punct) -> BinaryOp {
     match punct {
         Punct::Plus | Punct::PlusAssign => BinaryOp::Add,
         Punct::Minus | Punct::MinusAssign => BinaryOp::Sub,
@@ -77,7 +77,20 @@ fn numeric_result(op: BinaryOp, left: Shape, right: Shape) -> Option<Shape> {
 
 impl Parser<'_> {
     #[inline(never)]
-    pub(super) fn binary_type(&self, punct: Punct, left: Type, right: Type, span: Span) -> Result<Type> {
+    pub(super) fn binary(&mut self, punct: Punct, left: ExprId, right: ExprId, span: Span) -> Result<ExprId> {
+        let right = self.convert_operand(punct, right, left)?;
+        let left = self.convert_operand(punct, left, right)?;
+        let ty = self.binary_type(punct, self.ty(left), self.ty(right), span)?;
+        self.add(ExprKind::Binary(binary_operator(punct), left, right), ty, self.span(left).to(self.span(right)))
+    }
+
+    /// A shift's operands need not agree.
+    fn convert_operand(&mut self, punct: Punct, operand: ExprId, other: ExprId) -> Result<ExprId> {
+        let is_shift = matches!(punct, Punct::Shl | Punct::Shr | Punct::ShlAssign | Punct::ShrAssign);
+        if is_shift { Ok(operand) } else { self.convert_like(operand, other) }
+    }
+
+    fn binary_type(&self, punct: Punct, left: Type, right: Type, span: Span) -> Result<Type> {
         use BinaryOp::{BitAnd, BitOr, BitXor, Equal, NotEqual, Rem, Shl, Shr};
         let op = binary_operator(punct);
         if matches!(op, Rem | Shl | Shr | BitAnd | BitOr | BitXor) {
@@ -138,7 +151,7 @@ impl Parser<'_> {
     #[inline(never)]
     pub(super) fn assign(&mut self, target: ExprId, punct: Punct, value: ExprId, span: Span) -> Result<ExprId> {
         self.mark_written(target)?;
-        let ty = self.ty(target);
+        let (ty, value) = (self.ty(target), self.convert_operand(punct, value, target)?);
         let op = (punct != Punct::Assign).then(|| binary_operator(punct));
         let stored = if op.is_some() { self.binary_type(punct, ty, self.ty(value), span)? } else { self.ty(value) };
         if stored != ty {
@@ -151,6 +164,8 @@ impl Parser<'_> {
     #[inline(never)]
     pub(super) fn choose(&mut self, condition: ExprId, if_true: ExprId, if_false: ExprId) -> Result<ExprId> {
         self.check_condition(condition)?;
+        let if_true = self.convert_like(if_true, if_false)?;
+        let if_false = self.convert_like(if_false, if_true)?;
         let (ty, other) = (self.ty(if_true), self.ty(if_false));
         let span = self.span(condition).to(self.span(if_false));
         if ty != other {

@@ -3,7 +3,7 @@
 use tepui_syntax::{Result, Symbol, bail};
 
 use super::{Name, Parser};
-use crate::tree::VariableId;
+use crate::tree::{BlockId, Storage, VariableId};
 use crate::types::{Precision, StructId, Type};
 use crate::version::{Feature, Language};
 use crate::{BasicType, SamplerDim, SamplerType, Scalar, Stage};
@@ -17,7 +17,10 @@ pub enum Binding {
     Member(VariableId, u32),
     Struct(StructId),
     Function,
-    Block,
+    /// The name of a block of uniforms, of inputs and of outputs, where that is true.
+    Block([bool; 3]),
+    /// The instance name of a block of inputs or outputs.
+    Instance(BlockId),
 }
 
 /// A binding, with the depth of the scope that made it.
@@ -53,7 +56,7 @@ pub fn takes_precision(ty: BasicType) -> bool {
 
 impl Scopes {
     pub fn new(symbols: usize, language: &Language) -> Self {
-        let for_samplers = language.version.has(Feature::SAMPLER_PRECISION_DEFAULTS).then_some(Precision::Low);
+        let for_samplers = language.has(Feature::SAMPLER_PRECISION_DEFAULTS).then_some(Precision::Low);
         let mut scopes =
             Self { entries: vec![None; symbols], hidden: Vec::new(), open: Vec::new(), precisions: [for_samplers; _] };
         scopes.precisions[..2].copy_from_slice(&match language.stage {
@@ -85,6 +88,11 @@ impl Scopes {
 
     pub fn get(&self, symbol: Symbol) -> Option<Binding> {
         self.entries[symbol.index()].map(|(binding, _)| binding)
+    }
+
+    /// What the innermost scope itself binds.
+    pub fn get_local(&self, symbol: Symbol) -> Option<Binding> {
+        self.entries[symbol.index()].filter(|&(_, depth)| depth == self.open.len()).map(|(binding, _)| binding)
     }
 
     /// Binds a name that nothing can hide, for the rest of the shader.
@@ -124,6 +132,18 @@ impl Parser<'_> {
             self.scopes.hidden.push((name.symbol, old));
         }
         Ok(())
+    }
+
+    /// Blocks of different storage can share a name.
+    pub(super) fn declare_block(&mut self, name: Name, storage: Storage) -> Result<()> {
+        let new = [Storage::Block, Storage::Input, Storage::Output].map(|each| each == storage);
+        match &mut self.scopes.entries[name.symbol.index()] {
+            Some((Binding::Block(old), _)) if !(0..3).any(|at| old[at] && new[at]) => {
+                *old = std::array::from_fn(|at| old[at] || new[at]);
+                Ok(())
+            }
+            _ => self.declare(name, Binding::Block(new)),
+        }
     }
 
     pub(super) fn scoped<T>(&mut self, inner: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {

@@ -21,6 +21,13 @@ pub struct Specifier {
     pub span: Span,
 }
 
+/// Of a structure or a block.
+pub struct Member {
+    pub name: Name,
+    pub field: Field,
+    pub qualifiers: Qualifiers,
+}
+
 impl Specifier {
     pub fn sized(self) -> Result<Type> {
         if self.unsized_array {
@@ -67,7 +74,11 @@ impl Parser<'_> {
             if self.peek().is(Punct::RightBracket) {
                 specifier.unsized_array = true;
             } else {
+                let sequences = self.sequences;
                 let size = self.nested(Self::conditional)?;
+                if self.sequences != sequences {
+                    self.require(Feature::SEQUENCE_SIZES, self.span(size))?;
+                }
                 let length = self.natural_number(size, "an array's size")?;
                 if length == 0 {
                     bail!(self.span(size), "an array's size cannot be zero");
@@ -78,6 +89,20 @@ impl Parser<'_> {
             specifier.span = self.since(specifier.span);
         }
         Ok(specifier)
+    }
+
+    /// The type of a variable with no initialiser, which can be an array with no size.
+    pub(super) fn open_type(&mut self, specifier: Specifier) -> Result<Type> {
+        match specifier.unsized_array && self.has(Feature::UNSIZED_ARRAYS) {
+            true => self.tree.types.array_of(specifier.ty, 0, specifier.span),
+            false => specifier.sized(),
+        }
+    }
+
+    /// [`Self::open_type`], after any `[]` that follows a name.
+    pub(super) fn declarator_type(&mut self, ty: Type, span: Span) -> Result<Type> {
+        let specifier = self.array_suffix(Specifier { ty, unsized_array: false, defines_struct: false, span })?;
+        self.open_type(specifier)
     }
 
     /// The value of a constant integer.
@@ -98,6 +123,7 @@ impl Parser<'_> {
     /// The precision of something declared with these qualifiers; none for a type that takes none.
     pub(super) fn precision_of(&self, qualifiers: &Qualifiers, specifier: Specifier) -> Result<Option<Precision>> {
         match self.tree.types.split_array(specifier.ty).0 {
+            Type::Basic(basic) if scope::takes_precision(basic) && !self.has(Feature::PRECISIONS) => Ok(None),
             Type::Basic(basic) if scope::takes_precision(basic) => {
                 let precision = qualifiers.precision.or(self.scopes.precision(basic));
                 if precision.is_none() {
@@ -131,11 +157,12 @@ impl Parser<'_> {
     /// What follows `struct`.
     fn structure(&mut self, start: Span) -> Result<Type> {
         let name = self.optional_name();
-        let members = self.members(|qualifiers| {
-            qualifiers.allow(Kinds::PRECISION, "a member of a structure")?;
-            Ok(false)
-        })?;
-        let fields = members.into_iter().map(|(_, field)| field).collect();
+        let mut fields = Vec::new();
+        for member in self.members(false)? {
+            self.check_new_name(member.name)?;
+            member.qualifiers.allow(Kinds::PRECISION, "a member of a structure")?;
+            fields.push(member.field);
+        }
         let id = self.tree.types.add_struct(name.map_or("", |name| self.symbols.text(name.symbol)), fields, start)?;
         if let Some(name) = name {
             self.declare(name, Binding::Struct(id))?;
@@ -143,27 +170,26 @@ impl Parser<'_> {
         Ok(Type::Struct(id))
     }
 
-    /// The braces of a structure or a block. `check` vets a member's qualifiers and says if it is row-major.
-    pub(super) fn members(&mut self, check: impl Fn(&Qualifiers) -> Result<bool>) -> Result<Vec<(Name, Field)>> {
+    /// The braces of a structure or a block.
+    pub(super) fn members(&mut self, in_block: bool) -> Result<Vec<Member>> {
         let mut members = Vec::new();
         let mut names = FxHashSet::default();
         self.expect(Punct::LeftBrace)?;
         while members.is_empty() || !self.eat(Punct::RightBrace) {
             let qualifiers = self.qualifiers()?;
-            let row_major = check(&qualifiers)?;
-            if self.word() == Some(Word::Struct) {
+            if self.word() == Some(Word::Struct) && (in_block || !self.has(Feature::NESTED_DEFINITIONS)) {
                 bail!(self.peek().span, "a structure cannot be defined inside another, or inside a block");
             }
-            let specifier = self.value_specifier()?;
+            let specifier = self.nested(Self::value_specifier)?;
             let precision = self.precision_of(&qualifiers, specifier)?;
             loop {
                 let name = self.name()?;
-                self.check_new_name(name)?;
                 if !names.insert(name.symbol) {
                     bail!(name.span, "two members are named `{}`", self.text(name));
                 }
-                let ty = self.array_suffix(specifier)?.sized()?;
-                members.push((name, Field { row_major, ..Field::new(self.text(name), ty, precision) }));
+                let specifier = self.array_suffix(specifier)?;
+                let ty = if in_block { self.open_type(specifier) } else { specifier.sized() }?;
+                members.push(Member { name, field: Field::new(self.text(name), ty, precision), qualifiers });
                 if !self.eat(Punct::Comma) {
                     break;
                 }
@@ -187,7 +213,7 @@ impl Parser<'_> {
         if self.tree.types.holds(ty, Holds::SAMPLER) {
             bail!(span, "a sampler, or anything that holds one, can only be passed to a function");
         }
-        if self.tree.types.holds(ty, Holds::ARRAY) {
+        if ty.is_array() || self.tree.types.holds(ty, Holds::ARRAY) && !self.has(Feature::COPYING_NESTED_ARRAYS) {
             self.require(Feature::ARRAY_VALUES, span)?;
         }
         Ok(())

@@ -193,8 +193,11 @@ impl Parser<'_> {
 
     fn case_value(&mut self, ty: Type) -> Result<u32> {
         let value = self.expression()?;
+        let given = self.ty(value);
+        let fits =
+            given.is_integer_scalar() && (self.language.converts(given, ty) || self.language.converts(ty, given));
         match self.tree.constant(value) {
-            Some(&[bits]) if self.ty(value) == ty => Ok(bits),
+            Some(&[bits]) if fits => Ok(bits),
             _ => bail!(self.span(value), "this label must be a constant `{}`", self.type_name(ty)),
         }
     }
@@ -216,7 +219,9 @@ impl Parser<'_> {
 
     fn return_value(&mut self, start: Span) -> Result<Stmt> {
         let value = if self.peek().is(Punct::Semicolon) { None } else { Some(self.expression()?) };
-        let function = &self.tree.functions[self.enclosing.function.expect("statements are in functions")];
+        let id = self.enclosing.function.expect("statements are in functions");
+        self.tree.functions[id].returned.extend(value);
+        let function = &self.tree.functions[id];
         if value.map(|value| self.ty(value)) != Some(function.result).filter(|&ty| ty != Type::Void) {
             let given = value.map_or("nothing".into(), |value| format!("`{}`", self.type_name(self.ty(value))));
             let result = self.type_name(function.result);

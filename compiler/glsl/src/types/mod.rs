@@ -5,6 +5,7 @@
 
 mod basic;
 pub mod layout;
+pub mod matching;
 
 use cranelift_entity::{PrimaryMap, entity_impl};
 use rustc_hash::FxHashMap;
@@ -36,6 +37,8 @@ pub enum Type {
     Struct(StructId),
     Array(ArrayId),
 }
+
+pub type TypeList = smallvec::SmallVec<[Type; 4]>;
 
 /// A scalar, a vector or a matrix.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -87,6 +90,8 @@ impl Type {
     pub const INT: Self = Self::vector(Scalar::Int, 1);
     pub const UINT: Self = Self::vector(Scalar::Uint, 1);
     pub const FLOAT: Self = Self::vector(Scalar::Float, 1);
+    pub const VEC2: Self = Self::vector(Scalar::Float, 2);
+    pub const VEC4: Self = Self::vector(Scalar::Float, 4);
 
     /// A vector of one is a scalar.
     pub const fn vector(scalar: Scalar, rows: u8) -> Self {
@@ -106,6 +111,11 @@ impl Type {
 
     pub fn is_array(self) -> bool {
         matches!(self, Self::Array(_))
+    }
+
+    /// The same shape, made of another scalar type.
+    pub fn made_of(self, scalar: Scalar) -> Self {
+        self.shape().filter(|shape| !shape.is_matrix()).map_or(self, |shape| Self::vector(scalar, shape.rows))
     }
 
     pub fn is_integer_scalar(self) -> bool {
@@ -137,7 +147,7 @@ pub struct Summary {
     depth: u8,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Field {
     pub name: Box<str>,
     pub ty: Type,
@@ -175,6 +185,7 @@ impl Struct {
 #[derive(Clone, Copy, Debug)]
 pub struct Array {
     pub element: Type,
+    /// 0 if it has no size yet.
     pub length: u32,
     summary: Summary,
 }
@@ -184,11 +195,13 @@ pub struct Types {
     pub structs: PrimaryMap<StructId, Struct>,
     pub arrays: PrimaryMap<ArrayId, Array>,
     array_ids: FxHashMap<(Type, u32), ArrayId>,
+    pub has_unsized_arrays: bool,
 }
 
 impl Types {
     pub fn array_of(&mut self, element: Type, length: u32, span: Span) -> Result<Type> {
         let inner = self.summary(element);
+        self.has_unsized_arrays |= length == 0;
         limits::TYPE_SIZE.check((inner.scalars as usize).saturating_mul(length as usize), span)?;
         limits::TYPE_NESTING.check(usize::from(inner.depth) + 1, span)?;
         let summary = Summary {
@@ -253,6 +266,10 @@ impl Types {
         }
     }
 
+    pub fn is_unsized(&self, ty: Type) -> bool {
+        self.split_array(ty).1 == Some(0)
+    }
+
     /// What a subscript gives, and how many there are.
     pub fn subscript(&self, ty: Type) -> Option<(Type, u32)> {
         match ty {
@@ -294,6 +311,7 @@ impl Types {
             Type::Basic(basic) => basic.to_string(),
             Type::Struct(id) if self.structs[id].name.is_empty() => "struct".into(),
             Type::Struct(id) => self.structs[id].name.to_string(),
+            Type::Array(id) if self.is_unsized(ty) => format!("{}[]", self.name(self.arrays[id].element)),
             Type::Array(id) => format!("{}[{}]", self.name(self.arrays[id].element), self.arrays[id].length),
         }
     }

@@ -1,15 +1,21 @@
 //! A checked shader: every name is resolved, every expression has a type, and constant ones are folded.
 
+mod call_graph;
+mod merge;
+mod precise;
+mod sizes;
+mod variable;
+
 use cranelift_entity::{PrimaryMap, entity_impl};
-use smallvec::SmallVec;
-use tepui_ir::Interpolation;
-use tepui_syntax::Span;
+use smallvec::{SmallVec, smallvec};
+use tepui_ir::Primitive;
+use tepui_syntax::{Result, Span};
 
 use crate::builtins::signature::Overload;
 use crate::builtins::textures::Lookup;
 use crate::builtins::variables::Special;
-use crate::types::layout::Rules;
 use crate::types::{Precision, Type, Types};
+pub use variable::*;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct ExprId(u32);
@@ -33,13 +39,57 @@ pub struct Tree {
     pub exprs: PrimaryMap<ExprId, Expr>,
     /// The scalars of constants, as bits.
     pub constants: Vec<u32>,
-    /// The initialisers of global variables.
-    pub prologue: Vec<Stmt>,
+    /// The global variables that have initialisers, in order.
+    pub prologue: Vec<VariableId>,
+    /// What their initialisers name.
+    pub prologue_uses: Uses,
+    /// Those of inputs and outputs.
+    pub blocks: PrimaryMap<BlockId, Block>,
+    pub geometry: Geometry,
     /// `main` and all that it calls, each after its callees. Empty if there is no `main`.
     pub reachable: Vec<FunctionId>,
 }
 
+/// What a geometry shader declares of itself.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Geometry {
+    pub input: Option<Primitive>,
+    pub output: Option<Primitive>,
+    pub max_vertices: Option<u32>,
+    pub invocations: Option<u32>,
+    /// Of those that it emits to, seen as unsigned.
+    pub last_stream: u32,
+}
+
 impl Tree {
+    /// Works out what follows from all of a stage's text, once that is parsed.
+    pub fn finish(&mut self) -> Result<()> {
+        self.settle_sizes()?;
+        self.spread_precise();
+        call_graph::analyse(self)
+    }
+
+    /// The variable that `expr` is all or part of.
+    pub fn root(&self, expr: ExprId) -> Option<VariableId> {
+        let ExprKind::Variable(id) = self.exprs[self.innermost(expr)].kind else { return None };
+        Some(id)
+    }
+
+    /// What is left of `expr` without the members, elements and components that it picks.
+    pub fn innermost(&self, mut expr: ExprId) -> ExprId {
+        while let ExprKind::Field(base, _) | ExprKind::Index(base, _) | ExprKind::Swizzle(base, _) =
+            self.exprs[expr].kind
+        {
+            expr = base;
+        }
+        expr
+    }
+
+    /// The name of the block of inputs or outputs that a variable is in, unless it is built in or in none.
+    pub fn block_name(&self, variable: &Variable) -> &str {
+        variable.block.filter(|_| variable.special.is_none()).map_or("", |id| &self.blocks[id].name)
+    }
+
     /// The scalars of a constant expression.
     pub fn constant(&self, expr: ExprId) -> Option<&[u32]> {
         let Expr { kind: ExprKind::Constant(start), ty, .. } = self.exprs[expr] else { return None };
@@ -50,89 +100,9 @@ impl Tree {
         self.variables.iter().filter(move |(_, variable)| variable.storage == storage)
     }
 
-    /// A built-in variable, if the shader names it.
-    pub fn special(&self, special: Special) -> Option<(VariableId, &Variable)> {
-        self.variables.iter().find(|(_, variable)| variable.special == Some(special))
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Storage {
-    /// A local variable or a parameter.
-    Local,
-    Global,
-    Input,
-    Output,
-    Uniform,
-    /// A uniform block or an array of them. Its type is a structure with the block's name.
-    Block,
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Packing {
-    #[default]
-    Shared,
-    Packed,
-    Std140,
-}
-
-impl Packing {
-    /// The other layouts are std430, as on llvmpipe.
-    pub fn rules(self) -> Rules {
-        Rules { std140: self == Self::Std140, row_major: false }
-    }
-}
-
-#[derive(Debug)]
-pub struct Variable {
-    /// Empty for a parameter or a block without one.
-    pub name: Box<str>,
-    pub ty: Type,
-    pub storage: Storage,
-    pub special: Option<Special>,
-    pub precision: Option<Precision>,
-    pub interpolation: Interpolation,
-    pub location: Option<u32>,
-    pub packing: Packing,
-    pub invariant: bool,
-    pub read_only: bool,
-    /// Some expression names it, whether or not that can run.
-    pub used: bool,
-    /// `main`, or a function that it reaches, names it. Not kept for local variables.
-    pub active: bool,
-    /// A bit for each element that something other than its initialiser writes, modulo 32.
-    /// If it is no array, all or none.
-    pub written: u32,
-    /// The values of its initialiser cannot stand for it, even if it is never written.
-    pub needs_memory: bool,
-}
-
-impl Variable {
-    pub fn new(name: &str, ty: Type, storage: Storage) -> Self {
-        Self {
-            name: name.into(),
-            ty,
-            storage,
-            special: None,
-            precision: None,
-            interpolation: Interpolation::SMOOTH,
-            location: None,
-            packing: Packing::default(),
-            invariant: false,
-            read_only: matches!(storage, Storage::Input | Storage::Uniform | Storage::Block),
-            used: false,
-            active: false,
-            written: 0,
-            needs_memory: false,
-        }
-    }
-
-    pub fn is_written(&self) -> bool {
-        self.written != 0
-    }
-
-    pub fn writes_element(&self, index: u32) -> bool {
-        self.written.rotate_right(index) & 1 == 1
+    /// A built-in output, if the shader names it.
+    pub fn output(&self, special: Special) -> Option<(VariableId, &Variable)> {
+        self.stored_in(Storage::Output).find(|(_, variable)| variable.special == Some(special))
     }
 }
 
@@ -158,9 +128,18 @@ pub struct Function {
     /// `None` if it is only declared.
     pub body: Option<Vec<Stmt>>,
     pub has_prototype: bool,
-    /// With repeats.
+    /// Its result is.
+    pub precise: bool,
+    /// The values of its `return` statements.
+    pub returned: ExprList,
+    pub uses: Uses,
+}
+
+/// What some code names, with repeats.
+#[derive(Debug, Default)]
+pub struct Uses {
     pub calls: Vec<(FunctionId, Span)>,
-    /// The variables that it names, other than local ones. With repeats.
+    /// All but the local variables.
     pub globals: Vec<VariableId>,
 }
 
@@ -199,6 +178,27 @@ pub enum ExprKind {
     Call(FunctionId, ExprList),
     BuiltIn(&'static Overload, ExprList),
     Texture(Lookup, ExprList),
+    /// The whole of an input, at an offset from the pixel's centre.
+    Interpolate(VariableId, ExprId),
+    /// A geometry shader's `EmitVertex` or `EndPrimitive`.
+    Emit {
+        stream: u32,
+        ends_strip: bool,
+    },
+}
+
+impl ExprKind {
+    pub fn operands(&self) -> ExprList {
+        match *self {
+            Self::Constant(_) | Self::Variable(_) | Self::Emit { .. } => ExprList::new(),
+            Self::Field(a, _) | Self::Swizzle(a, _) | Self::Unary(_, a) => smallvec![a],
+            Self::Step { target: a, .. } | Self::Interpolate(_, a) => smallvec![a],
+            Self::Index(a, b) | Self::Binary(_, a, b) | Self::Assign { target: a, value: b, .. } => smallvec![a, b],
+            Self::Conditional(a, b, c) => smallvec![a, b, c],
+            Self::Construct(ref list) | Self::Call(_, ref list) => list.clone(),
+            Self::BuiltIn(_, ref list) | Self::Texture(_, ref list) => list.clone(),
+        }
+    }
 }
 
 /// Those that a swizzle picks.

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use crate::types::{StructId, Type, Types};
+use super::{StructId, Type, Types};
 
 pub struct Matcher<'a> {
     types: [&'a Types; 2],
@@ -40,12 +40,12 @@ impl<'a> Matcher<'a> {
     }
 
     /// For a message about types that are not the same.
-    pub fn describe(&self, first: Type, second: Type) -> String {
+    pub fn describe(&self, first: Type, second: Type, [earlier, later]: [&str; 2]) -> String {
         let (first, second) = (self.types[0].name(first), self.types[1].name(second));
         if first == second {
             format!("the two shaders define `{first}` differently")
         } else {
-            format!("it is `{first}` in the vertex shader and `{second}` in the fragment shader")
+            format!("it is `{first}` in the {earlier} shader and `{second}` in the {later} shader")
         }
     }
 }

@@ -3,8 +3,8 @@
 use cranelift_entity::SecondaryMap;
 use tepui_syntax::{Result, Span, bail};
 
+use super::{FunctionId, Tree};
 use crate::limits;
-use crate::tree::{FunctionId, Tree};
 
 #[derive(Clone, Copy, Default)]
 enum State {
@@ -33,7 +33,7 @@ impl Search<'_> {
             State::Unseen => {
                 limits::CALL_NESTING.check(depth, call)?;
                 self.states[id] = State::Open;
-                for &(callee, span) in &function.calls {
+                for &(callee, span) in &function.uses.calls {
                     longest = longest.max(1 + self.visit(callee, depth + 1, span)?);
                 }
                 self.states[id] = State::Closed(longest);
@@ -47,15 +47,26 @@ impl Search<'_> {
 
 pub fn analyse(tree: &mut Tree) -> Result<()> {
     let mut search = Search { tree, states: SecondaryMap::new(), order: Vec::new() };
-    if let Some((main, _)) = tree.functions.iter().find(|(_, function)| &*function.name == "main") {
+    if let Some((main, _)) =
+        tree.functions.iter().find(|(_, function)| &*function.name == "main" && function.body.is_some())
+    {
+        // The initialisers run as the start of `main`.
+        search.states[main] = State::Open;
+        for &(callee, span) in &tree.prologue_uses.calls {
+            search.visit(callee, 1, span)?;
+        }
+        search.states[main] = State::Unseen;
         search.visit(main, 0, Span::default())?;
     }
     let reachable = std::mem::take(&mut search.order);
     for id in tree.functions.keys() {
         search.visit(id, 0, Span::default())?;
     }
+    for &global in &tree.prologue_uses.globals {
+        tree.variables[global].active = true;
+    }
     for &id in &reachable {
-        for &global in &tree.functions[id].globals {
+        for &global in &tree.functions[id].uses.globals {
             let variable = &mut tree.variables[global];
             variable.active = true;
             // Only `main` has the inputs as values.
