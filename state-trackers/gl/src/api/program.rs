@@ -34,7 +34,7 @@ pub fn attach_shader(context: &mut Context, program: u32, shader: u32) -> Result
     let stage = programs.shader(shader)?.stage;
     for other in attached {
         ensure!(
-            programs.shader(other)?.stage != stage,
+            other != shader && (context.is_desktop() || programs.shader(other)?.stage != stage),
             INVALID_OPERATION,
             "shader {other}, of this type, is attached already"
         );

@@ -13,7 +13,11 @@ use crate::error::Result;
 use crate::gl;
 use crate::memory::{In, Out};
 
-const STAGES: [(u32, Stage); 2] = [(gl::VERTEX_SHADER, Stage::Vertex), (gl::FRAGMENT_SHADER, Stage::Fragment)];
+const STAGES: [(u32, Stage); 3] = [
+    (gl::VERTEX_SHADER, Stage::Vertex),
+    (gl::GEOMETRY_SHADER, Stage::Geometry),
+    (gl::FRAGMENT_SHADER, Stage::Fragment),
+];
 
 impl GlEnum for Stage {
     fn from_gl(value: u32) -> Result<Self> {

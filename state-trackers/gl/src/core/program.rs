@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use tepui_glsl::{self as glsl, CaptureMode, CompileOptions, Extensions, LinkOptions, Stage, Unit};
+use tepui_glsl::{self as glsl, CaptureMode, CompileOptions, Extensions, LinkOptions, Profile, Stage, Unit};
 use tepui_pipe::{Changed, ProgramDesc, float_mode};
 
 use super::Context;
@@ -115,13 +115,21 @@ impl Programs {
 
 // The namespace is unlocked while the compiler runs, so other threads can go on drawing.
 impl Context {
+    fn profile(&self) -> Profile {
+        match (self.is_desktop(), self.is_compatibility()) {
+            (false, _) => Profile::Es,
+            (_, false) => Profile::Core,
+            _ => Profile::Compatibility,
+        }
+    }
+
     pub fn compile_shader(&mut self, name: u32) -> Result {
         let (stage, sources) = self.shared.programs.lock().shader(name).map(|s| (s.stage, s.sources.clone()))?;
         let extensions = Extensions::from_gl_names(self.features.extension_names().filter_map(|n| n.to_str().ok()));
         let sources: Vec<&[u8]> = sources.iter().map(Vec::as_slice).collect();
         let compiled = {
             let _mode = float_mode::Guard::new();
-            glsl::compile(stage, &sources, &CompileOptions { limits: self.limits, extensions, ..Default::default() })
+            glsl::compile(stage, &sources, &CompileOptions { profile: self.profile(), limits: self.limits, extensions })
         };
         let (log, unit) = match compiled {
             Ok(unit) => (unit.log().to_owned(), Some(Arc::new(unit))),
@@ -166,6 +174,7 @@ impl Context {
     fn link(&self, units: &[Arc<Unit>], inputs: &LinkInputs) -> std::result::Result<Executable, String> {
         let _mode = float_mode::Guard::new();
         let options = LinkOptions {
+            profile: self.profile(),
             limits: self.limits,
             attribute_bindings: &inputs.attribute_bindings,
             captured_varyings: &inputs.captured_varyings,
