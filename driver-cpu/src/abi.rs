@@ -2,7 +2,7 @@
 
 use bytemuck::{Pod, Zeroable};
 use tepui_ir::ROW_LANES;
-use tepui_pipe::{MAX_COLOR_TARGETS, Rect};
+use tepui_pipe::{MAX_COLOR_TARGETS, Raster, Rect, Viewport};
 
 /// Vertices are snapped to 1/256 of a pixel.
 pub const SUBPIXEL_BITS: u32 = 8;
@@ -25,6 +25,11 @@ pub fn sample_positions(samples: u32) -> &'static [[i32; 2]] {
         8 => &[[144, 80], [112, 176], [208, 144], [80, 48], [48, 208], [16, 112], [176, 240], [240, 16]],
         _ => &[[128, 128]],
     }
+}
+
+/// A sample's place in pixels, from the centre of its pixel.
+pub fn sample_offset(samples: u32, sample: usize) -> [f32; 2] {
+    sample_positions(samples)[sample].map(|coordinate| coordinate as f32 / SUBPIXELS as f32 - 0.5)
 }
 
 /// A pointer as generated code holds it.
@@ -147,10 +152,42 @@ pub struct FixedData {
     pub masked_samples: u32,
     /// The samples that rasterisation tells apart: the framebuffer's, or one.
     pub raster_samples: u32,
-    pub round_points: u32,
-    pub smooth_lines: u32,
+
     pub blend_constant: [f32; 4],
     pub stencil: [StencilData; 2],
+    /// The least and the greatest depth of a fragment, if they are clamped.
+    pub depth_bounds: [f32; 2],
+    /// For Rust code only. Its offset units are in depth too.
+    pub raster: Raster,
+    pub depth_clip: DepthClip,
+}
+
+/// The planes at which clip-space z is cut off.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum DepthClip {
+    #[default]
+    Symmetric,
+    Positive,
+    None,
+}
+
+impl DepthClip {
+    pub fn of(viewport: &Viewport) -> Self {
+        match viewport {
+            Viewport { clamps_depth: true, .. } => Self::None,
+            Viewport { has_positive_z: true, .. } => Self::Positive,
+            _ => Self::Symmetric,
+        }
+    }
+
+    /// In normalised z.
+    pub fn limits(self) -> [f64; 2] {
+        match self {
+            Self::Symmetric => [-1.0, 1.0],
+            Self::Positive => [0.0, 1.0],
+            Self::None => [f64::NEG_INFINITY, f64::INFINITY],
+        }
+    }
 }
 
 /// The start of a shaded vertex. Its other outputs follow, padded to a multiple of four words.
@@ -236,6 +273,23 @@ pub struct VertexCall {
     pub trips: i32,
 }
 
+/// A geometry shader's runs, one for each lane. The arrays have a word for each.
+#[repr(C)]
+pub struct GeometryCall {
+    /// What the vertex shader made, and for each corner the arrays of byte offsets into that.
+    pub inputs: Address,
+    pub corners: [Address; 6],
+    pub primitive_ids: Address,
+    pub invocation_ids: Address,
+    /// Room for the most vertices that each run may emit, and the array of how many it did.
+    pub vertices: Address,
+    pub counts: Address,
+    pub trips: i32,
+}
+
+/// The last word of an emitted vertex is its stream, plus this for each vertex before it in its strip.
+pub const STREAMS: usize = 4;
+
 #[repr(C)]
 pub struct SetupCall {
     pub vertices: Address,
@@ -273,6 +327,9 @@ pub struct TileCall {
     /// Room for as many blocks as the call is given.
     pub survivors: Address,
     pub trips: i32,
+    /// For a variant that shades each sample apart: which one, and its place from the pixel's centre.
+    pub sample: u32,
+    pub sample_offset: [f32; 2],
     /// The samples that passed in each lane, if the variant counts them.
     pub passed: [u32; MAX_LANES],
 }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
 
-use tepui_pipe::{Aspects, Blit, Filter, Rect, TextureKind};
+use tepui_pipe::{Aspects, Blit, Filter, Format, Rect, TextureKind};
 
 use crate::abi::{Address, BLOCK_WIDTH, BlitData, TILE_HEIGHT};
 use crate::codegen::blit::{self, BlitKey, Mapping};
@@ -25,6 +25,7 @@ struct Copy {
     rect: Rect,
     aspects: Aspects,
     mapping: Mapping,
+    ignores_srgb: bool,
 }
 
 pub fn blit(shared: &Shared, blit: &Blit) -> Option<Ticket> {
@@ -60,6 +61,7 @@ pub fn blit(shared: &Shared, blit: &Blit) -> Option<Ticket> {
         target,
         rect,
         aspects: blit.aspects,
+        ignores_srgb: blit.ignores_srgb,
         mapping,
     };
     (!rect.is_empty()).then(|| copy.submit(shared))
@@ -81,6 +83,7 @@ pub fn shrink(shared: &Shared, texture: &Arc<Texture>, level: u32, layer: u32) -
         rect: target.rect(),
         target,
         aspects: desc.format.aspects(),
+        ignores_srgb: false,
         mapping: if halved { Mapping::Halved } else { Mapping::Filtered(Filter::Linear) },
     };
     copy.submit(shared)
@@ -91,11 +94,12 @@ impl Copy {
         settle_texture(shared, &self.source);
         let Self { source, target, rect, .. } = self;
         let (from, to) = (&source.desc, &target.texture.desc);
+        let seen = |format: Format| if self.ignores_srgb { format.without_srgb() } else { format };
         let key = BlitKey {
-            source: from.format,
+            source: seen(from.format),
             source_kind: from.kind,
             source_samples: from.samples,
-            target: to.format,
+            target: seen(to.format),
             target_samples: to.samples,
             aspects: self.aspects,
             mapping: self.mapping,

@@ -23,11 +23,19 @@ pub struct Storage {
     pub uniform_range: Range<usize>,
     /// Of the last dispatch that uses it.
     pub last_dispatch: Ticket,
+    /// The host may hold a pointer to `memory` while draws use it, so it never moves.
+    pub is_pinned: bool,
 }
 
 impl Storage {
     pub fn new(memory: Memory) -> Self {
-        Self { memory: Arc::new(memory), feeds_vertices: false, uniform_range: 0..0, last_dispatch: 0 }
+        Self {
+            memory: Arc::new(memory),
+            feeds_vertices: false,
+            uniform_range: 0..0,
+            last_dispatch: 0,
+            is_pinned: false,
+        }
     }
 
     pub fn note_uniforms(&mut self, range: Range<usize>) {

@@ -1,6 +1,6 @@
 //! A recorded draw.
 
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU32, Ordering};
 
 use tepui_pipe::{IndexType, Topology};
 
@@ -9,6 +9,7 @@ use crate::arena::Held;
 use crate::program::Stages;
 use crate::query::Query;
 use crate::raster::Nearer;
+use crate::recorder::Tally;
 use crate::variant::Variant;
 
 /// Everything that it points to belongs to its pass.
@@ -17,10 +18,13 @@ pub struct Command {
     pub fixed: Held<FixedData>,
     pub stages: Held<Stages>,
     pub vertex: Held<Variant>,
+    pub geometry: Option<Held<Variant>>,
     /// `None` if no fragment could have any effect.
     pub fragment: Option<FragmentStage>,
     pub elements: Elements,
-    pub capture: Option<Held<CaptureTargets>>,
+    pub tally: Option<Held<Tally>>,
+    /// How far a line stipple has got, between pieces that are shaded in turn.
+    pub stipple: AtomicU32,
     pub cancel: Cancel,
 }
 
@@ -35,6 +39,8 @@ pub struct FragmentStage {
     pub nearer: Option<Nearer>,
     /// Whether a primitive whose own depths fail would change nothing.
     pub culls: bool,
+    /// It is called once for each sample.
+    pub is_per_sample: bool,
     pub query: Option<Held<Query>>,
 }
 
@@ -45,13 +51,8 @@ pub struct Elements {
     pub indices: Option<(Address, IndexType)>,
     pub base_vertex: i32,
     pub count: u32,
-}
-
-#[derive(Clone, Copy)]
-pub struct CaptureTargets {
-    pub starts: Held<[Address]>,
-    /// How many primitives fit.
-    pub room: u64,
+    /// The ID of the first primitive.
+    pub first_id: u32,
 }
 
 /// Some of a draw's primitives, for each of some of its instances.
@@ -62,6 +63,8 @@ pub struct Piece {
     pub primitives: u32,
     pub first_instance: u32,
     pub instances: u32,
+    /// How many primitives the command's earlier pieces have, in all their instances.
+    pub number: u64,
 }
 
 /// Set when a shader has spent its [`TRIP_BUDGET`]. The rest of its draw then runs no loops, since

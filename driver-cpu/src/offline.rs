@@ -32,7 +32,11 @@ pub fn compile(shader: Shader, isa: Isa) -> Result<Compiled, String> {
     let module = if stage == Stage::Vertex {
         let format = VertexFormat::floats(4);
         let attributes = stages.locations.iter().map(|_| AttributeKey::PerVertex(format)).collect();
-        vertex::build(&stages, &VertexKey { attributes, samplers: samplers(&alone).into() }, target.lanes())
+        vertex::build(
+            &stages,
+            &VertexKey { attributes, samplers: samplers(&alone).into(), ..VertexKey::default() },
+            target.lanes(),
+        )
     } else {
         let written = if stages.color_targets == u32::MAX { 1 } else { stages.color_targets };
         let blend = TargetBlend { functions: None, logic_op: None, write_mask: 0xf };
@@ -84,7 +88,7 @@ fn with_partner(shader: Shader) -> Result<ProgramDesc, String> {
                 varyings.map(|&output| tepui_ir::Capture { output, stream: 0, buffer: 0, offset: 0 }).collect();
             let fragment =
                 Shader { stage: Stage::Fragment, inputs: Vec::new(), outputs: Vec::new(), module: b.finish(&[]) };
-            Ok(ProgramDesc { geometry: None, vertex: shader, fragment, captures, capture_strides: Vec::new() })
+            Ok(ProgramDesc { geometry: None, vertex: shader, fragment, captures, capture_strides: vec![4] })
         }
         Stage::Fragment => {
             let slots = shader

@@ -3,7 +3,7 @@
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, OnceLock};
 
-use tepui_pipe::{Framebuffer, Rect};
+use tepui_pipe::{Framebuffer, Image, Rect};
 
 use crate::abi::{DEPTH_TARGET, STENCIL_TARGET, TARGETS, TILE_HEIGHT, TILE_WIDTH};
 use crate::arena::{Arena, Held};
@@ -86,9 +86,12 @@ pub enum Step {
     Chunk(Arc<Chunk>),
 }
 
+pub type Targets = [Option<Surface>; TARGETS];
+
 pub struct Pass {
     pub scene: Arc<Scene>,
-    pub targets: [Option<Surface>; TARGETS],
+    /// By layer.
+    pub targets: Vec<Targets>,
     pub steps: Vec<Step>,
     /// The lock is never taken: it only lets workers share the pass.
     arena: Mutex<Arena>,
@@ -145,13 +148,17 @@ pub struct OpenPass {
 
 impl OpenPass {
     pub fn new(shared: &Arc<Shared>, framebuffer: &Framebuffer) -> Self {
-        let mut targets: [_; TARGETS] = Default::default();
-        for (target, image) in targets.iter_mut().zip(&framebuffer.colors) {
-            *target = image.as_ref().map(Surface::attachment);
-        }
-        targets[DEPTH_TARGET] = framebuffer.depth.as_ref().map(Surface::attachment);
-        targets[STENCIL_TARGET] =
-            framebuffer.stencil.as_ref().filter(|_| framebuffer.stencil != framebuffer.depth).map(Surface::attachment);
+        let layer = |layer: u32| {
+            let surface = |image: &Image| Surface::attachment(&Image { layer: image.layer + layer, ..image.clone() });
+            std::array::from_fn(|target| match target {
+                DEPTH_TARGET => framebuffer.depth.as_ref().map(surface),
+                STENCIL_TARGET => {
+                    framebuffer.stencil.as_ref().filter(|_| framebuffer.stencil != framebuffer.depth).map(surface)
+                }
+                _ => framebuffer.colors[target].as_ref().map(surface),
+            })
+        };
+        let targets = (0..framebuffer.layers.max(1)).map(layer).collect();
         let scene = Arc::new(Scene { shared: shared.clone(), samples: framebuffer.samples.max(1) });
         let arena = Mutex::new(shared.pool.without_fork(|| lock(&shared.spare_arenas).pop()).unwrap_or_default());
         let pass = Pass { scene, targets, steps: Vec::new(), arena };
@@ -198,7 +205,7 @@ impl OpenPass {
     }
 
     fn draws_to(&self, texture: &Arc<Texture>) -> bool {
-        self.pass.targets.iter().flatten().any(|target| Arc::ptr_eq(&target.texture, texture))
+        self.pass.targets[0].iter().flatten().any(|target| Arc::ptr_eq(&target.texture, texture))
     }
 
     pub fn uses(&mut self, texture: &Arc<Texture>) -> bool {
@@ -216,7 +223,7 @@ impl OpenPass {
 
     pub fn add_piece(&mut self, piece: Piece) {
         self.pieces.push(piece);
-        self.load += (piece.primitives + PIECE_COST) * piece.instances;
+        self.load += ((piece.primitives << piece.command.stages.weight) + PIECE_COST) * piece.instances;
         if self.load + PIECE_COST >= CHUNK_SIZE {
             self.close_chunk(true);
         }
@@ -243,10 +250,24 @@ impl OpenPass {
         }
     }
 
-    /// Shades every vertex so far, which frees their buffers. Not for geometry that must wait.
-    pub fn finish_geometry(&mut self) {
+    /// Waits until earlier passes have left the sampled textures as this one is to see them.
+    pub fn wait_for_textures(&self) {
+        let shared = &self.pass.scene.shared;
+        for texture in &self.sampled {
+            settle_texture(shared, texture);
+            shared.pool.wait(texture.last_use.load(Ordering::Relaxed));
+        }
+    }
+
+    /// Shades every vertex so far. Geometry that must wait has done so.
+    pub fn finish_geometry_in_place(&mut self) {
         self.close_chunk(false);
         self.pass.finish_geometry();
+    }
+
+    /// Frees the vertices' buffers too.
+    pub fn finish_geometry(&mut self) {
+        self.finish_geometry_in_place();
         self.arena().vertex_memory.clear();
     }
 
@@ -257,9 +278,10 @@ impl OpenPass {
         sampled.iter().for_each(|texture| settle_texture(&pass.scene.shared, texture));
 
         let (steps, chunks) = (pass.steps.len(), pass.chunks().count());
-        let targets: Vec<Surface> = pass.targets.iter().flatten().cloned().collect();
+        let targets: Vec<Surface> = pass.targets.iter().flatten().flatten().cloned().collect();
         let columns = framebuffer.width.div_ceil(TILE_WIDTH) as usize;
-        let tiles = columns * framebuffer.height.div_ceil(TILE_HEIGHT) as usize;
+        let rows = framebuffer.height.div_ceil(TILE_HEIGHT) as usize;
+        let tiles = columns * rows * pass.targets.len();
         let small = chunks <= 1
             && tiles <= 4
             && pass.chunks().flat_map(|chunk| &chunk.pieces).map(|piece| piece.primitives).sum::<u32>() <= 32;
@@ -269,11 +291,10 @@ impl OpenPass {
             Some(Step::Chunk(chunk)) if tiles == 0 => _ = chunk.bins(scratch),
             Some(Step::Chunk(chunk)) => chunk.start(scratch),
             Some(Step::Clear(_)) => {}
-            None => draw_tile(
-                &pass,
-                [(index - steps) % columns, (index - steps) / columns].map(|place| place as u32),
-                scratch,
-            ),
+            None => {
+                let (column, row) = ((index - steps) % columns, (index - steps) / columns);
+                draw_tile(&pass, [column, row % rows].map(|place| place as u32), row / rows, scratch);
+            }
         });
         for texture in sampled.iter().chain(targets.iter().map(|target| &target.texture)) {
             texture.last_use.fetch_max(ticket, Ordering::Relaxed);

@@ -2,80 +2,43 @@
 
 use std::sync::Arc;
 
-use tepui_ir::{Input, Interpolation, Node, Op, Output, Shader};
+use tepui_ir::{GeometryShader, Input, Interpolation, Node, Op, Output, Place, Shader};
 use tepui_pipe::{self as pipe, Error, ProgramDesc, Result};
 
-use crate::abi::{Primitive, Vertex};
+use crate::abi::Vertex;
 use crate::codegen::fragment::FragmentKey;
 use crate::codegen::vertex::VertexKey;
+use crate::layout::VaryingLayout;
 use crate::variant::VariantCache;
 
 pub const MAX_UNIFORM_BUFFER_SIZE: u32 = 1 << 16;
 /// Each becomes hundreds of instructions, for each slot that it may use.
 const MAX_LOOKUPS: u32 = 4096;
 
-/// The words that follow a [`Vertex`]: the smooth varyings and clip distances, the flat varyings, and what
-/// only Rust code reads. Each group is padded to a multiple of four.
-pub struct VaryingLayout {
-    pub outputs: Vec<Option<Output>>,
-    pub smooth: usize,
-    pub flat: usize,
-}
-
-impl VaryingLayout {
-    fn new(vertex: &Shader, fragment: &Shader, others: impl Iterator<Item = Output>) -> Self {
-        let mut outputs = Vec::new();
-        let mut add_group = |group: &mut dyn Iterator<Item = Output>| {
-            let start = outputs.len();
-            outputs.extend(group.map(Some));
-            outputs.resize(outputs.len().next_multiple_of(4), None);
-            outputs.len() - start
-        };
-        let varyings = |flat: bool| {
-            fragment.inputs.iter().filter_map(move |input| match *input {
-                Input::Varying { slot, interpolation } if (interpolation == Interpolation::Flat) == flat => {
-                    Some(Output::Varying(slot))
-                }
-                _ => None,
-            })
-        };
-        let distances = vertex.outputs.iter().copied().filter(|output| matches!(output, Output::ClipDistance(_)));
-        let (smooth, flat) = (add_group(&mut varyings(false).chain(distances)), add_group(&mut varyings(true)));
-        add_group(&mut others.into_iter());
-        Self { outputs, smooth, flat }
-    }
-
-    pub fn vertex_words(&self) -> usize {
-        Vertex::WORDS + self.outputs.len()
-    }
-
-    pub fn primitive_words(&self) -> usize {
-        Primitive::WORDS + 3 * self.smooth + self.flat
-    }
-
-    pub fn index(&self, output: Output) -> Option<usize> {
-        self.outputs.iter().position(|&each| each == Some(output))
-    }
-}
-
 /// One word that transform feedback copies.
 pub struct CapturedWord {
     /// In the shaded vertex.
     pub word: usize,
+    pub stream: usize,
     pub buffer: usize,
+    pub stride: usize,
     pub offset: usize,
 }
 
-/// All of a program that does not depend on state. Both shaders take the address of a budget of loop
+/// All of a program that does not depend on state. The shaders take the address of a budget of loop
 /// trips after their inputs.
 pub struct Stages {
     pub vertex: Shader,
     pub vertex_loops: bool,
+    pub geometry: Option<GeometryShader>,
+    /// Each primitive of a draw counts for 2 to this power in a chunk, for what it may turn into.
+    pub weight: u32,
     /// Between its inputs and the budget it takes whether a lane is idle. If it `discards`, its last result
     /// says whether it did.
     pub fragment: Shader,
     pub discards: bool,
     pub writes_depth: bool,
+    pub reads_samples: bool,
     /// False if w is always 1.
     pub perspective: bool,
     pub layout: VaryingLayout,
@@ -85,45 +48,72 @@ pub struct Stages {
     pub color_targets: u32,
     /// The least size of each uniform buffer; zero if it is not read.
     pub uniform_sizes: Vec<u32>,
-    /// For the vertex shader and the fragment shader, a bit for each texture slot that it may use.
+    /// For the shaders before rasterisation and for the fragment shader, a bit for each texture slot that it may use.
     pub texture_slots: [u64; 2],
     pub captured: Vec<CapturedWord>,
-    pub capture_strides: Vec<u32>,
 }
 
 impl Stages {
     pub fn new(desc: ProgramDesc) -> Result<Self> {
-        let ProgramDesc { mut vertex, geometry: _, mut fragment, captures, capture_strides } = desc;
+        let ProgramDesc { mut vertex, mut geometry, mut fragment, captures, capture_strides } = desc;
         let wanted: Vec<Output> = captures.iter().map(|capture| capture.output).collect();
-        tepui_opt::link_stages(&mut vertex, &mut fragment, &wanted).map_err(|error| Error::Compile(error.0))?;
+        let linked = match &mut geometry {
+            None => tepui_opt::link_stages(&mut vertex, &mut fragment, &wanted),
+            Some(GeometryShader { shader, .. }) => tepui_opt::link_stages(shader, &mut fragment, &wanted)
+                .and_then(|()| tepui_opt::link_to_geometry(&mut vertex, shader)),
+        };
+        linked.map_err(|error| Error::Compile(error.0))?;
         let discards = tepui_opt::lower_discard(&mut fragment.module);
         let w = vertex
             .outputs
             .iter()
             .zip(&vertex.module.main().body.args)
             .find(|(output, _)| **output == Output::Position(3));
-        let perspective = w.and_then(|(_, &w)| vertex.module.main().constant_of(w)) != Some(1f32.to_bits().into());
+        let perspective = geometry.is_some()
+            || w.and_then(|(_, &w)| vertex.module.main().constant_of(w)) != Some(1f32.to_bits().into());
         let writes_depth = fragment.outputs.contains(&Output::Depth);
         tepui_opt::end_idle_loops(&mut fragment.module);
         let mut vertex_loops = false;
         vertex.module.main().body.for_each_node(&mut |node| vertex_loops |= matches!(node, Node::Loop(_)));
         let mut uniform_sizes = Vec::new();
-        let texture_slots = [texture_slots(&vertex)?, texture_slots(&fragment)?];
-        for shader in [&mut vertex, &mut fragment] {
+        let geometry_slots = geometry.as_ref().map_or(Ok(0), |geometry| texture_slots(&geometry.shader))?;
+        let texture_slots = [texture_slots(&vertex)? | geometry_slots, texture_slots(&fragment)?];
+        for shader in
+            [&mut vertex, &mut fragment].into_iter().chain(geometry.as_mut().map(|geometry| &mut geometry.shader))
+        {
             let sizes = tepui_opt::check_bounds(&mut shader.module, MAX_UNIFORM_BUFFER_SIZE);
             uniform_sizes.resize(uniform_sizes.len().max(sizes.len()), 0);
             uniform_sizes.iter_mut().zip(sizes).for_each(|(least, size)| *least = size.max(*least));
             tepui_opt::limit_trips(&mut shader.module);
         }
 
-        let point_size = vertex.outputs.iter().copied().filter(|&output| output == Output::PointSize);
-        let layout = VaryingLayout::new(&vertex, &fragment, point_size.chain(wanted));
+        let layout =
+            VaryingLayout::new(geometry.as_ref().map_or(&vertex, |geometry| &geometry.shader), &fragment, &wanted);
         let captured = captures.iter().map(|capture| CapturedWord {
-            word: Vertex::WORDS + layout.index(capture.output).expect("the layout has every capture"),
+            word: Vertex::WORDS
+                + layout
+                    .outputs
+                    .iter()
+                    .rposition(|&each| each == Some(capture.output))
+                    .expect("the layout has every capture"),
+            stream: capture.stream.into(),
             buffer: capture.buffer as usize,
+            stride: capture_strides[capture.buffer as usize] as usize,
             offset: capture.offset as usize,
         });
         let captured = captured.collect();
+        // At least 1, since a primitive with adjacency is assembled as two.
+        let weight =
+            geometry.as_ref().map_or(0, |geometry| (geometry.invocations * geometry.max_vertices / 3).max(2).ilog2());
+        let reads_samples = fragment.inputs.iter().any(|input| {
+            matches!(
+                input,
+                Input::Varying {
+                    interpolation: Interpolation::Perspective(Place::Sample) | Interpolation::Linear(Place::Sample),
+                    ..
+                }
+            )
+        });
         let mut locations: Vec<u8> = vertex
             .inputs
             .iter()
@@ -139,6 +129,9 @@ impl Stages {
         Ok(Self {
             vertex,
             vertex_loops,
+            geometry,
+            weight,
+            reads_samples,
             fragment,
             discards,
             writes_depth,
@@ -149,8 +142,15 @@ impl Stages {
             uniform_sizes,
             texture_slots,
             captured,
-            capture_strides,
         })
+    }
+
+    /// For each vertex that the vertex shader makes. For a geometry shader, that is only its outputs in order.
+    pub fn shaded_words(&self) -> usize {
+        match self.geometry {
+            Some(_) => self.vertex.outputs.len().max(1).next_multiple_of(4),
+            None => self.layout.vertex_words(),
+        }
     }
 }
 
@@ -172,6 +172,7 @@ fn texture_slots(shader: &Shader) -> Result<u64> {
 pub struct Program {
     pub stages: Arc<Stages>,
     pub vertex_variants: VariantCache<VertexKey>,
+    pub geometry_variants: VariantCache<VertexKey>,
     pub fragment_variants: VariantCache<FragmentKey>,
 }
 
@@ -180,6 +181,7 @@ impl Program {
         Ok(Self {
             stages: Arc::new(Stages::new(desc)?),
             vertex_variants: VariantCache::default(),
+            geometry_variants: VariantCache::default(),
             fragment_variants: VariantCache::default(),
         })
     }

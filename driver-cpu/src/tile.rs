@@ -6,11 +6,12 @@ use smallvec::SmallVec;
 use tepui_pipe::Rect;
 use tepui_pipe::format::Channel;
 
-use crate::abi::{Address, Block, DEPTH_TARGET, Primitive, TILE_HEIGHT, TILE_WIDTH, TileCall};
+use crate::abi::{Address, Block, DEPTH_TARGET, Primitive, TILE_HEIGHT, TILE_WIDTH, TileCall, sample_offset};
 use crate::command::{Command, FragmentStage};
 
+use crate::layout::VaryingLayout;
 use crate::lazy_clear::Pixel;
-use crate::pass::{Pass, Step};
+use crate::pass::{Pass, Step, Targets};
 use crate::pool::Scratch;
 use crate::raster::{Occlusion, Rasterizer};
 
@@ -22,19 +23,20 @@ pub fn channel_mask(channel: Option<Channel>) -> Pixel {
 /// Triangles are drawn once this many have been collected.
 const MAX_COLLECTED: usize = 512;
 
-pub fn draw_tile(pass: &Pass, place: [u32; 2], scratch: &mut Scratch) {
+pub fn draw_tile(pass: &Pass, place: [u32; 2], layer: usize, scratch: &mut Scratch) {
     let (x0, y0) = ((place[0] * TILE_WIDTH) as i32, (place[1] * TILE_HEIGHT) as i32);
     let rect = Rect { x0, y0, x1: x0 + TILE_WIDTH as i32, y1: y0 + TILE_HEIGHT as i32 };
     let rasterizer = Rasterizer::new(pass.scene.shared.backend.target, pass.scene.samples, rect);
     let call = TileCall { origin: [x0 as f32 + 0.5, y0 as f32 + 0.5], ..TileCall::default() };
-    let mut tile = Tile { pass, rect, rasterizer, call, settled: 0, occlusion: Occlusion::default() };
+    let (targets, is_layered) = (&pass.targets[layer], pass.targets.len() > 1);
+    let mut tile = Tile { pass, targets, rect, rasterizer, call, settled: 0, occlusion: Occlusion::default() };
     let mut collected = Collected::default();
     for step in &pass.steps {
         match step {
             Step::Clear(clear) => {
                 tile.draw(&mut collected, scratch);
                 for &(target, value, mask) in &clear.targets {
-                    pass.targets[target]
+                    targets[target]
                         .as_ref()
                         .expect("only attachments are cleared")
                         .clear(rect, clear.rect, value, mask);
@@ -45,9 +47,15 @@ pub fn draw_tile(pass: &Pass, place: [u32; 2], scratch: &mut Scratch) {
                 if collected.primitives.len() >= MAX_COLLECTED || !chunk.is_ready() {
                     tile.draw(&mut collected, scratch);
                 }
-                chunk
-                    .bins(scratch)
-                    .for_each_in(place, |primitive, piece| collected.add(primitive, &chunk.pieces[piece].command));
+                chunk.bins(scratch).for_each_in(place, |primitive, varyings, piece| {
+                    let command = &chunk.pieces[piece].command;
+                    let chosen = |layout: &VaryingLayout| {
+                        layout.layer.map_or(0, |index| varyings.as_flattened()[layout.flat_word(index)])
+                    };
+                    if !is_layered || chosen(&command.stages.layout) as usize == layer {
+                        collected.add(primitive, command);
+                    }
+                });
             }
         }
     }
@@ -75,6 +83,7 @@ impl<'a> Collected<'a> {
 
 struct Tile<'a> {
     pass: &'a Pass,
+    targets: &'a Targets,
     rect: Rect,
     rasterizer: Rasterizer,
     call: TileCall,
@@ -91,7 +100,7 @@ impl Tile<'_> {
             let stage = command.fragment.as_ref().expect("only draws with fragments are binned");
             while !left.is_empty() {
                 self.call.primitives = Address::of(left);
-                let test = stage.nearer.filter(|_| stage.culls).zip(self.pass.targets[DEPTH_TARGET].as_ref());
+                let test = stage.nearer.filter(|_| stage.culls).zip(self.targets[DEPTH_TARGET].as_ref());
                 let culling = test.map(|(nearer, depth)| (&mut self.occlusion, nearer, depth));
                 let scene = &self.pass.scene;
                 if scene.samples == 1 || command.fixed.raster_samples > 1 {
@@ -101,7 +110,15 @@ impl Tile<'_> {
                     left = &left[centres.cover(left, culling, &mut scratch.blocks)..];
                     scratch.blocks.spread(scene.samples);
                 }
-                self.shade(command, stage, scratch);
+                if stage.is_per_sample {
+                    for sample in 0..scene.samples {
+                        (self.call.sample, self.call.sample_offset) =
+                            (sample, sample_offset(scene.samples, sample as usize));
+                        self.shade(command, stage, scratch);
+                    }
+                } else {
+                    self.shade(command, stage, scratch);
+                }
             }
         }
         collected.primitives.clear();
@@ -144,7 +161,7 @@ impl Tile<'_> {
             return;
         }
         self.settled |= needs;
-        for (index, surface) in self.pass.targets.iter().enumerate() {
+        for (index, surface) in self.targets.iter().enumerate() {
             let Some(surface) = surface.as_ref().filter(|_| needs >> index & 1 != 0) else { continue };
             let info = surface.texture.desc.format.info();
             let depth = if info.stencil.is_some() { channel_mask(info.depth) } else { !0 };

@@ -25,7 +25,7 @@ pub struct Indices<'a> {
     pub restart: Option<u32>,
 }
 
-/// One draw. The last vertex of a primitive provides its flat varyings.
+/// One draw. A geometry shader takes its topology's [`Topology::whole_primitive`].
 #[derive(Clone, Copy)]
 pub struct Draw<'a> {
     pub topology: Topology,
@@ -80,5 +80,7 @@ pub struct Blit {
     /// Ones that both images have.
     pub aspects: Aspects,
     pub filter: Filter,
+    /// Treats sRGB images as linear ones.
+    pub ignores_srgb: bool,
     pub scissor: Option<Rect>,
 }

@@ -7,8 +7,8 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use crate::{
-    Blit, BufferRef, Changed, Clear, Dispatch, Draw, DrawState, Framebuffer, LaunchRef, PixelLayout, Region, Result,
-    TextureRef,
+    Blit, BufferRange, BufferRef, Changed, Clear, Dispatch, Draw, DrawState, Framebuffer, LaunchRef, PixelLayout,
+    Region, Result, TextureRef,
 };
 
 /// What the host means to do with a buffer's bytes.
@@ -21,6 +21,8 @@ pub enum Access {
     Replace,
     /// Promises to leave alone what earlier commands use.
     Unsynchronized,
+    /// Reads and writes while commands use the buffer, and keeps in step with them by fences.
+    Persistent,
 }
 
 /// A buffer's bytes in host memory. They stay valid for as long as this lives, and what was written
@@ -34,6 +36,10 @@ pub trait Mapping: Send + Sync {
 pub enum QueryKind {
     /// Samples that pass the depth and stencil tests.
     SamplesPassed,
+    /// Primitives that reach transform feedback, in the first stream, whether or not it is recording.
+    PrimitivesGenerated,
+    /// Those of them that are recorded.
+    PrimitivesWritten,
     /// Nanoseconds between the beginning and the end.
     TimeElapsed,
     /// [`crate::Device::timestamp`] once every command before the end has finished.
@@ -47,6 +53,12 @@ pub trait Query: Any + Send + Sync {
     /// `None` until the query has ended and those commands have been flushed and have finished.
     fn result(&self) -> Option<u64>;
 }
+
+pub type RecorderRef = Arc<dyn Recorder>;
+
+/// Buffers for transform feedback, and how far they are filled. Whole primitives are added, in order,
+/// for as long as they fit in all the buffers of their stream.
+pub trait Recorder: Any + Send + Sync {}
 
 pub type FenceRef = Arc<dyn Fence>;
 
@@ -103,6 +115,11 @@ pub trait Context: Send {
 
     /// Starts at once, with no flush. Too much private or local memory is [`crate::Error::OutOfMemory`].
     fn dispatch(&mut self, dispatch: &Dispatch<'_>) -> Result<LaunchRef>;
+
+    fn create_recorder(&mut self, buffers: Vec<BufferRange>) -> RecorderRef;
+
+    /// How many vertices of the first stream the draws so far have recorded.
+    fn recorded_vertices(&mut self, recorder: &RecorderRef) -> u32;
 
     /// At most one query of each kind is open.
     fn begin_query(&mut self, kind: QueryKind) -> QueryRef;

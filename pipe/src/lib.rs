@@ -9,7 +9,8 @@
 //! - New resources read as zero.
 //! - A context's commands take effect in the order given, however late they run, and keep alive
 //!   whatever they use. Another context sees their results once they are flushed.
-//! - Row 0 of a texture is window y = 0, the bottom of the picture. Clip-space z spans -w to w.
+//! - Row 0 of a texture is window y = 0, the bottom of the picture. Clip-space z spans -w to w,
+//!   unless the viewport says otherwise.
 //! - A call that fails has changed nothing.
 
 mod command;

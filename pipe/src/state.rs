@@ -1,6 +1,6 @@
 //! The state that a draw depends on, as plain data that the state tracker keeps up to date.
 
-use crate::{BufferRange, BufferRef, Image, ProgramRef, SampledTexture};
+use crate::{BufferRange, BufferRef, Image, ProgramRef, RecorderRef, SampledTexture};
 
 pub const MAX_COLOR_TARGETS: usize = 8;
 pub const MAX_ATTRIBUTES: usize = 32;
@@ -43,9 +43,8 @@ pub struct DrawState {
     pub raster: Raster,
     pub depth_stencil: DepthStencil,
     pub blend: Blend,
-    /// Where this draw's transform feedback starts, for each of the program's capture strides; or
-    /// empty. Whole primitives are written, in order, for as long as they fit.
-    pub capture: Vec<BufferRange>,
+    /// Where transform feedback goes. It has a buffer for each of the program's capture strides.
+    pub recorder: Option<RecorderRef>,
 }
 
 /// Render targets. All have `samples` samples, and at least the framebuffer's size.
@@ -54,6 +53,11 @@ pub struct Framebuffer {
     pub width: u32,
     pub height: u32,
     pub samples: u32,
+    /// With more than one, each image is the first of so many layers, among which a geometry shader
+    /// chooses. A clear reaches them all.
+    pub layers: u32,
+    /// Treats sRGB images as linear ones.
+    pub ignores_srgb: bool,
     /// By the fragment shader's colour outputs.
     pub colors: [Option<Image>; MAX_COLOR_TARGETS],
     pub depth: Option<Image>,
@@ -100,6 +104,12 @@ pub struct Viewport {
     /// Both from 0 to 1.
     pub near: f32,
     pub far: f32,
+    /// Clip-space y grows downwards.
+    pub flips_y: bool,
+    /// Clip-space z spans 0 to w.
+    pub has_positive_z: bool,
+    /// Clamps depths to the range, in place of clipping at the near and far planes.
+    pub clamps_depth: bool,
 }
 
 /// How a vertex attribute's components are stored.
@@ -191,6 +201,22 @@ pub enum Compare {
     Always,
 }
 
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum PolygonMode {
+    Point,
+    Line,
+    #[default]
+    Fill,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct LineStipple {
+    /// From bit 0 on, whether to draw each stretch.
+    pub pattern: u16,
+    /// The pixels in a stretch, from 1 to 256.
+    pub factor: u16,
+}
+
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Raster {
     /// Drops every primitive after transform feedback.
@@ -198,10 +224,21 @@ pub struct Raster {
     pub front_is_clockwise: bool,
     pub cull_front: bool,
     pub cull_back: bool,
-    /// Polygon offset, for triangles; zero when it is off.
+    /// For front faces and for back faces.
+    pub polygon_modes: [PolygonMode; 2],
+    /// A primitive's first vertex provides its flat varyings, not its last.
+    pub provoking_is_first: bool,
+    /// By [`PolygonMode`], whether polygons that are drawn so are offset in depth.
+    pub offsets: [bool; 3],
     pub offset_factor: f32,
     pub offset_units: f32,
     pub line_width: f32,
+    pub line_stipple: Option<LineStipple>,
+    /// For a shader that writes none, or if it is forced.
+    pub point_size: f32,
+    pub forces_point_size: bool,
+    /// A point's t coordinate grows upwards.
+    pub sprite_origin_is_lower: bool,
     /// A bit for each clip distance that counts.
     pub clip_planes: u8,
     pub alpha_to_coverage: bool,
@@ -268,6 +305,10 @@ pub enum BlendFactor {
     ConstantAlpha,
     OneMinusConstantAlpha,
     SrcAlphaSaturate,
+    SecondColor,
+    OneMinusSecondColor,
+    SecondAlpha,
+    OneMinusSecondAlpha,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

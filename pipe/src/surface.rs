@@ -118,6 +118,7 @@ impl Blit {
             target_rect: rect,
             aspects: from.format.aspects(),
             filter: Filter::Nearest,
+            ignores_srgb: false,
             scissor: None,
         }
     }

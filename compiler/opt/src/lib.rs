@@ -42,7 +42,7 @@ pub use offsets::share_offsets;
 pub use rules::{RULES, Rule, Term};
 pub use steps::Steps;
 pub use uniformity::{Class, Uniformity};
-pub use varyings::link_stages;
+pub use varyings::{link_stages, link_to_geometry};
 
 use rules::Phase;
 use tepui_ir::{Module, Shader, Stage};

@@ -5,10 +5,10 @@
 
 use cranelift_entity::EntitySet;
 use rustc_hash::{FxHashMap, FxHashSet};
-use tepui_ir::{Exit, Input, Output, Shader, Value};
+use tepui_ir::{Exit, Input, Op, Output, Shader, Stage, Value};
 
 use crate::dead_code::remove_dead_code;
-use crate::edit::{Aliases, operands};
+use crate::edit::{Aliases, operands, rewrite};
 use crate::{LimitError, optimize_shader};
 
 /// Runs [`optimize_shader`] on both. The `captured` outputs stay whether or not they are read.
@@ -24,18 +24,34 @@ pub fn link_stages(producer: &mut Shader, consumer: &mut Shader, captured: &[Out
         _ => None,
     });
     let wanted: FxHashSet<Output> = read.chain(captured.iter().copied()).collect();
-    let keep: Vec<bool> = producer
-        .outputs
-        .iter()
-        .map(|output| !matches!(output, Output::Varying(_)) || wanted.contains(output))
-        .collect();
-    let function = producer.module.main_mut();
-    function.body.args = kept(&function.body.args, &keep).collect();
-    function.result_types = kept(&function.result_types, &keep).collect();
-    producer.outputs = kept(&producer.outputs, &keep).collect();
-    remove_dead_code(&mut producer.module);
-    drop_unread_inputs(producer);
+    keep_outputs(producer, |output| !matches!(output, Output::Varying(_)) || wanted.contains(&output));
     Ok(())
+}
+
+/// Optimises the vertex shader for a geometry shader that has been through [`link_stages`]. It is left with
+/// the outputs that are read, which may include some that it lacks.
+pub fn link_to_geometry(vertex: &mut Shader, geometry: &Shader) -> Result<(), LimitError> {
+    optimize_shader(vertex)?;
+    let read = |input: &Input| if let Input::Corner { output, .. } = *input { Some(output) } else { None };
+    let wanted: FxHashSet<Output> = geometry.inputs.iter().filter_map(read).collect();
+    keep_outputs(vertex, |output| wanted.contains(&output));
+    Ok(())
+}
+
+fn keep_outputs(shader: &mut Shader, is_wanted: impl Fn(Output) -> bool) {
+    let keep: Vec<bool> = shader.outputs.iter().copied().map(is_wanted).collect();
+    if shader.stage == Stage::Geometry {
+        rewrite(&mut shader.module, |b, op, args, _| {
+            matches!(op, Op::Emit(_)).then(|| b.inst(op, &Vec::from_iter(kept(args, &keep)), &[]))
+        });
+    } else {
+        let function = shader.module.main_mut();
+        function.body.args = kept(&function.body.args, &keep).collect();
+        function.result_types = kept(&function.result_types, &keep).collect();
+    }
+    shader.outputs = kept(&shader.outputs, &keep).collect();
+    remove_dead_code(&mut shader.module);
+    drop_unread_inputs(shader);
 }
 
 fn kept<T: Copy>(items: &[T], keep: &[bool]) -> impl Iterator<Item = T> {
@@ -50,6 +66,9 @@ fn forward(producer: &Shader, consumer: &mut Shader) {
     let (mut aliases, mut first_readers) = (Aliases::default(), FxHashMap::default());
     for (input, param) in consumer.inputs.iter().zip(function.params.clone()) {
         let &Input::Varying { slot, interpolation } = input else { continue };
+        if producer.stage == Stage::Geometry && producer.outputs.contains(&Output::Varying(slot)) {
+            continue;
+        }
         let value = written.get(&Output::Varying(slot));
         let replacement = match value.map_or(Some(0), |&value| source.constant_of(value)) {
             Some(bits) => function.constant(function.ty(param), bits),

@@ -4,6 +4,7 @@ pub mod blit;
 mod block;
 pub mod compute;
 pub mod fragment;
+pub mod geometry;
 mod pixel;
 mod record;
 mod sample;

@@ -21,6 +21,11 @@ pub struct Environment<'a, 'b> {
 
 impl<'b> Environment<'_, 'b> {
     pub fn run(&self, module: &Module, inputs: &[Val<'b>]) -> Vals<'b> {
+        self.run_with(module, inputs, |_, _| unreachable!("only a geometry shader emits"))
+    }
+
+    /// `output` builds each [`Op::Emit`] and [`Op::EndStrip`].
+    pub fn run_with(&self, module: &Module, inputs: &[Val<'b>], output: impl Fn(Op, &[Val<'b>])) -> Vals<'b> {
         let b = self.trips.builder();
         b.splice(module, &[inputs, &[self.trips]].concat(), |op, args, types| {
             let single = |value| Some([value].into_iter().collect());
@@ -28,6 +33,10 @@ impl<'b> Environment<'_, 'b> {
                 Op::Load(access) if access.space == Space::Uniform => Some(self.load_uniform(access, args, types)),
                 Op::BufferSize(_) => single(self.buffer(args[0]).i32(offset_of!(BufferData, size))),
                 Op::Texture(op) => Some(self.texture(b, op, args, types)),
+                Op::Emit(_) | Op::EndStrip(_) => {
+                    output(op, args);
+                    Some(Vals::new())
+                }
                 Op::DerivativeX => {
                     let [x, _] = lane_position(b);
                     single(args[0].permute_row(x | 1) - args[0].permute_row(x & 2))

@@ -13,7 +13,8 @@ use super::pixel::{Rgba, extract, extract_signed, from_snorm, from_unorm, ones, 
 use super::record::{Record, load_lanes, store_lanes};
 use super::shader::Environment;
 use super::{SamplerKey, repeat};
-use crate::abi::{AttributeData, DrawData, FixedData, GUARD_BAND, SUBPIXELS, Vertex, VertexCall};
+use crate::abi::{AttributeData, DepthClip, DrawData, FixedData, GUARD_BAND, SUBPIXELS, Vertex, VertexCall};
+use crate::layout::VaryingLayout;
 use crate::program::Stages;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -28,6 +29,7 @@ pub struct VertexKey {
     /// For each of [`Stages::locations`].
     pub attributes: SmallVec<[AttributeKey; 4]>,
     pub samplers: SmallVec<[Option<SamplerKey>; 2]>,
+    pub depth_clip: DepthClip,
 }
 
 pub fn build(stages: &Stages, key: &VertexKey, lanes: usize) -> Module {
@@ -55,21 +57,46 @@ pub fn build(stages: &Stages, key: &VertexKey, lanes: usize) -> Module {
         };
         let inputs: Vals<'_> = shader.inputs.iter().zip(&shader.module.main().params).map(input).collect();
         let results = environment.run(&shader.module, &inputs);
-        let output = |wanted| shader.outputs.iter().position(|&each| each == wanted).map(|index| results[index]);
-
-        let (vertices, stride) = (call.address(offset_of!(VertexCall, vertices)), 4 * stages.layout.vertex_words());
+        let (vertices, stride) = (call.address(offset_of!(VertexCall, vertices)), 4 * stages.shaded_words());
         let store = |field, words: &[_]| store_lanes(vertices, first, stride, field, words);
-        let zero = b.f32(0.0);
-        let others: Vals<'_> = stages.layout.outputs.iter().map(|each| each.and_then(output).unwrap_or(zero)).collect();
-        store(size_of::<Vertex>(), &others);
-        let position = [0, 1, 2, 3].map(|component| output(Output::Position(component)).unwrap_or(zero));
-        project(draw.follow(offset_of!(DrawData, fixed)), position, store);
+        if stages.geometry.is_some() {
+            store(0, &padded(b, results.iter().copied(), stages.shaded_words()));
+        } else {
+            let (position, others) = laid_out(b, &stages.layout, &shader.outputs, &results);
+            store(size_of::<Vertex>(), &others);
+            project(draw, key.depth_clip, position, store);
+        }
         Vals::new()
     });
     b.finish(&[])
 }
 
-fn project<'b>(fixed: Record<'b>, position: Rgba<'b>, store: impl Fn(usize, &[Val<'b>])) {
+fn padded<'b>(b: &'b Builder, words: impl Iterator<Item = Val<'b>>, count: usize) -> Vals<'b> {
+    words.chain(std::iter::repeat(b.i32(0))).take(count).collect()
+}
+
+/// The position among a shader's outputs, and the words that follow a [`Vertex`].
+pub(super) fn laid_out<'b>(
+    b: &'b Builder,
+    layout: &VaryingLayout,
+    outputs: &[Output],
+    values: &[Val<'b>],
+) -> (Rgba<'b>, Vals<'b>) {
+    let output = |wanted| outputs.iter().position(|&each| each == wanted).map(|index| values[index]);
+    let position = [0, 1, 2, 3].map(|component| output(Output::Position(component)).unwrap_or(b.f32(0.0)));
+    let mut others: Vals<'_> = layout.outputs.iter().map(|each| each.and_then(output).unwrap_or(b.f32(0.0))).collect();
+    others[layout.linear.clone()].iter_mut().for_each(|value| *value = value.bitcast(Type::F32) * position[3]);
+    (position, others)
+}
+
+/// Stores the fields of a [`Vertex`].
+pub(super) fn project<'b>(
+    draw: Record<'b>,
+    depth_clip: DepthClip,
+    position: Rgba<'b>,
+    store: impl Fn(usize, &[Val<'b>]),
+) {
+    let fixed = draw.follow(offset_of!(DrawData, fixed));
     let b = fixed.base.builder();
     let [x, y, z, w] = position;
     let inverse_w = 1.0 / w;
@@ -78,11 +105,18 @@ fn project<'b>(fixed: Record<'b>, position: Rgba<'b>, store: impl Fn(usize, &[Va
     let window = [0, 1].map(|axis| (position[axis] * inverse_w).fma(scale[axis], translate[axis]));
     let [least, greatest] = GUARD_BAND.map(|pixels| pixels * SUBPIXELS as f32);
     let guarded = window.map(|coordinate| (coordinate - (least + greatest) / 2.0).abs().le((greatest - least) / 2.0));
-    let inside = guarded[0] & guarded[1] & z.abs().le(w);
+    let inside = guarded[0]
+        & guarded[1]
+        & match depth_clip {
+            DepthClip::Symmetric => z.abs().le(w),
+            DepthClip::Positive => z.ge(0.0) & z.le(w),
+            DepthClip::None => w.gt(0.0),
+        };
     let snapped = window.map(Val::round_to_i32);
     let mark_outside = || {
         store(offset_of!(Vertex, clip), &position);
-        let beyond = [x, y, z].into_iter().flat_map(|coordinate| [coordinate.lt(-w), coordinate.gt(w)]);
+        let clipped = if depth_clip == DepthClip::None { &[x, y][..] } else { &[x, y, z] };
+        let beyond = clipped.iter().flat_map(|coordinate| [coordinate.lt(-w), coordinate.gt(w)]);
         let sides =
             beyond.enumerate().fold(b.i32(0), |sides, (side, beyond)| sides | beyond.select(b.i32(1 << side), 0));
         [inside.select(snapped[0], Vertex::OUTSIDE), inside.select(snapped[1], sides)].into_iter().collect()

@@ -6,12 +6,12 @@ use smallvec::SmallVec;
 use tepui_pipe::{Attribute, BufferRange, Changed, DrawState, TargetBlend, TextureKind};
 
 use super::fixed::fixed_data;
-use crate::abi::{Address, AttributeData, BufferData, DrawData, FixedData, LevelData, TextureData};
+use crate::abi::{Address, AttributeData, BufferData, DepthClip, DrawData, FixedData, LevelData, TextureData};
 use crate::arena::Held;
 use crate::buffer::Buffer;
-use crate::codegen::SamplerKey;
 use crate::codegen::fragment::{self, ColorKey, DepthStencilKey, FragmentKey};
 use crate::codegen::vertex::{self, AttributeKey, VertexKey};
+use crate::codegen::{SamplerKey, geometry};
 use crate::command::FragmentStage;
 use crate::device::Shared;
 use crate::own;
@@ -31,6 +31,7 @@ pub struct Bound {
     pub fixed: Option<Held<FixedData>>,
     pub stages: Option<Held<Stages>>,
     pub vertex: Option<Held<Variant>>,
+    pub geometry: Option<Held<Variant>>,
     pub fragment: Option<FragmentStage>,
     pub samples_buffers: bool,
     vertex_key: VertexKey,
@@ -87,14 +88,26 @@ impl Binder<'_> {
         if affected(Changed::TEXTURES) {
             self.bind_textures(stages);
         }
-        if affected(Changed::ATTRIBUTES) || stale.contains(Changed::TEXTURES) && stages.texture_slots[0] != 0 {
+        let depth_clip = DepthClip::of(&state.viewport);
+        let clips_anew = std::mem::replace(&mut self.bound.vertex_key.depth_clip, depth_clip) != depth_clip;
+        if affected(Changed::ATTRIBUTES)
+            || clips_anew
+            || stale.contains(Changed::TEXTURES) && stages.texture_slots[0] != 0
+        {
             let key = &self.bound.vertex_key;
             let create = || start(self.shared, "vertex", &program.stages, key, vertex::build);
             self.bound.vertex = Some(program.vertex_variants.with(key, create, |variant| self.pass.hold(variant)));
+            self.bound.geometry = stages.geometry.as_ref().map(|_| {
+                let key = &VertexKey { attributes: SmallVec::new(), ..key.clone() };
+                let create = || start(self.shared, "geometry", &program.stages, key, geometry::build);
+                program.geometry_variants.with(key, create, |variant| self.pass.hold(variant))
+            });
         }
-        if affected(
-            Changed::TEXTURES | Changed::FRAMEBUFFER | Changed::RASTER | Changed::DEPTH_STENCIL | Changed::BLEND,
-        ) {
+        if clips_anew
+            || affected(
+                Changed::TEXTURES | Changed::FRAMEBUFFER | Changed::RASTER | Changed::DEPTH_STENCIL | Changed::BLEND,
+            )
+        {
             self.bound.fragment = self.fragment_stage(program);
         }
     }
@@ -196,7 +209,7 @@ impl Binder<'_> {
             if let Some(image) =
                 image.as_ref().filter(|_| blend.write_mask != 0 && program.stages.color_targets >> target & 1 != 0)
             {
-                let format = image.format();
+                let format = if framebuffer.ignores_srgb { image.format().without_srgb() } else { image.format() };
                 let blend = TargetBlend { functions: blend.functions.filter(|_| !format.is_integer()), ..*blend };
                 key.colors.push(ColorKey { target: target as u8, format, blend });
                 targets |= 1 << target;
@@ -208,6 +221,7 @@ impl Binder<'_> {
         key.alpha_to_one = raster.alpha_to_one && key.samples > 1;
         key.single_sample = raster.single_sample && key.samples > 1;
         key.clip_planes = raster.clip_planes;
+        key.clamps_depth = self.state.viewport.clamps_depth;
         key.counts_samples = self.counting.is_some();
         let (writes_depth, writes_stencil) = (key.depth_stencil.writes_depth(), key.depth_stencil.writes_stencil());
         if raster.discard || targets == 0 && !writes_depth && !writes_stencil && !key.counts_samples {
@@ -220,7 +234,8 @@ impl Binder<'_> {
             writes_depth,
             writes_stencil,
             nearer: Nearer::of(self.state.depth_stencil.depth_compare).filter(|_| framebuffer.depth.is_some()),
-            culls: !writes_stencil && !program.stages.writes_depth,
+            culls: !writes_stencil && !program.stages.writes_depth && !key.clamps_depth,
+            is_per_sample: key.is_per_sample(&program.stages),
             query: self.counting.map(|query| self.pass.hold(query)),
         })
     }

@@ -16,7 +16,8 @@ pub fn step(framebuffer: &Framebuffer, clear: &Clear) -> Option<ClearStep> {
     let mut targets = SmallVec::new();
     for (target, (image, color)) in framebuffer.colors.iter().zip(&clear.colors).enumerate() {
         if let (Some(image), Some(color)) = (image, color) {
-            targets.push((target, encode(image.format(), color.value), color_mask(image.format(), color)));
+            let format = if framebuffer.ignores_srgb { image.format().without_srgb() } else { image.format() };
+            targets.push((target, encode(format, color.value), color_mask(image.format(), color)));
         }
     }
     let (stencil, stencil_mask) = clear.stencil.unwrap_or_default();

@@ -1,88 +1,136 @@
 //! Records a draw, cutting it into pieces that fill chunks.
 
+use std::ops::Range;
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
 
-use tepui_pipe::{Access, Changed, Draw, DrawState, Result};
+use tepui_pipe::{Changed, Draw, DrawState, PolygonMode, Result};
 
 use super::Context;
 use super::bind::Binder;
 use crate::abi::Address;
 use crate::buffer::Buffer;
-use crate::command::{Cancel, CaptureTargets, Command, Elements, Piece};
-use crate::geometry::without_restarts;
+use crate::command::{Cancel, Command, Elements, Piece};
+use crate::geometry::{between_restarts, without_restarts};
 use crate::memory::Memory;
-use crate::pass::{OpenPass, PIECE_COST};
+use crate::own;
+use crate::pass::PIECE_COST;
+use crate::program::Program;
 
 impl Context {
     pub(super) fn record_draw(&mut self, state: &DrawState, draw: &Draw) -> Result<()> {
-        let (elements, indices) = elements_of(draw)?;
+        let Draw { topology, base_vertex, count, .. } = *draw;
+        let mut elements = Elements { topology, indices: None, base_vertex, count, first_id: 0 };
+        let Some(indices) = draw.indices else { return self.record(state, elements, None, 0..draw.instances) };
+        let memory = &Buffer::storage(indices.buffer).memory.clone();
+        // SAFETY: nothing writes a buffer during a call on its context.
+        let bytes = unsafe { memory.bytes(indices.offset, count as usize * indices.kind.bytes()) };
+        if let Some(restart) = indices.restart {
+            if shows_topology(state) {
+                Buffer::storage(indices.buffer).feeds_vertices = true;
+                let runs = between_restarts(elements, bytes, indices.kind, restart);
+                let each = |instance| {
+                    runs.iter().try_for_each(|&run| self.record(state, run, Some(memory), instance..instance + 1))
+                };
+                return (0..draw.instances).try_for_each(each);
+            }
+            if let Some((separate, memory)) = without_restarts(&elements, bytes, indices.kind, restart)? {
+                return self.record(state, separate, Some(&Arc::new(memory)), 0..draw.instances);
+            }
+        }
+        elements.indices = Some((Address::of(bytes), indices.kind));
+        Buffer::storage(indices.buffer).feeds_vertices = true;
+        self.record(state, elements, Some(memory), 0..draw.instances)
+    }
+
+    #[inline(always)]
+    fn record(
+        &mut self,
+        state: &DrawState,
+        elements: Elements,
+        indices: Option<&Arc<Memory>>,
+        instances: Range<u32>,
+    ) -> Result<()> {
         let primitives = elements.topology.primitive_count(elements.count);
-        if primitives == 0 || draw.instances == 0 {
+        if primitives == 0 {
             return Ok(());
         }
-        let mut captured = Vec::new();
-        for range in &state.capture {
-            captured.push(self.host_memory(&range.buffer, range.offset..range.offset + range.size, Access::Write)?);
-        }
-
-        let (mut primitive, mut instance) = (0, 0);
-        while instance < draw.instances {
+        let tallies = state.recorder.is_some() || self.generated.is_some();
+        let (mut primitive, mut instance) = (0, instances.start);
+        while instance < instances.end {
+            let memories = if tallies { self.recording_memory(state)? } else { Vec::new() };
             let mut command = self.bind(state, elements);
-            let pass = self.pass.as_mut().expect("binding opens a pass");
-            if command.fragment.is_none() && captured.is_empty() {
+            if tallies {
+                command.tally = Some(self.open_tally(state, &memories, &command));
+            } else if command.fragment.is_none() {
                 break;
             }
-            indices.iter().chain(&captured).for_each(|memory| pass.hold_memory(memory, true));
-            if !captured.is_empty() {
-                command.capture = Some(capture_targets(pass, state, &captured, &command));
-            }
-            let command = pass.arena().put(command);
+            let pass = self.pass.as_mut().expect("binding opens a pass");
+            indices.into_iter().for_each(|memory| pass.hold_memory(memory, true));
+            let (command, start) = (pass.arena().put(command), (primitive, instance));
+            let weight = command.stages.weight;
+            // Then each piece needs to know what the one before it made.
+            let in_turn = state.raster.line_stipple.is_some() || state.recorder.is_some() && command.geometry.is_some();
             // A draw too large for one pass goes on in the next.
             loop {
+                let pass = self.pass.as_mut().expect("the pass is still open");
                 let (room, left) = (pass.room(), primitives - primitive);
-                let count = left.min(room);
-                let instances = if count == primitives && draw.instances > 1 { room / (count + PIECE_COST) } else { 1 };
-                let instances = instances.clamp(1, draw.instances - instance);
+                let count = left.min((room >> weight).max(1));
+                let whole = count == primitives && instances.end - instance > 1;
+                let repeats = if whole {
+                    (room / ((count << weight) + PIECE_COST)).clamp(1, instances.end - instance)
+                } else {
+                    1
+                };
+                let number =
+                    u64::from(instance - start.1) * u64::from(primitives) + u64::from(primitive) - u64::from(start.0);
                 pass.add_piece(Piece {
                     command,
                     first_primitive: primitive,
                     primitives: count,
                     first_instance: instance,
-                    instances,
+                    instances: repeats,
+                    number,
                 });
                 (primitive, instance) =
-                    if count == left { (0, instance + instances) } else { (primitive + count, instance) };
-                if instance == draw.instances || pass.is_full() {
+                    if count == left { (0, instance + repeats) } else { (primitive + count, instance) };
+                if instance == instances.end || pass.is_full() {
                     break;
                 }
+                if in_turn {
+                    self.wait_for_geometry();
+                }
             }
-            // Whatever reads captured vertices then need not look out for pending writes.
-            if !captured.is_empty() {
-                self.finish_geometry();
-                self.stale |= Changed::UNIFORM_BUFFERS;
+            if tallies {
+                let given =
+                    u64::from(instance - start.1) * u64::from(primitives) + u64::from(primitive) - u64::from(start.0);
+                self.close_tally(state, &command, given);
             }
         }
         Ok(())
     }
 
+    #[inline(always)]
     fn bind(&mut self, state: &DrawState, elements: Elements) -> Command {
-        self.pass_for(&state.framebuffer, self.stale.contains(Changed::FRAMEBUFFER));
-        let moves = self.shared.buffer_moves.load(Ordering::Relaxed);
-        if std::mem::replace(&mut self.buffer_moves_seen, moves) != moves {
-            self.stale |= Changed::ATTRIBUTES | Changed::UNIFORM_BUFFERS;
-            if self.bound.samples_buffers {
-                self.stale |= Changed::TEXTURES;
+        loop {
+            self.pass_for(&state.framebuffer, self.stale.contains(Changed::FRAMEBUFFER));
+            let moves = self.shared.buffer_moves.load(Ordering::Relaxed);
+            if std::mem::replace(&mut self.buffer_moves_seen, moves) != moves {
+                self.stale |= Changed::ATTRIBUTES | Changed::UNIFORM_BUFFERS;
+                if self.bound.samples_buffers {
+                    self.stale |= Changed::TEXTURES;
+                }
             }
-        }
-        let (pass, bound) = (self.pass.as_mut().expect("a pass was just opened"), &mut self.bound);
-        Binder { shared: &self.shared, pass, bound, state, counting: self.counting.as_ref() }.bind(self.stale);
-        // Such as a depth buffer that is filled first, and then both tested against and sampled.
-        if pass.samples_own_work {
+            let (pass, bound) = (self.pass.as_mut().expect("a pass was just opened"), &mut self.bound);
+            Binder { shared: &self.shared, pass, bound, state, counting: self.counting.as_ref() }.bind(self.stale);
+            // Such as a depth buffer that is filled first, and then both tested against and sampled.
+            if !pass.samples_own_work {
+                break;
+            }
             self.submit();
-            return self.bind(state, elements);
         }
         self.stale = Changed::empty();
+        let bound = &self.bound;
         let (Some(fixed), Some(stages), Some(vertex)) = (bound.fixed, bound.stages, bound.vertex) else {
             unreachable!("a pass's first draw binds everything");
         };
@@ -91,46 +139,21 @@ impl Context {
             fixed,
             stages,
             vertex,
+            geometry: bound.geometry,
             fragment: bound.fragment,
             elements,
-            capture: None,
+            tally: None,
+            stipple: 0.into(),
             cancel: Cancel::default(),
         }
     }
 }
 
-/// Also gives the memory that the indices are in.
-fn elements_of(draw: &Draw) -> Result<(Elements, Option<Arc<Memory>>)> {
-    let mut elements =
-        Elements { topology: draw.topology, indices: None, base_vertex: draw.base_vertex, count: draw.count };
-    let Some(indices) = draw.indices else { return Ok((elements, None)) };
-    let mut storage = Buffer::storage(indices.buffer);
-    // SAFETY: nothing writes a buffer during a call on its context.
-    let bytes = unsafe { storage.memory.bytes(indices.offset, draw.count as usize * indices.kind.bytes()) };
-    if let Some(restart) = indices.restart
-        && let Some((separate, memory)) = without_restarts(&elements, bytes, indices.kind, restart)?
-    {
-        return Ok((separate, Some(Arc::new(memory))));
-    }
-    elements.indices = Some((Address::of(bytes), indices.kind));
-    storage.feeds_vertices = true;
-    Ok((elements, Some(storage.memory.clone())))
-}
-
-fn capture_targets(
-    pass: &mut OpenPass,
-    state: &DrawState,
-    memories: &[Arc<Memory>],
-    command: &Command,
-) -> crate::arena::Held<CaptureTargets> {
-    let (strides, corners) = (&command.stages.capture_strides, command.elements.topology.primitive().corners());
-    assert!(state.capture.len() >= strides.len(), "a capture buffer is missing");
-    let rooms = state
-        .capture
-        .iter()
-        .zip(strides)
-        .filter_map(|(range, &stride)| range.size.checked_div(stride as usize * corners));
-    let starts = memories.iter().zip(&state.capture).map(|(memory, range)| memory.address().plus(range.offset));
-    let starts = pass.arena().put_all(starts);
-    pass.arena().put(CaptureTargets { starts, room: rooms.min().unwrap_or(0) as u64 })
+/// Whether it would show if strips were cut into separate primitives.
+fn shows_topology(state: &DrawState) -> bool {
+    let (raster, stages) = (&state.raster, state.program.as_ref().map(|program| &own::<Program>(&**program).stages));
+    raster.provoking_is_first
+        || raster.line_stipple.is_some()
+        || raster.polygon_modes != [PolygonMode::Fill; 2]
+        || stages.is_some_and(|stages| stages.geometry.is_some() || stages.layout.primitive_id.is_some())
 }

@@ -1,9 +1,9 @@
 //! Gathers the numbers of the fixed-function stages.
 
 use tepui_pipe::format::Numeric;
-use tepui_pipe::{DrawState, Rect, float_mode};
+use tepui_pipe::{DrawState, PolygonMode, Raster, Rect, float_mode};
 
-use crate::abi::{FixedData, SUBPIXELS, StencilData, sample_positions};
+use crate::abi::{DepthClip, FixedData, SUBPIXELS, StencilData, sample_positions};
 use crate::geometry::MAX_LINE_WIDTH;
 
 pub fn fixed_data(state: &DrawState) -> FixedData {
@@ -24,26 +24,27 @@ pub fn fixed_data(state: &DrawState) -> FixedData {
     // A float has 24 bits, so at least two steps of the last are needed to tell depths apart.
     let resolution_bits = depth.and_then(|info| info.depth).map_or(23, |channel| channel.bits.min(23));
     let keeps = [!raster.cull_front, !raster.cull_back].map(u32::from);
+    let (near, far) = (viewport.near, viewport.far);
+    let depth = if viewport.has_positive_z { [far - near, near] } else { [(far - near) / 2.0, (far + near) / 2.0] };
+    let offset = |amount: f32| if raster.offsets[PolygonMode::Fill as usize] { amount } else { 0.0 };
+    let units = raster.offset_units / ((1 << resolution_bits) - 1) as f32;
     FixedData {
-        scale: [half_width * subpixels, half_height * subpixels, (viewport.far - viewport.near) / 2.0],
-        translate: [
-            (viewport.x + half_width) * subpixels,
-            (viewport.y + half_height) * subpixels,
-            (viewport.far + viewport.near) / 2.0,
-        ],
+        scale: [half_width * subpixels, half_height * if viewport.flips_y { -subpixels } else { subpixels }, depth[0]],
+        translate: [(viewport.x + half_width) * subpixels, (viewport.y + half_height) * subpixels, depth[1]],
         bounds: [bounds.x0, bounds.y0, bounds.x1.saturating_sub(1), bounds.y1.saturating_sub(1)],
         wide_bounds,
         sample_range: [coordinates.clone().fold(SUBPIXELS, i32::min), coordinates.fold(0, i32::max)],
         keeps: if raster.front_is_clockwise { [keeps[1], keeps[0]] } else { keeps },
         front_is_clockwise: raster.front_is_clockwise.into(),
-        offset_factor: raster.offset_factor,
-        offset_units: raster.offset_units / ((1 << resolution_bits) - 1) as f32,
+        offset_factor: offset(raster.offset_factor),
+        offset_units: offset(units),
         depth_is_float: depth_is_float.into(),
         line_width: if raster.line_width > 1.0 { raster.line_width.min(MAX_LINE_WIDTH) } else { 1.0 },
         masked_samples: raster.masked_samples,
         raster_samples,
-        round_points: (raster.round_points && raster_samples > 1).into(),
-        smooth_lines: raster.smooth_lines.into(),
+        depth_bounds: [near.min(far), near.max(far)],
+        raster: Raster { offset_units: units, round_points: raster.round_points && raster_samples > 1, ..*raster },
+        depth_clip: DepthClip::of(viewport),
         blend_constant: state.blend.constant,
         stencil: state.depth_stencil.stencil.unwrap_or_default().map(|face| StencilData {
             reference: face.reference.into(),

@@ -5,14 +5,15 @@ mod buffers;
 mod clear;
 mod draw;
 mod fixed;
+mod tally;
 
 use std::ops::{Range, RangeInclusive};
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
 
 use tepui_pipe::{
-    self as pipe, Access, Blit, BufferRef, Changed, Clear, Dispatch, Draw, DrawState, FenceRef, Framebuffer, LaunchRef,
-    PixelLayout, QueryKind, QueryRef, Region, Result, TextureRef, float_mode,
+    self as pipe, Access, Blit, BufferRange, BufferRef, Changed, Clear, Dispatch, Draw, DrawState, FenceRef,
+    Framebuffer, LaunchRef, PixelLayout, QueryKind, QueryRef, RecorderRef, Region, Result, TextureRef, float_mode,
 };
 
 use self::bind::Bound;
@@ -21,6 +22,7 @@ use crate::device::Shared;
 use crate::pass::OpenPass;
 use crate::pool::Ticket;
 use crate::query::{Fence, Query, QueryHandle};
+use crate::recorder::Recorder;
 use crate::texture::Texture;
 use crate::transfer::Transfer;
 use crate::{blit, compute, own};
@@ -33,7 +35,10 @@ pub struct Context {
     /// The parts of `bound` that the next draw must renew.
     stale: Changed,
     buffer_moves_seen: u64,
+    /// The open queries of samples, of primitives generated, and of primitives written.
     counting: Option<Arc<Query>>,
+    generated: Option<Arc<Query>>,
+    written: Option<Arc<Query>>,
     /// Queries whose last draws are in the open pass.
     ended: Vec<Arc<Query>>,
     last_submitted: Ticket,
@@ -48,6 +53,8 @@ impl Context {
             stale: Changed::all(),
             buffer_moves_seen: 0,
             counting: None,
+            generated: None,
+            written: None,
             ended: Vec::new(),
             last_submitted: 0,
         }
@@ -216,6 +223,14 @@ impl pipe::Context for Context {
         Ok(Box::new(Mapping { offset: range.start, memory: self.host_memory(buffer, range, access)? }))
     }
 
+    fn create_recorder(&mut self, buffers: Vec<BufferRange>) -> RecorderRef {
+        Arc::new(Recorder { buffers, vertices: Default::default() })
+    }
+
+    fn recorded_vertices(&mut self, recorder: &RecorderRef) -> u32 {
+        own::<Recorder>(&**recorder).vertices[0].load(Ordering::Relaxed) as u32
+    }
+
     fn begin_query(&mut self, kind: QueryKind) -> QueryRef {
         let query = Arc::new(Query { kind, value: 0.into(), ticket: Ticket::MAX.into(), pool: self.shared.pool });
         match kind {
@@ -223,6 +238,8 @@ impl pipe::Context for Context {
                 self.counting = Some(query.clone());
                 self.stale |= Changed::DEPTH_STENCIL;
             }
+            QueryKind::PrimitivesGenerated => self.generated = Some(query.clone()),
+            QueryKind::PrimitivesWritten => self.written = Some(query.clone()),
             QueryKind::TimeElapsed => self.clock(&query),
             QueryKind::Timestamp => {}
         }
@@ -231,11 +248,14 @@ impl pipe::Context for Context {
 
     fn end_query(&mut self, query: &QueryRef) {
         let query = &own::<QueryHandle>(&**query).0;
-        if query.kind == QueryKind::SamplesPassed {
-            self.counting = None;
-            self.stale |= Changed::DEPTH_STENCIL;
-        } else {
-            self.clock(query);
+        match query.kind {
+            QueryKind::SamplesPassed => {
+                self.counting = None;
+                self.stale |= Changed::DEPTH_STENCIL;
+            }
+            QueryKind::PrimitivesGenerated => self.generated = None,
+            QueryKind::PrimitivesWritten => self.written = None,
+            QueryKind::TimeElapsed | QueryKind::Timestamp => self.clock(query),
         }
         self.ended.push(query.clone());
         if self.pass.is_none() {

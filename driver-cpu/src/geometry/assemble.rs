@@ -3,11 +3,31 @@
 use tepui_pipe::{IndexType, Result, Topology};
 
 use super::MAX_PRIMITIVES;
-use crate::abi::MAX_LANES;
+use crate::abi::{Address, MAX_LANES};
 use crate::command::{Command, Elements};
 use crate::memory::Memory;
 
 const CACHE_SIZE: usize = 2048;
+
+/// The stretches of the index `bytes` that `restart` divides them into.
+pub fn between_restarts(elements: Elements, bytes: &[u8], kind: IndexType, restart: u32) -> Vec<Elements> {
+    let read = |index: &[u8]| index.iter().rfold(0, |word, &byte| word << 8 | u32::from(byte));
+    let restarts = bytes
+        .chunks(kind.bytes())
+        .enumerate()
+        .filter(|(_, index)| read(index) == restart)
+        .map(|(place, _)| place as u32);
+    let (mut start, mut first_id) = (0, 0);
+    let run = |end: u32| {
+        let indices = Some((Address::of(bytes).plus(start as usize * kind.bytes()), kind));
+        let run = Elements { indices, count: end - start, first_id, ..elements };
+        first_id +=
+            run.topology.primitive_count(run.count).checked_sub(1).map_or(0, |last| run.topology.source_of(last) + 1);
+        start = end.saturating_add(1);
+        run
+    };
+    restarts.chain([elements.count]).map(run).collect()
+}
 
 /// Separate primitives, and the memory of their indices, in place of the index `bytes` that have
 /// `restart` among them; `None` if they do not.
@@ -50,12 +70,16 @@ fn separate<T: Copy>(
     )))
 }
 
+pub type Corners = [[u32; MAX_PRIMITIVES]; 3];
+
 pub struct Assembly {
     /// The numbers of the vertices to shade, and at least enough more to fill the last vector.
     pub ids: Vec<u32>,
     pub vertex_count: usize,
     /// For each corner, each primitive's shaded vertex; then the first vertex, to fill the last vector.
-    pub corners: Box<[[u32; MAX_PRIMITIVES]; 3]>,
+    pub corners: Box<Corners>,
+    /// Then each primitive takes two places in `corners`.
+    has_adjacency: bool,
     /// Where in `ids` a vertex may be, by the low bits of its number.
     cache: Box<[u16; CACHE_SIZE]>,
 }
@@ -63,15 +87,23 @@ pub struct Assembly {
 impl Default for Assembly {
     fn default() -> Self {
         let ids = vec![0; 3 * MAX_PRIMITIVES];
-        Self { ids, vertex_count: 0, corners: Box::new([[0; MAX_PRIMITIVES]; 3]), cache: Box::new([0; CACHE_SIZE]) }
+        Self {
+            ids,
+            vertex_count: 0,
+            has_adjacency: false,
+            corners: Box::new([[0; MAX_PRIMITIVES]; 3]),
+            cache: Box::new([0; CACHE_SIZE]),
+        }
     }
 }
 
 impl Assembly {
     pub fn assemble(&mut self, command: &Command, first: u32, count: usize) {
-        let (elements, stride) = (&command.elements, 4 * command.stages.layout.vertex_words() as u32);
-        let in_order = elements.indices.is_none()
-            && !matches!(elements.topology, Topology::LineLoop | Topology::TriangleFan | Topology::Polygon);
+        let (elements, stride) = (&command.elements, 4 * command.stages.shaded_words() as u32);
+        self.has_adjacency = command.stages.geometry.as_ref().is_some_and(|geometry| geometry.input.corners() > 3);
+        let count = count << usize::from(self.has_adjacency);
+        let wraps = matches!(elements.topology, Topology::LineLoop | Topology::TriangleFan | Topology::Polygon);
+        let in_order = elements.indices.is_none() && !wraps && !self.has_adjacency;
         if in_order {
             let corners = |index| elements.topology.corners(index, elements.count);
             let least = corners(first)[0].min(corners(first)[1]);
@@ -81,10 +113,20 @@ impl Assembly {
             self.look_up(elements, first, count);
             self.share_vertices(count, stride, elements.base_vertex, !command.stages.vertex_loops);
         }
+        if command.fixed.raster.provoking_is_first && !self.has_adjacency {
+            for index in 0..count {
+                turn(&mut self.corners, index, elements.topology.first_provoking_corner(first + index as u32));
+            }
+        }
         // Spare lanes repeat a real vertex, lest some other one make the shader loop for ever.
         let real = self.ids[0];
         self.ids[self.vertex_count..][..MAX_LANES].fill(real);
         self.corners.iter_mut().for_each(|corners| corners[count..][..MAX_LANES].fill(0));
+    }
+
+    /// The shaded vertex at one of the corners that a geometry shader sees.
+    pub fn corner(&self, primitive: usize, corner: usize) -> u32 {
+        self.corners[corner % 3][(primitive << usize::from(self.has_adjacency)) + corner / 3]
     }
 
     fn take_range(&mut self, least: u32, greatest: u32, base_vertex: i32) {
@@ -119,6 +161,10 @@ impl Assembly {
         let [a, b, c] = &mut *self.corners;
         let corners = a[..count].iter_mut().zip(b).zip(c).zip(first..);
         match elements.topology {
+            topology if self.has_adjacency => corners.for_each(|(((a, b), c), index)| {
+                let six = topology.corners_with_adjacency(first + (index - first) / 2, elements.count);
+                [*a, *b, *c] = six.as_chunks().0[(index - first) as usize % 2].map(&f);
+            }),
             // Apart, so that the commonest case is vectorised.
             Topology::Triangles => {
                 corners.for_each(|(((a, b), c), index)| [*a, *b, *c] = Topology::Triangles.corners(index, 0).map(&f))
@@ -160,4 +206,10 @@ impl Assembly {
         }
         self.vertex_count = used;
     }
+}
+
+/// Makes `start` a triangle's first corner, and keeps its winding.
+pub fn turn(corners: &mut Corners, index: usize, start: usize) {
+    let turned = [0, 1, 2].map(|corner| corners[(start + corner) % 3][index]);
+    corners.iter_mut().zip(turned).for_each(|(corners, vertex)| corners[index] = vertex);
 }

@@ -2,7 +2,7 @@
 
 use crate::abi::{Primitive, TILE_HEIGHT, TILE_WIDTH};
 
-use crate::program::VaryingLayout;
+use crate::layout::VaryingLayout;
 
 /// A triangle that spans more tiles goes on one list for them all, so memory grows only with the
 /// number of triangles.
@@ -63,12 +63,13 @@ impl Bins {
         self.quads.capacity() <= MAX_SPARE_QUADS && self.starts.capacity() <= MAX_SPARE_QUADS
     }
 
-    /// Visits the triangles that may touch a tile, in drawing order, each with its piece's number.
+    /// Visits the triangles that may touch a tile, in drawing order, each with the words from its
+    /// varyings on and its piece's number.
     #[inline]
-    pub fn for_each_in<'a>(&'a self, place: [u32; 2], mut visit: impl FnMut(&'a Primitive, usize)) {
+    pub fn for_each_in<'a>(&'a self, place: [u32; 2], mut visit: impl FnMut(&'a Primitive, &[Quad], usize)) {
         let mut visit = |entry: Entry| {
-            let quads = &self.quads[(entry.0 >> PIECE_BITS) as usize..][..Primitive::WORDS / 4];
-            visit(bytemuck::from_bytes(bytemuck::cast_slice(quads)), entry.0 as usize % (1 << PIECE_BITS));
+            let (quads, varyings) = self.quads[(entry.0 >> PIECE_BITS) as usize..].split_at(Primitive::WORDS / 4);
+            visit(bytemuck::from_bytes(bytemuck::cast_slice(quads)), varyings, entry.0 as usize % (1 << PIECE_BITS));
         };
         let list = |tile: usize| &self.entries[self.starts[tile] as usize..self.starts[tile + 1] as usize];
         let mut own = self.range.index(place).map_or(&[][..], list).iter().copied().peekable();

@@ -6,12 +6,15 @@
 use smallvec::SmallVec;
 
 use super::Stage;
-use crate::abi::{GUARD_BAND, SUBPIXELS, Vertex};
+use crate::abi::{DepthClip, GUARD_BAND, SUBPIXELS, Vertex};
 
 /// The least and the greatest x, and the same for y, in subpixels.
 pub type Window = [[f64; 2]; 2];
 
 pub const GUARDED: Window = [[GUARD_BAND[0] as f64 * SUBPIXELS as f64, GUARD_BAND[1] as f64 * SUBPIXELS as f64]; 2];
+
+/// A window, and then the limits of normalised z.
+type Volume = [[f64; 2]; 3];
 
 #[derive(Clone, Copy)]
 struct Corner {
@@ -22,32 +25,42 @@ struct Corner {
 
 impl Corner {
     /// Not negative on the inner side of one of the six planes.
-    fn distance(&self, plane: usize, window: &Window) -> f64 {
+    fn distance(&self, plane: usize, volume: &Volume) -> f64 {
         let (axis, side) = (2 - plane / 2, plane % 2);
-        let limit = if axis == 2 { [-1.0, 1.0][side] } else { window[axis][side] };
-        (self.position[axis] - limit * self.position[3]) * [1.0, -1.0][side]
+        (self.position[axis] - volume[axis][side] * self.position[3]) * [1.0, -1.0][side]
     }
 }
 
 impl Stage<'_> {
+    /// Also gives the planes that count.
+    fn volume(&self, [x, y]: &Window) -> (Volume, std::ops::Range<usize>) {
+        let depth_clip = self.command.fixed.depth_clip;
+        ([*x, *y, depth_clip.limits()], if depth_clip == DepthClip::None { 2..6 } else { 0..6 })
+    }
+
     fn corner(&self, vertex: u32) -> Corner {
+        Corner { position: self.homogeneous(vertex), vertex }
+    }
+
+    /// As [`Corner::position`].
+    pub(super) fn homogeneous(&self, vertex: u32) -> [f64; 4] {
         let (header, fixed) = (self.vertices.header(vertex), &*self.command.fixed);
-        let position = if header.x == Vertex::OUTSIDE {
+        if header.x == Vertex::OUTSIDE {
             let clip = header.clip.map(f64::from);
             let window =
                 |axis: usize| clip[axis] * f64::from(fixed.scale[axis]) + clip[3] * f64::from(fixed.translate[axis]);
             [window(0), window(1), clip[2], clip[3]]
         } else {
-            let z = f64::from(header.z).clamp(-1.0, 1.0);
+            let [near, far] = fixed.depth_clip.limits();
+            let z = f64::from(header.z).clamp(near, far);
             [header.x.into(), header.y.into(), z, 1.0].map(|part| part / f64::from(header.inverse_w))
-        };
-        Corner { position, vertex }
+        }
     }
 
     /// Adds the vertex where the edge from `inside` to `outside` meets a plane.
-    fn cut(&mut self, inside: Corner, outside: Corner, plane: usize, window: &Window) -> Corner {
-        let near = inside.distance(plane, window);
-        let along = near / (near - outside.distance(plane, window));
+    fn cut(&mut self, inside: Corner, outside: Corner, plane: usize, volume: &Volume) -> Corner {
+        let near = inside.distance(plane, volume);
+        let along = near / (near - outside.distance(plane, volume));
         let mix = |from: f64, to: f64| from + (to - from) * along;
         let vertex = self.vertices.grow(1);
         let [new, from, to] = [vertex, inside.vertex, outside.vertex].map(|vertex| vertex as usize / 4);
@@ -81,8 +94,9 @@ impl Stage<'_> {
 
     pub(super) fn clip_triangle(&mut self, vertices: [u32; 3]) -> SmallVec<[u32; 12]> {
         let mut polygon: SmallVec<[Corner; 12]> = vertices.iter().map(|&vertex| self.corner(vertex)).collect();
-        for plane in 0..6 {
-            let inside = |corner: &Corner| corner.distance(plane, &GUARDED) >= 0.0;
+        let (volume, planes) = self.volume(&GUARDED);
+        for plane in planes {
+            let inside = |corner: &Corner| corner.distance(plane, &volume) >= 0.0;
             if polygon.iter().all(inside) {
                 continue;
             }
@@ -90,8 +104,8 @@ impl Stage<'_> {
             for (&from, &to) in before.iter().zip(before.iter().cycle().skip(1)) {
                 match (inside(&from), inside(&to)) {
                     (true, true) => polygon.push(from),
-                    (true, false) => polygon.extend([from, self.cut(from, to, plane, &GUARDED)]),
-                    (false, true) => polygon.push(self.cut(to, from, plane, &GUARDED)),
+                    (true, false) => polygon.extend([from, self.cut(from, to, plane, &volume)]),
+                    (false, true) => polygon.push(self.cut(to, from, plane, &volume)),
                     (false, false) => {}
                 }
             }
@@ -101,11 +115,12 @@ impl Stage<'_> {
 
     pub(super) fn clip_line(&mut self, vertices: [u32; 2], window: &Window) -> Option<[u32; 2]> {
         let mut ends = vertices.map(|vertex| self.corner(vertex));
-        for plane in 0..6 {
-            match ends.map(|end| end.distance(plane, window) >= 0.0) {
+        let (volume, planes) = self.volume(window);
+        for plane in planes {
+            match ends.map(|end| end.distance(plane, &volume) >= 0.0) {
                 [true, true] => {}
-                [true, false] => ends[1] = self.cut(ends[0], ends[1], plane, window),
-                [false, true] => ends[0] = self.cut(ends[1], ends[0], plane, window),
+                [true, false] => ends[1] = self.cut(ends[0], ends[1], plane, &volume),
+                [false, true] => ends[0] = self.cut(ends[1], ends[0], plane, &volume),
                 [false, false] => return None,
             }
         }

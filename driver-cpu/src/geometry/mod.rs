@@ -1,20 +1,25 @@
-//! Turns a chunk's draws into binned triangles: assembly, vertex shading, capture, clipping and set-up.
+//! Turns a chunk's draws into binned triangles: assembly, shading, capture, clipping and set-up.
 
+mod amplify;
 mod assemble;
 mod bins;
 mod clip;
+mod line;
+mod outline;
 mod wide;
 
-pub use assemble::without_restarts;
+pub use assemble::{between_restarts, without_restarts};
 pub use bins::Bins;
 use bytemuck::Zeroable;
-use tepui_pipe::Topology;
-pub use wide::{MAX_LINE_WIDTH, MAX_POINT_SIZE};
+pub use line::MAX_LINE_WIDTH;
+use tepui_pipe::{PolygonMode, Topology};
+pub use wide::MAX_POINT_SIZE;
 
-use self::assemble::Assembly;
+use self::amplify::Amplifier;
+use self::assemble::{Assembly, Corners};
 use self::bins::Binner;
 use crate::abi::{Address, MAX_LANES, Primitive, SetupCall, Vertex, VertexCall};
-use crate::command::{CaptureTargets, Command, Piece};
+use crate::command::{Command, Piece};
 use crate::lock;
 use crate::pass::{CHUNK_SIZE, Scene};
 use crate::pool::Scratch;
@@ -27,8 +32,8 @@ const MAX_PRIMITIVES: usize = CHUNK_SIZE as usize + MAX_LANES;
 pub struct GeometryScratch {
     assembly: Assembly,
     vertices: Vertices,
-    whole: Setup,
-    clipped: Setup,
+    setups: [Setup; 2],
+    amplifier: Amplifier,
     binner: Binner,
 }
 
@@ -83,35 +88,43 @@ struct Stage<'a> {
     vertices: &'a mut Vertices,
     binner: &'a mut Binner,
     arena: &'a mut KernelArena,
+    /// Of the polygon whose points or lines are being drawn.
+    is_back_facing: bool,
+    depth_offset: f32,
+}
+
+/// Primitives whose corners are shaded vertices.
+#[derive(Clone, Copy)]
+struct Primitives<'a> {
+    corners: &'a Corners,
+    count: usize,
+    /// What they were assembled from, and where in it the first is.
+    topology: Topology,
+    first: u32,
 }
 
 pub fn process(scene: &Scene, pieces: &[Piece], scratch: &mut Scratch) -> Bins {
-    let GeometryScratch { assembly, vertices, whole, clipped, binner } = &mut scratch.geometry;
+    let GeometryScratch { assembly, vertices, setups, amplifier, binner } = &mut scratch.geometry;
     binner.begin(lock(&scene.shared.spare_bins).pop().unwrap_or_default());
     for (index, piece) in pieces.iter().enumerate() {
-        let command = &*piece.command;
-        let count = piece.primitives as usize;
-        vertices.stride = command.stages.layout.vertex_words();
-        assembly.assemble(command, piece.first_primitive, count);
+        let (command, count, first) = (&*piece.command, piece.primitives as usize, piece.first_primitive);
+        assembly.assemble(command, first, count);
         binner.piece = index;
-        let mut stage = Stage { scene, command, vertices, binner, arena: &mut scratch.arena };
-        for instance in piece.first_instance..piece.first_instance + piece.instances {
-            if !stage.shade(assembly, instance) {
+        let arena = &mut scratch.arena;
+        let mut stage = Stage { scene, command, vertices, binner, arena, is_back_facing: false, depth_offset: 0.0 };
+        let primitives = Primitives { corners: &assembly.corners, count, topology: command.elements.topology, first };
+        for repeat in 0..piece.instances {
+            if !stage.shade(assembly, piece.first_instance + repeat) {
                 break;
             }
-            if let Some(targets) = &command.capture {
-                let before =
-                    u64::from(instance) * u64::from(command.elements.topology.primitive_count(command.elements.count));
-                stage.capture(targets, assembly, before + u64::from(piece.first_primitive), count);
+            if command.geometry.is_some() {
+                stage.amplify(amplifier, assembly, primitives, setups);
+                continue;
             }
-            match command.elements.topology {
-                _ if command.fragment.is_none() => {}
-                Topology::Points => (0..count).for_each(|index| stage.point(assembly.corners[0][index])),
-                Topology::Lines | Topology::LineStrip | Topology::LineLoop => {
-                    (0..count).for_each(|index| stage.line([0, 1].map(|end| assembly.corners[end][index])));
-                }
-                _ => stage.triangles(assembly, count, whole, clipped),
+            if command.tally.is_some() {
+                stage.capture(primitives, 0, piece.number + u64::from(repeat) * count as u64);
             }
+            stage.rasterize(primitives, setups);
         }
     }
     binner.finish()
@@ -119,7 +132,7 @@ pub fn process(scene: &Scene, pieces: &[Piece], scratch: &mut Scratch) -> Bins {
 
 impl Stage<'_> {
     fn shade(&mut self, assembly: &Assembly, instance: u32) -> bool {
-        self.vertices.len = 0;
+        (self.vertices.len, self.vertices.stride) = (0, self.command.stages.shaded_words());
         self.vertices.grow(assembly.vertex_count.next_multiple_of(MAX_LANES));
         let (ids, vertices) = (Address::of(&assembly.ids[..]), Address::of_mut(&mut self.vertices.words[..]));
         let mut call = VertexCall { ids, vertices, instance, trips: self.command.cancel.budget() };
@@ -130,26 +143,52 @@ impl Stage<'_> {
         ran
     }
 
-    /// `first` counts the draw's primitives over all its instances.
-    fn capture(&self, targets: &CaptureTargets, assembly: &Assembly, first: u64, count: usize) {
-        let (stages, corners) = (&*self.command.stages, self.command.elements.topology.primitive().corners());
-        for index in 0..targets.room.saturating_sub(first).min(count as u64) as usize {
-            for corner in 0..corners {
-                let (words, place) =
-                    (self.vertices.words(assembly.corners[corner][index]), (first as usize + index) * corners + corner);
-                for captured in &stages.captured {
-                    let offset = place * stages.capture_strides[captured.buffer] as usize + captured.offset;
-                    // SAFETY: `room` keeps it inside the buffer, and no other primitive has this place.
-                    unsafe {
-                        targets.starts[captured.buffer]
-                            .plus(offset)
-                            .pointer()
-                            .cast::<u32>()
-                            .write_unaligned(words[captured.word])
-                    };
+    /// `number` is that of the first among the command's primitives in the stream.
+    fn capture(&self, primitives: Primitives, stream: usize, number: u64) {
+        let Some(tally) = self.command.tally.filter(|tally| tally.starts.is_some()) else { return };
+        let corners = &primitives.corners[..primitives.topology.primitive().corners()];
+        for index in 0..primitives.count {
+            let vertices = corners.iter().map(|corners| self.vertices.words(corners[index]));
+            tally.write(&self.command.stages.captured, stream, number + index as u64, vertices);
+        }
+    }
+
+    #[inline]
+    fn rasterize(&mut self, primitives: Primitives, setups: &mut [Setup; 2]) {
+        let Primitives { corners, count, topology, .. } = primitives;
+        match topology.separated() {
+            _ if self.command.fragment.is_none() => {}
+            Topology::Points => {
+                for index in 0..count {
+                    let provoking = self.provoking(primitives, index);
+                    self.point(corners[0][index], provoking);
                 }
             }
+            Topology::Lines => {
+                for index in 0..count {
+                    let provoking = self.provoking(primitives, index);
+                    if self.command.fixed.raster.line_stipple.is_some() && self.starts_strip(primitives, index) {
+                        self.reset_stipple();
+                    }
+                    self.line([corners[0][index], corners[1][index]], provoking);
+                }
+            }
+            _ if self.command.fixed.raster.polygon_modes == [PolygonMode::Fill; 2] => {
+                self.triangles(primitives, setups)
+            }
+            _ => (0..count).for_each(|index| self.outlined_triangle(primitives, index, &mut setups[1])),
         }
+    }
+
+    /// The vertex that has a primitive's flat varyings, until this is called again.
+    #[inline(always)]
+    fn provoking(&mut self, Primitives { corners, topology, first, .. }: Primitives, index: usize) -> u32 {
+        let vertex = corners[if self.command.fixed.raster.provoking_is_first { 0 } else { 2 }][index];
+        if let Some(word) = self.command.stages.layout.primitive_id {
+            let id = self.command.elements.first_id + topology.source_of(first + index as u32);
+            self.vertices.words[vertex as usize / 4 + Vertex::WORDS + word] = id;
+        }
+        vertex
     }
 
     /// Each of `corners` has whole vectors of vertices.
@@ -177,26 +216,28 @@ impl Stage<'_> {
         }
     }
 
-    fn triangles(&mut self, assembly: &Assembly, count: usize, whole: &mut Setup, clipped: &mut Setup) {
-        self.set_up(assembly.corners.each_ref().map(|corners| &corners[..]), count, whole);
+    fn triangles(&mut self, primitives: Primitives, [whole, clipped]: &mut [Setup; 2]) {
+        let Primitives { corners, count, .. } = primitives;
+        self.set_up(corners.each_ref().map(|corners| &corners[..]), count, whole);
         for word in 0..count.div_ceil(64) {
             let mut remaining = whole.visible[word] | whole.needs_clipping[word];
             while remaining != 0 {
                 let bit = remaining.trailing_zeros() as usize;
                 remaining &= remaining - 1;
                 let index = 64 * word + bit;
-                let corners = [assembly.corners[0][index], assembly.corners[1][index], assembly.corners[2][index]];
+                let (corners, provoking) =
+                    ([corners[0][index], corners[1][index], corners[2][index]], self.provoking(primitives, index));
                 if whole.needs_clipping[word] >> bit & 1 != 0 {
-                    self.clipped_triangle(corners, clipped);
+                    self.clipped_triangle(corners, provoking, clipped);
                 } else {
-                    self.bin(&whole.primitives[index], corners, corners[2]);
+                    self.bin(&whole.primitives[index], corners, provoking);
                 }
             }
         }
     }
 
     #[cold]
-    fn clipped_triangle(&mut self, corners: [u32; 3], setup: &mut Setup) {
+    fn clipped_triangle(&mut self, corners: [u32; 3], provoking: u32, setup: &mut Setup) {
         let before = self.vertices.len;
         let polygon = self.clip_triangle(corners);
         let count = polygon.len().saturating_sub(2).min(MAX_LANES);
@@ -208,7 +249,7 @@ impl Stage<'_> {
             });
             self.set_up(fan.each_ref().map(|corners| &corners[..]), count, setup);
             for index in (0..count).filter(|index| setup.visible[0] >> index & 1 != 0) {
-                self.bin(&setup.primitives[index], fan.map(|corners| corners[index]), corners[2]);
+                self.bin(&setup.primitives[index], fan.map(|corners| corners[index]), provoking);
             }
         }
         self.vertices.len = before;

@@ -1,6 +1,5 @@
-//! Points and lines, as triangles that share one set of planes.
+//! Points, and what lines have in common with them: each becomes triangles that share one set of planes.
 
-use tepui_ir::Output;
 use tepui_pipe::Rect;
 
 use super::Stage;
@@ -8,16 +7,16 @@ use super::clip::{GUARDED, Window};
 use crate::abi::{Primitive, SUBPIXEL_BITS, SUBPIXELS, Vertex};
 
 pub const MAX_POINT_SIZE: f32 = 1024.0;
-pub const MAX_LINE_WIDTH: f32 = 255.0;
-const HALF: i32 = SUBPIXELS / 2;
 
-type Point = [i32; 2];
+pub(super) const HALF: i32 = SUBPIXELS / 2;
 
-fn in_pixels(point: Point) -> [f32; 2] {
+pub(super) type Point = [i32; 2];
+
+pub(super) fn in_pixels(point: Point) -> [f32; 2] {
     point.map(|coordinate| coordinate as f32 / SUBPIXELS as f32)
 }
 
-fn moved(point: Point, by: Point, times: i32) -> Point {
+pub(super) fn moved(point: Point, by: Point, times: i32) -> Point {
     [point[0] + by[0] * times, point[1] + by[1] * times]
 }
 
@@ -31,19 +30,9 @@ fn disc(centre: Point, radius: i32) -> Vec<Point> {
     (0..sides).map(corner).collect()
 }
 
-/// The first pixel along `axis` whose diamond a line has not yet left at `point`, going in
-/// `direction`. Ties go as if the point were a little to the left, and far less below.
-fn next_pixel(point: Point, axis: usize, direction: i32) -> i32 {
-    let pixel = point.map(|coordinate| (coordinate - 1) >> SUBPIXEL_BITS);
-    let from_centre = [0, 1].map(|axis| point[axis] - (pixel[axis] * SUBPIXELS + HALF));
-    let in_diamond = from_centre[0].abs() + from_centre[1].abs() < HALF + i32::from(from_centre[0] > 0);
-    let past_centre = (from_centre[axis] > 0) == (direction > 0);
-    pixel[axis] + if past_centre && !in_diamond { direction } else { 0 }
-}
-
 impl Stage<'_> {
     /// The view volume's sides, within the guard band.
-    fn view(&self) -> Window {
+    pub(super) fn view(&self) -> Window {
         let fixed = &*self.command.fixed;
         [0, 1].map(|axis| {
             let (centre, reach) = (f64::from(fixed.translate[axis]), f64::from(fixed.scale[axis]).abs());
@@ -51,17 +40,17 @@ impl Stage<'_> {
         })
     }
 
-    fn is_in(&self, view: &Window, vertex: u32) -> bool {
+    pub(super) fn is_in(&self, view: &Window, vertex: u32) -> bool {
         let Vertex { x, y, .. } = *self.vertices.header(vertex);
         (view[0][0]..=view[0][1]).contains(&x.into()) && (view[1][0]..=view[1][1]).contains(&y.into())
     }
 
-    fn depth(&self, vertex: &Vertex) -> f32 {
-        vertex.z.mul_add(self.command.fixed.scale[2], self.command.fixed.translate[2])
+    pub(super) fn depth(&self, vertex: &Vertex) -> f32 {
+        vertex.z.mul_add(self.command.fixed.scale[2], self.command.fixed.translate[2]) + self.depth_offset
     }
 
     /// The pixels with a sample between the least and the greatest of `points`.
-    fn touched(&self, points: &[Point]) -> Rect {
+    pub(super) fn touched(&self, points: &[Point]) -> Rect {
         let [least, greatest] = self.command.fixed.sample_range;
         let along = |axis: usize| points.iter().map(move |point| point[axis]);
         let start = |axis| (along(axis).fold(i32::MAX, i32::min) + SUBPIXELS - 1 - greatest) >> SUBPIXEL_BITS;
@@ -70,43 +59,60 @@ impl Stage<'_> {
     }
 
     /// Bins the fan of the anticlockwise `outline`, cropped to `rect`.
-    fn fan(&mut self, planes: &Primitive, outline: &[Point], rect: Rect, vertices: [u32; 3], provoking: u32) {
+    pub(super) fn fan(
+        &mut self,
+        planes: &Primitive,
+        outline: &[Point],
+        rect: Rect,
+        vertices: [u32; 3],
+        provoking: u32,
+    ) {
         let rect = rect.intersect(self.command.fixed.wide_bounds);
         if rect.is_empty() {
             return;
         }
-        let bounds =
-            [[rect.x0 as u16, rect.y0 as u16], [(rect.x1 - 1) as u16 | Primitive::CROPPED, (rect.y1 - 1) as u16]];
+        let facing = if self.is_back_facing { Primitive::BACK_FACING } else { 0 };
+        let bounds = [
+            [rect.x0 as u16, rect.y0 as u16],
+            [(rect.x1 - 1) as u16 | Primitive::CROPPED, (rect.y1 - 1) as u16 | facing],
+        ];
         for pair in outline[1..].windows(2) {
             self.bin(&Primitive { corners: [outline[0], pair[0], pair[1]], bounds, ..*planes }, vertices, provoking);
         }
     }
 
-    pub(super) fn point(&mut self, vertex: u32) {
+    pub(super) fn point(&mut self, vertex: u32, provoking: u32) {
         if !self.is_in(&self.view(), vertex) {
             return;
         }
         let header = *self.vertices.header(vertex);
-        let written = self
-            .command
-            .stages
-            .layout
-            .index(Output::PointSize)
-            .map(|index| self.vertices.words(vertex)[Vertex::WORDS + index]);
-        let size = written.map(f32::from_bits).filter(|&size| size > 1.0).map_or(1.0, |size| size.min(MAX_POINT_SIZE));
+        let raster = &{ self.command }.fixed.raster;
+        let written = self.command.stages.layout.point_size.filter(|_| !raster.forces_point_size);
+        let size =
+            written.map_or(raster.point_size, |word| f32::from_bits(self.vertices.words(vertex)[Vertex::WORDS + word]));
+        let (size, top) = (
+            if size > 1.0 { size.min(MAX_POINT_SIZE) } else { 1.0 },
+            if raster.sprite_origin_is_lower { -1 } else { 1 },
+        );
         let reach = (size * HALF as f32 + 0.5) as i32;
         let corner = |across, up| moved([header.x, header.y], [across, up], reach);
         let slope = header.inverse_w * HALF as f32 / reach as f32;
         let planes = Primitive {
-            origin: in_pixels(corner(-1, 1)),
+            origin: in_pixels(corner(-1, top)),
             depth: [self.depth(&header), 0.0, 0.0],
             inverse_w: [header.inverse_w, 0.0, 0.0],
-            weights: [[slope, 0.0], [0.0, -slope]],
+            weights: [[slope, 0.0], [0.0, -slope * top as f32]],
             ..bytemuck::Zeroable::zeroed()
         };
         let square = [corner(-1, -1), corner(1, -1), corner(1, 1), corner(-1, 1)];
-        if self.command.fixed.round_points != 0 {
-            return self.fan(&planes, &disc([header.x, header.y], reach), self.touched(&square), [vertex; 3], vertex);
+        if raster.round_points {
+            return self.fan(
+                &planes,
+                &disc([header.x, header.y], reach),
+                self.touched(&square),
+                [vertex; 3],
+                provoking,
+            );
         }
         // With one sample the bounds alone make the square, so one triangle around it will do.
         let around = [square[0], corner(3, -1), corner(-1, 3)];
@@ -115,64 +121,7 @@ impl Stage<'_> {
             if self.command.fixed.raster_samples == 1 { &around } else { &square },
             self.touched(&square),
             [vertex; 3],
-            vertex,
+            provoking,
         );
-    }
-
-    pub(super) fn line(&mut self, vertices: [u32; 2]) {
-        let (view, before) = (self.view(), self.vertices.len);
-        let whole = vertices.iter().all(|&vertex| self.is_in(&view, vertex));
-        if let Some(ends) = if whole { Some(vertices) } else { self.clip_line(vertices, &view) } {
-            self.visible_line(ends, vertices[1]);
-        }
-        self.vertices.len = before;
-    }
-
-    fn visible_line(&mut self, vertices: [u32; 2], provoking: u32) {
-        let [first, second] = vertices.map(|vertex| *self.vertices.header(vertex));
-        let (from, to) = ([first.x, first.y], [second.x, second.y]);
-        if from == to {
-            return;
-        }
-        let run = in_pixels(moved(to, from, -1));
-        let square = run[0] * run[0] + run[1] * run[1];
-        let slopes = |change: f32| run.map(|part| change * part / square);
-        let plane = |start: f32, end: f32| [start, slopes(end - start)[0], slopes(end - start)[1]];
-        let mut planes = Primitive {
-            origin: in_pixels(from),
-            depth: plane(self.depth(&first), self.depth(&second)),
-            inverse_w: plane(first.inverse_w, second.inverse_w),
-            weights: [slopes(second.inverse_w), [0.0; 2]],
-            ..bytemuck::Zeroable::zeroed()
-        };
-
-        let width = self.command.fixed.line_width;
-        let scaled = |vector: [f32; 2], factor: f32| vector.map(|part| (part * factor).round_ties_even() as i32);
-        let band =
-            |from, to, left| [moved(from, left, -1), moved(to, left, -1), moved(to, left, 1), moved(from, left, 1)];
-        let (outline, rect);
-        if self.command.fixed.smooth_lines != 0 {
-            // Half a pixel more on each side takes in the centre of every pixel with some coverage.
-            let (normal, half_pixel) = ([-run[1], run[0]], HALF as f32 / square.sqrt());
-            let step = scaled(run, half_pixel);
-            outline = band(moved(from, step, -1), moved(to, step, 1), scaled(normal, (width + 1.0) * half_pixel));
-            rect = self.touched(&outline);
-            planes.weights[1] = normal.map(|part| part / square);
-        } else if self.command.fixed.raster_samples > 1 {
-            outline = band(from, to, scaled([-run[1], run[0]], width * HALF as f32 / square.sqrt()));
-            rect = self.touched(&outline);
-        } else {
-            // The band overshoots both ends, and the diamond-exit rule crops it.
-            let axis = usize::from(run[1].abs() > run[0].abs());
-            let (step, direction) = (scaled(run, SUBPIXELS as f32 / run[axis].abs()), run[axis].signum() as i32);
-            let reach = width.round() as i32 * HALF * direction;
-            outline = band(moved(from, step, -1), moved(to, step, 1), if axis == 0 { [0, reach] } else { [-reach, 0] });
-            let [start, end] = [from, to].map(|point| next_pixel(point, axis, direction));
-            let (low, high) = if direction > 0 { (start, end) } else { (end + 1, start + 1) };
-            let touched = self.touched(&outline);
-            rect =
-                if axis == 0 { Rect { x0: low, x1: high, ..touched } } else { Rect { y0: low, y1: high, ..touched } };
-        }
-        self.fan(&planes, &outline, rect, [vertices[0], vertices[1], vertices[0]], provoking);
     }
 }

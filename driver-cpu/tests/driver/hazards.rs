@@ -86,6 +86,7 @@ fn lazy_clears_are_never_seen() {
                 let (source, target, corners) =
                     (images[1 - which].clone(), image.clone(), [rect.x0, rect.y0, rect.x1, rect.y1]);
                 let blit = Blit {
+                    ignores_srgb: false,
                     source,
                     source_rect: corners,
                     target,

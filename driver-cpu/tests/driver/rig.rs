@@ -69,7 +69,15 @@ impl Rig {
         let state = DrawState {
             program: Some(program.unwrap()),
             framebuffer: Framebuffer { width: WIDTH, height: HEIGHT, samples, ..Framebuffer::default() },
-            viewport: Viewport { x: 0.0, y: 0.0, width: 512.0, height: 512.0, near: 0.0, far: 1.0 },
+            viewport: Viewport {
+                x: 0.0,
+                y: 0.0,
+                width: 512.0,
+                height: 512.0,
+                near: 0.0,
+                far: 1.0,
+                ..Viewport::default()
+            },
             ..DrawState::default()
         };
         let mut rig = Self { device: device.clone(), context: device.create_context().unwrap(), state };
@@ -112,6 +120,7 @@ impl Rig {
             let (whole, aspects) = ([0, 0, WIDTH as i32, HEIGHT as i32], image.format().aspects());
             let (source, target) = (image, resolved.clone());
             let blit = Blit {
+                ignores_srgb: false,
                 source,
                 source_rect: whole,
                 target,

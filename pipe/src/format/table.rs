@@ -58,6 +58,15 @@ macro_rules! formats {
                 &TABLE[self as usize]
             }
 
+            /// The one with the same bits and no sRGB curve, among those that can be rendered to.
+            pub fn without_srgb(self) -> Format {
+                let is_twin = |other: &&Format| {
+                    let (other, own) = (other.info(), self.info());
+                    (other.numeric, other.channels, other.swizzle) == (Unorm, own.channels, own.swizzle)
+                };
+                if self.info().numeric == Srgb { *Format::ALL.iter().find(is_twin).unwrap_or(&self) } else { self }
+            }
+
             /// The format to store this one in on a device that lacks it.
             pub fn fallback(self) -> Option<Format> {
                 match self {

@@ -7,6 +7,7 @@ use tepui_pipe::{BlendFactor, BlendFunction, BlendOp, Format, LogicOp};
 use crate::codegen::pixel::{Rgba, ones};
 
 struct Inputs<'b> {
+    second: Rgba<'b>,
     source: Rgba<'b>,
     target: Rgba<'b>,
     constant: Rgba<'b>,
@@ -15,7 +16,7 @@ struct Inputs<'b> {
 pub fn blend<'b>(
     format: Format,
     functions: [BlendFunction; 2],
-    source: Rgba<'b>,
+    [source, second]: [Rgba<'b>; 2],
     target: Rgba<'b>,
     constant: Rgba<'b>,
 ) -> Rgba<'b> {
@@ -24,7 +25,7 @@ pub fn blend<'b>(
         Numeric::Snorm => value.clamp(-1.0, 1.0),
         _ => value,
     };
-    let inputs = Inputs { source: source.map(clamp), target, constant: constant.map(clamp) };
+    let inputs = Inputs { source: source.map(clamp), second: second.map(clamp), target, constant: constant.map(clamp) };
     std::array::from_fn(|component| inputs.combine(functions[component / 3], component))
 }
 
@@ -69,7 +70,7 @@ impl<'b> Inputs<'b> {
     }
 
     fn factor(&self, factor: BlendFactor, component: usize) -> Option<Val<'b>> {
-        let Self { source, target, constant } = self;
+        let Self { source, second, target, constant } = self;
         Some(match factor {
             BlendFactor::Zero => return None,
             BlendFactor::SrcAlphaSaturate if component < 3 => source[3].min(1.0 - target[3]),
@@ -86,6 +87,10 @@ impl<'b> Inputs<'b> {
             BlendFactor::OneMinusConstantColor => 1.0 - constant[component],
             BlendFactor::ConstantAlpha => constant[3],
             BlendFactor::OneMinusConstantAlpha => 1.0 - constant[3],
+            BlendFactor::SecondColor => second[component],
+            BlendFactor::OneMinusSecondColor => 1.0 - second[component],
+            BlendFactor::SecondAlpha => second[3],
+            BlendFactor::OneMinusSecondAlpha => 1.0 - second[3],
         })
     }
 }

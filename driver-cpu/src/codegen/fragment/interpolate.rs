@@ -7,9 +7,9 @@ use std::mem::offset_of;
 
 use tepui_ir::{Type, Val};
 
-use crate::abi::{Primitive, SUBPIXELS, sample_positions};
+use crate::abi::{Primitive, sample_offset};
 use crate::codegen::record::Record;
-use crate::program::VaryingLayout;
+use crate::layout::VaryingLayout;
 
 /// Some point in each pixel of a block.
 #[derive(Clone, Copy)]
@@ -17,11 +17,6 @@ pub struct Interpolator<'b> {
     primitive: Record<'b>,
     /// From the primitive's origin.
     offset: [Val<'b>; 2],
-}
-
-/// A sample's place, from the centre of its pixel.
-fn from_centre(position: [i32; 2]) -> [f32; 2] {
-    position.map(|coordinate| coordinate as f32 / SUBPIXELS as f32 - 0.5)
 }
 
 impl<'b> Interpolator<'b> {
@@ -32,9 +27,13 @@ impl<'b> Interpolator<'b> {
 
     pub fn at_sample(self, samples: u32, sample: usize) -> Self {
         if samples == 1 {
-            return self;
+            self
+        } else {
+            self.shifted(sample_offset(samples, sample).map(|part| self.offset[0].like(part)))
         }
-        let shift = from_centre(sample_positions(samples)[sample]);
+    }
+
+    pub fn shifted(self, shift: [Val<'b>; 2]) -> Self {
         Self { offset: [0, 1].map(|axis| self.offset[axis] + shift[axis]), ..self }
     }
 
@@ -92,7 +91,7 @@ impl<'b> Interpolator<'b> {
     pub fn varying(self, weights: [Val<'b>; 2], layout: &VaryingLayout, index: usize, ty: Type) -> Val<'b> {
         let varyings = self.primitive.part(size_of::<Primitive>());
         if index >= layout.smooth {
-            return varyings.word(4 * (2 * layout.smooth + index), ty);
+            return varyings.word(4 * layout.flat_word(index), ty);
         }
         let [start, second, third] = [0, 4, 8].map(|part| varyings.f32(4 * (index / 4 * 12 + index % 4 + part)));
         third.fma(weights[1], second.fma(weights[0], start))

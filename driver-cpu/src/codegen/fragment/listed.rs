@@ -63,6 +63,9 @@ impl<'a, 'b> Listed<'a, 'b> {
                 word =
                     word & (((self.stage.fixed().i32(offset_of!(FixedData, masked_samples)) >> sample as i32) & 1) - 1);
             }
+            if self.stage.key.is_per_sample(self.stage.stages) {
+                word = self.stage.call.i32(offset_of!(TileCall, sample)).equals(sample as i32).select(word, 0);
+            }
             let bit = b.i32(1 << (field % 4 * 8)) << lane_index(b);
             (word & bit).equals(bit)
         };
@@ -101,7 +104,11 @@ impl<'a, 'b> Listed<'a, 'b> {
             front_facing: self.interpolator.front_facing(),
         };
         let test = |(sample, &alive)| {
-            let z = depth.unwrap_or_else(|| self.interpolator.at_sample(key.raster_samples(), sample).depth());
+            let mut z = depth.unwrap_or_else(|| self.interpolator.at_sample(key.raster_samples(), sample).depth());
+            if key.clamps_depth {
+                let [least, greatest] = fragments.fixed.f32s(offset_of!(FixedData, depth_bounds));
+                z = z.clamp(least, greatest);
+            }
             key.depth_stencil.apply(&fragments, sample, alive, z, commit)
         };
         alive.iter().enumerate().map(test).collect()

@@ -14,7 +14,7 @@ use std::mem::offset_of;
 
 pub use depth_stencil::DepthStencilKey;
 use smallvec::SmallVec;
-use tepui_ir::{Access, Builder, Module, Output, Type, Val, Vals};
+use tepui_ir::{Access, Builder, Input, Module, Output, Type, Val, Vals};
 use tepui_pipe::{Format, TargetBlend};
 
 use self::listed::Listed;
@@ -43,9 +43,15 @@ pub struct FragmentKey {
     pub alpha_to_one: bool,
     pub single_sample: bool,
     pub counts_samples: bool,
+    pub clamps_depth: bool,
 }
 
 impl FragmentKey {
+    /// Then a call draws only [`TileCall::sample`].
+    pub fn is_per_sample(&self, stages: &Stages) -> bool {
+        stages.reads_samples && self.raster_samples() > 1
+    }
+
     /// The samples that lie in different places.
     fn raster_samples(&self) -> u32 {
         if self.single_sample { 1 } else { self.samples }
@@ -105,9 +111,10 @@ impl<'a, 'b> Stage<'a, 'b> {
         Block::stride(self.key.samples) * size_of::<Block>()
     }
 
-    /// Whether the shader has a say in which samples pass.
+    /// Whether the shader has a say in which samples pass, or sees those that do not.
     fn tests_late(self) -> bool {
-        self.stages.discards || self.key.alpha_to_coverage || self.stages.writes_depth
+        let reads_coverage = self.key.samples > 1 && self.stages.fragment.inputs.contains(&Input::SampleMask);
+        self.stages.discards || self.key.alpha_to_coverage || self.stages.writes_depth || reads_coverage
     }
 
     /// Returns the blocks that survive, if they are to be `listed`, and how many samples passed in
@@ -154,7 +161,9 @@ impl<'a, 'b> Stage<'a, 'b> {
         if self.tests_late() {
             for (sample, alive) in alive.iter_mut().enumerate() {
                 *alive = shaded.discarded().map_or(*alive, |discarded| *alive & !discarded);
-                if self.key.alpha_to_coverage {
+                if self.key.alpha_to_coverage
+                    && !self.key.colors.iter().any(|color| color.target == 0 && color.format.is_integer())
+                {
                     *alive = *alive
                         & shaded.color(self.b(), 0, Type::F32)[3].gt((sample as f32 + 0.5) / self.key.samples as f32);
                 }
@@ -176,7 +185,13 @@ impl<'a, 'b> Stage<'a, 'b> {
             let old = pixels.load();
             let color = key.blend.functions.map_or(source, |functions| {
                 let constant = self.fixed().f32s(offset_of!(FixedData, blend_constant));
-                blend::blend(key.format, functions, source, pixel::unpack(key.format, &old), constant)
+                blend::blend(
+                    key.format,
+                    functions,
+                    [source, shaded.second_color(self.b())],
+                    pixel::unpack(key.format, &old),
+                    constant,
+                )
             });
             let mut new = pixel::pack(key.format, color, key.blend.write_mask, &old);
             if let Some(op) = key.blend.logic_op {

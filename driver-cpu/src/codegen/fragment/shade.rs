@@ -2,7 +2,7 @@
 
 use std::mem::offset_of;
 
-use tepui_ir::{Builder, Input, Interpolation, Module, Output, Type, Val, Vals};
+use tepui_ir::{Builder, Input, Interpolation, Module, Output, Place, Type, Val, Vals};
 
 use super::listed::Listed;
 use super::{FragmentKey, Stage};
@@ -56,20 +56,32 @@ impl Shading {
 fn shade<'b>(Stage { stages, key, lanes, draw, call }: Stage<'_, 'b>, block: &Listed<'_, 'b>) -> Vals<'b> {
     let (shader, layout, centre) = (&stages.fragment, &stages.layout, block.interpolator);
     let weights = centre.weights(stages.perspective);
-    let centroid_weights =
-        if key.samples == 1 { weights } else { centre.at_centroid(&block.covered).weights(stages.perspective) };
+    let (is_per_sample, shift) = (key.is_per_sample(stages), call.f32s(offset_of!(TileCall, sample_offset)));
+    let at_sample = if is_per_sample { centre.shifted(shift) } else { centre };
+    let at_centroid =
+        if is_per_sample || key.raster_samples() == 1 { at_sample } else { centre.at_centroid(&block.covered) };
+    let places = [centre, at_centroid, at_sample].map(|there| (there, there.weights(stages.perspective)));
     let input = |(input, &param): (&Input, _)| match *input {
         Input::Varying { slot, interpolation } => {
-            let weights = if interpolation == Interpolation::Perspective(tepui_ir::Place::Centroid) {
-                centroid_weights
-            } else {
-                weights
-            };
-            let index = layout.index(Output::Varying(slot)).expect("the layout has every varying");
-            centre.varying(weights, layout, index, shader.module.main().ty(param))
+            let index = layout.find(slot, interpolation);
+            let value =
+                |place: Place| centre.varying(places[place as usize].1, layout, index, shader.module.main().ty(param));
+            match interpolation {
+                Interpolation::Linear(place) => value(place) * places[place as usize].0.inverse_w(),
+                Interpolation::Perspective(place) => value(place),
+                Interpolation::Flat => value(Place::Center),
+            }
         }
-        Input::FragCoord(2) => centre.depth().saturate(),
-        Input::FragCoord(3) => centre.inverse_w(),
+        Input::PrimitiveId => {
+            centre.varying(weights, layout, layout.primitive_id.expect("the layout has it"), Type::I32)
+        }
+        Input::SampleMask => {
+            let bit = |(sample, covered): (usize, &Val<'b>)| covered.select(draw.base.builder().i32(1 << sample), 0);
+            block.covered.iter().enumerate().map(bit).reduce(|a, b| a | b).expect("there is a sample")
+        }
+        Input::FragCoord(2) => at_sample.depth().saturate(),
+        Input::FragCoord(3) => at_sample.inverse_w(),
+        Input::FragCoord(axis) if is_per_sample => block.centres[usize::from(axis)] + shift[usize::from(axis)],
         Input::FragCoord(axis) => block.centres[usize::from(axis)],
         Input::FrontFacing => centre.front_facing(),
         Input::LineCoverage => {
@@ -105,6 +117,12 @@ impl<'b> Shaded<'_, 'b> {
 
     pub fn discarded(&self) -> Option<Val<'b>> {
         self.results.get(self.outputs.len()).copied()
+    }
+
+    pub fn second_color(&self, b: &'b Builder) -> Rgba<'b> {
+        [0, 1, 2, 3].map(|component| {
+            self.output(Output::SecondColor(component)).map_or(b.f32(0.0), |value| value.bitcast(Type::F32))
+        })
     }
 
     pub fn color(&self, b: &'b Builder, target: u8, ty: Type) -> Rgba<'b> {

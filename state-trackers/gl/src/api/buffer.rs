@@ -24,9 +24,23 @@ pub(super) fn buffer_binding(context: &mut Context, target: u32) -> Result<&mut 
         gl::PIXEL_PACK_BUFFER => &mut buffers.pixel_pack,
         gl::PIXEL_UNPACK_BUFFER => &mut buffers.pixel_unpack,
         gl::TRANSFORM_FEEDBACK_BUFFER => &mut buffers.feedback,
+        gl::TEXTURE_BUFFER => &mut buffers.texture,
         gl::UNIFORM_BUFFER => &mut buffers.uniform,
         _ => bad_enum!(target, "a buffer target"),
     })
+}
+
+const ACCESS: u32 = gl::MAP_READ_BIT | gl::MAP_WRITE_BIT;
+
+fn storage_flags(buffer: &Buffer) -> u32 {
+    buffer.storage_flags.unwrap_or(ACCESS | gl::DYNAMIC_STORAGE_BIT)
+}
+
+fn check_mappable(buffer: &Buffer, flags: u32) -> Result {
+    ensure!(buffer.mapped.is_none(), INVALID_OPERATION, "the buffer is mapped already");
+    let lacking = flags & (ACCESS | gl::MAP_PERSISTENT_BIT | gl::MAP_COHERENT_BIT) & !storage_flags(buffer);
+    ensure!(lacking == 0, INVALID_OPERATION, "the buffer's storage lacks the flags {lacking:#x}");
+    Ok(())
 }
 
 fn bound(context: &mut Context, target: u32) -> Result<Ref<Buffer>> {
@@ -87,6 +101,15 @@ pub fn bind_buffer_range(
     bind_indexed(context, target, index, name, (name != 0).then_some((offset, size)))
 }
 
+pub fn bind_buffer_offset(context: &mut Context, target: u32, index: u32, name: u32, offset: isize) -> Result {
+    if target != gl::TRANSFORM_FEEDBACK_BUFFER {
+        bad_enum!(target, "GL_TRANSFORM_FEEDBACK_BUFFER");
+    }
+    bind_indexed(context, target, index, name, Some((offset, 4)))?;
+    context.feedbacks[context.feedback].bindings[index as usize].size = 0;
+    Ok(())
+}
+
 fn bind_indexed(context: &mut Context, target: u32, index: u32, name: u32, range: Option<(isize, isize)>) -> Result {
     let (count, offset_multiple, size_multiple) = match target {
         gl::UNIFORM_BUFFER => (context.buffers.uniform_blocks.len(), context.caps.uniform_buffer_alignment as isize, 1),
@@ -124,14 +147,72 @@ pub fn buffer_data(context: &mut Context, target: u32, size: isize, data: In<u8>
         _ => bad_enum!(usage, "a buffer usage"),
     }
     let buffer = bound(context, target)?;
-    buffer.lock().respecify(&mut context.gpu, &context.shared, size, data, usage)
+    let mut buffer = buffer.lock();
+    ensure!(buffer.storage_flags.is_none(), INVALID_OPERATION, "the buffer's storage is immutable");
+    buffer.respecify(&mut context.gpu, &context.shared, size, data, usage)
+}
+
+pub fn buffer_storage(context: &mut Context, target: u32, size: isize, data: In<u8>, flags: u32) -> Result {
+    const OTHERS: u32 =
+        gl::MAP_PERSISTENT_BIT | gl::MAP_COHERENT_BIT | gl::DYNAMIC_STORAGE_BIT | gl::CLIENT_STORAGE_BIT;
+    let (buffer, has) = (bound(context, target)?, |bits| flags & bits != 0);
+    ensure!(size > 0, INVALID_VALUE, "the size is not positive: {size}");
+    ensure!(!has(!(ACCESS | OTHERS)), INVALID_VALUE, "{flags:#x} has unknown bits");
+    ensure!(has(ACCESS) || !has(gl::MAP_PERSISTENT_BIT), INVALID_VALUE, "persistent storage must be mappable");
+    ensure!(
+        has(gl::MAP_PERSISTENT_BIT) || !has(gl::MAP_COHERENT_BIT),
+        INVALID_VALUE,
+        "coherent storage must be persistent"
+    );
+    let mut buffer = buffer.lock();
+    ensure!(buffer.storage_flags.is_none(), INVALID_OPERATION, "the buffer's storage is immutable");
+    buffer.respecify(&mut context.gpu, &context.shared, size as usize, data, gl::DYNAMIC_DRAW)?;
+    buffer.storage_flags = Some(flags);
+    Ok(())
+}
+
+pub fn get_buffer_sub_data(context: &mut Context, target: u32, offset: isize, size: isize, mut out: Out<u8>) -> Result {
+    let buffer = bound(context, target)?;
+    let buffer = buffer.lock();
+    let range = range_within(offset, size, buffer.storage.size())?;
+    Ok(context.gpu.pipe.read_buffer(buffer.unmapped()?, range.start, out.bytes(0..range.len())?)?)
+}
+
+/// Fails if a mapping that is not persistent has some of the range.
+fn check_unmapped(buffer: &Buffer, range: &Range<usize>) -> Result {
+    let is_apart =
+        buffer.mapped.as_ref().is_none_or(|mapped| mapped.range.end <= range.start || range.end <= mapped.range.start);
+    if is_apart { Ok(()) } else { buffer.unmapped().map(drop) }
+}
+
+/// Both forms keep the contents.
+fn invalidate(context: &Context, name: u32, range: Option<(isize, isize)>) -> Result {
+    let Some(buffer) = context.shared.buffers.lock().get(name).cloned() else {
+        bail!(INVALID_VALUE, "there is no buffer {name}")
+    };
+    let buffer = buffer.lock();
+    let size = buffer.storage.size();
+    check_unmapped(&buffer, &range.map_or(Ok(0..size), |(offset, length)| range_within(offset, length, size))?)
+}
+
+pub fn invalidate_buffer_data(context: &mut Context, name: u32) -> Result {
+    invalidate(context, name, None)
+}
+
+pub fn invalidate_buffer_sub_data(context: &mut Context, name: u32, offset: isize, length: isize) -> Result {
+    invalidate(context, name, Some((offset, length)))
 }
 
 pub fn buffer_sub_data(context: &mut Context, target: u32, offset: isize, size: isize, data: In<u8>) -> Result {
     let buffer = bound(context, target)?;
     let buffer = buffer.lock();
     let range = range_within(offset, size, buffer.storage.size())?;
-    buffer.unmapped()?;
+    check_unmapped(&buffer, &range)?;
+    ensure!(
+        storage_flags(&buffer) & gl::DYNAMIC_STORAGE_BIT != 0,
+        INVALID_OPERATION,
+        "the buffer's storage is not dynamic"
+    );
     if data.is_null() { Ok(()) } else { buffer.write(&mut context.gpu, range.start, data.bytes(0..range.len())?) }
 }
 
@@ -157,30 +238,34 @@ pub fn copy_buffer_sub_data(
 }
 
 pub fn map_buffer(context: &mut Context, target: u32, access: u32) -> Result<usize> {
-    if access != gl::WRITE_ONLY {
-        bad_enum!(access, "GL_WRITE_ONLY");
-    }
+    let flags = match access {
+        gl::WRITE_ONLY => gl::MAP_WRITE_BIT,
+        gl::READ_ONLY if context.is_desktop() => gl::MAP_READ_BIT,
+        gl::READ_WRITE if context.is_desktop() => ACCESS,
+        _ => bad_enum!(access, "a way to map a buffer"),
+    };
     let buffer = bound(context, target)?;
     let mut buffer = buffer.lock();
-    let size = buffer.unmapped()?.size();
-    buffer.map(&mut context.gpu, &context.shared, 0..size, gl::MAP_WRITE_BIT)
+    check_mappable(&buffer, flags)?;
+    let size = buffer.storage.size();
+    buffer.map(&mut context.gpu, &context.shared, 0..size, flags)
 }
 
 pub fn map_buffer_range(context: &mut Context, target: u32, offset: isize, length: isize, flags: u32) -> Result<usize> {
-    const ACCESS: u32 = gl::MAP_READ_BIT | gl::MAP_WRITE_BIT;
     const NOT_FOR_READING: u32 =
         gl::MAP_INVALIDATE_RANGE_BIT | gl::MAP_INVALIDATE_BUFFER_BIT | gl::MAP_UNSYNCHRONIZED_BIT;
     let has = |bits| flags & bits != 0;
+    let lasting = if context.is_desktop() { gl::MAP_PERSISTENT_BIT | gl::MAP_COHERENT_BIT } else { 0 };
     let buffer = bound(context, target)?;
     let mut buffer = buffer.lock();
     let range = range_within(offset, length, buffer.storage.size())?;
     ensure!(
-        !has(!(ACCESS | NOT_FOR_READING | gl::MAP_FLUSH_EXPLICIT_BIT)),
+        !has(!(ACCESS | NOT_FOR_READING | gl::MAP_FLUSH_EXPLICIT_BIT | lasting)),
         INVALID_VALUE,
         "{flags:#x} has unknown bits"
     );
     ensure!(!range.is_empty(), INVALID_OPERATION, "the length is zero");
-    buffer.unmapped()?;
+    check_mappable(&buffer, flags)?;
     ensure!(has(ACCESS), INVALID_OPERATION, "the mapping is for neither reading nor writing");
     ensure!(
         !(has(gl::MAP_READ_BIT) && has(NOT_FOR_READING)),
@@ -195,7 +280,7 @@ pub fn map_buffer_range(context: &mut Context, target: u32, offset: isize, lengt
     buffer.map(&mut context.gpu, &context.shared, range, flags)
 }
 
-/// Unmapping publishes the whole range, so there is nothing to do but check.
+/// Unmapping publishes the whole range, and persistent mappings are coherent, so this only checks.
 pub fn flush_mapped_buffer_range(context: &mut Context, target: u32, offset: isize, length: isize) -> Result {
     let buffer = bound(context, target)?;
     range_within(offset, length, usize::MAX)?;
@@ -225,7 +310,9 @@ pub fn get_buffer_parameteriv<T: Parameter>(context: &mut Context, target: u32, 
     match name {
         gl::BUFFER_SIZE => one(buffer.storage.size()),
         gl::BUFFER_USAGE => one(buffer.usage),
-        gl::BUFFER_ACCESS_OES => one(gl::WRITE_ONLY),
+        gl::BUFFER_ACCESS => one(buffer.access),
+        gl::BUFFER_IMMUTABLE_STORAGE => one(buffer.storage_flags.is_some()),
+        gl::BUFFER_STORAGE_FLAGS => one(storage_flags(&buffer)),
         gl::BUFFER_ACCESS_FLAGS => one(flags),
         gl::BUFFER_MAPPED => one(buffer.mapped.is_some()),
         gl::BUFFER_MAP_OFFSET => one(range.start),

@@ -78,8 +78,8 @@ fn perform(context: &mut Context, request: Request) -> Result {
     let color = |buffer: usize| {
         let is_integer = framebuffer.colors[buffer].as_ref()?.format().is_integer();
         let suits = request.is_integer.is_none_or(|given| given == is_integer);
-        let is_cleared = suits && request.buffers >> buffer & 1 != 0 && fixed.color_mask != 0;
-        is_cleared.then_some(ClearColor { value: request.color, write_mask: fixed.color_mask })
+        let is_cleared = suits && request.buffers >> buffer & 1 != 0 && fixed.color_masks[buffer] != 0;
+        is_cleared.then_some(ClearColor { value: request.color, write_mask: fixed.color_masks[buffer] })
     };
     let stencil_mask = fixed.stencil[0].write_mask as u8;
     let clear = Clear {
@@ -88,7 +88,7 @@ fn perform(context: &mut Context, request: Request) -> Result {
         stencil: request.stencil.filter(|_| stencil_mask != 0).map(|value| (value as u8, stencil_mask)),
         scissor: fixed.pipe_scissor(),
     };
-    if !fixed.enabled.rasterizer_discard {
+    if !fixed.enabled.rasterizer_discard && !context.skips_rendering() {
         context.gpu.pipe.clear(framebuffer, &clear)?;
     }
     Ok(())

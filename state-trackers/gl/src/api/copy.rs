@@ -96,7 +96,16 @@ pub fn blit_framebuffer(
                 None => (target.size() != to.size).then_some(bounds),
             };
             let (source, target) = (source.clone(), target.clone());
-            context.gpu.pipe.blit(&Blit { source, source_rect, target, target_rect, aspects, filter, scissor })?;
+            context.gpu.pipe.blit(&Blit {
+                ignores_srgb: false,
+                source,
+                source_rect,
+                target,
+                target_rect,
+                aspects,
+                filter,
+                scissor,
+            })?;
         }
     }
     Ok(())

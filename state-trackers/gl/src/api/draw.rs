@@ -4,15 +4,15 @@ use tepui_pipe::{IndexType, Topology};
 
 use super::unsigned;
 use crate::core::Context;
-use crate::core::draw::captured;
 use crate::core::enums::GlEnum;
+use crate::core::feedback::captured_vertices;
 use crate::error::Result;
 use crate::gl;
 use crate::memory::In;
 
 #[inline(always)]
 pub(super) fn topology_of(context: &Context, mode: u32) -> Result<Topology> {
-    if matches!(mode, gl::QUADS..=gl::POLYGON) && !context.is_compatibility() {
+    if mode >= gl::QUADS && !(if mode <= gl::POLYGON { context.is_compatibility() } else { context.is_desktop() }) {
         bad_enum!(mode, "a primitive mode");
     }
     Topology::from_gl(mode)
@@ -27,8 +27,12 @@ fn array_topology(context: &Context, mode: u32) -> Result<Topology> {
 
 #[inline(always)]
 fn element_kinds(context: &Context, mode: u32, kind: u32) -> Result<(Topology, IndexType)> {
-    let kinds = (topology_of(context, mode)?, IndexType::from_gl(kind)?);
-    ensure!(!context.is_capturing, INVALID_OPERATION, "transform feedback cannot record indexed draws");
+    let kinds = (array_topology(context, mode)?, IndexType::from_gl(kind)?);
+    ensure!(
+        !context.is_capturing || context.is_desktop(),
+        INVALID_OPERATION,
+        "transform feedback cannot record indexed draws"
+    );
     Ok(kinds)
 }
 
@@ -126,10 +130,10 @@ pub fn multi_draw_arrays(context: &mut Context, mode: u32, firsts: In<i32>, coun
     let mut vertices = 0;
     for (first, count) in draws.clone() {
         unsigned::<u32, _>(first, "a first vertex")?;
-        vertices += captured(topology, unsigned(count, "a count")?, 1).1;
+        vertices += captured_vertices(topology, unsigned(count, "a count")?);
     }
     if context.is_capturing {
-        context.capture_ranges(vertices)?;
+        context.check_capture_room(vertices)?;
     }
     if context.prepare_draw(topology)? {
         for (first, count) in draws {

@@ -54,18 +54,25 @@ pub fn begin_transform_feedback(context: &mut Context, mode: u32) -> Result {
     let Some(executable) = context.executable.clone() else { bail!(INVALID_OPERATION, "no program is in use") };
     let buffers = executable.reflection.capture_strides.len();
     ensure!(!executable.reflection.captured_varyings.is_empty(), INVALID_OPERATION, "the program records no varyings");
+    let mut ranges = Vec::new();
     for (index, binding) in context.feedbacks[context.feedback].bindings.iter().take(buffers).enumerate() {
-        ensure!(binding.buffer.is_some(), INVALID_OPERATION, "no buffer is bound to binding point {index}");
+        let Some(buffer) = &binding.buffer else {
+            bail!(INVALID_OPERATION, "no buffer is bound to binding point {index}")
+        };
+        ranges.push(binding.part_of(buffer.lock().storage.clone()));
     }
+    let recorder = context.gpu.pipe.create_recorder(ranges);
     let (topology, program) = (Topology::from_gl(mode)?, context.program);
     context.update_recording(|slot| {
-        *slot = Some(Recording { topology, program, executable, is_paused: false, vertices: 0 })
+        *slot = Some(Recording { topology, program, executable, is_paused: false, recorder, vertices: 0 })
     });
     Ok(())
 }
 
 pub fn end_transform_feedback(context: &mut Context) -> Result {
-    ensure!(context.recording().is_some(), INVALID_OPERATION, "transform feedback is not active");
+    let Some(recording) = context.recording() else { bail!(INVALID_OPERATION, "transform feedback is not active") };
+    let (recorder, name) = (recording.recorder.clone(), context.feedback);
+    context.feedbacks[name].finished = Some(recorder);
     context.update_recording(|recording| *recording = None);
     Ok(())
 }
@@ -88,4 +95,16 @@ pub fn resume_transform_feedback(context: &mut Context) -> Result {
         context.executable.as_ref().is_some_and(|current| Arc::ptr_eq(current, &recording.executable));
     ensure!(is_same_program, INVALID_OPERATION, "program {} was being recorded, and is not in use", recording.program);
     set_paused(context, false)
+}
+
+pub fn draw_transform_feedback(context: &mut Context, mode: u32, name: u32) -> Result {
+    super::draw::topology_of(context, mode)?;
+    let Some(feedback) = context.feedbacks.get(name) else {
+        bail!(INVALID_VALUE, "there is no transform feedback object {name}")
+    };
+    let Some(recorder) = &feedback.finished else {
+        bail!(INVALID_OPERATION, "object {name} has never finished recording")
+    };
+    let count = context.gpu.pipe.recorded_vertices(recorder);
+    super::draw_arrays(context, mode, 0, count as i32)
 }

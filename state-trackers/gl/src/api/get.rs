@@ -12,8 +12,7 @@ use super::index_below;
 use super::read_pixels::preferred_transfer;
 use super::state::capability;
 use super::value::{Parameter, Value, Values, many, one};
-use crate::core::enums::GlEnum;
-use crate::core::fixed::{FixedState, saturate};
+use crate::core::fixed::saturate;
 use crate::core::formats::component_bits;
 use crate::core::framebuffer::{Binding, DEPTH, STENCIL};
 use crate::core::{Context, Object, limits};
@@ -75,13 +74,13 @@ pub(super) fn state_variable(context: &mut Context, name: u32) -> Result<Values>
     }
     let values = capability(context, name)
         .map(|(switch, _)| one(*switch))
+        .or_else(|| super::raster::raster_state(context, name))
         .or_else(|| super::arrays::vertex_state(context, name))
         .or_else(|| fixed_function_state(context, name))
         .or_else(|| super::pixels::pixel_state(context, name))
         .or_else(|| super::texture::texture_state(context, name))
         .or_else(|| bound_buffer(context, name))
         .or_else(|| binding(context, name))
-        .or_else(|| operations(&context.fixed, name))
         .or_else(|| framebuffer_dependent(context, name))
         .or_else(|| limit(context, name))
         .or_else(|| context_state(context, name));
@@ -89,9 +88,12 @@ pub(super) fn state_variable(context: &mut Context, name: u32) -> Result<Values>
     Ok(values)
 }
 
-pub use self::get_integeri_v as get_integer64i_v;
+pub use self::{get_integeri_v as get_booleani_v, get_integeri_v as get_integer64i_v};
 
 pub fn get_integeri_v<T: Parameter>(context: &mut Context, name: u32, index: u32, out: Out<T>) -> Result {
+    if let Some(values) = super::raster::indexed_state(context, name, index)? {
+        return values.write(out);
+    }
     let bindings = match name {
         gl::UNIFORM_BUFFER_BINDING | gl::UNIFORM_BUFFER_START | gl::UNIFORM_BUFFER_SIZE => {
             &context.buffers.uniform_blocks[..]
@@ -119,6 +121,7 @@ fn bound_buffer(context: &mut Context, name: u32) -> Option<Values> {
         gl::PIXEL_PACK_BUFFER_BINDING => gl::PIXEL_PACK_BUFFER,
         gl::PIXEL_UNPACK_BUFFER_BINDING => gl::PIXEL_UNPACK_BUFFER,
         gl::TRANSFORM_FEEDBACK_BUFFER_BINDING => gl::TRANSFORM_FEEDBACK_BUFFER,
+        gl::TEXTURE_BUFFER => gl::TEXTURE_BUFFER,
         gl::UNIFORM_BUFFER_BINDING => gl::UNIFORM_BUFFER,
         _ => return None,
     };
@@ -142,48 +145,6 @@ fn binding(context: &Context, name: u32) -> Option<Values> {
         }
         _ => return None,
     }))
-}
-
-fn operations(state: &FixedState, name: u32) -> Option<Values> {
-    let ([front, back], [color, alpha]) = (&state.stencil, &state.blend);
-    Some(match name {
-        gl::VIEWPORT => many(state.viewport),
-        gl::SCISSOR_BOX => many(state.scissor),
-        gl::DEPTH_RANGE => many(state.depth_range.map(Value::Normalized)),
-        gl::CULL_FACE_MODE => one(state.cull_face),
-        gl::FRONT_FACE => one(state.front_face),
-        gl::LINE_WIDTH => one(state.line_width),
-        gl::POLYGON_OFFSET_FACTOR => one(state.offset_factor),
-        gl::POLYGON_OFFSET_UNITS => one(state.offset_units),
-        gl::SAMPLE_COVERAGE_VALUE => one(state.coverage_value),
-        gl::SAMPLE_COVERAGE_INVERT => one(state.coverage_invert),
-        gl::DEPTH_FUNC => one(state.depth_compare.to_gl()),
-        gl::DEPTH_WRITEMASK => one(state.depth_write),
-        gl::DEPTH_CLEAR_VALUE => one(Value::Normalized(state.clear_depth)),
-        gl::STENCIL_CLEAR_VALUE => one(state.clear_stencil),
-        gl::STENCIL_FUNC => one(front.compare.to_gl()),
-        gl::STENCIL_VALUE_MASK => one(front.read_mask),
-        gl::STENCIL_WRITEMASK => one(front.write_mask),
-        gl::STENCIL_FAIL => one(front.ops[0].to_gl()),
-        gl::STENCIL_PASS_DEPTH_FAIL => one(front.ops[1].to_gl()),
-        gl::STENCIL_PASS_DEPTH_PASS => one(front.ops[2].to_gl()),
-        gl::STENCIL_BACK_FUNC => one(back.compare.to_gl()),
-        gl::STENCIL_BACK_VALUE_MASK => one(back.read_mask),
-        gl::STENCIL_BACK_WRITEMASK => one(back.write_mask),
-        gl::STENCIL_BACK_FAIL => one(back.ops[0].to_gl()),
-        gl::STENCIL_BACK_PASS_DEPTH_FAIL => one(back.ops[1].to_gl()),
-        gl::STENCIL_BACK_PASS_DEPTH_PASS => one(back.ops[2].to_gl()),
-        gl::BLEND_EQUATION_RGB => one(color.op.to_gl()),
-        gl::BLEND_SRC_RGB => one(color.source.to_gl()),
-        gl::BLEND_DST_RGB => one(color.target.to_gl()),
-        gl::BLEND_EQUATION_ALPHA => one(alpha.op.to_gl()),
-        gl::BLEND_SRC_ALPHA => one(alpha.source.to_gl()),
-        gl::BLEND_DST_ALPHA => one(alpha.target.to_gl()),
-        gl::COLOR_WRITEMASK => many((0..4).map(|bit| state.color_mask >> bit & 1 != 0)),
-        gl::GENERATE_MIPMAP_HINT => one(state.mipmap_hint),
-        gl::FRAGMENT_SHADER_DERIVATIVE_HINT => one(state.derivative_hint),
-        _ => return None,
-    })
 }
 
 fn framebuffer_dependent(context: &Context, name: u32) -> Option<Values> {
@@ -224,7 +185,7 @@ fn framebuffer_dependent(context: &Context, name: u32) -> Option<Values> {
         gl::INDEX_CLEAR_VALUE => one(context.fixed.clear_index),
         gl::SAMPLES => one(samples()),
         gl::SAMPLE_BUFFERS => one(samples() > 0),
-        gl::STENCIL_REF => one(reference(0)),
+        gl::STENCIL_REF => one(reference(context.fixed.active_stencil)),
         gl::STENCIL_BACK_REF => one(reference(1)),
         gl::COLOR_CLEAR_VALUE => color(context.fixed.clear_color),
         gl::BLEND_COLOR => color(context.fixed.blend_color),

@@ -23,12 +23,14 @@ pub mod listed;
 pub mod pixels;
 mod program;
 mod query;
+mod raster;
 mod read_pixels;
 mod reflection;
 mod renderbuffer;
 mod sampler;
 mod shader;
 mod state;
+mod stencil;
 mod sync;
 mod texture;
 mod transfer;
@@ -38,8 +40,9 @@ mod vertex;
 
 pub use self::{
     arrays::*, buffer::*, clear::*, color_buffers::*, copy::*, debug::*, draw::*, egl_image::*, feedback::*,
-    fixed_function::*, framebuffer::*, get::*, immediate::*, list::*, pixels::*, program::*, query::*, read_pixels::*,
-    reflection::*, renderbuffer::*, sampler::*, shader::*, state::*, sync::*, texture::*, uniform::*, vertex::*,
+    fixed_function::*, framebuffer::*, get::*, immediate::*, list::*, pixels::*, program::*, query::*, raster::*,
+    read_pixels::*, reflection::*, renderbuffer::*, sampler::*, shader::*, state::*, stencil::*, sync::*, texture::*,
+    uniform::*, vertex::*,
 };
 use crate::core::names::Names;
 use crate::error::Result;

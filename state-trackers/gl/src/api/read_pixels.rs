@@ -61,6 +61,7 @@ impl Readable {
             image = Image { texture, level: 0, layer: 0 };
             for (source, aspects) in &self.images {
                 gpu.pipe.blit(&Blit {
+                    ignores_srgb: true,
                     source: source.clone(),
                     source_rect: [x0, y0, x1, y1],
                     target: image.clone(),

@@ -1,11 +1,11 @@
 //! Commands that set the state of rasterisation and of the per-fragment operations.
 
-use tepui_pipe::{BlendFactor, BlendOp, Changed, Compare, StencilOp};
+use tepui_pipe::{BlendFactor, BlendOp, Changed, Compare};
 
 use super::fixed_function::{fixed_function_capability, fixed_function_hint, set_fixed_function_capability};
 use crate::core::Context;
 use crate::core::enums::GlEnum;
-use crate::core::fixed::{Stencil, saturate};
+use crate::core::fixed::{HINTS, saturate};
 use crate::error::Result;
 use crate::gl;
 
@@ -20,6 +20,12 @@ pub(super) fn capability(context: &mut Context, name: u32) -> Option<(&mut bool,
 
 #[inline]
 fn set_capability(context: &mut Context, name: u32, enabled: bool) -> Result {
+    if name == gl::BLEND {
+        if std::mem::replace(&mut context.fixed.enabled.blend, [enabled; _]) != [enabled; _] {
+            context.invalidate(Changed::BLEND);
+        }
+        return Ok(());
+    }
     let Some((switch, part)) = capability(context, name) else {
         return set_fixed_function_capability(context, name, enabled);
     };
@@ -50,7 +56,7 @@ pub fn is_enabled(context: &mut Context, name: u32) -> Result<bool> {
 
 /// Ends a command that has changed this part of the draw state.
 #[inline]
-fn changed(context: &mut Context, part: Changed) -> Result {
+pub(super) fn changed(context: &mut Context, part: Changed) -> Result {
     context.invalidate(part);
     Ok(())
 }
@@ -74,6 +80,10 @@ pub fn scissor(context: &mut Context, x: i32, y: i32, width: i32, height: i32) -
 pub fn depth_rangef(context: &mut Context, near: f32, far: f32) -> Result {
     context.fixed.depth_range = [near, far].map(saturate);
     changed(context, Changed::VIEWPORT | Changed::UNIFORMS)
+}
+
+pub fn depth_range(context: &mut Context, near: f64, far: f64) -> Result {
+    depth_rangef(context, near as f32, far as f32)
 }
 
 /// The stencil states that a face selects.
@@ -102,6 +112,11 @@ pub fn front_face(context: &mut Context, winding: u32) -> Result {
 
 pub fn line_width(context: &mut Context, width: f32) -> Result {
     ensure!(width > 0.0, INVALID_VALUE, "the width is not positive: {width}");
+    ensure!(
+        width <= 1.0 || !context.desc.forward_compatible,
+        INVALID_VALUE,
+        "a forward-compatible context has no wide lines"
+    );
     context.fixed.line_width = width;
     changed(context, Changed::RASTER)
 }
@@ -126,37 +141,6 @@ pub fn depth_mask(context: &mut Context, write: bool) -> Result {
     changed(context, Changed::DEPTH_STENCIL)
 }
 
-fn update_stencil(context: &mut Context, face: u32, update: impl FnMut(&mut Stencil)) -> Result {
-    context.fixed.stencil[faces(face)?].iter_mut().for_each(update);
-    changed(context, Changed::DEPTH_STENCIL)
-}
-
-pub fn stencil_func(context: &mut Context, compare: u32, reference: i32, mask: u32) -> Result {
-    stencil_func_separate(context, gl::FRONT_AND_BACK, compare, reference, mask)
-}
-
-pub fn stencil_func_separate(context: &mut Context, face: u32, compare: u32, reference: i32, read_mask: u32) -> Result {
-    let compare = Compare::from_gl(compare)?;
-    update_stencil(context, face, |stencil| *stencil = Stencil { compare, reference, read_mask, ..*stencil })
-}
-
-pub fn stencil_op(context: &mut Context, fail: u32, depth_fail: u32, pass: u32) -> Result {
-    stencil_op_separate(context, gl::FRONT_AND_BACK, fail, depth_fail, pass)
-}
-
-pub fn stencil_op_separate(context: &mut Context, face: u32, fail: u32, depth_fail: u32, pass: u32) -> Result {
-    let ops = [StencilOp::from_gl(fail)?, StencilOp::from_gl(depth_fail)?, StencilOp::from_gl(pass)?];
-    update_stencil(context, face, |stencil| stencil.ops = ops)
-}
-
-pub fn stencil_mask(context: &mut Context, mask: u32) -> Result {
-    stencil_mask_separate(context, gl::FRONT_AND_BACK, mask)
-}
-
-pub fn stencil_mask_separate(context: &mut Context, face: u32, mask: u32) -> Result {
-    update_stencil(context, face, |stencil| stencil.write_mask = mask)
-}
-
 pub fn blend_equation(context: &mut Context, op: u32) -> Result {
     blend_equation_separate(context, op, op)
 }
@@ -178,7 +162,13 @@ pub fn blend_func_separate(
     source_alpha: u32,
     target_alpha: u32,
 ) -> Result {
-    let (factor, [color, alpha]) = (BlendFactor::from_gl, &mut context.fixed.blend);
+    let is_desktop = context.is_desktop();
+    // In OpenGL ES 1 it is a parameter of combiners.
+    let factor = |name| match name {
+        gl::SRC1_ALPHA if !is_desktop => bad_enum!(name, "a blend factor"),
+        _ => BlendFactor::from_gl(name),
+    };
+    let [color, alpha] = &mut context.fixed.blend;
     (color.source, color.target, alpha.source, alpha.target) =
         (factor(source)?, factor(target)?, factor(source_alpha)?, factor(target_alpha)?);
     changed(context, Changed::BLEND)
@@ -190,21 +180,23 @@ pub fn blend_color(context: &mut Context, red: f32, green: f32, blue: f32, alpha
 }
 
 pub fn color_mask(context: &mut Context, red: bool, green: bool, blue: bool, alpha: bool) -> Result {
-    context.fixed.color_mask = u8::from(red) | u8::from(green) << 1 | u8::from(blue) << 2 | u8::from(alpha) << 3;
+    context.fixed.color_masks = [write_mask([red, green, blue, alpha]); _];
     changed(context, Changed::BLEND)
+}
+
+pub(super) fn write_mask(components: [bool; 4]) -> u8 {
+    components.iter().rfold(0, |mask, &is_written| mask << 1 | u8::from(is_written))
 }
 
 pub fn hint(context: &mut Context, target: u32, mode: u32) -> Result {
     if !matches!(mode, gl::FASTEST | gl::NICEST | gl::DONT_CARE) {
         bad_enum!(mode, "a hint");
     }
-    match target {
-        gl::GENERATE_MIPMAP_HINT => context.fixed.mipmap_hint = mode,
-        gl::FRAGMENT_SHADER_DERIVATIVE_HINT => context.fixed.derivative_hint = mode,
-        _ => match fixed_function_hint(context, target) {
-            Some(hint) => *hint = mode,
-            None => bad_enum!(target, "a hint target"),
-        },
-    }
+    let place = match HINTS.iter().position(|&hint| hint == target) {
+        Some(index) => Some(&mut context.fixed.hints[index]),
+        None => fixed_function_hint(context, target),
+    };
+    let Some(place) = place else { bad_enum!(target, "a hint target") };
+    *place = mode;
     Ok(())
 }

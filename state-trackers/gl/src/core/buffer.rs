@@ -26,12 +26,17 @@ pub struct Buffer {
     pub storage: BufferRef,
     pub usage: u32,
     pub mapped: Option<Mapped>,
+    /// From `glBufferStorage`, after which the storage stays.
+    pub storage_flags: Option<u32>,
+    /// Of the last mapping, as `glMapBuffer` names it.
+    pub access: u32,
 }
 
 impl Buffer {
-    /// The storage, for a command that may not touch a mapped buffer.
+    /// The storage, for a command that may touch a mapped buffer only if the mapping is persistent.
     pub fn unmapped(&self) -> Result<&BufferRef> {
-        ensure!(self.mapped.is_none(), INVALID_OPERATION, "a buffer that the command uses is mapped");
+        let is_usable = self.mapped.as_ref().is_none_or(|mapped| mapped.flags & gl::MAP_PERSISTENT_BIT != 0);
+        ensure!(is_usable, INVALID_OPERATION, "a buffer that the command uses is mapped");
         Ok(&self.storage)
     }
 
@@ -61,7 +66,9 @@ impl Buffer {
     pub fn map(&mut self, gpu: &mut Gpu, shared: &Shared, range: Range<usize>, flags: u32) -> Result<usize> {
         let has = |bit| flags & bit != 0;
         let is_whole = range.len() == self.storage.size();
-        let access = if !has(gl::MAP_WRITE_BIT) {
+        let access = if has(gl::MAP_PERSISTENT_BIT) {
+            Access::Persistent
+        } else if !has(gl::MAP_WRITE_BIT) {
             Access::Read
         } else if has(gl::MAP_INVALIDATE_BUFFER_BIT) {
             Access::Replace
@@ -74,6 +81,11 @@ impl Buffer {
         };
         let mapping = gpu.pipe.map_buffer(&self.storage, range.clone(), access)?;
         shared.buffer_changed();
+        self.access = match (has(gl::MAP_READ_BIT), has(gl::MAP_WRITE_BIT)) {
+            (true, true) => gl::READ_WRITE,
+            (true, false) => gl::READ_ONLY,
+            _ => gl::WRITE_ONLY,
+        };
         Ok(self.mapped.insert(Mapped { mapping, range, flags }).address())
     }
 
@@ -96,11 +108,13 @@ pub struct IndexedBinding {
 impl IndexedBinding {
     /// The part of the bound range that exists.
     pub fn range(&self) -> Result<Option<BufferRange>> {
-        let Some(buffer) = &self.buffer else { return Ok(None) };
-        let buffer = buffer.lock().unmapped()?.clone();
+        self.buffer.as_ref().map(|buffer| Ok(self.part_of(buffer.lock().unmapped()?.clone()))).transpose()
+    }
+
+    pub fn part_of(&self, buffer: BufferRef) -> BufferRange {
         let offset = self.offset.min(buffer.size());
         let rest = buffer.size() - offset;
-        Ok(Some(BufferRange { buffer, offset, size: if self.size == 0 { rest } else { self.size.min(rest) } }))
+        BufferRange { buffer, offset, size: if self.size == 0 { rest } else { self.size.min(rest) } }
     }
 }
 
@@ -113,6 +127,7 @@ pub struct BufferBindings {
     pub pixel_pack: Option<Ref<Buffer>>,
     pub pixel_unpack: Option<Ref<Buffer>>,
     pub feedback: Option<Ref<Buffer>>,
+    pub texture: Option<Ref<Buffer>>,
     pub uniform: Option<Ref<Buffer>>,
     pub uniform_blocks: Vec<IndexedBinding>,
 }
@@ -133,7 +148,14 @@ impl Context {
         if let Some(buffer) = names.get(name) {
             return Ok(Some(buffer.clone()));
         }
-        let buffer = Buffer { storage: self.gpu.device.create_buffer(0)?, usage: gl::STATIC_DRAW, mapped: None };
+        ensure!(names.is_generated(name) || !self.is_core(), INVALID_OPERATION, "there is no buffer {name}");
+        let buffer = Buffer {
+            storage: self.gpu.device.create_buffer(0)?,
+            usage: gl::STATIC_DRAW,
+            mapped: None,
+            storage_flags: None,
+            access: if self.is_desktop() { gl::READ_WRITE } else { gl::WRITE_ONLY },
+        };
         Ok(Some(names.insert(name, Object::new(name, (), buffer)).clone()))
     }
 
@@ -147,12 +169,13 @@ impl Context {
             pixel_pack,
             pixel_unpack,
             feedback,
+            texture,
             uniform,
             uniform_blocks,
         } = &mut self.buffers;
         let vertex_array = &mut *self.vertex_arrays[self.vertex_array];
         let attributes = vertex_array.attributes.iter_mut().map(|attribute| &mut attribute.buffer);
-        let general = [array, copy_read, copy_write, pixel_pack, pixel_unpack, feedback, uniform];
+        let general = [array, copy_read, copy_write, pixel_pack, pixel_unpack, feedback, texture, uniform];
         for binding in general.into_iter().chain(attributes).chain([&mut vertex_array.elements]) {
             buffer.unbind_from(binding);
         }

@@ -113,6 +113,8 @@ pub struct Context {
     /// Whether `feedback` is active and not paused.
     pub is_capturing: bool,
     pub queries: Queries,
+    /// Between `glBeginConditionalRender` and its end: the query, and whether that lets rendering happen.
+    pub condition: Option<(u32, bool)>,
 }
 
 impl Context {
@@ -161,8 +163,13 @@ impl Context {
             feedback: 0,
             is_capturing: false,
             queries: Queries::default(),
+            condition: None,
         };
-        context.fixed.enabled.seamless_cubes = !context.is_desktop();
+        if !context.is_desktop() {
+            // OpenGL ES has no such switches.
+            let enabled = &mut context.fixed.enabled;
+            [enabled.framebuffer_srgb, enabled.program_point_size, enabled.seamless_cubes] = [true; 3];
+        }
         if context.is_es1() {
             context.units.truncate(MAX_UNITS);
         }

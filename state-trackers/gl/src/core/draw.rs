@@ -3,7 +3,8 @@
 use std::ops::Range;
 
 use smallvec::SmallVec;
-use tepui_pipe::{Access, Attribute, Changed, Draw, IndexType, Indices, MAX_ATTRIBUTES, Topology};
+use tepui_ir::Primitive;
+use tepui_pipe::{Access, Attribute, Changed, Draw, IndexType, Indices, MAX_ATTRIBUTES, PolygonMode, Topology};
 
 use super::Context;
 use super::enums::GlEnum;
@@ -47,46 +48,56 @@ impl Context {
     /// Fails if the state allows no draw with this topology.
     #[inline(always)]
     pub fn check_topology(&self, topology: Topology) -> Result {
-        if self.is_capturing
-            && let Some(recording) = self.recording()
-        {
-            let recorded = gl::Named(recording.topology.to_gl());
-            // Strips, loops and fans are recorded as in OpenGL ES 3.2, since programs written on Mesa count on it.
-            ensure!(
-                recording.topology == topology.separated(),
-                INVALID_OPERATION,
-                "transform feedback is recording mode {recorded}"
-            );
-        }
+        let geometry = self.executable.as_ref().and_then(|executable| executable.geometry);
+        if geometry.is_some() || self.is_capturing { self.check_stages(topology, geometry) } else { Ok(()) }
+    }
+
+    /// `geometry` is what the geometry shader takes and makes.
+    #[inline(never)]
+    fn check_stages(&self, topology: Topology, geometry: Option<[Primitive; 2]>) -> Result {
+        let mode = gl::Named(topology.to_gl());
+        let is_cut = matches!(topology, Topology::Quads | Topology::QuadStrip | Topology::Polygon);
+        let is_taken = geometry.is_none_or(|[input, _]| input == topology.whole_primitive() && !is_cut);
+        ensure!(is_taken, INVALID_OPERATION, "the geometry shader does not take mode {mode}");
+        // Strips, loops and fans are recorded as in OpenGL ES 3.2, since programs written on Mesa count on it.
+        let made = geometry.map_or(topology.primitive(), |[_, output]| output);
+        let is_recorded =
+            self.recording().is_none_or(|recording| recording.is_paused || recording.topology.primitive() == made);
+        ensure!(
+            is_recorded,
+            INVALID_OPERATION,
+            "transform feedback is recording other primitives than mode {mode} makes"
+        );
         Ok(())
     }
 
     /// Whether cutting strips and polygons into separate primitives, and joining draws, would go unnoticed.
     pub fn may_regroup(&self) -> bool {
-        !self.is_capturing
+        let fixed = &self.fixed;
+        let is_plain =
+            fixed.polygon_modes == [PolygonMode::Fill; 2] && !fixed.enabled.line_stipple && !fixed.provoking_is_first;
+        is_plain
+            && self
+                .executable
+                .as_ref()
+                .is_none_or(|executable| executable.geometry.is_none() && !executable.reads_primitive_id)
+    }
+
+    /// Whether conditional rendering drops draws, clears and blits for now.
+    #[inline(always)]
+    pub fn skips_rendering(&self) -> bool {
+        matches!(self.condition, Some((_, false)))
     }
 
     /// The attributes are up to date too.
     #[inline(always)]
     pub fn draw(&mut self, draw: &Draw) -> Result {
         if self.is_capturing {
-            return self.draw_and_capture(draw);
+            self.note_capture(draw)?;
         }
-        self.gpu.pipe.draw(&self.derived.state, self.derived.changed, draw)?;
-        self.derived.changed = Changed::empty();
-        Ok(())
-    }
-
-    #[inline(never)]
-    fn draw_and_capture(&mut self, draw: &Draw) -> Result {
-        let (primitives, vertices) = captured(draw.topology, draw.count, draw.instances);
-        self.derived.state.capture = self.capture_ranges(vertices)?;
-        self.derived.changed |= Changed::CAPTURE;
-        self.gpu.pipe.draw(&self.derived.state, self.derived.changed, draw)?;
-        self.derived.changed = Changed::empty();
-        self.queries.primitives_written = self.queries.primitives_written.wrapping_add(primitives);
-        if let Some(recording) = &mut self.feedbacks[self.feedback].recording {
-            recording.vertices += vertices;
+        if !self.skips_rendering() {
+            self.gpu.pipe.draw(&self.derived.state, self.derived.changed, draw)?;
+            self.derived.changed = Changed::empty();
         }
         Ok(())
     }
@@ -123,6 +134,12 @@ impl Context {
                 return Ok(());
             }
             self.upload_client_arrays(vertices, instances)?;
+        }
+        if self.is_capturing {
+            self.check_capture_room(0)?;
+        }
+        if self.skips_rendering() {
+            return Ok(());
         }
         let uploaded;
         let (buffer, offset) = match &self.derived.indices {
@@ -199,10 +216,4 @@ impl Context {
         }
         Ok(())
     }
-}
-
-/// The primitives and vertices that transform feedback records of a draw.
-pub fn captured(topology: Topology, count: u32, instances: u32) -> (u64, u64) {
-    let primitives = u64::from(topology.primitive_count(count)) * u64::from(instances);
-    (primitives, primitives * topology.primitive().corners() as u64)
 }

@@ -1,6 +1,8 @@
 //! The GL enums that stand for `pipe`'s and the tracker's own.
 
-use tepui_pipe::{BlendFactor, BlendOp, Compare, IndexType, StencilOp, Swizzle, Topology, VertexType, Wrap};
+use tepui_pipe::{
+    BlendFactor, BlendOp, Compare, IndexType, PolygonMode, StencilOp, Swizzle, Topology, VertexType, Wrap,
+};
 
 use super::fixed_function::texturing::{EnvMode, Function, Operand, TexGen};
 use super::fixed_function::{FogMode, MatrixMode};
@@ -46,6 +48,15 @@ gl_enums! {
         QUADS => Quads,
         QUAD_STRIP => QuadStrip,
         POLYGON => Polygon,
+        LINES_ADJACENCY => LinesWithAdjacency,
+        LINE_STRIP_ADJACENCY => LineStripWithAdjacency,
+        TRIANGLES_ADJACENCY => TrianglesWithAdjacency,
+        TRIANGLE_STRIP_ADJACENCY => TriangleStripWithAdjacency,
+    }
+    PolygonMode, "a polygon mode" {
+        POINT => Point,
+        LINE => Line,
+        FILL => Fill,
     }
     IndexType, "an index type" {
         UNSIGNED_BYTE => U8,
@@ -136,6 +147,10 @@ gl_enums! {
         CONSTANT_ALPHA => ConstantAlpha,
         ONE_MINUS_CONSTANT_ALPHA => OneMinusConstantAlpha,
         SRC_ALPHA_SATURATE => SrcAlphaSaturate,
+        SRC1_COLOR => SecondColor,
+        ONE_MINUS_SRC1_COLOR => OneMinusSecondColor,
+        SRC1_ALPHA => SecondAlpha,
+        ONE_MINUS_SRC1_ALPHA => OneMinusSecondAlpha,
     }
     MatrixMode, "a matrix mode" {
         MODELVIEW => Modelview,

@@ -26,6 +26,9 @@ pub struct Executable {
     pub program: ProgramRef,
     pub reflection: Reflection,
     pub capture_mode: CaptureMode,
+    /// What the geometry shader takes and makes.
+    pub geometry: Option<[tepui_ir::Primitive; 2]>,
+    pub reads_primitive_id: bool,
     /// A bit for each attribute location that the program reads.
     pub attribute_mask: u32,
     pub locations: Vec<Location>,
@@ -85,6 +88,8 @@ impl Executable {
         let executable = Self {
             program,
             capture_mode,
+            geometry: None,
+            reads_primitive_id: false,
             attribute_mask,
             locations,
             first_locations,

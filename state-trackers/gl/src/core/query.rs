@@ -7,16 +7,9 @@ use super::names::Names;
 use crate::gl;
 
 #[derive(Clone)]
-enum Measurement {
-    /// Primitives written, which the tracker counts itself. While the query is active, the total before it.
-    Count(u64),
-    Device(QueryRef),
-}
-
-#[derive(Clone)]
 pub struct Query {
     pub target: u32,
-    measurement: Measurement,
+    measurement: QueryRef,
     is_flushed: bool,
 }
 
@@ -24,16 +17,16 @@ pub struct Query {
 #[derive(Clone, Copy)]
 pub enum Channel {
     Occlusion,
-    Primitives,
+    Generated,
+    Written,
     Time,
 }
 
 #[derive(Default)]
 pub struct Queries {
     pub names: Names<Query>,
-    /// By channel. A query that is deleted stays active until it is ended.
-    active: [Option<(u32, Query)>; 3],
-    pub primitives_written: u64,
+    /// By channel. In OpenGL ES, a query that is deleted stays active until it is ended.
+    active: [Option<(u32, Query)>; 4],
 }
 
 impl Queries {
@@ -49,41 +42,44 @@ impl Queries {
 
 impl Context {
     pub fn begin_query(&mut self, channel: Channel, target: u32, name: u32) {
-        let measurement = match channel {
-            Channel::Occlusion => Measurement::Device(self.gpu.pipe.begin_query(QueryKind::SamplesPassed)),
-            Channel::Time => Measurement::Device(self.gpu.pipe.begin_query(QueryKind::TimeElapsed)),
-            Channel::Primitives => Measurement::Count(self.queries.primitives_written),
-        };
+        let measurement = self.gpu.pipe.begin_query(match channel {
+            Channel::Occlusion => QueryKind::SamplesPassed,
+            Channel::Generated => QueryKind::PrimitivesGenerated,
+            Channel::Written => QueryKind::PrimitivesWritten,
+            Channel::Time => QueryKind::TimeElapsed,
+        });
         let query = self.queries.names.insert(name, Query { target, measurement, is_flushed: false }).clone();
         self.queries.active[channel as usize] = Some((name, query));
     }
 
     pub fn end_query(&mut self, channel: Channel) {
-        let Some((name, query)) = self.queries.active[channel as usize].take() else { return };
-        match query.measurement {
-            Measurement::Device(query) => self.gpu.pipe.end_query(&query),
-            Measurement::Count(before) => {
-                if let Some(query) = self.queries.names.get_mut(name) {
-                    query.measurement = Measurement::Count(self.queries.primitives_written.wrapping_sub(before));
-                }
-            }
+        if let Some((_, query)) = self.queries.active[channel as usize].take() {
+            self.gpu.pipe.end_query(&query.measurement);
         }
     }
 
+    /// On the desktop, a query that is active ends.
+    pub fn delete_query(&mut self, name: u32) {
+        if self.is_desktop() {
+            for active in &mut self.queries.active {
+                active
+                    .take_if(|(active, _)| *active == name)
+                    .inspect(|(_, query)| self.gpu.pipe.end_query(&query.measurement));
+            }
+        }
+        self.queries.names.remove(name);
+    }
+
     pub fn query_timestamp(&mut self, name: u32) {
-        let query = self.gpu.pipe.begin_query(QueryKind::Timestamp);
-        self.gpu.pipe.end_query(&query);
-        let measurement = Measurement::Device(query);
+        let measurement = self.gpu.pipe.begin_query(QueryKind::Timestamp);
+        self.gpu.pipe.end_query(&measurement);
         self.queries.names.insert(name, Query { target: gl::TIMESTAMP_EXT, measurement, is_flushed: false });
     }
 
     /// The result of a query that has ended. Asking without waiting still makes sure that it will come.
     pub fn query_result(&mut self, name: u32, wait: bool) -> Option<u64> {
         let query = &mut self.queries.names[name];
-        let device_query = match &query.measurement {
-            Measurement::Count(count) => return Some(*count),
-            Measurement::Device(device_query) => device_query,
-        };
+        let device_query = &query.measurement;
         if device_query.result().is_none() && (wait || !query.is_flushed) {
             let fence = self.gpu.pipe.flush();
             query.is_flushed = true;

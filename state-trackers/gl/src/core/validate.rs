@@ -235,15 +235,20 @@ impl Context {
             *changed |= store(&mut state.scissor, fixed.pipe_scissor(), PartialEq::eq, Changed::SCISSOR);
         }
         if stale.contains(Changed::RASTER) {
-            let raster = fixed.pipe_raster(&self.caps, state.framebuffer.samples);
+            let raster = fixed.pipe_raster(&self.caps, state.framebuffer.samples, &self.fixed_function.points);
             *changed |= store(&mut state.raster, raster, PartialEq::eq, Changed::RASTER);
         }
         if stale.contains(Changed::DEPTH_STENCIL) {
             let tests = fixed.pipe_depth_stencil();
             *changed |= store(&mut state.depth_stencil, tests, PartialEq::eq, Changed::DEPTH_STENCIL);
         }
-        if stale.contains(Changed::BLEND) && fixed.update_blend(&mut state.blend) {
-            *changed |= Changed::BLEND;
+        if stale.contains(Changed::BLEND) {
+            let targets = state.framebuffer.colors.iter().rposition(Option::is_some).map_or(0, |last| last + 1);
+            let is_dual = targets > 1 && fixed.blends_two_sources() && fixed.enabled.blend.contains(&true);
+            ensure!(!is_dual, INVALID_OPERATION, "blending from two sources allows only one draw buffer");
+            if fixed.update_blend(&mut state.blend, targets) {
+                *changed |= Changed::BLEND;
+            }
         }
         // Only news from the share group can have made these stale again.
         *stale &= Changed::ATTRIBUTES | Changed::UNIFORM_BUFFERS | Changed::TEXTURES;
@@ -258,13 +263,15 @@ impl Context {
             width: targets.size[0],
             height: targets.size[1],
             samples: targets.samples,
+            layers: 1,
+            ignores_srgb: !self.fixed.enabled.framebuffer_srgb,
             colors: targets.colors(&self.framebuffers[self.draw_framebuffer].draw_buffers),
             depth: targets.images[DEPTH].clone(),
             stencil: targets.images[STENCIL].clone(),
         };
         let Derived { state, stale, changed, .. } = &mut self.derived;
         *changed |= store(&mut state.framebuffer, framebuffer, PartialEq::eq, Changed::FRAMEBUFFER);
-        *stale |= Changed::RASTER;
+        *stale |= Changed::RASTER | Changed::BLEND;
         Ok(())
     }
 
@@ -294,6 +301,7 @@ impl Context {
 
     #[inline]
     fn derive_attributes(&mut self, read: u32) -> Result {
+        self.check_vertex_array()?;
         let (derived, arrays) = (&mut self.derived, &self.vertex_arrays[self.vertex_array]);
         for location in set_bits(read & !derived.fresh_attributes) {
             let array = arrays.feeding(location);

@@ -122,13 +122,20 @@ impl Context {
 
         let (state, [near, far]) = (&mut self.derived.state, self.fixed.depth_range);
         let depth = near + saturate(z) * (far - near);
-        state.viewport = Viewport { x: 0.0, y: 0.0, width: size[0], height: size[1], near: depth, far: depth };
+        state.viewport = Viewport {
+            x: 0.0,
+            y: 0.0,
+            width: size[0],
+            height: size[1],
+            near: depth,
+            far: depth,
+            ..Viewport::default()
+        };
         state.raster = Raster {
             front_is_clockwise: false,
             cull_front: false,
             cull_back: false,
-            offset_factor: 0.0,
-            offset_units: 0.0,
+            offsets: [false; 3],
             clip_planes: 0,
             ..state.raster
         };

@@ -1,0 +1,125 @@
+//! Lines: aliased, smooth or multisampled, and stippled.
+
+use std::ops::Range;
+use std::sync::atomic::Ordering::Relaxed;
+
+use tepui_pipe::{LineStipple, Rect, Topology};
+
+use super::wide::{HALF, Point, in_pixels, moved};
+use super::{Primitives, Stage};
+use crate::abi::{Primitive, SUBPIXEL_BITS, SUBPIXELS};
+
+pub const MAX_LINE_WIDTH: f32 = 255.0;
+
+/// The first pixel along `axis` whose diamond a line has not yet left at `point`, going in
+/// `direction`. Ties go as if the point were a little to the left, and far less below.
+fn next_pixel(point: Point, axis: usize, direction: i32) -> i32 {
+    let pixel = point.map(|coordinate| (coordinate - 1) >> SUBPIXEL_BITS);
+    let from_centre = [0, 1].map(|axis| point[axis] - (pixel[axis] * SUBPIXELS + HALF));
+    let in_diamond = from_centre[0].abs() + from_centre[1].abs() < HALF + i32::from(from_centre[0] > 0);
+    let past_centre = (from_centre[axis] > 0) == (direction > 0);
+    pixel[axis] + if past_centre && !in_diamond { direction } else { 0 }
+}
+
+/// The stretches that a stipple leaves of `length` pixels, when its counter is at `start`.
+fn dashes(LineStipple { pattern, factor }: LineStipple, start: u32, length: u32) -> impl Iterator<Item = Range<u32>> {
+    let (factor, mut pixel) = (u32::from(factor), 0);
+    let mut skip = move |is_on: bool| {
+        while pixel < length && (pattern >> ((start + pixel) / factor % 16) & 1 != 0) == is_on {
+            pixel += factor - (start + pixel) % factor;
+        }
+        pixel.min(length)
+    };
+    std::iter::from_fn(move || Some(skip(false)..skip(true)).filter(|dash| !dash.is_empty()))
+}
+
+impl Stage<'_> {
+    pub(super) fn starts_strip(&self, Primitives { corners, topology, first, .. }: Primitives, index: usize) -> bool {
+        match self.command.geometry {
+            Some(_) => self.mark(corners[0][index]).1 == 0,
+            None => matches!(topology, Topology::Lines | Topology::LinesWithAdjacency) || first + index as u32 == 0,
+        }
+    }
+
+    pub(super) fn reset_stipple(&self) {
+        self.command.stipple.store(0, Relaxed);
+    }
+
+    /// Visits what is to be drawn of a line that is `length` pixels long.
+    #[inline(always)]
+    fn for_each_dash(&mut self, length: u32, mut visit: impl FnMut(&mut Self, Range<u32>)) {
+        let Some(stipple) = self.command.fixed.raster.line_stipple else { return visit(self, 0..length) };
+        let start = self.command.stipple.load(Relaxed);
+        self.command.stipple.store((start + length) % (16 * u32::from(stipple.factor)), Relaxed);
+        dashes(stipple, start, length).for_each(|dash| visit(self, dash));
+    }
+
+    pub(super) fn line(&mut self, vertices: [u32; 2], provoking: u32) {
+        let (view, before) = (self.view(), self.vertices.len);
+        let whole = vertices.iter().all(|&vertex| self.is_in(&view, vertex));
+        if let Some(ends) = if whole { Some(vertices) } else { self.clip_line(vertices, &view) } {
+            self.visible_line(ends, provoking);
+        }
+        self.vertices.len = before;
+    }
+
+    fn visible_line(&mut self, vertices: [u32; 2], provoking: u32) {
+        let [first, second] = vertices.map(|vertex| *self.vertices.header(vertex));
+        let (from, to) = ([first.x, first.y], [second.x, second.y]);
+        if from == to {
+            return;
+        }
+        let run = in_pixels(moved(to, from, -1));
+        let square = run[0] * run[0] + run[1] * run[1];
+        let slopes = |change: f32| run.map(|part| change * part / square);
+        let plane = |start: f32, end: f32| [start, slopes(end - start)[0], slopes(end - start)[1]];
+        let mut planes = Primitive {
+            origin: in_pixels(from),
+            depth: plane(self.depth(&first), self.depth(&second)),
+            inverse_w: plane(first.inverse_w, second.inverse_w),
+            weights: [slopes(second.inverse_w), [0.0; 2]],
+            ..bytemuck::Zeroable::zeroed()
+        };
+
+        let width = self.command.fixed.line_width;
+        let scaled = |vector: [f32; 2], factor: f32| vector.map(|part| (part * factor).round_ties_even() as i32);
+        let band =
+            |from, to, left| [moved(from, left, -1), moved(to, left, -1), moved(to, left, 1), moved(from, left, 1)];
+        let (corners, normal) = ([vertices[0], vertices[1], vertices[0]], [-run[1], run[0]]);
+        let axis = usize::from(run[1].abs() > run[0].abs());
+        let is_smooth = self.command.fixed.raster.smooth_lines;
+        if !is_smooth && self.command.fixed.raster_samples == 1 {
+            // The band overshoots both ends, and the diamond-exit rule crops it.
+            let (step, direction) = (scaled(run, SUBPIXELS as f32 / run[axis].abs()), run[axis].signum() as i32);
+            let reach = width.round() as i32 * HALF * direction;
+            let outline =
+                band(moved(from, step, -1), moved(to, step, 1), if axis == 0 { [0, reach] } else { [-reach, 0] });
+            let ([start, end], touched) =
+                ([from, to].map(|point| next_pixel(point, axis, direction)), self.touched(&outline));
+            return self.for_each_dash(((end - start) * direction).max(0) as u32, |stage, dash| {
+                let [start, end] = [dash.start, dash.end].map(|pixels| start + pixels as i32 * direction);
+                let (low, high) = if direction > 0 { (start, end) } else { (end + 1, start + 1) };
+                let rect = if axis == 0 {
+                    Rect { x0: low, x1: high, ..touched }
+                } else {
+                    Rect { y0: low, y1: high, ..touched }
+                };
+                stage.fan(&planes, &outline, rect, corners, provoking);
+            });
+        }
+        // For a smooth line, half a pixel more on each side takes in the centre of every pixel with some coverage.
+        let (half_pixel, length) = (HALF as f32 / square.sqrt(), square.sqrt().ceil() as u32);
+        let step = if is_smooth { scaled(run, half_pixel) } else { [0; 2] };
+        let left =
+            scaled(normal, if is_smooth { (width + 1.0) * half_pixel } else { width * HALF as f32 / square.sqrt() });
+        if is_smooth {
+            planes.weights[1] = normal.map(|part| part / square);
+        }
+        self.for_each_dash(length, |stage, dash| {
+            let along = |pixels: u32| moved(from, scaled(run, 2.0 * half_pixel * pixels as f32), 1);
+            let start = if dash.start == 0 { moved(from, step, -1) } else { along(dash.start) };
+            let outline = band(start, if dash.end == length { moved(to, step, 1) } else { along(dash.end) }, left);
+            stage.fan(&planes, &outline, stage.touched(&outline), corners, provoking);
+        });
+    }
+}
