@@ -1,6 +1,6 @@
 //! Runs the preprocessor, and obeys `#version`, `#extension` and `#pragma`.
 
-use tepui_syntax::{Diagnostic, Dialect, Directive, Preprocessed, Preprocessor, Result, Source, Symbols, bail};
+use tepui_syntax::{Diagnostic, Dialect, Directive, Preprocessed, Preprocessor, Punct, Result, Source, Symbols, bail};
 
 use crate::version::{self, Feature, Language, VERSIONS, Version, Versions};
 use crate::{CompileOptions, Extensions, Profile, Stage};
@@ -44,12 +44,24 @@ pub fn preprocess<'a>(
         long_tokens: !is_es,
     })?;
 
+    let (mut position, mut braces) = (0, 0);
     for directive in &text.directives {
+        let passed = &text.tokens[std::mem::replace(&mut position, directive.tokens_before)..directive.tokens_before];
+        braces += passed
+            .iter()
+            .map(|token| i32::from(token.is(Punct::LeftBrace)) - i32::from(token.is(Punct::RightBrace)))
+            .sum::<i32>();
         let operands = spellings(directive, &text.symbols);
         let operands: Vec<&str> = operands.iter().map(String::as_str).collect();
         match directive.name {
             "version" => bail!(directive.span, "only comments and white space can precede `#version`"),
             "extension" => warnings.extend(extension(directive, &operands, supported, &mut language)?),
+            _ if matches!(operands[..], ["debug" | "optimize", "(", "on" | "off", ")"])
+                && braces > 0
+                && !language.has(Feature::INNER_PRAGMAS) =>
+            {
+                bail!(directive.span, "{} does not allow this pragma inside a function", version.name);
+            }
             _ if operands == ["STDGL", "invariant", "(", "all", ")"] && !version.is_in(Versions::V110) => {
                 if stage == Stage::Fragment && !version.is_in(version::ES100) {
                     bail!(directive.span, "{} does not allow this pragma in a fragment shader", version.name);

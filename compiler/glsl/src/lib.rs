@@ -46,11 +46,6 @@ impl Unit {
     pub fn log(&self) -> &str {
         &self.log
     }
-
-    /// What it was compiled from.
-    pub fn sources(&self) -> &[Vec<u8>] {
-        &self.sources
-    }
 }
 
 /// Why a shader did not compile or a program did not link.

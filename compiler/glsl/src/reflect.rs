@@ -1,6 +1,6 @@
 //! A linked program, and all that the API can ask about it.
 
-use tepui_ir::{Capture, GeometryShader, Shader};
+use tepui_ir::{Capture, GeometryShader, Primitive, Shader};
 
 use crate::{BasicType, SamplerType};
 
@@ -29,6 +29,7 @@ pub struct Reflection {
     pub state: Vec<StateUniform>,
     /// For the primary and the secondary colour, whether the fragment shader says how to interpolate it.
     pub qualified_colors: [bool; 2],
+    pub geometry: Option<GeometryLayout>,
     /// What each texture slot is sampled as.
     pub texture_slots: Vec<SamplerType>,
     /// Those that the shader declares; `gl_FragColor` and `gl_FragData` are not among them.
@@ -38,6 +39,15 @@ pub struct Reflection {
     pub captures: Vec<Capture>,
     /// Bytes for each vertex in each transform feedback buffer.
     pub capture_strides: Vec<u32>,
+}
+
+/// What the geometry shader declares.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct GeometryLayout {
+    pub input: Primitive,
+    pub output: Primitive,
+    pub max_vertices: u32,
+    pub invocations: u32,
 }
 
 /// A member of an element of a built-in uniform that some stage may read.

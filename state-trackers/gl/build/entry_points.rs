@@ -58,9 +58,11 @@ pub fn function_name(command: &str) -> String {
 
 /// Most commands serve every API alike, so each API's own set of enums is enforced here.
 fn enum_check(command: &Command) -> String {
-    // Draws check their few by themselves, and there are more texture units than names for them.
+    // Draws check their few by themselves, and the registry names neither every texture unit nor our binary format.
     let is_draw = listing::is_draw(command.result.name);
-    let is_checked = |p: &Declaration| p.base_type == Some("GLenum") && p.pointer_depth == 0 && p.name != "texture";
+    let is_checked = |p: &Declaration| {
+        p.base_type == Some("GLenum") && p.pointer_depth == 0 && !["texture", "binaryFormat"].contains(&p.name)
+    };
     let checked = command.parameters.iter().enumerate().filter(|(_, parameter)| !is_draw && is_checked(parameter));
     checked.map(|(i, _)| format!("context.version.check_enum(p{i})?; ")).collect()
 }

@@ -30,11 +30,13 @@ pub fn frexp<'b>(x: &[Val<'b>]) -> Scalars<'b> {
     [significands, exponents].concat()
 }
 
+/// A denormal result becomes zero.
 pub fn ldexp<'b>(x: Val<'b>, exponent: Val<'b>) -> Val<'b> {
     // In two steps, because no one float spans the range of exponents that leave a result in range.
     let exponent = exponent.clamp(-252, 254);
     let (half, power) = (exponent.apply(Alu::SShr, 1), |exponent: Val<'b>| ((exponent + 127) << 23).float_from_bits());
-    exactly(x, || x * power(half) * power(exponent - half))
+    let bits = exactly(x, || x * power(half) * power(exponent - half)).bits();
+    (bits & EXPONENT).equals(0).select(bits & i32::MIN, bits).float_from_bits()
 }
 
 pub fn extract<'b>(x: Val<'b>, offset: Val<'b>, count: Val<'b>, scalar: Scalar) -> Val<'b> {

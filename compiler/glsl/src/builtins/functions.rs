@@ -21,12 +21,13 @@ const ES300: Availability = Availability::of(version::ES300);
 const FROM_120: Availability = Availability::of(version::ES300.union(version::FROM_120));
 const FROM_140: Availability = Availability::of(version::ES300.union(version::FROM_140));
 const FROM_150: Availability = Availability::of(version::ES300.union(version::FROM_150));
+/// GLSL 1.10 and 1.20 lack these forms, but shaders written on Mesa use them.
+const INTEGERS: Availability = Availability::of(version::ES300.union(version::DESKTOP));
 const PACKING: Availability = ES300.or(Extensions::ARB_gpu_shader5);
 const BIT_CASTS: Availability = Availability::of(version::ES300.union(version::Versions::V330))
     .or(Extensions::ARB_shader_bit_encoding.union(Extensions::ARB_gpu_shader5));
-const DERIVATIVES: Availability = Availability::of(version::ES300.union(version::DESKTOP))
-    .or(Extensions::OES_standard_derivatives)
-    .only_in(Stage::Fragment);
+const DERIVATIVES: Availability =
+    Availability::of(version::ES100.complement()).or(Extensions::OES_standard_derivatives).only_in(Stage::Fragment);
 
 const FLOAT: &[Scalar] = &[Scalar::Float];
 const INT: &[Scalar] = &[Scalar::Int];
@@ -96,8 +97,8 @@ table! {
     "sqrt": ALL FLOAT (Any) -> Any => Each(|a, _| a[0].sqrt());
     "inversesqrt": ALL FLOAT (Any) -> Any => Each(|a, _| a[0].rsqrt());
 
-    "abs": ALL FLOAT (Any) -> Any, MODERN INT (Any) -> Any => Each(|a, _| a[0].abs());
-    "sign": ALL FLOAT (Any) -> Any, MODERN INT (Any) -> Any => Each(|a, _| f::sign(a[0]));
+    "abs": ALL FLOAT (Any) -> Any, INTEGERS INT (Any) -> Any => Each(|a, _| a[0].abs());
+    "sign": ALL FLOAT (Any) -> Any, INTEGERS INT (Any) -> Any => Each(|a, _| f::sign(a[0]));
     "floor": ALL FLOAT (Any) -> Any => Each(|a, _| a[0].floor());
     "ceil": ALL FLOAT (Any) -> Any => Each(|a, _| a[0].ceil());
     "trunc": MODERN FLOAT (Any) -> Any => Each(|a, _| a[0].trunc());
@@ -107,11 +108,11 @@ table! {
     "mod": ALL FLOAT (Any, Any) -> Any, ALL FLOAT (Any, One) -> Any => Each(|a, _| f::modulo(a[0], a[1]));
     "modf": MODERN FLOAT (Any, Output) -> Any => Whole(|a| f::modf(&a[0]));
     "min": ALL FLOAT (Any, Any) -> Any, ALL FLOAT (Any, One) -> Any,
-        MODERN INTEGER (Any, Any) -> Any, MODERN INTEGER (Any, One) -> Any => Each(|a, t| f::min(a[0], a[1], t));
+        INTEGERS INTEGER (Any, Any) -> Any, INTEGERS INTEGER (Any, One) -> Any => Each(|a, t| f::min(a[0], a[1], t));
     "max": ALL FLOAT (Any, Any) -> Any, ALL FLOAT (Any, One) -> Any,
-        MODERN INTEGER (Any, Any) -> Any, MODERN INTEGER (Any, One) -> Any => Each(|a, t| f::max(a[0], a[1], t));
+        INTEGERS INTEGER (Any, Any) -> Any, INTEGERS INTEGER (Any, One) -> Any => Each(|a, t| f::max(a[0], a[1], t));
     "clamp": ALL FLOAT (Any, Any, Any) -> Any, ALL FLOAT (Any, One, One) -> Any,
-        MODERN INTEGER (Any, Any, Any) -> Any, MODERN INTEGER (Any, One, One) -> Any
+        INTEGERS INTEGER (Any, Any, Any) -> Any, INTEGERS INTEGER (Any, One, One) -> Any
         => Each(|a, t| f::min(f::max(a[0], a[1], t), a[2], t));
     "mix": ALL FLOAT (Any, Any, Any) -> Any, ALL FLOAT (Any, Any, One) -> Any
         => Each(|a, _| a[0] * (1.0 - a[2]) + a[1] * a[2]),

@@ -3,13 +3,13 @@
 use std::collections::hash_map::Entry;
 
 use rustc_hash::FxHashMap;
-use tepui_ir::Interpolation;
+use tepui_ir::{Interpolation, Place};
 use tepui_syntax::{Result, bail};
 
 use super::Linked;
 use super::blocks::block_name;
 use crate::builtins::variables::Special;
-use crate::tree::{Block, Storage, Tree, Variable};
+use crate::tree::{Block, ExprKind, Stmt, Storage, Tree, Variable, VariableId};
 use crate::types::Type;
 use crate::types::matching::Matcher;
 use crate::version::Feature;
@@ -126,9 +126,22 @@ pub fn check_interface_blocks(producer: &Linked, consumer: &Linked) -> Result<()
     Ok(())
 }
 
-/// How a varying is interpolated, wherever in the pixel that is.
-fn mode(interpolation: Interpolation) -> std::mem::Discriminant<Interpolation> {
-    std::mem::discriminant(&interpolation)
+/// What two stages must agree on: how a varying is interpolated, and whether that is for each sample.
+fn mode(interpolation: Interpolation) -> Interpolation {
+    match interpolation {
+        Interpolation::Perspective(Place::Centroid) => Interpolation::SMOOTH,
+        Interpolation::Linear(Place::Centroid) => Interpolation::Linear(Place::Center),
+        other => other,
+    }
+}
+
+/// Whether an input is sure to be read. The specification leaves that to each optimiser, and shaders rely on it,
+/// so this looks only for one that `main` copies straight to an output.
+pub fn is_surely_read(tree: &Tree, input: VariableId) -> bool {
+    let main = tree.reachable.last().and_then(|&main| tree.functions[main].body.as_deref());
+    let Some(&[Stmt::Evaluate(last)]) = main.and_then(<[_]>::last_chunk) else { return false };
+    let ExprKind::Assign { target, value, .. } = tree.exprs[last].kind else { return false };
+    tree.root(value) == Some(input) && tree.root(target).is_some_and(|id| tree.variables[id].storage == Storage::Output)
 }
 
 /// `ty` is the input's, for one corner.

@@ -16,7 +16,7 @@ use tepui_syntax::{Diagnostic, Result, bail};
 use crate::lower::{self, Interface, StateReads};
 use crate::tree::Tree;
 use crate::version::Language;
-use crate::{Limits, LinkOptions, Program, Reflection, Stage, Unit, conventional};
+use crate::{GeometryLayout, Limits, LinkOptions, Program, Reflection, Stage, Unit, conventional};
 use varyings::Varyings;
 
 /// A stage, and what has been decided for it so far.
@@ -133,6 +133,9 @@ pub fn link(units: &[&Unit], options: &LinkOptions) -> Result<Program> {
             Stage::Geometry => program.geometry = Some(stage.lower_geometry(&options.limits, &mut reads)?),
             _ => program.fragment = Some(stage.lower(&mut reads)?),
         }
+    }
+    if let Some(GeometryShader { input, output, max_vertices, invocations, .. }) = program.geometry {
+        program.reflection.geometry = Some(GeometryLayout { input, output, max_vertices, invocations });
     }
     state::list(&stages, &reads, &mut program.reflection);
     Ok(program)

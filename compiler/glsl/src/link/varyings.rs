@@ -11,6 +11,7 @@ use crate::builtins::variables::Special;
 use crate::conventional::slot;
 use crate::tree::{Storage, Tree, Variable, VariableId};
 use crate::types::matching::Matcher;
+use crate::version::Feature;
 use crate::{Limits, Stage};
 
 /// The slots of those scalars of a stage's outputs that something reads.
@@ -174,6 +175,14 @@ fn match_inputs(producer: &Linked, consumer: &Linked) -> Result<FxHashMap<Variab
             }
         }
         match found {
+            Some((_, output))
+                if !output.used
+                    && input.special.is_none()
+                    && !consumer.language.has(Feature::UNWRITTEN_VARYINGS)
+                    && agreement::is_surely_read(taken, id) =>
+            {
+                bail!(None, "the fragment shader reads `{}`, which the vertex shader never writes", input.name);
+            }
             Some((output, _)) => _ = matches.insert(id, output),
             None if input.used && input.special.is_none() => {
                 bail!(

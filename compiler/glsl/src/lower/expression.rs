@@ -195,6 +195,7 @@ impl<'b> Lowerer<'b> {
 
     #[inline(never)]
     fn emit_call(&mut self, id: FunctionId, inputs: &[Val<'b>]) -> Result<Scalars<'b>> {
+        self.body(id)?;
         let (callee, cost) = self.lowered[id];
         self.inlined_operations += cost.operations;
         self.charge(cost.operations)?;

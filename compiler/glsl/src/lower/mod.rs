@@ -16,9 +16,9 @@ use tepui_syntax::{Result, bail};
 
 use crate::limits;
 use crate::math::{Scalars, scalar};
-use crate::tree::{Direction, ExprId, FunctionId, Storage, Tree, VariableId};
+use crate::tree::{Direction, ExprId, FunctionId, Stmt, Storage, Tree, VariableId};
 use crate::types::{Holds, Type};
-use crate::version::Language;
+use crate::version::{Feature, Language};
 use place::Place;
 use statement::Breakable;
 pub use uniform::StateReads;
@@ -108,7 +108,9 @@ pub fn lower(tree: &Tree, language: &Language, interface: &Interface, state_read
         inlined_operations: 0,
         breakables: Vec::new(),
     };
-    for &helper in helpers {
+    // Where a function is never defined, it is a call of it that fails.
+    for &helper in helpers.iter().filter(|&&id| tree.functions[id].body.is_some() || !language.has(Feature::DEAD_CALLS))
+    {
         lowerer.helper(helper)?;
     }
     let results = lowerer.main(main)?;
@@ -146,10 +148,10 @@ impl<'b> Lowerer<'b> {
         self.initialise(id, types.into_iter().map(|ty| self.builder.param(ty)).collect())
     }
 
-    fn body(&mut self, id: FunctionId) -> Result<()> {
+    fn body(&self, id: FunctionId) -> Result<&'b [Stmt]> {
         let function = &self.tree.functions[id];
         let Some(body) = &function.body else { bail!(None, "`{}` is called, but never defined", function.name) };
-        self.statements(body)
+        Ok(body)
     }
 
     /// In the IR, a function's results are its own and then its `out` parameters.
@@ -167,7 +169,7 @@ impl<'b> Lowerer<'b> {
                 self.append_types(self.tree.variables[parameter.variable].ty, &mut result_types)?;
             }
         }
-        self.body(id)?;
+        self.statements(self.body(id)?)?;
         let result = &result_types[..self.tree.types.scalars(function.result) as usize];
         self.leave(result.iter().map(|&ty| self.builder.constant(ty, 0)).collect())?;
 
@@ -191,7 +193,7 @@ impl<'b> Lowerer<'b> {
                 }
             }
         }
-        self.body(id)?;
+        self.statements(self.body(id)?)?;
         self.results()
     }
 

@@ -59,7 +59,9 @@ impl<'b> Lowerer<'b> {
         for (condition, body) in arms {
             let condition = self.condition(*condition)?;
             self.begin_if(condition)?;
-            self.statements(body)?;
+            if condition.constant() != Some(0) {
+                self.statements(body)?;
+            }
             self.builder.begin_else(&[]);
         }
         self.statements(otherwise)?;
@@ -72,7 +74,8 @@ impl<'b> Lowerer<'b> {
         let mut pending = self.builder.bool(true);
         for (condition, body) in arms {
             let taken = self.and_then(pending, *condition)?;
-            self.when(taken, |this| this.statements(body))?;
+            let is_dead = self.tree.constant(*condition) == Some(&[0]);
+            self.when(taken, |this| if is_dead { Ok(()) } else { this.statements(body) })?;
             pending = pending ^ taken;
         }
         self.when(pending, |this| this.statements(otherwise))

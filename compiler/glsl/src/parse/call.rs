@@ -43,7 +43,8 @@ impl Parser<'_> {
         if let Some(&function) = self.overloads.get(&key) {
             return self.call_function(function, arguments, span);
         }
-        let built_in = builtins::resolve(text, &key.1, &self.tree.types, &self.language);
+        let is_hidden = self.has(Feature::HIDING_BUILT_INS) && self.functions_named.contains_key(&name.symbol);
+        let built_in = builtins::resolve(text, &key.1, &self.tree.types, &self.language).filter(|_| !is_hidden);
         if built_in.as_ref().is_none_or(|form| form.conversions(&key.1) > 0)
             && let Some(function) = self.closest_function(name, &key.1)?
         {

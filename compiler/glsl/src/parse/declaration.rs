@@ -151,11 +151,11 @@ impl Parser<'_> {
     /// Declares a variable, or gives a size to one that was declared without.
     fn add_variable(&mut self, name: Name, new: Variable) -> Result<VariableId> {
         if let Some(Binding::Variable(id)) = self.scopes.get_local(name.symbol)
-            && let (element, Some(length @ 1..)) = self.tree.types.split_array(new.ty)
+            && let (element, Some(length)) = self.tree.types.split_array(new.ty)
             && let old = &mut self.tree.variables[id]
             && (old.storage, self.tree.types.split_array(old.ty)) == (new.storage, (element, Some(0)))
         {
-            if length < old.reach(0) {
+            if (1..old.reach(0)).contains(&length) {
                 bail!(name.span, "`{}` already has a subscript of {}", old.name, old.reach(0) - 1);
             }
             (old.ty, old.initialiser) = (new.ty, new.initialiser);

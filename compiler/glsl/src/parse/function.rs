@@ -160,6 +160,9 @@ impl Parser<'_> {
     }
 
     fn body(&mut self, name: Name, id: FunctionId) -> Result<()> {
+        if self.tree.functions[id].parameters.iter().any(|each| self.tree.variables[each.variable].name.is_empty()) {
+            self.require(Feature::UNNAMED_PARAMETERS, name.span)?;
+        }
         self.enclosing.function = Some(id);
         let mut body = Vec::new();
         if self.has(Feature::HIDING_PARAMETERS) {

@@ -47,9 +47,8 @@ impl Parser<'_> {
         }
         let storage = match (word, self.language.stage) {
             (StorageWord::In, _) | (StorageWord::Attribute, Stage::Vertex) => Storage::Input,
-            (StorageWord::Out, _) | (StorageWord::Varying, Stage::Vertex) => Storage::Output,
-            (StorageWord::Varying, Stage::Fragment) => Storage::Input,
-            (StorageWord::Varying, _) => bail!(span, "a geometry shader has `in` and `out` in place of `varying`"),
+            (StorageWord::Out, _) | (StorageWord::Varying, Stage::Vertex | Stage::Geometry) => Storage::Output,
+            (StorageWord::Varying, _) => Storage::Input,
             (StorageWord::Attribute, _) => bail!(span, "only a vertex shader has attributes"),
             _ => bail!(span, "only a parameter can be `inout`"),
         };

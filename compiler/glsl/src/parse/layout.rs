@@ -128,7 +128,7 @@ impl Parser<'_> {
                 let Some(&(_, primitive, topic)) = PRIMITIVES.iter().find(|(known, ..)| *known == name) else {
                     bail!(span, "there is no layout qualifier `{written}`");
                 };
-                if layout.primitive.replace(primitive).is_some_and(|other| other != primitive) {
+                if layout.primitive.replace(primitive).is_some() {
                     bail!(span, "this layout names two primitives");
                 }
                 (topic, Feature::GEOMETRY_SHADERS)

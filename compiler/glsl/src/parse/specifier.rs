@@ -165,6 +165,9 @@ impl Parser<'_> {
         }
         let id = self.tree.types.add_struct(name.map_or("", |name| self.symbols.text(name.symbol)), fields, start)?;
         if let Some(name) = name {
+            if self.scopes.is_global() && self.functions_named.contains_key(&name.symbol) {
+                bail!(name.span, "`{}` is already declared in this scope", self.text(name));
+            }
             self.declare(name, Binding::Struct(id))?;
         }
         Ok(Type::Struct(id))

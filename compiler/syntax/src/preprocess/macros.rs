@@ -186,6 +186,8 @@ impl Preprocessor<'_, '_> {
                     bail!(token.span, "`##` cannot be at either end of a macro");
                 }
                 Piece::Paste
+            } else if self.dialect.pasting && token.is(Punct::Hash) {
+                bail!(token.span, "this language has no strings for `#` to make");
             } else if self.is_c() && token.is(Punct::Hash) && new.parameters.is_some() {
                 let Some(number) = rest.next().and_then(number) else { bail!(token.span, "`#` needs a parameter") };
                 Piece::Spelling(number)

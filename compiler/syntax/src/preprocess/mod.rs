@@ -30,7 +30,7 @@ pub struct Dialect {
     pub undefined_is_error: bool,
     /// A backslash at the end of a `//` comment continues it.
     pub continued_comments: bool,
-    /// `##` pastes tokens, as it always does in C.
+    /// `##` pastes tokens, as it always does in C, and `#` is refused in a macro.
     pub pasting: bool,
     /// Names and numbers can be far longer than C or GLSL ES asks.
     pub long_tokens: bool,

@@ -83,6 +83,7 @@ pub(super) fn state_variable(context: &mut Context, name: u32) -> Result<Values>
         .or_else(|| binding(context, name))
         .or_else(|| framebuffer_dependent(context, name))
         .or_else(|| limit(context, name))
+        .or_else(|| super::shader_limits::shader_limit(context, name))
         .or_else(|| context_state(context, name));
     let Some(values) = values else { bad_enum!(name, "a state variable") };
     Ok(values)
@@ -195,9 +196,6 @@ fn framebuffer_dependent(context: &Context, name: u32) -> Option<Values> {
 
 fn limit(context: &Context, name: u32) -> Option<Values> {
     let (caps, shader) = (&context.caps, &context.limits);
-    let with_blocks = |vectors: u32, blocks: u32| {
-        4 * i64::from(vectors) + i64::from(blocks) * i64::from(shader.max_uniform_block_size / 4)
-    };
     Some(match name {
         gl::SUBPIXEL_BITS => one(caps.subpixel_bits),
         gl::MAX_TEXTURE_SIZE | gl::MAX_CUBE_MAP_TEXTURE_SIZE | gl::MAX_RENDERBUFFER_SIZE => one(caps.max_texture_size),
@@ -214,35 +212,6 @@ fn limit(context: &Context, name: u32) -> Option<Values> {
         gl::MAX_ELEMENT_INDEX => one(i64::from(u32::MAX - 1)),
         gl::MAX_ELEMENTS_INDICES | gl::MAX_ELEMENTS_VERTICES => one(1 << 20),
         gl::MAX_SERVER_WAIT_TIMEOUT => one(0),
-        gl::MAX_VERTEX_ATTRIBS => one(shader.max_vertex_attribs),
-        gl::MAX_VERTEX_UNIFORM_VECTORS => one(shader.max_vertex_uniform_vectors),
-        gl::MAX_VERTEX_UNIFORM_COMPONENTS => one(4 * shader.max_vertex_uniform_vectors),
-        gl::MAX_FRAGMENT_UNIFORM_VECTORS => one(shader.max_fragment_uniform_vectors),
-        gl::MAX_FRAGMENT_UNIFORM_COMPONENTS => one(4 * shader.max_fragment_uniform_vectors),
-        gl::MAX_VARYING_VECTORS => one(shader.max_varying_vectors),
-        gl::MAX_VARYING_COMPONENTS => one(4 * shader.max_varying_vectors),
-        gl::MAX_VERTEX_OUTPUT_COMPONENTS => one(4 * shader.max_vertex_output_vectors),
-        gl::MAX_FRAGMENT_INPUT_COMPONENTS => one(4 * shader.max_fragment_input_vectors),
-        gl::MAX_VERTEX_TEXTURE_IMAGE_UNITS => one(shader.max_vertex_texture_image_units),
-        gl::MAX_TEXTURE_IMAGE_UNITS => one(shader.max_texture_image_units),
-        gl::MAX_COMBINED_TEXTURE_IMAGE_UNITS => one(shader.max_combined_texture_image_units),
-        gl::MIN_PROGRAM_TEXEL_OFFSET => one(shader.min_program_texel_offset),
-        gl::MAX_PROGRAM_TEXEL_OFFSET => one(shader.max_program_texel_offset),
-        gl::MAX_VERTEX_UNIFORM_BLOCKS => one(shader.max_vertex_uniform_blocks),
-        gl::MAX_FRAGMENT_UNIFORM_BLOCKS => one(shader.max_fragment_uniform_blocks),
-        gl::MAX_COMBINED_UNIFORM_BLOCKS => one(shader.max_combined_uniform_blocks),
-        gl::MAX_UNIFORM_BUFFER_BINDINGS => one(context.buffers.uniform_blocks.len()),
-        gl::MAX_UNIFORM_BLOCK_SIZE => one(shader.max_uniform_block_size),
-        gl::UNIFORM_BUFFER_OFFSET_ALIGNMENT => one(caps.uniform_buffer_alignment),
-        gl::MAX_COMBINED_VERTEX_UNIFORM_COMPONENTS => {
-            one(with_blocks(shader.max_vertex_uniform_vectors, shader.max_vertex_uniform_blocks))
-        }
-        gl::MAX_COMBINED_FRAGMENT_UNIFORM_COMPONENTS => {
-            one(with_blocks(shader.max_fragment_uniform_vectors, shader.max_fragment_uniform_blocks))
-        }
-        gl::MAX_TRANSFORM_FEEDBACK_INTERLEAVED_COMPONENTS => one(shader.max_transform_feedback_interleaved_components),
-        gl::MAX_TRANSFORM_FEEDBACK_SEPARATE_ATTRIBS => one(shader.max_transform_feedback_separate_attribs),
-        gl::MAX_TRANSFORM_FEEDBACK_SEPARATE_COMPONENTS => one(shader.max_transform_feedback_separate_components),
         gl::MAX_LABEL_LENGTH => one(limits::MAX_LABEL_LENGTH),
         gl::MAX_DEBUG_MESSAGE_LENGTH => one(limits::MAX_DEBUG_MESSAGE_LENGTH),
         gl::MAX_DEBUG_LOGGED_MESSAGES => one(limits::MAX_DEBUG_LOGGED_MESSAGES),
@@ -272,9 +241,6 @@ fn context_state(context: &Context, name: u32) -> Option<Values> {
         gl::MAX_LIST_NESTING => one(crate::core::vertices::MAX_LIST_NESTING),
         gl::MIN_MAP_BUFFER_ALIGNMENT => one(128),
         gl::NUM_EXTENSIONS => one(context.features.extension_names().count()),
-        gl::SHADER_COMPILER => one(true),
-        gl::SHADER_BINARY_FORMATS | gl::PROGRAM_BINARY_FORMATS => many([0; 0]),
-        gl::NUM_SHADER_BINARY_FORMATS | gl::NUM_PROGRAM_BINARY_FORMATS => one(0),
         gl::CONTEXT_ROBUST_ACCESS_EXT => one(desc.robust_access),
         gl::RESET_NOTIFICATION_STRATEGY => {
             one(if desc.lose_context_on_reset { gl::LOSE_CONTEXT_ON_RESET } else { gl::NO_RESET_NOTIFICATION })

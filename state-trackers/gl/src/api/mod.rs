@@ -29,6 +29,8 @@ mod reflection;
 mod renderbuffer;
 mod sampler;
 mod shader;
+mod shader_limits;
+mod shader_objects;
 mod state;
 mod stencil;
 mod sync;
@@ -41,8 +43,8 @@ mod vertex;
 pub use self::{
     arrays::*, buffer::*, clear::*, color_buffers::*, copy::*, debug::*, draw::*, egl_image::*, feedback::*,
     fixed_function::*, framebuffer::*, get::*, immediate::*, list::*, pixels::*, program::*, query::*, raster::*,
-    read_pixels::*, reflection::*, renderbuffer::*, sampler::*, shader::*, state::*, stencil::*, sync::*, texture::*,
-    uniform::*, vertex::*,
+    read_pixels::*, reflection::*, renderbuffer::*, sampler::*, shader::*, shader_objects::*, state::*, stencil::*,
+    sync::*, texture::*, uniform::*, vertex::*,
 };
 use crate::core::names::Names;
 use crate::error::Result;

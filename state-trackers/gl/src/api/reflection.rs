@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
-use tepui_glsl::{BasicType, Reflection, Uniform, UniformStorage};
+use tepui_glsl::{BasicType, FragmentOutput, Reflection, Uniform, UniformStorage};
 use tepui_pipe::Changed;
 
 use super::value::{many, one};
@@ -63,7 +63,11 @@ macro_rules! describe {
     };
 }
 
-describe!(get_active_attrib, attributes, |attribute| (&attribute.name, 1, attribute.ty));
+describe!(get_active_attrib, attributes, |attribute| (
+    &attribute.name,
+    attribute.array_size.unwrap_or(1),
+    attribute.ty
+));
 describe!(get_active_uniform, uniforms, |uniform| (uniform_name(uniform), uniform.array_size.unwrap_or(1), uniform.ty));
 describe!(get_transform_feedback_varying, captured_varyings, |varying| (&varying.name, varying.size, varying.ty));
 
@@ -73,16 +77,28 @@ fn or_minus_one(location: Option<u32>) -> Result<i32> {
 
 pub fn get_attrib_location(context: &mut Context, program: u32, name: In<u8>) -> Result<i32> {
     let (executable, name) = (linked(context, program)?, name.name()?);
-    or_minus_one(
-        executable.reflection.attributes.iter().find(|attribute| attribute.name == name).and_then(|a| a.location),
-    )
+    let attributes = &executable.reflection.attributes;
+    let found = find_element(attributes.iter().map(|attribute| (&*attribute.name, attribute.array_size)), &name);
+    or_minus_one(found.filter(|_| !name.starts_with("gl_")).and_then(|(index, element)| {
+        let BasicType::Numeric { columns, .. } = attributes[index].ty else { return None };
+        Some(attributes[index].location? + element * u32::from(columns))
+    }))
 }
 
-pub fn get_frag_data_location(context: &mut Context, program: u32, name: In<u8>) -> Result<i32> {
+/// `get` is given the output and the element that `name` picks.
+fn of_output(context: &Context, program: u32, name: In<u8>, get: fn(&FragmentOutput, u32) -> u32) -> Result<i32> {
     let executable = linked(context, program)?;
     let outputs = &executable.reflection.fragment_outputs;
     let found = find_element(outputs.iter().map(|output| (&*output.name, output.array_size)), &name.name()?);
-    or_minus_one(found.map(|(index, element)| outputs[index].location + element))
+    or_minus_one(found.map(|(index, element)| get(&outputs[index], element)))
+}
+
+pub fn get_frag_data_location(context: &mut Context, program: u32, name: In<u8>) -> Result<i32> {
+    of_output(context, program, name, |output, element| output.location + element)
+}
+
+pub fn get_frag_data_index(context: &mut Context, program: u32, name: In<u8>) -> Result<i32> {
+    of_output(context, program, name, |output, _| output.index)
 }
 
 pub fn get_uniform_location(context: &mut Context, program: u32, name: In<u8>) -> Result<i32> {
@@ -106,6 +122,18 @@ pub fn get_uniform_indices(
     };
     out.extend(names.values(unsigned(count, "the count")?)?.map(index).collect::<Result<Vec<_>>>()?);
     Ok(())
+}
+
+pub fn get_active_uniform_name(
+    context: &mut Context,
+    program: u32,
+    index: u32,
+    capacity: i32,
+    length: Out<i32>,
+    out: Out<u8>,
+) -> Result {
+    let executable = with_resource(context, program, index, |reflection| &reflection.uniforms)?;
+    return_text(uniform_name(&executable.reflection.uniforms[index as usize]).as_bytes(), capacity, length, out)
 }
 
 pub fn get_active_uniformsiv(
@@ -175,6 +203,7 @@ pub fn get_active_uniform_blockiv(context: &mut Context, program: u32, index: u3
         gl::UNIFORM_BLOCK_ACTIVE_UNIFORMS => one(block.uniforms.len()),
         gl::UNIFORM_BLOCK_ACTIVE_UNIFORM_INDICES => many(block.uniforms.iter().copied()),
         gl::UNIFORM_BLOCK_REFERENCED_BY_VERTEX_SHADER => one(block.referenced_by_vertex),
+        gl::UNIFORM_BLOCK_REFERENCED_BY_GEOMETRY_SHADER => one(block.referenced_by_geometry),
         gl::UNIFORM_BLOCK_REFERENCED_BY_FRAGMENT_SHADER => one(block.referenced_by_fragment),
         _ => bad_enum!(name, "a uniform block parameter"),
     }

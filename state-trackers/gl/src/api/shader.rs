@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use tepui_glsl::Stage;
 
-use super::value::one;
+use super::value::{Values, one};
 use super::{return_text, terminated_length, unsigned};
 use crate::core::Context;
 use crate::core::enums::GlEnum;
@@ -81,9 +81,13 @@ pub fn shader_binary(_: &mut Context, count: i32, _: In<u32>, format: u32, _: In
 }
 
 pub fn get_shaderiv(context: &mut Context, name: u32, parameter: u32, out: Out<i32>) -> Result {
+    shader_parameter(context, name, parameter)?.write(out)
+}
+
+pub(super) fn shader_parameter(context: &Context, name: u32, parameter: u32) -> Result<Values> {
     let mut programs = context.shared.programs.lock();
     let shader = programs.shader(name)?;
-    match parameter {
+    Ok(match parameter {
         gl::SHADER_TYPE => one(shader.stage.to_gl()),
         gl::COMPILE_STATUS => one(shader.unit.is_some()),
         gl::INFO_LOG_LENGTH => one(terminated_length(shader.log.len())),
@@ -91,8 +95,7 @@ pub fn get_shaderiv(context: &mut Context, name: u32, parameter: u32, out: Out<i
         gl::SHADER_SOURCE_LENGTH => one(shader.sources.iter().map(Vec::len).sum::<usize>() + 1),
         gl::DELETE_STATUS => one(programs.names[name].is_deleted),
         _ => bad_enum!(parameter, "a shader parameter"),
-    }
-    .write(out)
+    })
 }
 
 pub fn get_shader_info_log(context: &mut Context, name: u32, capacity: i32, length: Out<i32>, out: Out<u8>) -> Result {
@@ -111,7 +114,9 @@ pub fn get_shader_precision_format(
     mut range: Out<i32>,
     mut bits: Out<i32>,
 ) -> Result {
-    Stage::from_gl(stage)?;
+    if Stage::from_gl(stage)? == Stage::Geometry {
+        bad_enum!(stage, "a stage that has precisions");
+    }
     let (limits, precision) = match kind {
         gl::LOW_FLOAT | gl::MEDIUM_FLOAT | gl::HIGH_FLOAT => ([127, 127], 23),
         gl::LOW_INT | gl::MEDIUM_INT | gl::HIGH_INT => ([31, 30], 0),

@@ -165,7 +165,10 @@ matrix_commands! {
     uniform_matrix4fv: [4, 4];
 }
 
-pub use self::{get_uniformfv as get_uniformiv, get_uniformfv as get_uniformuiv, getn_uniformfv as getn_uniformiv};
+pub use self::{
+    get_uniformfv as get_uniformiv, get_uniformfv as get_uniformuiv, getn_uniformfv as getn_uniformiv,
+    getn_uniformfv as getn_uniformuiv,
+};
 
 pub fn get_uniformfv<T: Parameter>(context: &mut Context, program: u32, location: i32, out: Out<T>) -> Result {
     getn_uniformfv(context, program, location, i32::MAX, out)

@@ -74,6 +74,7 @@ pub struct Context {
     pub desc: ContextDesc,
     pub caps: Caps,
     pub limits: Limits,
+    pub shader_extensions: OnceCell<tepui_glsl::Extensions>,
     pub strings: Strings,
     pub shared: Arc<Shared>,
     pub gpu: Gpu,
@@ -121,7 +122,7 @@ impl Context {
     pub fn new(shared: Arc<Shared>, version: &'static Version, desc: ContextDesc) -> pipe::Result<Self> {
         let device = shared.device.clone();
         let caps = device.caps().clone();
-        let limits = limits::shader_limits(&caps);
+        let limits = limits::shader_limits(&caps, version.features.any_of(Features::VERSION_3_3));
         let mut context = Self {
             features: version.features,
             fixed_function: Box::new(FixedFunction::new(&caps)),
@@ -129,6 +130,7 @@ impl Context {
             desc,
             caps,
             limits,
+            shader_extensions: OnceCell::new(),
             strings: Strings::default(),
             shared,
             gpu: Gpu::new(device)?,

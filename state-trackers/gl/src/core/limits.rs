@@ -13,7 +13,7 @@ pub const MAX_DEBUG_GROUP_STACK_DEPTH: usize = 64;
 
 const MAX_UNIFORM_VECTORS: u32 = 4096;
 
-pub fn shader_limits(caps: &Caps) -> tepui_glsl::Limits {
+pub fn shader_limits(caps: &Caps, has_geometry_shaders: bool) -> tepui_glsl::Limits {
     let textures = caps.max_textures.min(MAX_TEXTURE_UNITS as u32 / 2);
     let uniform_vectors = MAX_UNIFORM_VECTORS.min(caps.max_uniform_buffer_size / 16);
     let varying_vectors = caps.max_varying_components / 4;
@@ -31,9 +31,17 @@ pub fn shader_limits(caps: &Caps) -> tepui_glsl::Limits {
         max_clip_distances: MAX_CLIP_DISTANCES as u32,
         max_vertex_uniform_blocks: caps.max_uniform_buffers,
         max_fragment_uniform_blocks: caps.max_uniform_buffers,
-        max_combined_uniform_blocks: 2 * caps.max_uniform_buffers,
+        max_combined_uniform_blocks: (2 + u32::from(has_geometry_shaders)) * caps.max_uniform_buffers,
         max_uniform_block_size: caps.max_uniform_buffer_size,
         max_transform_feedback_separate_attribs: MAX_FEEDBACK_BUFFERS as u32,
+        max_geometry_uniform_vectors: uniform_vectors,
+        max_geometry_texture_image_units: textures,
+        max_geometry_uniform_blocks: caps.max_uniform_buffers,
+        max_geometry_input_vectors: varying_vectors,
+        max_geometry_output_vectors: varying_vectors,
+        min_program_texture_gather_offset: -32,
+        max_program_texture_gather_offset: 31,
+        max_samples: caps.sample_counts.last().copied().unwrap_or(1),
         ..Default::default()
     }
 }

@@ -2,20 +2,25 @@
 
 use std::sync::Arc;
 
-use tepui_glsl::{self as glsl, CaptureMode, CompileOptions, Extensions, LinkOptions, Profile, Stage, Unit};
+use tepui_glsl::{
+    self as glsl, CaptureMode, CompileOptions, Extensions, Failure, LinkOptions, OutputBinding, Profile, Stage, Unit,
+};
 use tepui_pipe::{Changed, ProgramDesc, float_mode};
 
 use super::Context;
+use super::binary::Recipe;
 use super::executable::Executable;
 use super::names::Names;
 use crate::error::Result;
 use crate::gl;
 
+pub type Sources = Arc<[Vec<u8>]>;
+
 pub struct Shader {
     pub stage: Stage,
-    pub sources: Arc<[Vec<u8>]>,
-    /// `None` unless the last compilation succeeded.
-    pub unit: Option<Arc<Unit>>,
+    pub sources: Sources,
+    /// With what it was compiled from. `None` unless the last compilation succeeded.
+    pub unit: Option<(Arc<Unit>, Sources)>,
     pub log: String,
 }
 
@@ -23,6 +28,7 @@ pub struct Shader {
 #[derive(Clone, Default)]
 pub struct LinkInputs {
     pub attribute_bindings: Vec<(String, u32)>,
+    pub output_bindings: Vec<OutputBinding>,
     pub captured_varyings: Vec<String>,
     pub capture_mode: CaptureMode,
 }
@@ -33,9 +39,18 @@ pub struct Program {
     pub inputs: LinkInputs,
     /// `None` unless the last link succeeded.
     pub executable: Option<Arc<Executable>>,
+    /// Of `executable`.
+    pub recipe: Option<Recipe>,
     pub log: String,
     pub is_validated: bool,
     pub binary_hint: bool,
+}
+
+impl Program {
+    /// `None` if it is not linked, or the API has no binaries.
+    pub fn binary(&self) -> Option<Vec<u8>> {
+        Some(self.recipe.as_ref()?.encode(&self.executable.as_ref()?.reflection))
+    }
 }
 
 pub enum Body {
@@ -123,16 +138,19 @@ impl Context {
         }
     }
 
+    fn compile(&self, stage: Stage, sources: &Sources) -> std::result::Result<Arc<Unit>, Failure> {
+        let _mode = float_mode::Guard::new();
+        let names = || self.features.extension_names().filter_map(|name| name.to_str().ok());
+        let extensions = *self.shader_extensions.get_or_init(|| Extensions::from_gl_names(names()));
+        let sources: Vec<&[u8]> = sources.iter().map(Vec::as_slice).collect();
+        glsl::compile(stage, &sources, &CompileOptions { profile: self.profile(), limits: self.limits, extensions })
+            .map(Arc::new)
+    }
+
     pub fn compile_shader(&mut self, name: u32) -> Result {
         let (stage, sources) = self.shared.programs.lock().shader(name).map(|s| (s.stage, s.sources.clone()))?;
-        let extensions = Extensions::from_gl_names(self.features.extension_names().filter_map(|n| n.to_str().ok()));
-        let sources: Vec<&[u8]> = sources.iter().map(Vec::as_slice).collect();
-        let compiled = {
-            let _mode = float_mode::Guard::new();
-            glsl::compile(stage, &sources, &CompileOptions { profile: self.profile(), limits: self.limits, extensions })
-        };
-        let (log, unit) = match compiled {
-            Ok(unit) => (unit.log().to_owned(), Some(Arc::new(unit))),
+        let (log, unit) = match self.compile(stage, &sources) {
+            Ok(unit) => (unit.log().to_owned(), Some((unit, sources))),
             Err(failure) => {
                 self.report_compiler_error(format!("shader {name} did not compile:\n{failure}"));
                 (failure.log, None)
@@ -145,28 +163,51 @@ impl Context {
     }
 
     pub fn link_program(&mut self, name: u32) -> Result {
-        let (inputs, units) = {
+        let (inputs, compiled) = {
             let mut programs = self.shared.programs.lock();
             let (inputs, shaders) = programs.program(name).map(|p| (p.inputs.clone(), p.shaders.clone()))?;
             let unit = |shader| {
                 let unit = programs.shader(shader).ok().and_then(|shader| shader.unit.clone());
-                unit.ok_or_else(|| format!("error: shader {shader} has not been compiled successfully\n"))
+                let (unit, sources) =
+                    unit.ok_or_else(|| format!("error: shader {shader} has not been compiled successfully\n"))?;
+                Ok(((unit.stage(), sources), unit))
             };
-            (inputs, shaders.into_iter().map(unit).collect::<std::result::Result<Vec<_>, _>>())
+            (inputs, shaders.into_iter().map(unit).collect::<std::result::Result<(Vec<_>, Vec<_>), String>>())
         };
-        let (executable, log) = match units.and_then(|units| self.link(&units, &inputs)) {
-            Ok(executable) => (Some(Arc::new(executable)), String::new()),
+        let linked =
+            compiled.and_then(|(shaders, units)| Ok((self.link(&units, &inputs)?, Recipe { shaders, inputs })));
+        self.finish_link(name, linked)
+    }
+
+    pub fn load_program_binary(&mut self, name: u32, binary: &[u8]) -> Result {
+        let recipe =
+            Recipe::decode(binary).ok_or_else(|| "error: the binary is damaged, or is not Tepui's\n".to_owned());
+        let linked = recipe.and_then(|recipe| {
+            let units = recipe
+                .shaders
+                .iter()
+                .map(|(stage, sources)| self.compile(*stage, sources).map_err(|failure| failure.log));
+            let units = units.collect::<std::result::Result<Vec<_>, _>>()?;
+            Ok((self.link(&units, &recipe.inputs)?, recipe))
+        });
+        self.finish_link(name, linked)
+    }
+
+    fn finish_link(&mut self, name: u32, linked: std::result::Result<(Executable, Recipe), String>) -> Result {
+        let (executable, recipe, log) = match linked {
+            Ok((executable, recipe)) => (Some(Arc::new(executable)), Some(recipe), String::new()),
             Err(log) => {
                 self.report_compiler_error(format!("program {name} did not link:\n{log}"));
-                (None, log)
+                (None, None, log)
             }
         };
         if name == self.program && executable.is_some() {
             self.set_executable(executable.clone());
         }
+        let recipe = recipe.filter(|_| self.is_desktop());
         let mut programs = self.shared.programs.lock();
         let program = programs.program(name)?;
-        (program.executable, program.log, program.is_validated) = (executable, log, false);
+        (program.executable, program.recipe, program.log, program.is_validated) = (executable, recipe, log, false);
         Ok(())
     }
 
@@ -177,9 +218,9 @@ impl Context {
             profile: self.profile(),
             limits: self.limits,
             attribute_bindings: &inputs.attribute_bindings,
+            output_bindings: &inputs.output_bindings,
             captured_varyings: &inputs.captured_varyings,
             capture_mode: inputs.capture_mode,
-            ..Default::default()
         };
         let units: Vec<&Unit> = units.iter().map(Arc::as_ref).collect();
         let glsl::Program { vertex, geometry, fragment, reflection } =
