@@ -81,16 +81,21 @@ fn programs_reach_tepui_whatever_was_selected_before() {
 }
 
 #[test]
-fn what_tepui_lacks_does_not_fall_back_to_mesa() {
+fn programs_do_not_fall_back_to_mesa() {
     let server = XServer::start(24, &[]);
-    for (platform, api, complaint) in [("glx", "gl", "asked for GLX"), ("x11_egl", "gl", "")] {
-        let words = ["-p", platform, "-a", api];
+    for platform in ["glx", "x11_egl"] {
+        let words = ["-p", platform, "-a", "gl"];
         let on_mesa = succeeds(Command::new("wflinfo").args(words).envs(child::mesa()).env("DISPLAY", &server.name));
         assert!(on_mesa.contains("llvmpipe"), "{on_mesa}");
-        fails(tepui().args(["run", "wflinfo"]).args(words).env("DISPLAY", &server.name), 1, complaint);
+        let report = succeeds(tepui().args(["run", "wflinfo"]).args(words).env("DISPLAY", &server.name));
+        assert!(report.contains("Tepui"), "{report}");
+        // A setting that goes wrong after the command has checked it.
+        fails(
+            tepui().args(["run", "env", "TEPUI_ISA=mmx", "wflinfo"]).args(words).env("DISPLAY", &server.name),
+            1,
+            "TEPUI_ISA is",
+        );
     }
-    // A setting that goes wrong after the command has checked it.
-    fails(tepui().args(["run", "env", "TEPUI_ISA=mmx"]).args(&WFLINFO[2..]), 1, "TEPUI_ISA is");
 }
 
 fn library_path(command: &mut Command) -> String {
@@ -125,6 +130,8 @@ fn info_names_the_versions() {
         "Tepui CPU (interp",
         "OpenCL 3.0",
         "cl_khr_fp64",
+        "3.3 (Compatibility Profile)",
+        "GL_ARB_vertex_program",
         "OpenGL ES 3.0",
         "GLSL ES 3.00",
         "GL_KHR_debug",

@@ -10,6 +10,7 @@ mod desktop;
 mod egl_api;
 mod es1;
 mod glmark2;
+mod glx;
 mod opencl;
 mod opengl;
 mod process;

@@ -7,6 +7,7 @@
 #![allow(clippy::not_unsafe_ptr_arg_deref, reason = "EGL and OpenCL check their handles")]
 
 pub mod child;
+mod compositor;
 mod context;
 mod gallery;
 pub mod loader;
@@ -15,6 +16,7 @@ pub mod opencl;
 mod program;
 mod x_server;
 
+pub use compositor::Compositor;
 pub use context::{Context, Display, attributes};
 pub use gallery::{Gallery, Tolerance, compare_in, compare_with_mesa};
 pub use objects::*;

@@ -1,4 +1,4 @@
-//! As much of EGL and OpenGL ES as `info` and `demo` call.
+//! As much of EGL and OpenGL as `info` and `demo` call.
 
 use std::ffi::{CStr, CString, c_char, c_void};
 use std::{mem, ptr};
@@ -18,6 +18,7 @@ const EGL_RENDERABLE_TYPE: i32 = 0x3040;
 const EGL_HEIGHT: i32 = 0x3056;
 const EGL_WIDTH: i32 = 0x3057;
 const EGL_CONTEXT_MAJOR_VERSION: i32 = 0x3098;
+const EGL_OPENGL_API: i32 = 0x30A2;
 const EGL_PLATFORM_SURFACELESS_MESA: i32 = 0x31DD;
 const EGL_PBUFFER_BIT: i32 = 0x1;
 const EGL_OPENGL_ES3_BIT: i32 = 0x40;
@@ -78,6 +79,7 @@ macro_rules! functions {
 }
 
 functions! {
+    eglBindAPI(i32) -> u32;
     eglChooseConfig(Handle, *const i32, *mut Handle, i32, *mut i32) -> u32;
     eglCreateContext(Handle, Handle, Handle, *const i32) -> Handle;
     eglCreatePbufferSurface(Handle, Handle, *const i32) -> Handle;
@@ -155,6 +157,18 @@ impl Api {
             check(context != 0 && (self.eglMakeCurrent)(display, surface, surface, context) != 0, "get a context")?;
             Ok(display)
         }
+    }
+
+    /// Makes a context of desktop OpenGL's compatibility profile current, with no surface.
+    pub fn open_desktop(&self, display: Handle) -> Result<()> {
+        // SAFETY: EGL checks the handles, and a list may be null.
+        unsafe {
+            (self.eglBindAPI)(EGL_OPENGL_API);
+            let context = (self.eglCreateContext)(display, 0, 0, ptr::null());
+            let is_current = context != 0 && (self.eglMakeCurrent)(display, 0, 0, context) != 0;
+            ensure!(is_current, "cannot get a desktop context: EGL error {:#06x}", (self.eglGetError)());
+        }
+        Ok(())
     }
 }
 

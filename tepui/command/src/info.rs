@@ -10,12 +10,14 @@ use crate::library::{Library, egl_ignores_vendors, system_has};
 use crate::opencl::OpenCl;
 
 /// A library, Debian's package for it, and what needs it.
-const SYSTEM_LIBRARIES: [(&str, &str, &str); 5] = [
-    ("libEGL.so.1", "libegl1", "every OpenGL program"),
+const SYSTEM_LIBRARIES: [(&str, &str, &str); 7] = [
+    ("libEGL.so.1", "libegl1", "programs that use EGL"),
+    ("libGL.so.1", "libgl1", "programs that use GLX"),
     ("libOpenCL.so.1", "ocl-icd-libopencl1", "every OpenCL program"),
     ("libGLESv2.so.2", "libgles2", "programs that link to OpenGL ES"),
     ("libxcb.so.1", "libxcb1", "X11 windows"),
     ("libX11-xcb.so.1", "libx11-xcb1", "X11 windows made with Xlib"),
+    ("libwayland-client.so.0", "libwayland-client0", "Wayland windows"),
 ];
 
 pub fn run() -> Result<()> {
@@ -27,6 +29,10 @@ pub fn run() -> Result<()> {
     // SAFETY: the context is current, and these names all give C strings.
     let (egl_string, gl_string) =
         unsafe { (|name| text((gl.eglQueryString)(display, name)), |name| text((gl.glGetString)(name))) };
+    let describe = || [api::GL_VERSION, api::GL_SHADING_LANGUAGE_VERSION, api::GL_EXTENSIONS].map(gl_string);
+    let [es_version, es_language, es_extensions] = describe();
+    gl.open_desktop(display)?;
+    let [version, language, extensions] = describe();
 
     let mut missing: Vec<_> = (SYSTEM_LIBRARIES.iter().filter(|(name, ..)| !system_has(name)))
         .map(|(name, package, user)| format!("{name} (Debian's {package}), for {user}"))
@@ -39,12 +45,15 @@ pub fn run() -> Result<()> {
         ("Drivers", drivers),
         ("Renderer", gl_string(api::GL_RENDERER)),
         ("EGL", egl_string(api::EGL_VERSION)),
-        ("GL", gl_string(api::GL_VERSION)),
-        ("GLSL", gl_string(api::GL_SHADING_LANGUAGE_VERSION)),
+        ("GL", version),
+        ("GLSL", language),
+        ("ES", es_version),
+        ("GLSL ES", es_language),
         ("OpenCL", cl.text(CL_DEVICE_VERSION)?),
         ("Missing", if missing.is_empty() { "nothing".to_owned() } else { missing.join("; ") }),
         ("EGL extensions", egl_string(api::EGL_EXTENSIONS)),
-        ("GL extensions", gl_string(api::GL_EXTENSIONS)),
+        ("GL extensions", extensions),
+        ("ES extensions", es_extensions),
         ("CL extensions", cl.text(CL_DEVICE_EXTENSIONS)?),
     ];
     Ok(rows.iter().try_for_each(|(name, value)| writeln!(io::stdout(), "{:16}{value}", format!("{name}:")))?)

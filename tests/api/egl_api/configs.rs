@@ -44,9 +44,8 @@ fn configs_are_sorted_as_in_table_3_4() {
     let last = *display.choose(&ANY).last().unwrap();
     let id = query(egl::GetConfigAttrib, display, last, egl::CONFIG_ID);
     assert_eq!(display.choose(&[(egl::RED_SIZE, 99), (egl::CONFIG_ID, id)]), [last], "an id overrides all else");
-    for api in [egl::OPENVG_BIT, egl::OPENGL_BIT] {
-        assert!(display.choose(&[ANY[0], (egl::RENDERABLE_TYPE, api as i32)]).is_empty());
-    }
+    assert!(display.choose(&[ANY[0], (egl::RENDERABLE_TYPE, egl::OPENVG_BIT as i32)]).is_empty());
+    assert_eq!(display.choose(&[ANY[0], (egl::RENDERABLE_TYPE, egl::OPENGL_BIT as i32)]), display.choose(&ANY));
 }
 
 #[test]

@@ -25,9 +25,25 @@ fn versions_and_attributes_are_checked() {
 }
 
 #[test]
-fn desktop_gl_is_refused() {
+fn the_bound_api_decides_the_kind_of_context() {
     let display = Display::surfaceless();
-    unsafe { refused!(BAD_PARAMETER, egl::BindAPI(egl::OPENGL_API)) };
+    let version = |major, minor| [(egl::CONTEXT_MAJOR_VERSION, major), (egl::CONTEXT_MINOR_VERSION, minor)];
+    unsafe {
+        refused!(BAD_PARAMETER, egl::BindAPI(egl::OPENVG_API));
+        accepted!(egl::BindAPI(egl::OPENGL_API));
+        for wanted in [version(4, 0), version(3, 4), [version(2, 0)[0], (egl::CONTEXT_OPENGL_FORWARD_COMPATIBLE, 1)]] {
+            refused!(
+                BAD_MATCH,
+                egl::CreateContext(display.0, std::ptr::null(), egl::NO_CONTEXT, attributes(&wanted).as_ptr())
+            );
+        }
+    }
+    for (wanted, name) in [(version(2, 1), "3.3 (Compatibility"), (version(3, 2), "3.3 (Core")] {
+        let context = Context::with([4, 4], &wanted, None);
+        assert!(string(gl::VERSION).starts_with(name));
+        assert_eq!(query(egl::QueryContext, display, context.handle, egl::CONTEXT_CLIENT_TYPE), egl::OPENGL_API as i32);
+    }
+    unsafe { accepted!(egl::ReleaseThread()) };
     assert_draws_on(display);
 }
 

@@ -49,7 +49,7 @@ fn strings_name_the_version_and_the_platforms() {
         assert_eq!((major, minor), (1, 5));
         let strings =
             [egl::VENDOR, egl::VERSION, egl::CLIENT_APIS].map(|name| text(egl::QueryString(display.0, name as i32)));
-        assert_eq!(strings, ["Tepui", "1.5", "OpenGL_ES"]);
+        assert_eq!(strings, ["Tepui", "1.5", "OpenGL OpenGL_ES"]);
         let client = text(egl::QueryString(egl::NO_DISPLAY, egl::EXTENSIONS as i32));
         for platform in ["EGL_MESA_platform_surfaceless", "EGL_EXT_platform_device", "EGL_KHR_platform_x11"] {
             assert!(client.split(' ').any(|name| name == platform), "{client}");

@@ -21,6 +21,7 @@ mod displays;
 mod objects;
 mod pbuffers;
 mod pixmaps;
+mod wayland;
 mod windows;
 
 use std::ffi::{CStr, c_char, c_void};

@@ -72,8 +72,8 @@ fn new_surface(config: Config, attributes: SurfaceAttributes, kind: SurfaceKind,
 
 pub fn create_window(display: Handle, config: Handle, native: usize, list: impl Attributes) -> Result<Handle> {
     let display = Display::get(display)?;
-    let config = *display.config(config)?;
     require!(display.has_window_system(), EGL_BAD_NATIVE_WINDOW, "the display has no window system");
+    let config = *display.config(config)?;
     require!(config.has_windows(), EGL_BAD_MATCH, "the config does not render to windows");
     let kind = SurfaceKind::Window(native);
     let attributes = parse(list, kind)?;
@@ -138,6 +138,7 @@ pub fn create_from_client_buffer(display: Handle, kind: i32, _: usize, config: H
 
 pub fn create_pixmap(display: Handle, config: Handle, native: usize, list: impl Attributes) -> Result<Handle> {
     let display = Display::get(display)?;
+    require!(display.has_window_system(), EGL_BAD_NATIVE_PIXMAP, "the display has no window system");
     let config = *display.config(config)?;
     let kind = SurfaceKind::Pixmap(native);
     let attributes = parse(list, kind)?;

@@ -88,9 +88,11 @@ fn destroy(dpy: Dpy, id: Xid, code: Code, is_of_kind: fn(&Surface) -> bool) -> R
     let surface = display.find(id).filter(|surface| is_of_kind(surface));
     let surface = surface.ok_or_else(|| Error { code, resource: id, message: format!("there is no such {id:#x}") })?;
     current::publish();
+    // A GLX window goes with its X window.
+    let existed = surface.drawable.synchronize();
     display.remove(&surface);
     surface.drawable.detach();
-    Ok(())
+    existed.map(drop).map_err(|cause| Error::presenting(cause, code, id))
 }
 
 pub fn destroy_window(dpy: Dpy, id: Xid) -> Result<()> {
