@@ -17,19 +17,11 @@ pub const MAX_LANES: usize = 16;
 /// One vector of lanes shades a block of pixels this wide, with a row of pixels for each row of lanes.
 pub const BLOCK_WIDTH: u32 = ROW_LANES as u32;
 
-/// In subpixels from a pixel's corner: the standard patterns of Vulkan and Direct3D.
-pub fn sample_positions(samples: u32) -> &'static [[i32; 2]] {
-    match samples {
-        2 => &[[192, 192], [64, 64]],
-        4 => &[[96, 32], [224, 96], [32, 160], [160, 224]],
-        8 => &[[144, 80], [112, 176], [208, 144], [80, 48], [48, 208], [16, 112], [176, 240], [240, 16]],
-        _ => &[[128, 128]],
-    }
-}
+const _: () = assert!(tepui_pipe::SAMPLE_GRID == 1 << SUBPIXEL_BITS, "sample positions are used as subpixels");
 
 /// A sample's place in pixels, from the centre of its pixel.
 pub fn sample_offset(samples: u32, sample: usize) -> [f32; 2] {
-    sample_positions(samples)[sample].map(|coordinate| coordinate as f32 / SUBPIXELS as f32 - 0.5)
+    tepui_pipe::sample_positions(samples)[sample].map(|coordinate| coordinate as f32 / SUBPIXELS as f32 - 0.5)
 }
 
 /// A pointer as generated code holds it.

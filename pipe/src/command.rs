@@ -70,7 +70,8 @@ bitflags::bitflags! {
 ///
 /// The rectangles are `[x0, y0, x1, y1]` in either direction and may reach outside their images.
 /// A target pixel whose centre maps outside the source image is left alone. A multisampled source
-/// is not scaled, and a multisampled target gets the same value in each sample.
+/// is not scaled. It is copied sample by sample to a target with as many; any other target gets the
+/// same value in each sample.
 #[derive(Clone)]
 pub struct Blit {
     pub source: Image,

@@ -4,6 +4,7 @@
 //! on a boundary of blocks.
 
 use std::mem::offset_of;
+use std::ops::Range;
 
 use tepui_ir::{Alu, Builder, Module, ROW_LANES, Type, Val, Vals};
 use tepui_pipe::format::Numeric;
@@ -47,8 +48,12 @@ pub fn build(key: &BlitKey, lanes: usize) -> Module {
             let [lane_x, lane_y] = lane_position(b);
             let position = [x + lane_x, y + lane_y];
             let inside = position[0].ge(x0) & position[0].lt(x1) & position[1].ge(y0) & position[1].lt(y1);
-            let source = read(key, data, place, position);
+            let averages = key.aspects == Aspects::COLOR && !key.source.is_integer();
+            let resolved = (key.source_samples != key.target_samples)
+                .then(|| read(key, data, place, position, 0..if averages { key.source_samples as i32 } else { 1 }));
             for sample in 0..key.target_samples as usize {
+                let own = || read(key, data, place, position, sample as i32..sample as i32 + 1);
+                let source = resolved.clone().unwrap_or_else(own);
                 let pixels = place.in_target(data.part(offset_of!(BlitData, target)), key.target, sample);
                 let old = pixels.load();
                 pixels.merge(inside, &convert(key, &source, &old), &old);
@@ -59,12 +64,19 @@ pub fn build(key: &BlitKey, lanes: usize) -> Module {
     b.finish(&[])
 }
 
+#[derive(Clone)]
 enum Source<'b> {
     Words(Vals<'b>),
     Color(pixel::Rgba<'b>),
 }
 
-fn read<'b>(key: &BlitKey, data: Record<'b>, place: BlockPlace<'b>, position: [Val<'b>; 2]) -> Source<'b> {
+fn read<'b>(
+    key: &BlitKey,
+    data: Record<'b>,
+    place: BlockPlace<'b>,
+    position: [Val<'b>; 2],
+    samples: Range<i32>,
+) -> Source<'b> {
     let texture = data.part(offset_of!(BlitData, source));
     let layer = data.f32(offset_of!(BlitData, layer));
     let level = texture.follow(offset_of!(TextureData, levels));
@@ -72,8 +84,6 @@ fn read<'b>(key: &BlitKey, data: Record<'b>, place: BlockPlace<'b>, position: [V
     let start =
         level.i32(offset_of!(LevelData, offset)) + layer.to_i32() * level.i32(offset_of!(LevelData, layer_stride));
     let sample_stride = level.i32(offset_of!(LevelData, sample_stride));
-    let averages = key.aspects == Aspects::COLOR && !key.source.is_integer();
-    let samples = 0..if averages { key.source_samples as i32 } else { 1 };
     let bytes = key.source.info().bytes;
 
     let texels: Vec<Vals<'b>> = match key.mapping {

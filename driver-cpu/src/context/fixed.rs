@@ -1,9 +1,9 @@
 //! Gathers the numbers of the fixed-function stages.
 
 use tepui_pipe::format::Numeric;
-use tepui_pipe::{DrawState, PolygonMode, Raster, Rect, float_mode};
+use tepui_pipe::{DrawState, PolygonMode, Raster, Rect, float_mode, sample_positions};
 
-use crate::abi::{DepthClip, FixedData, SUBPIXELS, StencilData, sample_positions};
+use crate::abi::{DepthClip, FixedData, SUBPIXELS, StencilData};
 use crate::geometry::MAX_LINE_WIDTH;
 
 pub fn fixed_data(state: &DrawState) -> FixedData {

@@ -9,11 +9,12 @@ mod vector;
 
 use bytemuck::Zeroable;
 use tepui_pipe::Rect;
+use tepui_pipe::sample_positions;
 use tepui_translators::Target;
 
 pub use self::occlusion::{Nearer, Occlusion};
 use self::vector::Vector;
-use crate::abi::{BLOCK_WIDTH, Block, MAX_LANES, Primitive, SUBPIXEL_BITS, TILE_HEIGHT, TILE_WIDTH, sample_positions};
+use crate::abi::{BLOCK_WIDTH, Block, MAX_LANES, Primitive, SUBPIXEL_BITS, TILE_HEIGHT, TILE_WIDTH};
 use crate::memory::prefetch;
 use crate::texture::Surface;
 

@@ -90,6 +90,14 @@ fn perform(context: &mut Context, request: Request) -> Result {
     };
     if !fixed.enabled.rasterizer_discard && !context.skips_rendering() {
         context.gpu.pipe.clear(framebuffer, &clear)?;
+        // Draws reach only the layers that all attachments have, but a clear reaches every one.
+        for (image, layers) in context.deeper_attachments(framebuffer.layers) {
+            let mut alone = Framebuffer { layers, ..framebuffer.clone() };
+            for place in alone.colors.iter_mut().chain([&mut alone.depth, &mut alone.stencil]) {
+                place.take_if(|other| *other != image);
+            }
+            context.gpu.pipe.clear(&alone, &clear)?;
+        }
     }
     Ok(())
 }
@@ -109,9 +117,11 @@ pub fn clear(context: &mut Context, mask: u32) -> Result {
 }
 
 fn clear_accumulation_buffer(context: &mut Context) -> Result {
-    let image = context.accumulation_buffer()?.filter(|_| !context.fixed.enabled.rasterizer_discard);
+    let image = context
+        .accumulation_buffer()?
+        .filter(|_| !context.fixed.enabled.rasterizer_discard && !context.skips_rendering());
     let Some([width, height]) = image.as_ref().map(Image::size) else { return Ok(()) };
-    let mut framebuffer = Framebuffer { width, height, samples: 1, ..Framebuffer::default() };
+    let mut framebuffer = Framebuffer { width, height, samples: 1, layers: 1, ..Framebuffer::default() };
     let mut clear = Clear { scissor: context.fixed.pipe_scissor(), ..Clear::default() };
     framebuffer.colors[0] = image;
     clear.colors[0] = Some(ClearColor { value: context.fixed.clear_accumulation.map(f32::to_bits), write_mask: 0xf });

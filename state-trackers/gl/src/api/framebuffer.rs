@@ -2,25 +2,22 @@
 
 use std::ops::RangeInclusive;
 
-use tepui_pipe::format::Numeric;
-use tepui_pipe::{Changed, Format, MAX_COLOR_TARGETS};
+use tepui_pipe::{Changed, MAX_COLOR_TARGETS, SAMPLE_GRID, sample_positions};
 
 use super::renderbuffer::check_renderbuffer_target;
 use super::state::checked_box;
-use super::transfer::{Dimensions, checked_level, image_target, max_size};
-use super::value::one;
+use super::transfer::{Dimensions, any_image_target, checked_level, image_target, max_size};
+use super::value::many;
 use super::{generate_names, index_below, names_to_delete, unsigned};
-use crate::Buffering;
 use crate::core::Context;
-use crate::core::formats::component_bits;
-use crate::core::framebuffer::{Attachment, Binding, DEPTH, Framebuffer, STENCIL};
+use crate::core::attachment::Attachment;
+use crate::core::framebuffer::{Binding, DEPTH, Framebuffer, STENCIL};
 use crate::core::texture::{Target, TextureRef};
-use crate::core::window_buffers::{BACK, FRONT};
 use crate::error::Result;
 use crate::gl::{self, Named};
 use crate::memory::{In, Out};
 
-fn binding(target: u32) -> Result<Binding> {
+pub(super) fn binding(target: u32) -> Result<Binding> {
     match target {
         gl::FRAMEBUFFER | gl::DRAW_FRAMEBUFFER => Ok(Binding::Draw),
         gl::READ_FRAMEBUFFER => Ok(Binding::Read),
@@ -110,7 +107,32 @@ fn layer_attachment(context: &Context, name: u32, kinds: &[Target], level: i32, 
     let texture = texture_of_kind(context, name, kinds)?;
     let layer = unsigned(layer, "the layer")?;
     index_below(layer, max_size(context, texture.kind)[2] as usize, "layer")?;
-    Ok(Attachment::Texture { level: checked_level(context, texture.kind, level)?, texture, layer })
+    Ok(Attachment::Texture { level: checked_level(context, texture.kind, level)?, texture, layer: Some(layer) })
+}
+
+/// For the commands that name an image's target, and serve textures of so many dimensions.
+fn image_attachment(
+    context: &Context,
+    name: u32,
+    dimensions: Dimensions,
+    image: u32,
+    [level, layer]: [i32; 2],
+) -> Result<Attachment> {
+    let (target, face) = if context.is_desktop() { any_image_target(image)? } else { image_target(dimensions, image)? };
+    let serves = match target {
+        Target::D1Array | Target::D2Array => false,
+        Target::Multisample => dimensions == Dimensions::Two,
+        _ => dimensions == target.into(),
+    };
+    if !serves && !context.is_desktop() {
+        bad_enum!(image, "a target of this command");
+    }
+    ensure!(serves, INVALID_OPERATION, "this command cannot attach a {}", Named(image));
+    if target == Target::D3 {
+        return layer_attachment(context, name, &[target], level, layer);
+    }
+    let texture = texture_of_kind(context, name, &[target])?;
+    Ok(Attachment::Texture { texture, level: checked_level(context, target, level)?, layer: Some(face) })
 }
 
 pub fn framebuffer_renderbuffer(context: &mut Context, target: u32, attachment: u32, kind: u32, name: u32) -> Result {
@@ -123,6 +145,32 @@ pub fn framebuffer_renderbuffer(context: &mut Context, target: u32, attachment: 
     })
 }
 
+pub fn framebuffer_texture(context: &mut Context, target: u32, attachment: u32, name: u32, level: i32) -> Result {
+    attach(context, (target, attachment, name), |context| {
+        let texture = context.shared.textures.lock().get(name).cloned();
+        let texture = texture.ok_or_else(|| error!(INVALID_VALUE, "there is no texture {name}"))?;
+        let layer = match texture.kind {
+            Target::Buffer => bail!(INVALID_OPERATION, "a buffer texture cannot be attached"),
+            Target::D1 | Target::D2 | Target::Rectangle | Target::Multisample => Some(0),
+            _ => None,
+        };
+        Ok(Attachment::Texture { level: checked_level(context, texture.kind, level)?, texture, layer })
+    })
+}
+
+pub fn framebuffer_texture1d(
+    context: &mut Context,
+    target: u32,
+    attachment: u32,
+    kind: u32,
+    name: u32,
+    level: i32,
+) -> Result {
+    attach(context, (target, attachment, name), |context| {
+        image_attachment(context, name, Dimensions::One, kind, [level, 0])
+    })
+}
+
 pub fn framebuffer_texture2d(
     context: &mut Context,
     target: u32,
@@ -132,9 +180,7 @@ pub fn framebuffer_texture2d(
     level: i32,
 ) -> Result {
     attach(context, (target, attachment, name), |context| {
-        let (kind, layer) = image_target(Dimensions::Two, face)?;
-        let texture = texture_of_kind(context, name, &[kind])?;
-        Ok(Attachment::Texture { texture, level: checked_level(context, kind, level)?, layer })
+        image_attachment(context, name, Dimensions::Two, face, [level, 0])
     })
 }
 
@@ -148,10 +194,7 @@ pub fn framebuffer_texture3d(
     layer: i32,
 ) -> Result {
     attach(context, (target, attachment, name), |context| {
-        if kind != gl::TEXTURE_3D {
-            bad_enum!(kind, "GL_TEXTURE_3D");
-        }
-        layer_attachment(context, name, &[Target::D3], level, layer)
+        image_attachment(context, name, Dimensions::Three, kind, [level, layer])
     })
 }
 
@@ -164,7 +207,13 @@ pub fn framebuffer_texture_layer(
     layer: i32,
 ) -> Result {
     attach(context, (target, attachment, name), |context| {
-        layer_attachment(context, name, &[Target::D3, Target::D2Array], level, layer)
+        layer_attachment(
+            context,
+            name,
+            &[Target::D3, Target::D1Array, Target::D2Array, Target::MultisampleArray],
+            level,
+            layer,
+        )
     })
 }
 
@@ -210,103 +259,11 @@ pub fn discard_framebuffer(context: &mut Context, target: u32, count: i32, attac
     invalidate_framebuffer(context, target, count, attachments)
 }
 
-/// A parameter that follows from an attached image's format, if it has an image.
-fn format_parameter(format: Option<Format>, point: usize, name: u32) -> Result<u32> {
-    let numeric = format.map(|format| if point == STENCIL { Numeric::Uint } else { format.info().numeric });
-    Ok(match name {
-        gl::FRAMEBUFFER_ATTACHMENT_RED_SIZE..=gl::FRAMEBUFFER_ATTACHMENT_STENCIL_SIZE => {
-            format.map_or(0, |format| component_bits(format)[(name - gl::FRAMEBUFFER_ATTACHMENT_RED_SIZE) as usize])
-        }
-        gl::FRAMEBUFFER_ATTACHMENT_COLOR_ENCODING => {
-            if numeric == Some(Numeric::Srgb) {
-                gl::SRGB
-            } else {
-                gl::LINEAR
-            }
-        }
-        gl::FRAMEBUFFER_ATTACHMENT_COMPONENT_TYPE => match numeric {
-            None => gl::NONE,
-            Some(Numeric::Unorm | Numeric::Srgb) => gl::UNSIGNED_NORMALIZED,
-            Some(Numeric::Snorm) => gl::SIGNED_NORMALIZED,
-            Some(Numeric::Uint) => gl::UNSIGNED_INT,
-            Some(Numeric::Sint) => gl::INT,
-            Some(Numeric::Float | Numeric::SharedExponent) => gl::FLOAT,
-        },
-        _ => bad_enum!(name, "a parameter of this attachment"),
-    })
-}
-
-fn empty_attachment_parameter(name: u32) -> Result<u32> {
-    match name {
-        gl::FRAMEBUFFER_ATTACHMENT_OBJECT_TYPE | gl::FRAMEBUFFER_ATTACHMENT_OBJECT_NAME => Ok(gl::NONE),
-        gl::FRAMEBUFFER_ATTACHMENT_TEXTURE_LEVEL..=gl::FRAMEBUFFER_ATTACHMENT_TEXTURE_LAYER
-        | gl::FRAMEBUFFER_ATTACHMENT_COLOR_ENCODING..=gl::FRAMEBUFFER_ATTACHMENT_STENCIL_SIZE => {
-            bail!(INVALID_OPERATION, "nothing is attached there")
-        }
-        _ => bad_enum!(name, "an attachment parameter"),
+pub fn get_multisamplefv(context: &mut Context, name: u32, index: u32, out: Out<f32>) -> Result {
+    if name != gl::SAMPLE_POSITION {
+        bad_enum!(name, "GL_SAMPLE_POSITION");
     }
-}
-
-fn default_attachment_parameter(context: &Context, binding: Binding, attachment: u32, name: u32) -> Result<u32> {
-    let point = match attachment {
-        gl::BACK => Some(BACK),
-        gl::DEPTH => Some(DEPTH),
-        gl::STENCIL => Some(STENCIL),
-        _ if !context.is_desktop() => {
-            points(attachment)?;
-            bail!(INVALID_OPERATION, "the default framebuffer has no {}", Named(attachment));
-        }
-        gl::FRONT_LEFT | gl::FRONT => Some(FRONT),
-        gl::BACK_LEFT => {
-            context.drawable(binding).filter(|drawable| drawable.buffering != Buffering::Single).map(|_| BACK)
-        }
-        gl::FRONT_RIGHT | gl::BACK_RIGHT | gl::AUX0..=gl::AUX3 => None,
-        _ => bad_enum!(attachment, "a buffer of the default framebuffer"),
-    };
-    match point.and_then(|point| Some((context.window_image_like(binding, point)?, point))) {
-        None => empty_attachment_parameter(name),
-        Some(_) if name == gl::FRAMEBUFFER_ATTACHMENT_OBJECT_TYPE => Ok(gl::FRAMEBUFFER_DEFAULT),
-        Some((image, point)) => format_parameter(Some(image.format()), point, name),
-    }
-}
-
-fn object_attachment_parameter(framebuffer: &Framebuffer, attachment: u32, name: u32) -> Result<u32> {
-    let is_default_only = matches!(attachment, gl::BACK | gl::DEPTH | gl::STENCIL);
-    ensure!(!is_default_only, INVALID_OPERATION, "a framebuffer object has no {}", Named(attachment));
-    let (first, last) = points(attachment)?.into_inner();
-    let attached = &framebuffer.attachments[first];
-    ensure!(*attached == framebuffer.attachments[last], INVALID_OPERATION, "depth and stencil have different images");
-    let Some(attached) = attached else { return empty_attachment_parameter(name) };
-    Ok(match (name, attached) {
-        (gl::FRAMEBUFFER_ATTACHMENT_OBJECT_TYPE, Attachment::Renderbuffer(_)) => gl::RENDERBUFFER,
-        (gl::FRAMEBUFFER_ATTACHMENT_OBJECT_TYPE, Attachment::Texture { .. }) => gl::TEXTURE,
-        (gl::FRAMEBUFFER_ATTACHMENT_OBJECT_NAME, Attachment::Renderbuffer(renderbuffer)) => renderbuffer.name,
-        (gl::FRAMEBUFFER_ATTACHMENT_OBJECT_NAME, Attachment::Texture { texture, .. }) => texture.name,
-        (gl::FRAMEBUFFER_ATTACHMENT_TEXTURE_LEVEL, Attachment::Texture { level, .. }) => *level,
-        (gl::FRAMEBUFFER_ATTACHMENT_TEXTURE_CUBE_MAP_FACE, Attachment::Texture { texture, layer, .. }) => {
-            if texture.kind == Target::Cube { gl::TEXTURE_CUBE_MAP_POSITIVE_X + layer } else { 0 }
-        }
-        (gl::FRAMEBUFFER_ATTACHMENT_TEXTURE_LAYER, Attachment::Texture { texture, layer, .. }) => {
-            if texture.kind == Target::Cube { 0 } else { *layer }
-        }
-        (gl::FRAMEBUFFER_ATTACHMENT_COMPONENT_TYPE, _) if first != last => {
-            bail!(INVALID_OPERATION, "depth and stencil have no one component type")
-        }
-        _ => format_parameter(attached.image().map(|(image, _)| image.format()), first, name)?,
-    })
-}
-
-pub fn get_framebuffer_attachment_parameteriv(
-    context: &mut Context,
-    target: u32,
-    attachment: u32,
-    name: u32,
-    out: Out<i32>,
-) -> Result {
-    let binding = binding(target)?;
-    one(match context.framebuffer_name(binding) {
-        0 => default_attachment_parameter(context, binding, attachment, name)?,
-        object => object_attachment_parameter(&context.framebuffers[object], attachment, name)?,
-    })
-    .write(out)
+    let samples = context.targets(Binding::Draw).map_or(1, |targets| targets.samples);
+    let index = index_below(index, if samples > 1 { samples as usize } else { 0 }, "sample")?;
+    many(sample_positions(samples)[index].map(|steps| steps as f32 / SAMPLE_GRID as f32)).write(out)
 }

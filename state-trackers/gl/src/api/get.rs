@@ -68,8 +68,8 @@ pub fn get_integerv<T: Parameter>(context: &mut Context, name: u32, out: Out<T>)
 
 pub(super) fn state_variable(context: &mut Context, name: u32) -> Result<Values> {
     if matches!(name, gl::IMPLEMENTATION_COLOR_READ_FORMAT | gl::IMPLEMENTATION_COLOR_READ_TYPE) {
-        let surface = context.read_surface().map_err(|error| error!(INVALID_OPERATION, "{}", error.message()))?;
-        let (format, kind) = preferred_transfer(context, surface.image.format());
+        let image = context.read_image().map_err(|error| error!(INVALID_OPERATION, "{}", error.message()))?;
+        let (format, kind) = preferred_transfer(context, image.format());
         return Ok(one(if name == gl::IMPLEMENTATION_COLOR_READ_TYPE { kind } else { format }));
     }
     let values = capability(context, name)

@@ -6,6 +6,7 @@
 #![allow(clippy::too_many_arguments, reason = "the specification sets the signatures")]
 
 mod arrays;
+mod attachment_parameters;
 mod buffer;
 mod clear;
 mod color_buffers;
@@ -41,10 +42,10 @@ mod value;
 mod vertex;
 
 pub use self::{
-    arrays::*, buffer::*, clear::*, color_buffers::*, copy::*, debug::*, draw::*, egl_image::*, feedback::*,
-    fixed_function::*, framebuffer::*, get::*, immediate::*, list::*, pixels::*, program::*, query::*, raster::*,
-    read_pixels::*, reflection::*, renderbuffer::*, sampler::*, shader::*, shader_objects::*, state::*, stencil::*,
-    sync::*, texture::*, uniform::*, vertex::*,
+    arrays::*, attachment_parameters::*, buffer::*, clear::*, color_buffers::*, copy::*, debug::*, draw::*,
+    egl_image::*, feedback::*, fixed_function::*, framebuffer::*, get::*, immediate::*, list::*, pixels::*, program::*,
+    query::*, raster::*, read_pixels::*, reflection::*, renderbuffer::*, sampler::*, shader::*, shader_objects::*,
+    state::*, stencil::*, sync::*, texture::*, uniform::*, vertex::*,
 };
 use crate::core::names::Names;
 use crate::error::Result;

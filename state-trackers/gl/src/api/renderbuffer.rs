@@ -2,8 +2,8 @@
 
 use super::value::{Parameter, many, one};
 use super::{generate_names, names_to_delete, unsigned};
+use crate::core::attachment::Renderbuffer;
 use crate::core::formats::{InternalFormat, Uses, component_bits};
-use crate::core::framebuffer::Renderbuffer;
 use crate::core::{Context, Object, Ref};
 use crate::error::Result;
 use crate::gl::{self, Named};
@@ -106,7 +106,9 @@ pub fn get_internalformativ<T: Parameter>(
     capacity: i32,
     out: Out<T>,
 ) -> Result {
-    check_renderbuffer_target(target)?;
+    if !matches!(target, gl::TEXTURE_2D_MULTISAMPLE | gl::TEXTURE_2D_MULTISAMPLE_ARRAY) {
+        check_renderbuffer_target(target)?;
+    }
     let sized = match internal {
         gl::RGB => gl::RGB8,
         gl::RGBA => gl::RGBA8,

@@ -9,13 +9,14 @@ use tepui_glsl::Limits;
 use tepui_pipe::upload::Uploader;
 use tepui_pipe::{self as pipe, Caps, DeviceRef, Format, MAX_ATTRIBUTES, Usage};
 
+use super::attachment::Renderbuffer;
 use super::buffer::BufferBindings;
 use super::debug::{Debug, Message};
 use super::executable::Executable;
 use super::feedback::Feedback;
 use super::fixed::FixedState;
 use super::fixed_function::{FixedFunction, MAX_UNITS, location};
-use super::framebuffer::{Framebuffer, Renderbuffer};
+use super::framebuffer::Framebuffer;
 use super::names::Names;
 use super::pixels::{PixelStore, PixelTransfer};
 use super::query::Queries;

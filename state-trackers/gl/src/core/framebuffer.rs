@@ -1,89 +1,14 @@
-//! Renderbuffers, framebuffer objects and their completeness.
+//! Framebuffer objects and their completeness.
 
-use std::sync::Arc;
+use tepui_pipe::{Aspects, Changed, Image, MAX_COLOR_TARGETS, Usage};
 
-use tepui_pipe::{self as pipe, Aspects, Changed, Image, MAX_COLOR_TARGETS};
-use tepui_pipe::{TextureDesc, Usage};
-
-use super::formats::InternalFormat;
-use super::texture::{Slot, Target, TextureRef};
+use super::Context;
+use super::attachment::{Attached, Attachment};
+use super::texture::Target;
 use super::window_buffers::points_of;
-use super::{Context, Gpu, Ref};
 use crate::error::Result;
 use crate::features::Features;
 use crate::gl;
-
-#[derive(Default)]
-pub struct Renderbuffer {
-    /// `None` until it is given storage.
-    pub format: Option<&'static InternalFormat>,
-    pub size: [u32; 2],
-    /// 0 unless it is multisampled.
-    pub samples: u32,
-    /// `None` while it is empty.
-    pub image: Option<Image>,
-}
-
-impl Renderbuffer {
-    /// `samples` is 0 or one of the device's counts.
-    pub fn new(gpu: &Gpu, format: &'static InternalFormat, size: [u32; 2], samples: u32) -> Result<Self> {
-        let texture = match gpu.storage_format(format.storage, Usage::Render) {
-            Some(storage) if !size.contains(&0) => {
-                Some(gpu.device.create_texture(&TextureDesc::image(storage, size[0], size[1], samples.max(1)))?)
-            }
-            _ => None,
-        };
-        Ok(Self { format: Some(format), size, samples, image: texture.as_ref().map(whole) })
-    }
-}
-
-pub fn whole(texture: &pipe::TextureRef) -> Image {
-    Image { texture: texture.clone(), level: 0, layer: 0 }
-}
-
-#[derive(Clone)]
-pub enum Attachment {
-    Renderbuffer(Ref<Renderbuffer>),
-    /// `layer` is the face, for a cube map.
-    Texture {
-        texture: TextureRef,
-        level: u32,
-        layer: u32,
-    },
-}
-
-impl PartialEq for Attachment {
-    fn eq(&self, other: &Self) -> bool {
-        match (self, other) {
-            (Self::Renderbuffer(a), Self::Renderbuffer(b)) => Arc::ptr_eq(a, b),
-            (Self::Texture { texture, level, layer }, Self::Texture { level: l, layer: z, .. }) => {
-                other.is_texture(texture) && (level, layer) == (l, z)
-            }
-            _ => false,
-        }
-    }
-}
-
-impl Attachment {
-    pub fn is_texture(&self, other: &TextureRef) -> bool {
-        matches!(self, Self::Texture { texture, .. } if Arc::ptr_eq(texture, other))
-    }
-
-    /// The attached image, if there is one, and whether it may be rendered to.
-    pub fn image(&self) -> Option<(Image, bool)> {
-        match *self {
-            Self::Renderbuffer(ref renderbuffer) => Some((renderbuffer.lock().image.clone()?, true)),
-            Self::Texture { ref texture, level, layer } => {
-                let (face, layer) = if texture.kind == Target::Cube { (layer, 0) } else { (0, layer) };
-                let texture = texture.lock();
-                let image = texture.image(Slot { level, face }).filter(|image| layer < image.shape.size[2])?;
-                let place = image.place.clone()?;
-                let is_renderable = image.is_renderable() && texture.can_attach(level);
-                Some((Image { layer: place.layer + layer, ..place }, is_renderable))
-            }
-        }
-    }
-}
 
 /// Attachment points after the colour ones.
 pub const DEPTH: usize = MAX_COLOR_TARGETS;
@@ -117,6 +42,8 @@ pub struct Targets {
     pub images: Images,
     pub size: [u32; 2],
     pub samples: u32,
+    /// Each image is the first of so many.
+    pub layers: u32,
 }
 
 impl Targets {
@@ -138,9 +65,21 @@ impl Targets {
     }
 }
 
-/// The read buffer of a complete framebuffer.
-pub struct ReadSurface {
-    pub image: Image,
+/// The number of layers that attachments have in common, or the status that says why they do not go together.
+fn common_layers(attached: &[Option<Attached>; POINTS]) -> std::result::Result<u32, u32> {
+    let all = || attached.iter().flatten();
+    let Some(first) = all().next() else { return Ok(1) };
+    let samples = |each: &Attached| (each.image.texture.desc().samples, each.has_fixed_sample_locations);
+    if all().any(|each| samples(each) != samples(first)) {
+        return Err(gl::FRAMEBUFFER_INCOMPLETE_MULTISAMPLE);
+    }
+    let target = |each: &Attached| each.layers.map(|(target, _)| target);
+    if all().any(|each| each.layers.is_some() != first.layers.is_some())
+        || attached[..DEPTH].iter().flatten().any(|each| target(each) != target(first))
+    {
+        return Err(gl::FRAMEBUFFER_INCOMPLETE_LAYER_TARGETS);
+    }
+    Ok(all().filter_map(|each| each.layers).map(|(_, count)| count).min().unwrap_or(1))
 }
 
 impl Context {
@@ -148,30 +87,32 @@ impl Context {
         if binding == Binding::Draw { self.draw_framebuffer } else { self.read_framebuffer }
     }
 
-    /// A bound framebuffer's images, or the status that says why it is incomplete.
-    pub fn targets(&self, binding: Binding) -> std::result::Result<Targets, u32> {
-        let name = self.framebuffer_name(binding);
-        let mut images = Images::default();
-        if name == 0 {
-            images = self.window_images(binding).ok_or(gl::FRAMEBUFFER_UNDEFINED)?;
-        }
-        for (point, attachment) in self.framebuffers[name].attachments.iter().enumerate() {
+    fn attached_images(&self, framebuffer: &Framebuffer) -> std::result::Result<(Images, u32), u32> {
+        let mut attached = <[Option<Attached>; POINTS]>::default();
+        for (point, attachment) in framebuffer.attachments.iter().enumerate() {
             let Some(attachment) = attachment else { continue };
             let aspect = match point {
                 DEPTH => Aspects::DEPTH,
                 STENCIL => Aspects::STENCIL,
                 _ => Aspects::COLOR,
             };
-            match attachment.image() {
-                Some((image, true)) if image.format().aspects().contains(aspect) => images[point] = Some(image),
-                _ => return Err(gl::FRAMEBUFFER_INCOMPLETE_ATTACHMENT),
-            }
+            let suits = |found: &Attached| found.is_renderable && found.image.format().aspects().contains(aspect);
+            let found = attachment.attached(self.is_desktop()).filter(suits);
+            attached[point] = Some(found.ok_or(gl::FRAMEBUFFER_INCOMPLETE_ATTACHMENT)?);
         }
+        let layers = common_layers(&attached)?;
+        Ok((attached.map(|each| Some(each?.image)), layers))
+    }
+
+    /// A bound framebuffer's images, or the status that says why it is incomplete.
+    pub fn targets(&self, binding: Binding) -> std::result::Result<Targets, u32> {
+        let name = self.framebuffer_name(binding);
+        let (images, layers) = match name {
+            0 => (self.window_images(binding).ok_or(gl::FRAMEBUFFER_UNDEFINED)?, 1),
+            _ => self.attached_images(&self.framebuffers[name])?,
+        };
         let all = || images.iter().flatten();
         let samples = all().next().ok_or(gl::FRAMEBUFFER_INCOMPLETE_MISSING_ATTACHMENT)?.texture.desc().samples;
-        if all().any(|image| image.texture.desc().samples != samples) {
-            return Err(gl::FRAMEBUFFER_INCOMPLETE_MULTISAMPLE);
-        }
         let are_apart = matches!((&images[DEPTH], &images[STENCIL]), (Some(depth), Some(stencil)) if depth != stencil);
         if are_apart && !self.is_desktop()
             || all().any(|image| !self.gpu.device.supports(image.format(), Usage::Render))
@@ -182,7 +123,7 @@ impl Context {
         if self.features.any_of(Features::OES_framebuffer_object) && all().any(|image| image.size() != size) {
             return Err(gl::FRAMEBUFFER_INCOMPLETE_DIMENSIONS);
         }
-        Ok(Targets { images, size, samples })
+        Ok(Targets { images, size, samples, layers })
     }
 
     /// As [`Self::targets`], for a command that needs a complete framebuffer.
@@ -193,11 +134,35 @@ impl Context {
         })
     }
 
-    pub fn read_surface(&self) -> Result<ReadSurface> {
+    /// As [`Self::complete_targets`], for a command that writes to them.
+    pub fn draw_targets(&mut self) -> Result<Targets> {
+        self.prepare_window_for_drawing()?;
+        for attachment in self.framebuffers[self.draw_framebuffer].attachments.iter().flatten() {
+            if let Attachment::Texture { texture, level, layer: None } = attachment
+                && texture.kind == Target::Cube
+            {
+                // Faces that were defined one by one may be in different resources.
+                texture.lock().layers(&mut self.gpu, &self.shared, *level)?;
+            }
+        }
+        self.complete_targets(Binding::Draw)
+    }
+
+    /// The draw framebuffer's images that have more than `layers` layers, and how many.
+    pub fn deeper_attachments(&self, layers: u32) -> Vec<(Image, u32)> {
+        let attachments = self.framebuffers[self.draw_framebuffer].attachments.iter().flatten();
+        let layered = attachments.filter(|attachment| matches!(attachment, Attachment::Texture { layer: None, .. }));
+        let counted = layered
+            .filter_map(|attachment| attachment.attached(true))
+            .filter_map(|each| Some((each.image, each.layers?.1)));
+        counted.filter(|&(_, count)| count > layers).collect()
+    }
+
+    /// The image of the read buffer.
+    pub fn read_image(&self) -> Result<Image> {
         let targets = self.complete_targets(Binding::Read)?;
         let image = targets.color(self.framebuffers[self.read_framebuffer].read_buffer);
-        let image = image.ok_or_else(|| error!(INVALID_OPERATION, "the read buffer has no image"))?;
-        Ok(ReadSurface { image: image.clone() })
+        image.cloned().ok_or_else(|| error!(INVALID_OPERATION, "the read buffer has no image"))
     }
 
     pub fn detach_from_bound_framebuffers(&mut self, is_deleted: impl Fn(&Attachment) -> bool) {

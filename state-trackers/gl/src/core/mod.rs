@@ -1,5 +1,6 @@
 //! Objects and state, and what commands do to them once `api` has checked their arguments.
 
+pub mod attachment;
 pub mod binary;
 pub mod buffer;
 mod context;

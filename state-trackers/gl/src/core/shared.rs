@@ -10,8 +10,8 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use tepui_pipe::{DeviceRef, FenceRef};
 
+use super::attachment::Renderbuffer;
 use super::buffer::Buffer;
-use super::framebuffer::Renderbuffer;
 use super::names::Names;
 use super::program::Programs;
 use super::sampler::SamplerState;

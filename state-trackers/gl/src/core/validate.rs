@@ -11,7 +11,7 @@ use tepui_pipe::{self as pipe, Attribute, BufferRange, BufferRef, Changed, DrawS
 
 use super::Context;
 use super::fixed_function::Shape;
-use super::framebuffer::{Binding, DEPTH, STENCIL};
+use super::framebuffer::{DEPTH, STENCIL};
 use super::shared::Epoch;
 use super::vertex_array::{POSITION_ARRAY, set_bits};
 use super::vertices::Vertices;
@@ -257,13 +257,12 @@ impl Context {
 
     #[inline(never)]
     fn derive_framebuffer(&mut self) -> Result {
-        self.prepare_window_for_drawing()?;
-        let targets = self.complete_targets(Binding::Draw)?;
+        let targets = self.draw_targets()?;
         let framebuffer = pipe::Framebuffer {
             width: targets.size[0],
             height: targets.size[1],
             samples: targets.samples,
-            layers: 1,
+            layers: targets.layers,
             ignores_srgb: !self.fixed.enabled.framebuffer_srgb,
             colors: targets.colors(&self.framebuffers[self.draw_framebuffer].draw_buffers),
             depth: targets.images[DEPTH].clone(),

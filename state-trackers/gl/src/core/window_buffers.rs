@@ -3,7 +3,8 @@
 use tepui_pipe::{Aspects, Changed, Image, TextureRef};
 
 use super::Context;
-use super::framebuffer::{Binding, DEPTH, Images, STENCIL, whole};
+use super::attachment::whole;
+use super::framebuffer::{Binding, DEPTH, Images, STENCIL};
 use crate::error::Result;
 use crate::{Buffering, Drawable, Drawables, gl};
 
@@ -90,7 +91,7 @@ impl Context {
     }
 
     /// For before the draw framebuffer's images are written.
-    pub fn prepare_window_for_drawing(&mut self) -> Result {
+    pub(super) fn prepare_window_for_drawing(&mut self) -> Result {
         if self.draw_framebuffer != 0 {
             return Ok(());
         }
