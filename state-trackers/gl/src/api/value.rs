@@ -16,6 +16,12 @@ impl From<Fixed> for f32 {
     }
 }
 
+impl From<Fixed> for f64 {
+    fn from(Fixed(bits): Fixed) -> Self {
+        f64::from(bits) / 65536.0
+    }
+}
+
 #[derive(Clone, Copy)]
 pub enum Value {
     Int(i64),

@@ -15,6 +15,7 @@ use super::debug::{Debug, Message};
 use super::executable::Executable;
 use super::feedback::Feedback;
 use super::fixed::FixedState;
+use super::fixed_function::texturing::TexGen;
 use super::fixed_function::{FixedFunction, MAX_UNITS, location};
 use super::framebuffer::Framebuffer;
 use super::names::Names;
@@ -126,7 +127,7 @@ impl Context {
         let limits = limits::shader_limits(&caps, version.features.any_of(Features::VERSION_3_3));
         let mut context = Self {
             features: version.features,
-            fixed_function: Box::new(FixedFunction::new(&caps)),
+            fixed_function: Box::new(FixedFunction::new(&caps, limits.max_combined_texture_image_units as usize)),
             version,
             desc,
             caps,
@@ -175,6 +176,7 @@ impl Context {
         }
         if context.is_es1() {
             context.units.truncate(MAX_UNITS);
+            context.fixed_function.coordinates.iter_mut().for_each(|unit| unit.modes = [TexGen::ReflectionMap; 4]);
         }
         if context.has_fixed_function() {
             context.current_values[location::COLOR_INDEX] = CurrentValue::Float([1.0, 0.0, 0.0, 1.0]);

@@ -5,7 +5,7 @@ use tepui_pipe::{
 };
 
 use super::fixed_function::texturing::{EnvMode, Function, Operand, TexGen};
-use super::fixed_function::{FogMode, MatrixMode};
+use super::fixed_function::{Clamp, FogMode, FogSource};
 use crate::core::texture::Target;
 use crate::error::Result;
 use crate::gl;
@@ -152,10 +152,14 @@ gl_enums! {
         SRC1_ALPHA => SecondAlpha,
         ONE_MINUS_SRC1_ALPHA => OneMinusSecondAlpha,
     }
-    MatrixMode, "a matrix mode" {
-        MODELVIEW => Modelview,
-        PROJECTION => Projection,
-        TEXTURE => Texture,
+    Clamp, "a way to clamp" {
+        FALSE => Never,
+        TRUE => Always,
+        FIXED_ONLY => FixedOnly,
+    }
+    FogSource, "a source of fog coordinates" {
+        FRAGMENT_DEPTH => Depth,
+        FOG_COORD => Coordinate,
     }
     FogMode, "a fog mode" {
         LINEAR => Linear,
@@ -179,6 +183,8 @@ gl_enums! {
         SUBTRACT => Subtract,
         DOT3_RGB => Dot3Rgb,
         DOT3_RGBA => Dot3Rgba,
+        DOT3_RGB_EXT => Dot3RgbUnscaled,
+        DOT3_RGBA_EXT => Dot3RgbaUnscaled,
     }
     Operand, "a combiner's operand" {
         SRC_COLOR => Color,
@@ -187,7 +193,10 @@ gl_enums! {
         ONE_MINUS_SRC_ALPHA => OneMinusAlpha,
     }
     TexGen, "a way to generate coordinates" {
-        NORMAL_MAP_OES => NormalMap,
-        REFLECTION_MAP_OES => ReflectionMap,
+        OBJECT_LINEAR => ObjectLinear,
+        EYE_LINEAR => EyeLinear,
+        SPHERE_MAP => SphereMap,
+        NORMAL_MAP => NormalMap,
+        REFLECTION_MAP => ReflectionMap,
     }
 }

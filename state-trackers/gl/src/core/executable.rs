@@ -5,11 +5,13 @@
 
 use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};
 
-use tepui_glsl::{BasicType, CaptureMode, Reflection, UniformStorage};
-use tepui_pipe::{Changed, ProgramRef};
+use tepui_glsl::{self as glsl, BasicType, CaptureMode, Reflection, UniformStorage};
+use tepui_ir::{Input, Primitive};
+use tepui_pipe::{self as pipe, Changed};
 
 use super::Context;
 use super::limits::MAX_TEXTURE_UNITS;
+use super::stages::Linked;
 
 /// What a uniform location stands for: one element of a uniform in the default block.
 #[derive(Clone, Copy)]
@@ -23,14 +25,12 @@ pub struct Location {
 }
 
 pub struct Executable {
-    pub program: ProgramRef,
+    pub stages: Linked,
     pub reflection: Reflection,
     pub capture_mode: CaptureMode,
     /// What the geometry shader takes and makes.
-    pub geometry: Option<[tepui_ir::Primitive; 2]>,
+    pub geometry: Option<[Primitive; 2]>,
     pub reads_primitive_id: bool,
-    /// A bit for each attribute location that the program reads.
-    pub attribute_mask: u32,
     pub locations: Vec<Location>,
     /// The location of each uniform's first element.
     first_locations: Vec<Option<u32>>,
@@ -61,7 +61,10 @@ pub fn find_element<'a>(variables: impl Iterator<Item = (&'a str, Option<u32>)>,
 }
 
 impl Executable {
-    pub fn new(program: ProgramRef, reflection: Reflection, capture_mode: CaptureMode) -> Self {
+    pub fn new(context: &Context, program: glsl::Program, capture_mode: CaptureMode) -> pipe::Result<Self> {
+        let geometry = program.geometry.as_ref().map(|stage| [stage.input, stage.output]);
+        let reads_primitive_id = program.fragment.iter().any(|shader| shader.inputs.contains(&Input::PrimitiveId));
+        let (stages, reflection) = Linked::new(context, program)?;
         let zeros = |count: usize| (0..count).map(|_| AtomicU32::new(0)).collect();
         let mut locations = Vec::new();
         let first_locations = reflection.uniforms.iter().map(|uniform| {
@@ -80,17 +83,11 @@ impl Executable {
             Some(first)
         });
         let first_locations = first_locations.collect();
-        let attribute_mask =
-            reflection.attributes.iter().fold(0, |mask, attribute| match (attribute.ty, attribute.location) {
-                (BasicType::Numeric { columns, .. }, Some(location)) => mask | ((1 << columns) - 1) << location,
-                _ => mask,
-            });
         let executable = Self {
-            program,
+            stages,
             capture_mode,
-            geometry: None,
-            reads_primitive_id: false,
-            attribute_mask,
+            geometry,
+            reads_primitive_id,
             locations,
             first_locations,
             words: zeros(reflection.default_block_words as usize),
@@ -99,8 +96,11 @@ impl Executable {
             has_sampler_conflict: AtomicBool::new(false),
             reflection,
         };
+        for &(word, value) in &executable.reflection.initial_words {
+            executable.words[word as usize].store(value, Relaxed);
+        }
         executable.check_samplers();
-        executable
+        Ok(executable)
     }
 
     /// The index of the uniform with this name, and of the element that the name picks.

@@ -21,6 +21,7 @@ pub mod query;
 pub mod sampler;
 mod shared;
 mod sharing;
+pub mod stages;
 pub mod texture;
 mod validate;
 pub mod vertex_array;

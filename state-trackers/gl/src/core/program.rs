@@ -5,7 +5,7 @@ use std::sync::Arc;
 use tepui_glsl::{
     self as glsl, CaptureMode, CompileOptions, Extensions, Failure, LinkOptions, OutputBinding, Profile, Stage, Unit,
 };
-use tepui_pipe::{Changed, ProgramDesc, float_mode};
+use tepui_pipe::{Changed, float_mode};
 
 use super::Context;
 use super::binary::Recipe;
@@ -223,13 +223,8 @@ impl Context {
             capture_mode: inputs.capture_mode,
         };
         let units: Vec<&Unit> = units.iter().map(Arc::as_ref).collect();
-        let glsl::Program { vertex, geometry, fragment, reflection } =
-            glsl::link(&units, &options).map_err(|f| f.log)?;
-        let (vertex, fragment) = vertex.zip(fragment).ok_or("error: a stage is missing\n")?;
-        let (captures, capture_strides) = (reflection.captures.clone(), reflection.capture_strides.clone());
-        let desc = ProgramDesc { vertex, geometry, fragment, captures, capture_strides };
-        let program = self.gpu.device.create_program(desc).map_err(|error| format!("error: {error}\n"))?;
-        Ok(Executable::new(program, reflection, inputs.capture_mode))
+        let program = glsl::link(&units, &options).map_err(|f| f.log)?;
+        Executable::new(self, program, inputs.capture_mode).map_err(|error| format!("error: {error}\n"))
     }
 
     fn report_compiler_error(&mut self, text: String) {

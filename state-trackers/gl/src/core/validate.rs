@@ -10,15 +10,12 @@ use tepui_glsl::SamplerType;
 use tepui_pipe::{self as pipe, Attribute, BufferRange, BufferRef, Changed, DrawState, SampledTexture, Topology};
 
 use super::Context;
-use super::fixed_function::Shape;
 use super::framebuffer::{DEPTH, STENCIL};
 use super::shared::Epoch;
+use super::stages::{Choice, NUMBERS, Shape};
 use super::vertex_array::{POSITION_ARRAY, set_bits};
 use super::vertices::Vertices;
 use crate::error::Result;
-
-/// Always stale once fixed-function processing has drawn, since its program depends on what is drawn.
-const SHAPE: Changed = Changed::from_bits_retain(1 << 31);
 
 /// Where indexed draws find their indices.
 #[derive(Default)]
@@ -44,10 +41,11 @@ pub struct Derived {
     /// What takes the place of the arrays, while immediate mode or a display list draws.
     pub vertices: Option<Vertices>,
     /// The unit and type that each texture slot was derived for.
-    slots: Vec<Option<(u32, SamplerType)>>,
-    stale_units: u64,
+    pub(super) slots: Vec<Option<(u32, SamplerType)>>,
+    pub(super) stale_units: u64,
     /// Whether a buffer texture has been used, so that news of buffers concerns textures too.
     pub samples_buffers: bool,
+    pub choice: Box<Choice>,
 }
 
 impl Default for Derived {
@@ -65,6 +63,7 @@ impl Default for Derived {
             slots: Vec::new(),
             stale_units: 0,
             samples_buffers: false,
+            choice: Box::default(),
         }
     }
 }
@@ -143,6 +142,7 @@ impl Context {
     pub fn release_textures(&mut self) {
         self.derived.state.textures.clear();
         self.derived.slots.clear();
+        self.derived.stale_units = !0;
         self.derived.changed |= Changed::TEXTURES;
         self.invalidate(Changed::TEXTURES);
     }
@@ -200,24 +200,19 @@ impl Context {
     #[inline(never)]
     fn derive_draw_state(&mut self, topology: Topology) -> Result<bool> {
         self.prepare_framebuffer()?;
-        let Some(read) = self.executable.as_ref().map(|executable| executable.attribute_mask) else {
-            return if self.has_fixed_function() { self.derive_without_program(topology.into()) } else { Ok(false) };
-        };
-        self.refresh(Changed::PROGRAM | Changed::UNIFORMS, Self::derive_program)?;
+        self.derive_for_shape(topology.into())
+    }
+
+    /// The framebuffer is up to date.
+    #[inline(always)]
+    pub(super) fn derive_for_shape(&mut self, shape: Shape) -> Result<bool> {
+        let Some(read) = self.choose_program(shape)? else { return Ok(false) };
+        self.refresh(Changed::UNIFORMS | NUMBERS, Self::derive_uniforms)?;
         self.refresh(Changed::ATTRIBUTES, |context| context.derive_attributes(read))?;
         self.refresh(Changed::UNIFORM_BUFFERS, Self::derive_uniform_buffers)?;
         self.refresh(Changed::TEXTURES, Self::derive_textures)?;
         self.derive_operations()?;
-        Ok(true)
-    }
-
-    /// The framebuffer is up to date.
-    #[inline(never)]
-    pub(super) fn derive_without_program(&mut self, shape: Shape) -> Result<bool> {
-        let Some(read) = self.derive_fixed_function(shape)? else { return Ok(false) };
-        self.refresh(Changed::ATTRIBUTES, |context| context.derive_attributes(read))?;
-        self.derive_operations()?;
-        self.invalidate(SHAPE);
+        self.invalidate(self.derived.choice.always_stale());
         Ok(true)
     }
 
@@ -275,30 +270,6 @@ impl Context {
     }
 
     #[inline]
-    fn derive_program(&mut self) -> Result {
-        let (Some(executable), Derived { state, changed, .. }) = (&self.executable, &mut self.derived) else {
-            return Ok(());
-        };
-        if !state.program.as_ref().is_some_and(|program| Arc::ptr_eq(program, &executable.program)) {
-            state.program = Some(executable.program.clone());
-            *changed |= Changed::PROGRAM;
-        }
-        state.uniforms.clear();
-        state.uniforms.extend(executable.words.iter().map(|word| word.load(Relaxed)));
-        let [near, far] = self.fixed.depth_range;
-        for uniform in executable.reflection.state.iter().filter(|uniform| uniform.name == "gl_DepthRange") {
-            let value = match uniform.member {
-                "near" => near,
-                "far" => far,
-                _ => far - near,
-            };
-            state.uniforms[uniform.word as usize] = value.to_bits();
-        }
-        *changed |= Changed::UNIFORMS;
-        Ok(())
-    }
-
-    #[inline]
     fn derive_attributes(&mut self, read: u32) -> Result {
         self.check_vertex_array()?;
         let (derived, arrays) = (&mut self.derived, &self.vertex_arrays[self.vertex_array]);
@@ -345,7 +316,7 @@ impl Context {
     }
 
     #[inline]
-    fn derive_textures(&mut self) -> Result {
+    pub(super) fn derive_textures(&mut self) -> Result {
         let (Some(executable), derived) = (&self.executable, &mut self.derived) else { return Ok(()) };
         if let Some(obstacle) = executable.draw_obstacle() {
             bail!(INVALID_OPERATION, "{obstacle}");
@@ -371,17 +342,16 @@ impl Context {
         Ok(())
     }
 
-    /// Fills the texture slots, for a generated program.
-    pub(super) fn store_textures(&mut self, textures: impl ExactSizeIterator<Item = Option<SampledTexture>>) {
-        let Derived { state, changed, slots, .. } = &mut self.derived;
-        slots.clear();
-        if state.textures.len() != textures.len() {
-            state.textures.resize(textures.len(), None);
-            *changed |= Changed::TEXTURES;
+    /// Fills a texture slot that no sampler uniform has.
+    pub(super) fn store_texture(&mut self, slot: usize, texture: Option<SampledTexture>) {
+        let Derived { state, changed, .. } = &mut self.derived;
+        if slot >= state.textures.len() {
+            if texture.is_none() {
+                return;
+            }
+            state.textures.resize(slot + 1, None);
         }
-        for (place, texture) in state.textures.iter_mut().zip(textures) {
-            *changed |= store(place, texture, both(same_texture), Changed::TEXTURES);
-        }
+        *changed |= store(&mut state.textures[slot], texture, both(same_texture), Changed::TEXTURES);
     }
 
     #[inline(never)]

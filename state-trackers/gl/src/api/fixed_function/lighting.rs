@@ -2,21 +2,25 @@
 
 use tepui_pipe::float_mode;
 
-use super::{Arguments, NOT_NEGATIVE, numbered, regenerate};
+use super::{Arguments, NOT_NEGATIVE, choose, numbered, regenerate, renumber};
 use crate::api::state::faces;
 use crate::api::value::{Parameter, color, many, one};
 use crate::core::Context;
-use crate::core::fixed_function::lighting::NO_CUTOFF;
+use crate::core::fixed_function::MAX_LIGHTS;
+use crate::core::fixed_function::lighting::{NO_CUTOFF, material_set};
 use crate::core::fixed_function::matrix::xyz;
-use crate::core::fixed_function::{MAX_LIGHTS, location};
+use crate::core::stages::Group;
+use crate::core::vertex_array::set_bits;
 use crate::error::Result;
 use crate::gl;
 use crate::memory::Out;
 
 pub use self::{
-    get_lightfv as get_lightxv, get_materialfv as get_materialxv, light_modelf as light_modelfv,
-    light_modelf as light_modelx, light_modelf as light_modelxv, lightf as lightfv, lightf as lightx,
-    lightf as lightxv, materialf as materialfv, materialf as materialx, materialf as materialxv,
+    get_lightfv as get_lightiv, get_lightfv as get_lightxv, get_materialfv as get_materialiv,
+    get_materialfv as get_materialxv, light_modelf as light_modelfv, light_modelf as light_modeli,
+    light_modelf as light_modeliv, light_modelf as light_modelx, light_modelf as light_modelxv, lightf as lightfv,
+    lightf as lighti, lightf as lightiv, lightf as lightx, lightf as lightxv, materialf as materialfv,
+    materialf as materiali, materialf as materialiv, materialf as materialx, materialf as materialxv,
 };
 
 const EXPONENTS: std::ops::RangeInclusive<f32> = 0.0..=128.0;
@@ -32,10 +36,10 @@ pub fn lightf(context: &mut Context, light: u32, name: u32, given: impl Argument
         gl::AMBIENT => light.ambient = given.color(name)?,
         gl::DIFFUSE => light.diffuse = given.color(name)?,
         gl::SPECULAR => light.specular = given.color(name)?,
-        gl::POSITION => light.position = state.modelview.top * given.floats::<4>(name)?,
+        gl::POSITION => light.position = state.matrices.modelview.top * given.floats::<4>(name)?,
         gl::SPOT_DIRECTION => {
             let [x, y, z] = given.floats(name)?;
-            light.spot_direction = xyz(state.modelview.top * [x, y, z, 0.0]);
+            light.spot_direction = xyz(state.matrices.modelview.top * [x, y, z, 0.0]);
         }
         gl::SPOT_EXPONENT => light.spot_exponent = given.float_within(name, EXPONENTS)?,
         gl::SPOT_CUTOFF if given.float(name)? == NO_CUTOFF => light.spot_cutoff = NO_CUTOFF,
@@ -45,7 +49,7 @@ pub fn lightf(context: &mut Context, light: u32, name: u32, given: impl Argument
         }
         _ => bad_enum!(name, "a light's parameter"),
     }
-    regenerate(context)
+    regenerate(context, Group::LIGHTS)
 }
 
 pub fn get_lightfv<T: Parameter>(context: &mut Context, light: u32, name: u32, out: Out<T>) -> Result {
@@ -67,59 +71,75 @@ pub fn get_lightfv<T: Parameter>(context: &mut Context, light: u32, name: u32, o
 }
 
 pub fn materialf(context: &mut Context, face: u32, name: u32, given: impl Arguments) -> Result {
-    if face != gl::FRONT_AND_BACK {
+    let sides = faces(face)?;
+    if context.is_es1() && face != gl::FRONT_AND_BACK {
         bad_enum!(face, "GL_FRONT_AND_BACK");
     }
-    for material in &mut context.fixed_function.lighting.materials[faces(face)?] {
-        match name {
-            gl::AMBIENT => material.ambient = given.color(name)?,
-            gl::DIFFUSE => material.diffuse = given.color(name)?,
-            gl::AMBIENT_AND_DIFFUSE => *material = material.tracking(given.color(name)?),
-            gl::SPECULAR => material.specular = given.color(name)?,
-            gl::EMISSION => material.emission = given.color(name)?,
-            gl::SHININESS => material.shininess = given.float_within(name, EXPONENTS)?,
-            _ => bad_enum!(name, "a material's parameter"),
+    let properties = material_set(face, name);
+    let value = match name {
+        gl::COLOR_INDEXES => {
+            context.fixed_function.lighting.color_indices[sides].fill(given.floats(name)?);
+            return Ok(());
         }
+        gl::SHININESS => [given.float_within(name, EXPONENTS)?, 0.0, 0.0, 1.0],
+        _ if properties == 0 => bad_enum!(name, "a material's parameter"),
+        _ => given.color(name)?,
+    };
+    for index in set_bits((properties & !context.fixed_function.lighting.tracked()).into()) {
+        if context.is_in_primitive() {
+            context.vary_material(index, context.material(index), value)?;
+        }
+        context.fixed_function.lighting.materials[index] = value;
     }
-    regenerate(context)
-}
-
-/// Stores the current colour in the materials, if they follow it.
-pub(super) fn settle_materials(context: &mut Context) {
-    let (lighting, current) = (&mut context.fixed_function.lighting, context.current_values[location::COLOR]);
-    if lighting.tracks_color {
-        lighting.materials = lighting.materials.map(|material| material.tracking(current.floats()));
-    }
+    renumber(context, Group::MATERIALS)
 }
 
 pub fn get_materialfv<T: Parameter>(context: &mut Context, face: u32, name: u32, out: Out<T>) -> Result {
-    settle_materials(context);
-    let [material] = context.fixed_function.lighting.materials[faces(face)?] else { bad_enum!(face, "one face") };
+    let [indices] = context.fixed_function.lighting.color_indices[faces(face)?] else { bad_enum!(face, "one face") };
+    let properties = material_set(face, name);
+    let value = || context.material(properties.trailing_zeros() as usize);
     match name {
-        gl::AMBIENT => color(material.ambient),
-        gl::DIFFUSE => color(material.diffuse),
-        gl::SPECULAR => color(material.specular),
-        gl::EMISSION => color(material.emission),
-        gl::SHININESS => one(material.shininess),
+        gl::COLOR_INDEXES => many(indices),
+        gl::SHININESS => one(value()[0]),
+        _ if properties.count_ones() == 1 => color(value()),
         _ => bad_enum!(name, "a material's parameter"),
     }
     .write(out)
 }
 
+pub fn color_material(context: &mut Context, face: u32, name: u32) -> Result {
+    faces(face)?;
+    if name == gl::SHININESS || material_set(face, name) == 0 {
+        bad_enum!(name, "a material's colour");
+    }
+    context.settle_materials();
+    context.renumber(Group::MATERIALS);
+    choose(context, |state| &mut state.lighting.color_material, [face, name])
+}
+
 pub fn light_modelf(context: &mut Context, name: u32, given: impl Arguments) -> Result {
-    let lighting = &mut context.fixed_function.lighting;
     match name {
-        gl::LIGHT_MODEL_AMBIENT => lighting.ambient = given.color(name)?,
-        gl::LIGHT_MODEL_TWO_SIDE => lighting.two_sided = given.float(name)? != 0.0,
+        gl::LIGHT_MODEL_AMBIENT => {
+            context.fixed_function.lighting.ambient = given.color(name)?;
+            renumber(context, Group::LIGHTS)
+        }
+        gl::LIGHT_MODEL_TWO_SIDE => choose(context, |state| &mut state.lighting.two_sided, given.float(name)? != 0.0),
+        gl::LIGHT_MODEL_LOCAL_VIEWER => {
+            choose(context, |state| &mut state.lighting.local_viewer, given.float(name)? != 0.0)
+        }
+        gl::LIGHT_MODEL_COLOR_CONTROL => match given.symbol(name)? {
+            control @ (gl::SINGLE_COLOR | gl::SEPARATE_SPECULAR_COLOR) => {
+                choose(context, |state| &mut state.lighting.separate_specular, control != gl::SINGLE_COLOR)
+            }
+            control => bad_enum!(control, "a colour control"),
+        },
         _ => bad_enum!(name, "a parameter of the lighting model"),
     }
-    regenerate(context)
 }
 
 pub fn shade_model(context: &mut Context, model: u32) -> Result {
     if !matches!(model, gl::FLAT | gl::SMOOTH) {
         bad_enum!(model, "a shade model");
     }
-    context.fixed_function.is_flat = model == gl::FLAT;
-    regenerate(context)
+    choose(context, |state| &mut state.lighting.is_flat, model == gl::FLAT)
 }

@@ -1,5 +1,6 @@
 //! The commands of fixed-function vertex and fragment processing.
 
+mod coordinates;
 mod draw_texture;
 mod fixed_point;
 mod lighting;
@@ -8,12 +9,14 @@ mod queries;
 mod raster;
 mod texturing;
 
-use tepui_pipe::Changed;
-
-pub use self::{draw_texture::*, fixed_point::*, lighting::*, matrix::*, queries::*, raster::*, texturing::*};
+pub use self::{
+    coordinates::*, draw_texture::*, fixed_point::*, lighting::*, matrix::*, queries::*, raster::*, texturing::*,
+};
 use super::value::Value;
 use crate::core::Context;
 use crate::core::fixed_function::matrix::Vector;
+use crate::core::fixed_function::{FixedFunction, MAX_UNITS};
+use crate::core::stages::Group;
 use crate::error::Result;
 use crate::memory::In;
 
@@ -62,10 +65,39 @@ impl<T: Copy + Into<Value>> Arguments for In<T> {
 
 const NOT_NEGATIVE: std::ops::RangeInclusive<f32> = 0.0..=f32::INFINITY;
 
-/// Ends a command that may have changed both the generated program and its numbers.
-fn regenerate(context: &mut Context) -> Result {
-    context.invalidate(Changed::PROGRAM | Changed::UNIFORMS);
+/// Ends a command that may have changed a program's code, and these numbers.
+fn regenerate(context: &mut Context, groups: Group) -> Result {
+    context.regenerate();
+    renumber(context, groups)
+}
+
+/// Ends a command that has changed only numbers.
+fn renumber(context: &mut Context, groups: Group) -> Result {
+    context.renumber(groups);
     Ok(())
+}
+
+/// Ends a command that sets something which may change code. Programs often set what is already set.
+fn choose<T: PartialEq>(context: &mut Context, place: impl FnOnce(&mut FixedFunction) -> &mut T, value: T) -> Result {
+    let place = place(&mut context.fixed_function);
+    if *place != value {
+        *place = value;
+        context.regenerate();
+    }
+    Ok(())
+}
+
+/// Refuses, in OpenGL ES, an enum that was passed as a parameter's value and that only desktop OpenGL has.
+fn known_symbol(context: &Context, name: u32, given: impl Arguments) -> Result<u32> {
+    let symbol = given.symbol(name)?;
+    context.version.check_enum(symbol).map(|()| symbol)
+}
+
+/// The active unit, if it has texture coordinates.
+fn coordinate_unit(context: &Context) -> Result<usize> {
+    let unit = context.active_unit;
+    ensure!(unit < MAX_UNITS, INVALID_OPERATION, "texture unit {unit} has no coordinates");
+    Ok(unit)
 }
 
 /// The `index` of an enum such as `GL_LIGHT0 + index`.

@@ -1,65 +1,93 @@
-//! The capabilities and state variables that only a context with fixed-function processing has.
+//! The switches, variables and limits that only fixed-function processing has.
 
 use tepui_pipe::Changed;
 
-use super::lighting::settle_materials;
+use super::clip_plane_count;
 use crate::api::arrays::{client_state, set_client_state};
 use crate::api::value::{Value, Values, color, many, one};
 use crate::core::Context;
 use crate::core::enums::GlEnum;
-use crate::core::fixed_function::matrix::MAX_STACK_DEPTH;
-use crate::core::fixed_function::{HINTS, MAX_CLIP_PLANES, MAX_LIGHTS, MAX_UNITS, max_smooth_point_size};
+use crate::core::fixed_function::matrix::{MAX_STACK_DEPTH, Vector};
+use crate::core::fixed_function::texturing::TARGETS;
+use crate::core::fixed_function::{HINTS, MAX_LIGHTS, MAX_PROGRAM_MATRICES, MAX_UNITS};
+use crate::core::stages::Group;
 use crate::error::Result;
 use crate::gl;
 
-/// A capability's switch, and the part of the draw state that it belongs to.
-fn switch(context: &mut Context, name: u32) -> Option<(&mut bool, Changed)> {
+/// What a switch changes.
+enum Effect {
+    Code,
+    Numbers(Group),
+    Unit,
+    State(Changed),
+}
+
+fn is_of_unit(name: u32) -> bool {
+    matches!(name, gl::TEXTURE_GEN_S..=gl::TEXTURE_GEN_Q) || TARGETS.iter().any(|target| target.0 == name)
+}
+
+/// A capability's switches, which are all alike.
+#[inline]
+fn switches(context: &mut Context, name: u32) -> Option<(&mut [bool], Effect)> {
     if !context.has_fixed_function() {
         return None;
     }
-    let (state, enabled) = (&mut *context.fixed_function, &mut context.fixed.enabled);
-    let unit = &mut state.units[context.active_unit.min(MAX_UNITS - 1)];
-    Some(match name {
-        gl::LIGHTING => (&mut state.lighting.enabled, Changed::PROGRAM),
-        gl::LIGHT0..=gl::LIGHT7 => (&mut state.lighting.lights[(name - gl::LIGHT0) as usize].enabled, Changed::PROGRAM),
-        gl::COLOR_MATERIAL => (&mut state.lighting.tracks_color, Changed::PROGRAM),
-        gl::NORMALIZE => (&mut state.normalize, Changed::PROGRAM),
-        gl::RESCALE_NORMAL => (&mut state.rescale_normal, Changed::UNIFORMS),
-        gl::FOG => (&mut state.fog.enabled, Changed::PROGRAM),
-        gl::ALPHA_TEST => (&mut state.alpha_test.enabled, Changed::PROGRAM),
-        gl::POINT_SMOOTH => (&mut state.points.smooth, Changed::PROGRAM),
-        gl::TEXTURE_2D => (&mut unit.enables_2d, Changed::TEXTURES),
-        gl::TEXTURE_CUBE_MAP => (&mut unit.enables_cube, Changed::TEXTURES),
-        gl::TEXTURE_GEN_STR_OES => (&mut unit.generates_coords, Changed::PROGRAM),
-        gl::POINT_SPRITE_OES => (&mut enabled.point_sprite, Changed::RASTER),
-        gl::LINE_SMOOTH => (&mut enabled.line_smooth, Changed::RASTER),
-        gl::MULTISAMPLE => (&mut enabled.multisample, Changed::RASTER),
-        gl::SAMPLE_ALPHA_TO_ONE => (&mut enabled.alpha_to_one, Changed::RASTER),
-        gl::COLOR_LOGIC_OP => (&mut enabled.logic_op, Changed::BLEND),
-        _ => return None,
-    })
+    let (state, unit) = (&mut *context.fixed_function, context.active_unit);
+    let (switch, effect) = match name {
+        gl::LIGHTING => (&mut state.lighting.enabled, Effect::Code),
+        gl::LIGHT0..=gl::LIGHT7 => (&mut state.lighting.lights[(name - gl::LIGHT0) as usize].enabled, Effect::Code),
+        gl::COLOR_MATERIAL => (&mut state.lighting.tracks_color, Effect::Code),
+        gl::NORMALIZE => (&mut state.transform.normalize, Effect::Code),
+        gl::RESCALE_NORMAL => (&mut state.transform.rescale_normal, Effect::Numbers(Group::MODELVIEW)),
+        gl::FOG => (&mut state.fog.enabled, Effect::Code),
+        gl::COLOR_SUM => (&mut state.fog.sums_colors, Effect::Code),
+        gl::ALPHA_TEST => (&mut state.alpha_test.enabled, Effect::Code),
+        gl::POINT_SMOOTH => (&mut state.points.smooth, Effect::Code),
+        gl::POLYGON_STIPPLE => (&mut state.stipples_polygons, Effect::Code),
+        gl::VERTEX_PROGRAM_TWO_SIDE => (&mut state.program_two_sided, Effect::Code),
+        gl::POINT_SPRITE => (&mut context.fixed.enabled.point_sprite, Effect::State(Changed::RASTER)),
+        gl::TEXTURE_GEN_STR_OES => return Some((&mut state.coordinates.get_mut(unit)?.generated[..3], Effect::Code)),
+        gl::TEXTURE_GEN_S..=gl::TEXTURE_GEN_Q => {
+            (&mut state.coordinates.get_mut(unit)?.generated[(name - gl::TEXTURE_GEN_S) as usize], Effect::Code)
+        }
+        _ => {
+            let target = TARGETS.iter().position(|target| target.0 == name).filter(|_| unit < MAX_UNITS)?;
+            (&mut state.environments[unit].enabled[target], Effect::Unit)
+        }
+    };
+    Some((std::slice::from_mut(switch), effect))
 }
 
 #[inline(never)]
 pub fn set_fixed_function_capability(context: &mut Context, name: u32, enabled: bool) -> Result {
     if name == gl::COLOR_MATERIAL {
-        settle_materials(context);
+        context.settle_materials();
+        context.renumber(Group::MATERIALS);
     }
-    let Some((switch, part)) = switch(context, name) else {
-        if context.is_es1() {
+    let Some((switches, effect)) = switches(context, name) else {
+        if !context.is_compatibility() {
             bad_enum!(name, "a capability")
         }
+        ensure!(!is_of_unit(name), INVALID_OPERATION, "only programs can use texture unit {}", context.active_unit);
         return set_client_state(context, name, enabled);
     };
-    if std::mem::replace(switch, enabled) != enabled {
-        context.invalidate(part);
+    if switches[0] != enabled {
+        switches.fill(enabled);
+        match effect {
+            Effect::Code => context.regenerate(),
+            Effect::Numbers(groups) => context.renumber(groups),
+            Effect::Unit => context.invalidate_unit(context.active_unit),
+            Effect::State(part) => context.invalidate(part),
+        }
     }
     Ok(())
 }
 
 pub fn fixed_function_capability(context: &mut Context, name: u32) -> Option<bool> {
-    let is_on = switch(context, name).map(|(switch, _)| *switch);
-    is_on.or_else(|| client_state(context, name))
+    let is_on = switches(context, name).map(|(switches, _)| switches[0]);
+    is_on
+        .or_else(|| (context.is_compatibility() && is_of_unit(name)).then_some(false))
+        .or_else(|| client_state(context, name))
 }
 
 pub fn fixed_function_hint(context: &mut Context, target: u32) -> Option<&mut u32> {
@@ -74,48 +102,80 @@ pub fn fixed_function_state(context: &mut Context, name: u32) -> Option<Values> 
     fixed_function_capability(context, name)
         .map(one)
         .or_else(|| fixed_function_hint(context, name).map(|hint| one(*hint)))
+        .or_else(|| matrix_state(context, name))
         .or_else(|| variable(context, name))
 }
 
-fn variable(context: &Context, name: u32) -> Option<Values> {
-    let state = &*context.fixed_function;
-    let stacks = [&state.modelview, &state.projection, &state.units[context.active_unit.min(MAX_UNITS - 1)].matrix];
-    let elements = |first: u32| stacks[(name - first) as usize].top.0.into_iter().flatten();
+/// Colours are kept as given, and read back as fragment processing would see them.
+pub(super) fn queried_color(context: &mut Context, color: Vector) -> Vector {
+    // An incomplete framebuffer has no targets that hold floats.
+    if context.prepare_framebuffer().is_err() {
+        context.release_framebuffer();
+    }
+    context.fragment_color(color)
+}
+
+fn matrix_state(context: &mut Context, name: u32) -> Option<Values> {
+    if let gl::CURRENT_MATRIX_ARB | gl::TRANSPOSE_CURRENT_MATRIX_ARB | gl::CURRENT_MATRIX_STACK_DEPTH_ARB = name {
+        let (stack, _) = super::stack(context).ok()?;
+        return Some(match name {
+            gl::CURRENT_MATRIX_ARB => many(stack.top.0.into_iter().flatten()),
+            gl::TRANSPOSE_CURRENT_MATRIX_ARB => many(stack.top.transposed().0.into_iter().flatten()),
+            _ => one(stack.depth()),
+        });
+    }
+    let matrices = &context.fixed_function.matrices;
+    let stacks = [Some(&matrices.modelview), Some(&matrices.projection), matrices.texture.get(context.active_unit)];
+    let stack = |first: u32| stacks[(name - first) as usize];
     Some(match name {
-        gl::MATRIX_MODE => one(state.matrix_mode.to_gl()),
-        gl::MODELVIEW_STACK_DEPTH..=gl::TEXTURE_STACK_DEPTH => {
-            one(stacks[(name - gl::MODELVIEW_STACK_DEPTH) as usize].depth())
+        gl::MODELVIEW_STACK_DEPTH..=gl::TEXTURE_STACK_DEPTH => one(stack(gl::MODELVIEW_STACK_DEPTH)?.depth()),
+        gl::MODELVIEW_MATRIX..=gl::TEXTURE_MATRIX => many(stack(gl::MODELVIEW_MATRIX)?.top.0.into_iter().flatten()),
+        gl::TRANSPOSE_MODELVIEW_MATRIX..=gl::TRANSPOSE_TEXTURE_MATRIX => {
+            many(stack(gl::TRANSPOSE_MODELVIEW_MATRIX)?.top.transposed().0.into_iter().flatten())
         }
-        gl::MODELVIEW_MATRIX..=gl::TEXTURE_MATRIX => many(elements(gl::MODELVIEW_MATRIX)),
         gl::MODELVIEW_MATRIX_FLOAT_AS_INT_BITS_OES..=gl::TEXTURE_MATRIX_FLOAT_AS_INT_BITS_OES => {
-            many(elements(gl::MODELVIEW_MATRIX_FLOAT_AS_INT_BITS_OES).map(f32::to_bits))
+            many(stack(gl::MODELVIEW_MATRIX_FLOAT_AS_INT_BITS_OES)?.top.0.into_iter().flatten().map(f32::to_bits))
         }
-        gl::SHADE_MODEL => one(if state.is_flat { gl::FLAT } else { gl::SMOOTH }),
-        gl::LIGHT_MODEL_AMBIENT => color(state.lighting.ambient),
-        gl::LIGHT_MODEL_TWO_SIDE => one(state.lighting.two_sided),
-        gl::POINT_SIZE => one(state.points.size),
-        gl::POINT_SIZE_MIN => one(state.points.min_size),
-        gl::POINT_SIZE_MAX => one(state.points.max_size),
-        gl::POINT_FADE_THRESHOLD_SIZE => one(state.points.fade_threshold),
-        gl::POINT_DISTANCE_ATTENUATION => many(state.points.attenuation),
-        gl::FOG_MODE => one(state.fog.mode.to_gl()),
-        gl::FOG_DENSITY => one(state.fog.density),
-        gl::FOG_START => one(state.fog.start),
-        gl::FOG_END => one(state.fog.end),
-        gl::FOG_COLOR => color(state.fog.color),
+        gl::MAX_PROGRAM_MATRICES_ARB => one(MAX_PROGRAM_MATRICES),
+        gl::MAX_MODELVIEW_STACK_DEPTH
+        | gl::MAX_PROJECTION_STACK_DEPTH
+        | gl::MAX_TEXTURE_STACK_DEPTH
+        | gl::MAX_PROGRAM_MATRIX_STACK_DEPTH_ARB => one(MAX_STACK_DEPTH),
+        _ => return None,
+    })
+}
+
+fn variable(context: &mut Context, name: u32) -> Option<Values> {
+    let state = &*context.fixed_function;
+    let (lighting, points, fog) = (&state.lighting, &state.points, &state.fog);
+    Some(match name {
+        gl::MATRIX_MODE => one(state.transform.matrix_mode.to_gl()),
+        gl::SHADE_MODEL => one(if lighting.is_flat { gl::FLAT } else { gl::SMOOTH }),
+        gl::LIGHT_MODEL_AMBIENT => color(lighting.ambient),
+        gl::LIGHT_MODEL_TWO_SIDE => one(lighting.two_sided),
+        gl::LIGHT_MODEL_LOCAL_VIEWER => one(lighting.local_viewer),
+        gl::LIGHT_MODEL_COLOR_CONTROL => {
+            one(if lighting.separate_specular { gl::SEPARATE_SPECULAR_COLOR } else { gl::SINGLE_COLOR })
+        }
+        gl::COLOR_MATERIAL_FACE => one(lighting.color_material[0]),
+        gl::COLOR_MATERIAL_PARAMETER => one(lighting.color_material[1]),
+        gl::CLAMP_VERTEX_COLOR => one(lighting.clamp.to_gl()),
+        gl::CLAMP_FRAGMENT_COLOR => one(state.fragment_clamp.to_gl()),
+        gl::POINT_SIZE_MIN => one(points.min_size),
+        gl::POINT_SIZE_MAX => one(points.max_size),
+        gl::POINT_DISTANCE_ATTENUATION => many(points.attenuation),
+        gl::FOG_MODE => one(fog.mode.to_gl()),
+        gl::FOG_COORD_SRC => one(fog.source.to_gl()),
+        gl::FOG_DENSITY => one(fog.density),
+        gl::FOG_START => one(fog.start),
+        gl::FOG_END => one(fog.end),
+        gl::FOG_INDEX => one(fog.index),
+        gl::FOG_COLOR => color(queried_color(context, fog.color)),
         gl::ALPHA_TEST_FUNC => one(state.alpha_test.compare.to_gl()),
-        gl::ALPHA_TEST_REF => one(Value::Normalized(state.alpha_test.reference)),
-        gl::BLEND_SRC => one(context.fixed.blend[0].source.to_gl()),
-        gl::BLEND_DST => one(context.fixed.blend[0].target.to_gl()),
-        gl::LOGIC_OP_MODE => one(gl::CLEAR + u32::from(context.fixed.logic_op.0)),
-        gl::SMOOTH_POINT_SIZE_RANGE => many([1.0, max_smooth_point_size(&context.caps)]),
-        gl::SMOOTH_LINE_WIDTH_RANGE => many([1.0, context.caps.max_line_width]),
+        gl::ALPHA_TEST_REF => one(Value::Normalized(queried_color(context, [state.alpha_test.reference; 4])[0])),
         gl::MAX_LIGHTS => one(MAX_LIGHTS),
-        gl::MAX_CLIP_PLANES => one(MAX_CLIP_PLANES),
-        gl::MAX_TEXTURE_UNITS => one(MAX_UNITS),
-        gl::MAX_MODELVIEW_STACK_DEPTH | gl::MAX_PROJECTION_STACK_DEPTH | gl::MAX_TEXTURE_STACK_DEPTH => {
-            one(MAX_STACK_DEPTH)
-        }
+        gl::MAX_CLIP_PLANES => one(clip_plane_count(context)),
+        gl::MAX_TEXTURE_UNITS | gl::MAX_TEXTURE_COORDS => one(MAX_UNITS),
         _ => return None,
     })
 }

@@ -1,21 +1,19 @@
-//! Texture environments and coordinate generation.
+//! Texture environments.
 
-use super::{Arguments, regenerate};
+use super::{Arguments, choose, coordinate_unit, known_symbol, queried_color, renumber};
 use crate::api::value::{Parameter, color, one};
 use crate::core::Context;
 use crate::core::enums::GlEnum;
-use crate::core::fixed::saturate;
 use crate::core::fixed_function::MAX_UNITS;
-use crate::core::fixed_function::texturing::{EnvMode, Function, Operand, Source, TexGen};
+use crate::core::fixed_function::texturing::{EnvMode, Function, Operand, Source};
+use crate::core::stages::Group;
 use crate::error::Result;
 use crate::gl;
 use crate::memory::Out;
 
 pub use self::{
-    get_tex_envfv as get_tex_enviv, get_tex_envfv as get_tex_envxv, get_tex_genfv as get_tex_geniv,
-    get_tex_genfv as get_tex_genxv, tex_envf as tex_envfv, tex_envf as tex_envi, tex_envf as tex_enviv,
-    tex_envf as tex_envx, tex_envf as tex_envxv, tex_genf as tex_genfv, tex_genf as tex_geni, tex_genf as tex_geniv,
-    tex_genf as tex_genx, tex_genf as tex_genxv,
+    get_tex_envfv as get_tex_enviv, get_tex_envfv as get_tex_envxv, tex_envf as tex_envfv, tex_envf as tex_envi,
+    tex_envf as tex_enviv, tex_envf as tex_envx, tex_envf as tex_envxv,
 };
 
 const ALPHA: usize = 1;
@@ -80,62 +78,61 @@ impl GlEnum for Source {
 }
 
 pub fn tex_envf(context: &mut Context, target: u32, name: u32, given: impl Arguments) -> Result {
-    let unit = &mut context.fixed_function.units[context.active_unit];
-    let (parameter, symbol) = (env_parameter(target, name)?, given.symbol(name)?);
+    let (unit, parameter, symbol) = (context.active_unit, env_parameter(target, name)?, given.symbol(name)?);
+    let mut combiners = context.fixed_function.environments[unit].combiners;
     match parameter {
-        EnvParameter::Mode => unit.mode = EnvMode::from_gl(symbol)?,
-        EnvParameter::Color => unit.color = given.color(name)?.map(saturate),
-        EnvParameter::Function(ALPHA) if matches!(symbol, gl::DOT3_RGB | gl::DOT3_RGBA) => {
-            bad_enum!(symbol, "a function for alpha")
+        EnvParameter::Mode => {
+            return choose(context, |state| &mut state.environments[unit].mode, EnvMode::from_gl(symbol)?);
         }
-        EnvParameter::Function(part) => unit.combiners[part].function = Function::from_gl(symbol)?,
+        EnvParameter::Color => {
+            context.fixed_function.environments[unit].color = given.color(name)?;
+            return renumber(context, Group::TEXTURING);
+        }
+        EnvParameter::CoordReplace => {
+            let (bit, units) = (1 << coordinate_unit(context)?, context.fixed_function.points.replaced_coords);
+            ensure!(symbol <= 1 || context.is_es1(), INVALID_VALUE, "{symbol} is neither true nor false");
+            let units = if symbol == 0 { units & !bit } else { units | bit };
+            return choose(context, |state| &mut state.points.replaced_coords, units);
+        }
+        EnvParameter::LodBias => {
+            context.units[unit].lod_bias = given.float(name)?;
+            context.invalidate_unit(unit);
+            return Ok(());
+        }
+        EnvParameter::Function(part) => {
+            let function = Function::from_gl(known_symbol(context, name, given)?)?;
+            if part == ALPHA && function.is_dot() {
+                bad_enum!(symbol, "a function for alpha");
+            }
+            combiners[part].function = function;
+        }
         EnvParameter::Scale(part) => {
             let scale = given.float(name)?;
             ensure!([1.0, 2.0, 4.0].contains(&scale), INVALID_VALUE, "a scale cannot be {scale}");
-            unit.combiners[part].scale = scale as u8;
+            combiners[part].scale = scale as u8;
         }
-        EnvParameter::Source(part, index) => unit.combiners[part].arguments[index].0 = Source::from_gl(symbol)?,
+        EnvParameter::Source(part, index) => combiners[part].arguments[index].0 = Source::from_gl(symbol)?,
         EnvParameter::Operand(ALPHA, _) if matches!(symbol, gl::SRC_COLOR | gl::ONE_MINUS_SRC_COLOR) => {
             bad_enum!(symbol, "an operand for alpha")
         }
-        EnvParameter::Operand(part, index) => unit.combiners[part].arguments[index].1 = Operand::from_gl(symbol)?,
-        EnvParameter::CoordReplace => unit.replaces_coords = symbol != 0,
-        EnvParameter::LodBias => unit.lod_bias = given.float(name)?,
+        EnvParameter::Operand(part, index) => combiners[part].arguments[index].1 = Operand::from_gl(symbol)?,
     }
-    regenerate(context)
+    choose(context, |state| &mut state.environments[unit].combiners, combiners)
 }
 
 pub fn get_tex_envfv<T: Parameter>(context: &mut Context, target: u32, name: u32, out: Out<T>) -> Result {
-    let unit = &context.fixed_function.units[context.active_unit];
+    let unit = &context.fixed_function.environments[context.active_unit];
     match env_parameter(target, name)? {
         EnvParameter::Mode => one(unit.mode.to_gl()),
-        EnvParameter::Color => color(unit.color),
+        EnvParameter::Color => color(queried_color(context, unit.color)),
         EnvParameter::Function(part) => one(unit.combiners[part].function.to_gl()),
         EnvParameter::Scale(part) => one(f32::from(unit.combiners[part].scale)),
         EnvParameter::Source(part, index) => one(unit.combiners[part].arguments[index].0.to_gl()),
         EnvParameter::Operand(part, index) => one(unit.combiners[part].arguments[index].1.to_gl()),
-        EnvParameter::CoordReplace => one(u32::from(unit.replaces_coords)),
-        EnvParameter::LodBias => one(unit.lod_bias),
+        EnvParameter::CoordReplace => {
+            one(u32::from(context.fixed_function.points.replaced_coords >> coordinate_unit(context)? & 1))
+        }
+        EnvParameter::LodBias => one(context.units[context.active_unit].lod_bias),
     }
     .write(out)
-}
-
-fn tex_gen_mode(context: &mut Context, coords: u32, name: u32) -> Result<&mut TexGen> {
-    match (coords, name) {
-        (gl::TEXTURE_GEN_STR_OES, gl::TEXTURE_GEN_MODE_OES) => {
-            Ok(&mut context.fixed_function.units[context.active_unit].tex_gen)
-        }
-        (gl::TEXTURE_GEN_STR_OES, _) => bad_enum!(name, "GL_TEXTURE_GEN_MODE_OES"),
-        _ => bad_enum!(coords, "GL_TEXTURE_GEN_STR_OES"),
-    }
-}
-
-pub fn tex_genf(context: &mut Context, coords: u32, name: u32, given: impl Arguments) -> Result {
-    let mode = tex_gen_mode(context, coords, name)?;
-    *mode = TexGen::from_gl(given.symbol(name)?)?;
-    regenerate(context)
-}
-
-pub fn get_tex_genfv<T: Parameter>(context: &mut Context, coords: u32, name: u32, out: Out<T>) -> Result {
-    one(tex_gen_mode(context, coords, name)?.to_gl()).write(out)
 }

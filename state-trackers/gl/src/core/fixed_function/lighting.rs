@@ -1,7 +1,12 @@
 //! Lights and materials.
 
-use super::MAX_LIGHTS;
+pub use tepui_arb::state::MaterialProperty;
+
 use super::matrix::Vector;
+use super::{Clamp, MAX_LIGHTS, NO_ATTENUATION, location};
+use crate::core::Context;
+use crate::core::vertex_array::set_bits;
+use crate::gl;
 
 const BLACK: Vector = [0.0, 0.0, 0.0, 1.0];
 const DIM: Vector = [0.2, 0.2, 0.2, 1.0];
@@ -24,31 +29,73 @@ pub struct Light {
     pub attenuation: [f32; 3],
 }
 
-#[derive(Clone, Copy)]
-pub struct Material {
-    pub ambient: Vector,
-    pub diffuse: Vector,
-    pub specular: Vector,
-    pub emission: Vector,
-    pub shininess: f32,
+/// How many [`MaterialProperty`]s a face has.
+const PROPERTIES: usize = 5;
+
+/// A property's place in [`Lighting::materials`], and its bit in a set of them.
+pub const fn material_index(face: usize, property: MaterialProperty) -> usize {
+    PROPERTIES * face + property as usize
 }
 
-impl Material {
-    /// As it is while it follows the current colour.
-    pub fn tracking(self, color: Vector) -> Self {
-        Self { ambient: color, diffuse: color, ..self }
+/// The set of properties that a face and a name select; empty if either means nothing.
+pub fn material_set(face: u32, name: u32) -> u16 {
+    let bit = |property| 1 << material_index(0, property);
+    let front = match name {
+        gl::AMBIENT => bit(MaterialProperty::Ambient),
+        gl::DIFFUSE => bit(MaterialProperty::Diffuse),
+        gl::AMBIENT_AND_DIFFUSE => bit(MaterialProperty::Ambient) | bit(MaterialProperty::Diffuse),
+        gl::SPECULAR => bit(MaterialProperty::Specular),
+        gl::EMISSION => bit(MaterialProperty::Emission),
+        gl::SHININESS => bit(MaterialProperty::Shininess),
+        _ => 0,
+    };
+    match face {
+        gl::FRONT => front,
+        gl::BACK => front << PROPERTIES,
+        gl::FRONT_AND_BACK => front | front << PROPERTIES,
+        _ => 0,
     }
 }
 
+#[derive(Clone)]
 pub struct Lighting {
     pub enabled: bool,
     pub lights: [Light; MAX_LIGHTS],
-    /// Front, then back.
-    pub materials: [Material; 2],
-    /// Ambient and diffuse come from the vertex's colour. `materials` takes the current one when this ends.
+    /// Those that follow the colour are out of date until [`Context::settle_materials`].
+    pub materials: [Vector; 2 * PROPERTIES],
+    /// For each face. No framebuffer holds indices.
+    pub color_indices: [[f32; 3]; 2],
     pub tracks_color: bool,
+    /// The face and the name of the properties that then follow the colour.
+    pub color_material: [u32; 2],
     pub ambient: Vector,
     pub two_sided: bool,
+    pub local_viewer: bool,
+    pub separate_specular: bool,
+    pub is_flat: bool,
+    pub clamp: Clamp,
+}
+
+impl Lighting {
+    /// The set of properties that follow the colour.
+    pub fn tracked(&self) -> u16 {
+        if self.tracks_color { material_set(self.color_material[0], self.color_material[1]) } else { 0 }
+    }
+}
+
+impl Context {
+    pub fn material(&self, index: usize) -> Vector {
+        let lighting = &self.fixed_function.lighting;
+        let is_tracked = lighting.tracked() >> index & 1 != 0;
+        if is_tracked { self.current_values[location::COLOR].floats() } else { lighting.materials[index] }
+    }
+
+    /// Stores the current colour in the properties that follow it.
+    pub fn settle_materials(&mut self) {
+        for index in set_bits(self.fixed_function.lighting.tracked().into()) {
+            self.fixed_function.lighting.materials[index] = self.material(index);
+        }
+    }
 }
 
 impl Default for Lighting {
@@ -64,17 +111,23 @@ impl Default for Lighting {
                 spot_direction: [0.0, 0.0, -1.0],
                 spot_exponent: 0.0,
                 spot_cutoff: NO_CUTOFF,
-                attenuation: [1.0, 0.0, 0.0],
+                attenuation: NO_ATTENUATION,
             }
         };
-        let diffuse = [0.8, 0.8, 0.8, 1.0];
+        let material = [DIM, [0.8, 0.8, 0.8, 1.0], BLACK, BLACK, BLACK];
         Self {
             enabled: false,
             lights: std::array::from_fn(light),
-            materials: [Material { ambient: DIM, diffuse, specular: BLACK, emission: BLACK, shininess: 0.0 }; 2],
+            materials: std::array::from_fn(|index| material[index % PROPERTIES]),
+            color_indices: [[0.0, 1.0, 1.0]; 2],
             tracks_color: false,
+            color_material: [gl::FRONT_AND_BACK, gl::AMBIENT_AND_DIFFUSE],
             ambient: DIM,
             two_sided: false,
+            local_viewer: false,
+            separate_specular: false,
+            is_flat: false,
+            clamp: Clamp::Always,
         }
     }
 }

@@ -11,15 +11,6 @@ pub const MAX_STACK_DEPTH: usize = 32;
 #[derive(Clone, Copy, PartialEq)]
 pub struct Matrix(pub [Vector; 4]);
 
-/// How much of a matrix a shader has to apply.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Form {
-    Identity,
-    /// It leaves w alone.
-    Affine,
-    Projective,
-}
-
 pub fn dot<const N: usize>(a: [f32; N], b: [f32; N]) -> f32 {
     a.into_iter().zip(b).map(|(a, b)| a * b).sum()
 }
@@ -35,15 +26,25 @@ pub fn normalized(vector: [f32; 3]) -> [f32; 3] {
 }
 
 impl Matrix {
-    pub const IDENTITY: Self = Self::scaling([1.0; 3]);
+    pub const IDENTITY: Self =
+        Self([[1.0, 0.0, 0.0, 0.0], [0.0, 1.0, 0.0, 0.0], [0.0, 0.0, 1.0, 0.0], [0.0, 0.0, 0.0, 1.0]]);
 
-    pub const fn scaling([x, y, z]: [f32; 3]) -> Self {
-        Self([[x, 0.0, 0.0, 0.0], [0.0, y, 0.0, 0.0], [0.0, 0.0, z, 0.0], [0.0, 0.0, 0.0, 1.0]])
+    #[inline]
+    pub fn translated(self, [x, y, z]: [f32; 3]) -> Self {
+        Self([self.0[0], self.0[1], self.0[2], self * [x, y, z, 1.0]])
     }
 
-    pub fn translation([x, y, z]: [f32; 3]) -> Self {
-        let [first, second, third, _] = Self::IDENTITY.0;
-        Self([first, second, third, [x, y, z, 1.0]])
+    #[inline]
+    pub fn scaled(self, [x, y, z]: [f32; 3]) -> Self {
+        Self(from_fn(|column| self.0[column].map(|value| value * [x, y, z, 1.0][column])))
+    }
+
+    pub fn transposed(self) -> Self {
+        Self(from_fn(|row| self.0.map(|column| column[row])))
+    }
+
+    fn rounded(columns: [[f64; 4]; 4]) -> Self {
+        Self(columns.map(|column| column.map(|value| value as f32)))
     }
 
     /// Anticlockwise. Without an axis, nothing turns.
@@ -63,32 +64,36 @@ impl Matrix {
     }
 
     /// `sides` has the left and right, the bottom and top, and the near and far planes.
-    pub fn orthographic(sides: [[f32; 2]; 3]) -> Self {
+    pub fn orthographic(sides: [[f64; 2]; 3]) -> Self {
         let [x, y, z] = sides.map(|[low, high]| 2.0 / (high - low));
-        Self::translation(sides.map(|[low, high]| -(high + low) / (high - low))) * Self::scaling([x, y, -z])
+        let [a, b, c] = sides.map(|[low, high]| -(high + low) / (high - low));
+        Self::rounded([[x, 0.0, 0.0, 0.0], [0.0, y, 0.0, 0.0], [0.0, 0.0, -z, 0.0], [a, b, c, 1.0]])
     }
 
-    pub fn frustum(sides: [[f32; 2]; 3]) -> Self {
+    pub fn frustum(sides: [[f64; 2]; 3]) -> Self {
         let [near, far] = sides[2];
         let [x, y, z] = sides.map(|[low, high]| 2.0 * near / (high - low));
         let [a, b, c] = sides.map(|[low, high]| (high + low) / (high - low));
-        Self([[x, 0.0, 0.0, 0.0], [0.0, y, 0.0, 0.0], [a, b, -c, -1.0], [0.0, 0.0, -far * z, 0.0]])
+        Self::rounded([[x, 0.0, 0.0, 0.0], [0.0, y, 0.0, 0.0], [a, b, -c, -1.0], [0.0, 0.0, -far * z, 0.0]])
     }
 
-    pub fn form(&self) -> Form {
-        match self.0.map(|column| column[3]) {
-            _ if *self == Self::IDENTITY => Form::Identity,
-            [0.0, 0.0, 0.0, 1.0] => Form::Affine,
-            _ => Form::Projective,
-        }
+    /// Whether it leaves w alone.
+    #[inline]
+    pub fn is_affine(&self) -> bool {
+        self.0.map(|column| column[3]) == [0.0, 0.0, 0.0, 1.0]
     }
 
-    /// The upper left three by three, in the identity.
-    pub fn linear_part(&self) -> Self {
-        Self(from_fn(|column| from_fn(|row| if column.max(row) < 3 { self } else { &Self::IDENTITY }.0[column][row])))
+    /// What transforms normals as this transforms points. That of a singular matrix is unscaled.
+    pub fn for_normals(&self) -> [[f32; 3]; 3] {
+        let [a, b, c, _] = self.0.map(|column| xyz(column).map(f64::from));
+        let cross = |[x, y, z]: [f64; 3], [p, q, r]: [f64; 3]| [y * r - z * q, z * p - x * r, x * q - y * p];
+        let cofactors = [cross(b, c), cross(c, a), cross(a, b)];
+        let determinant: f64 = (0..3).map(|row| a[row] * cofactors[0][row]).sum();
+        let scale = if determinant == 0.0 { 1.0 } else { 1.0 / determinant };
+        cofactors.map(|column| column.map(|cofactor| (cofactor * scale) as f32))
     }
 
-    /// What transforms planes and normals as this transforms points. That of a singular matrix is unscaled.
+    /// What transforms planes as this transforms points. That of a singular matrix is unscaled.
     pub fn inverse_transpose(&self) -> Self {
         let cofactor = |column: usize, row: usize| {
             let at = |c: usize, r: usize| f64::from(self.0[(column + 1 + c % 3) % 4][(row + 1 + r % 3) % 4]);
@@ -98,13 +103,14 @@ impl Matrix {
         let cofactors: [[f64; 4]; 4] = from_fn(|column| from_fn(|row| cofactor(column, row)));
         let determinant: f64 = (0..4).map(|row| f64::from(self.0[0][row]) * cofactors[0][row]).sum();
         let scale = if determinant == 0.0 { 1.0 } else { 1.0 / determinant };
-        Self(cofactors.map(|column| column.map(|cofactor| (cofactor * scale) as f32)))
+        Self::rounded(cofactors.map(|column| column.map(|cofactor| cofactor * scale)))
     }
 }
 
 impl Mul<Vector> for Matrix {
     type Output = Vector;
 
+    #[inline]
     fn mul(self, [x, y, z, w]: Vector) -> Vector {
         let [a, b, c, d] = self.0;
         from_fn(|row| a[row] * x + b[row] * y + c[row] * z + d[row] * w)
@@ -114,6 +120,7 @@ impl Mul<Vector> for Matrix {
 impl Mul for Matrix {
     type Output = Self;
 
+    #[inline]
     fn mul(self, other: Self) -> Self {
         Self(other.0.map(|column| self * column))
     }

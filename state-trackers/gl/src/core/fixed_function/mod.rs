@@ -1,37 +1,62 @@
-//! The vertex and fragment processing that a context does without a program.
+//! The state of fixed-function vertex and fragment processing, grouped as `glPushAttrib` groups it.
 //!
-//! Before a draw, the state here is reduced to a [`key::Key`], which holds what changes code, and a
-//! program is generated for it. That program names the [`numbers::Number`]s that it reads, and they
-//! fill its default uniform block. A command invalidates `Changed::PROGRAM` if it may change the key,
-//! and `Changed::UNIFORMS` if it changes only numbers.
+//! [`super::stages`] turns it into programs and uniforms, and has to be told of each change.
 
-mod derive;
-mod key;
 pub mod lighting;
 pub mod matrix;
-mod numbers;
-mod shaders;
 pub mod texturing;
 
-pub use key::Shape;
 pub use tepui_glsl::conventional::location;
 use tepui_pipe::{Caps, Compare};
 
-use self::derive::Programs;
 use self::lighting::Lighting;
-use self::matrix::{Matrix, MatrixStack, Vector};
-use self::texturing::Unit;
+use self::matrix::{MatrixStack, Vector};
+use self::texturing::{Coordinates, Environment};
+use super::limits::MAX_CLIP_DISTANCES;
+use super::stages::Group;
 use crate::gl;
 
 pub const MAX_LIGHTS: usize = 8;
+/// Those with coordinates, and that fixed-function processing can use.
 pub const MAX_UNITS: usize = 8;
-pub const MAX_CLIP_PLANES: usize = 6;
+pub const MAX_PROGRAM_MATRICES: usize = 8;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum MatrixMode {
     Modelview,
     Projection,
     Texture,
+    Program(u8),
+}
+
+#[derive(Default)]
+pub struct Matrices {
+    pub modelview: MatrixStack,
+    pub projection: MatrixStack,
+    pub texture: [MatrixStack; MAX_UNITS],
+    pub program: [MatrixStack; MAX_PROGRAM_MATRICES],
+}
+
+impl Matrices {
+    /// `None` for a unit that has no coordinates.
+    #[inline]
+    pub fn stack(&mut self, mode: MatrixMode, active_unit: usize) -> Option<(&mut MatrixStack, Group)> {
+        Some(match mode {
+            MatrixMode::Modelview => (&mut self.modelview, Group::MODELVIEW),
+            MatrixMode::Projection => (&mut self.projection, Group::PROJECTION),
+            MatrixMode::Texture => (self.texture.get_mut(active_unit)?, Group::TEXTURING),
+            MatrixMode::Program(index) => (&mut self.program[usize::from(index)], Group::PARAMETERS),
+        })
+    }
+}
+
+#[derive(Clone)]
+pub struct Transform {
+    pub matrix_mode: MatrixMode,
+    pub normalize: bool,
+    pub rescale_normal: bool,
+    /// In eye coordinates.
+    pub clip_planes: [Vector; MAX_CLIP_DISTANCES],
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -41,15 +66,35 @@ pub enum FogMode {
     Exp2,
 }
 
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum FogSource {
+    Depth,
+    Coordinate,
+}
+
+#[derive(Clone)]
 pub struct Fog {
     pub enabled: bool,
     pub mode: FogMode,
+    pub source: FogSource,
     pub density: f32,
     pub start: f32,
     pub end: f32,
+    /// Not yet clamped.
     pub color: Vector,
+    pub index: f32,
+    pub sums_colors: bool,
 }
 
+impl Fog {
+    pub fn scale(&self) -> f32 {
+        if self.start == self.end { 1.0 } else { (self.end - self.start).recip() }
+    }
+}
+
+pub const NO_ATTENUATION: [f32; 3] = [1.0, 0.0, 0.0];
+
+#[derive(Clone)]
 pub struct Points {
     pub size: f32,
     pub min_size: f32,
@@ -58,79 +103,88 @@ pub struct Points {
     /// Constant, linear and quadratic.
     pub attenuation: [f32; 3],
     pub smooth: bool,
+    /// A bit for each unit whose coordinates a sprite replaces.
+    pub replaced_coords: u8,
 }
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Clamp {
+    Never,
+    Always,
+    /// Unless a colour target holds floats.
+    FixedOnly,
+}
+
+#[derive(Clone)]
 pub struct AlphaTest {
     pub enabled: bool,
     pub compare: Compare,
+    /// Not yet clamped.
     pub reference: f32,
 }
 
 /// Remembered for queries; every choice gets the best quality.
-pub const HINTS: [u32; 4] =
-    [gl::PERSPECTIVE_CORRECTION_HINT, gl::POINT_SMOOTH_HINT, gl::LINE_SMOOTH_HINT, gl::FOG_HINT];
+pub const HINTS: [u32; 3] = [gl::PERSPECTIVE_CORRECTION_HINT, gl::POINT_SMOOTH_HINT, gl::FOG_HINT];
 
 pub struct FixedFunction {
-    pub matrix_mode: MatrixMode,
-    pub modelview: MatrixStack,
-    pub projection: MatrixStack,
-    pub normalize: bool,
-    pub rescale_normal: bool,
-    /// In eye coordinates.
-    pub clip_planes: [Vector; MAX_CLIP_PLANES],
+    pub matrices: Matrices,
+    pub transform: Transform,
     pub lighting: Lighting,
-    pub is_flat: bool,
     pub points: Points,
-    pub units: [Unit; MAX_UNITS],
-
+    pub coordinates: [Coordinates; MAX_UNITS],
+    /// One for each of the context's texture units.
+    pub environments: Vec<Environment>,
     pub fog: Fog,
     pub alpha_test: AlphaTest,
+    pub fragment_clamp: Clamp,
+    pub stipples_polygons: bool,
+    /// From the bottom row, each with its leftmost pixel in bit 0.
+    pub stipple: [u32; 32],
+    /// `GL_VERTEX_PROGRAM_TWO_SIDE`.
+    pub program_two_sided: bool,
     pub hints: [u32; HINTS.len()],
-    /// The left, bottom, right and top of the [`Shape::Rectangle`] being drawn, in clip coordinates.
-    rectangle: Vector,
-    programs: Programs,
 }
 
 impl FixedFunction {
-    pub fn new(caps: &Caps) -> Self {
+    pub fn new(caps: &Caps, units: usize) -> Self {
         Self {
-            matrix_mode: MatrixMode::Modelview,
-            modelview: MatrixStack::default(),
-            projection: MatrixStack::default(),
-            normalize: false,
-            rescale_normal: false,
-            clip_planes: Default::default(),
+            matrices: Matrices::default(),
+            transform: Transform {
+                matrix_mode: MatrixMode::Modelview,
+                normalize: false,
+                rescale_normal: false,
+                clip_planes: Default::default(),
+            },
             lighting: Lighting::default(),
-            is_flat: false,
             points: Points {
                 size: 1.0,
                 min_size: 0.0,
                 max_size: caps.max_point_size,
                 fade_threshold: 1.0,
-                attenuation: [1.0, 0.0, 0.0],
+                attenuation: NO_ATTENUATION,
                 smooth: false,
+                replaced_coords: 0,
             },
-            units: Default::default(),
-
-            fog: Fog { enabled: false, mode: FogMode::Exp, density: 1.0, start: 0.0, end: 1.0, color: [0.0; 4] },
+            coordinates: Default::default(),
+            environments: vec![Environment::default(); units],
+            fog: Fog {
+                enabled: false,
+                mode: FogMode::Exp,
+                source: FogSource::Depth,
+                density: 1.0,
+                start: 0.0,
+                end: 1.0,
+                color: [0.0; 4],
+                index: 0.0,
+                sums_colors: false,
+            },
             alpha_test: AlphaTest { enabled: false, compare: Compare::Always, reference: 0.0 },
+            fragment_clamp: Clamp::FixedOnly,
+            stipples_polygons: false,
+            stipple: [!0; 32],
+            program_two_sided: false,
             hints: [gl::DONT_CARE; HINTS.len()],
-            rectangle: [0.0; 4],
-            programs: Programs::default(),
         }
-    }
-
-    /// The stack that the matrix mode selects.
-    pub fn current_stack(&mut self, active_unit: usize) -> &mut MatrixStack {
-        match self.matrix_mode {
-            MatrixMode::Modelview => &mut self.modelview,
-            MatrixMode::Projection => &mut self.projection,
-            MatrixMode::Texture => &mut self.units[active_unit].matrix,
-        }
-    }
-
-    fn object_to_clip(&self) -> Matrix {
-        self.projection.top * self.modelview.top
     }
 }
 
