@@ -44,11 +44,9 @@ fn check_loads(can_load: bool, internal: u32, client: &ClientFormat) -> Result {
 
 /// Desktop OpenGL converts within three classes: depth, integer colour and other colour.
 fn check_same_class(format: &InternalFormat, client: &ClientFormat) -> Result {
-    if client.format == gl::STENCIL_INDEX {
-        bad_enum!(client.format, "a format of a texture's pixels");
-    }
     let class = (client.aspects().contains(Aspects::DEPTH), client.is_integer());
-    check_loads(class == (format.has_depth(), format.storage.is_integer()), format.name, client)
+    let is_alike = class == (format.has_depth(), format.storage.is_integer());
+    check_loads(is_alike && client.format != gl::STENCIL_INDEX, format.name, client)
 }
 
 /// A new image's format, that of its pixels, and whether the one was implied by the other.
