@@ -27,8 +27,10 @@ fn main() -> Result<(), Box<dyn Error>> {
     println!("cargo::rerun-if-changed=build.rs");
     let out = PathBuf::from(std::env::var("OUT_DIR")?);
     let mut desktop = [supported::DESKTOP_EXTENSIONS, supported::COMPATIBILITY_EXTENSIONS].concat();
-    // Later names for other extensions, which the registry does not list.
-    desktop.retain(|name| !["GL_EXT_texture_edge_clamp", "GL_EXT_texture_rectangle"].contains(name));
+    // The registry does not list these for desktop OpenGL. They have no commands.
+    desktop.retain(|name| {
+        !["GL_EXT_texture_edge_clamp", "GL_EXT_texture_rectangle", "GL_EXT_texture_compression_dxt1"].contains(name)
+    });
     for (file, api, version, profile, extensions) in [
         ("gl.rs", Api::Gles2, (3, 2), Profile::Core, supported::ES_EXTENSIONS),
         ("desktop.rs", Api::Gl, (3, 3), Profile::Compatibility, &desktop[..]),
