@@ -140,7 +140,7 @@ pub struct Context {
     claimed: AtomicBool,
 }
 
-// SAFETY: `state` is reached only through `CURRENT`, by the one thread that has set `claimed`.
+// SAFETY: `state` is reached only by the one thread that has set `claimed`.
 unsafe impl Sync for Context {}
 
 thread_local! {
@@ -184,6 +184,26 @@ impl Context {
         }
         with_current(|current| current.set_drawables(drawables));
         Ok(())
+    }
+
+    /// Gives `target` this context's attribute groups, as `glPushAttrib` names them. Neither context may be
+    /// current on another thread, nor `target` on this one.
+    pub fn copy_groups(&self, target: &Self, mask: u32) -> Result<(), Busy> {
+        let groups = self.borrow(|state| state.save_groups(mask))?;
+        target.borrow(|state| state.restore_groups(groups))
+    }
+
+    fn borrow<R>(&self, action: impl FnOnce(&mut core::Context) -> R) -> Result<R, Busy> {
+        if ptr::eq(CURRENT.get(), self) {
+            return with_current(|current| action(current.0)).ok_or(Busy);
+        }
+        if self.claimed.swap(true, Ordering::Acquire) {
+            return Err(Busy);
+        }
+        // SAFETY: this thread has just claimed it.
+        let result = action(unsafe { &mut *self.state.get() });
+        self.claimed.store(false, Ordering::Release);
+        Ok(result)
     }
 
     /// The image behind a name in this context's share group. The context need not be current.

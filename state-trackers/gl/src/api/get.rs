@@ -84,6 +84,7 @@ pub(super) fn state_variable(context: &mut Context, name: u32) -> Result<Values>
         .or_else(|| framebuffer_dependent(context, name))
         .or_else(|| limit(context, name))
         .or_else(|| super::shader_limits::shader_limit(context, name))
+        .or_else(|| super::evaluators::evaluator_state(context, name))
         .or_else(|| context_state(context, name));
     let Some(values) = values else { bad_enum!(name, "a state variable") };
     Ok(values)
@@ -235,6 +236,9 @@ fn context_state(context: &Context, name: u32) -> Option<Values> {
             ];
             one(flags.iter().filter(|(is_set, _)| *is_set).fold(0, |flags, (_, bit)| flags | bit))
         }
+        gl::ATTRIB_STACK_DEPTH => one(context.saved.server.len()),
+        gl::CLIENT_ATTRIB_STACK_DEPTH => one(context.saved.client.len()),
+        gl::MAX_ATTRIB_STACK_DEPTH | gl::MAX_CLIENT_ATTRIB_STACK_DEPTH => one(crate::core::saved::MAX_DEPTH),
         gl::LIST_BASE => one(context.lists.base),
         gl::LIST_INDEX => one(context.lists.open()[0]),
         gl::LIST_MODE => one(context.lists.open()[1]),

@@ -30,16 +30,6 @@ pub fn name_bytes(count: i32, kind: u32) -> i64 {
     i64::from(count) * name_size(kind).unwrap_or(0) as i64
 }
 
-/// How many values `glMap1` or `glMap2` reads, given the stride and the order along each axis.
-#[allow(dead_code)]
-pub fn control_values<const N: usize>(target: u32, axes: [[i32; 2]; N]) -> i64 {
-    let first = if N == 1 { gl::MAP1_COLOR_4 } else { gl::MAP2_COLOR_4 };
-    let size = [4, 1, 3, 1, 2, 3, 4, 3, 4].get(target.wrapping_sub(first) as usize).copied().unwrap_or(0);
-    let is_valid = size > 0 && axes.iter().all(|&[stride, order]| stride >= size && (1..=30).contains(&order));
-    let last: i64 = axes.iter().map(|&[stride, order]| i64::from(stride) * (i64::from(order) - 1)).sum();
-    if is_valid { last + i64::from(size) } else { 0 }
-}
-
 pub fn is_proxy(target: u32) -> bool {
     super::transfer::proxied(target).is_some()
 }

@@ -5,6 +5,7 @@
 
 #![allow(clippy::too_many_arguments, reason = "the specification sets the signatures")]
 
+mod accumulate;
 mod arrays;
 mod attachment_parameters;
 mod buffer;
@@ -14,6 +15,7 @@ mod copy;
 mod debug;
 mod draw;
 mod egl_image;
+mod evaluators;
 mod feedback;
 mod fixed_function;
 mod framebuffer;
@@ -29,6 +31,7 @@ mod read_pixels;
 mod reflection;
 mod renderbuffer;
 mod sampler;
+mod saved;
 mod shader;
 mod shader_limits;
 mod shader_objects;
@@ -42,10 +45,10 @@ mod value;
 mod vertex;
 
 pub use self::{
-    arrays::*, attachment_parameters::*, buffer::*, clear::*, color_buffers::*, copy::*, debug::*, draw::*,
-    egl_image::*, feedback::*, fixed_function::*, framebuffer::*, get::*, immediate::*, list::*, pixels::*, program::*,
-    query::*, raster::*, read_pixels::*, reflection::*, renderbuffer::*, sampler::*, shader::*, shader_objects::*,
-    state::*, stencil::*, sync::*, texture::*, uniform::*, vertex::*,
+    accumulate::*, arrays::*, attachment_parameters::*, buffer::*, clear::*, color_buffers::*, copy::*, debug::*,
+    draw::*, egl_image::*, evaluators::*, feedback::*, fixed_function::*, framebuffer::*, get::*, immediate::*,
+    list::*, pixels::*, program::*, query::*, raster::*, read_pixels::*, reflection::*, renderbuffer::*, sampler::*,
+    saved::*, shader::*, shader_objects::*, state::*, stencil::*, sync::*, texture::*, uniform::*, vertex::*,
 };
 use crate::core::names::Names;
 use crate::error::Result;

@@ -2,6 +2,7 @@
 
 use tepui_pipe::{BlendFactor, BlendOp, Changed, Compare};
 
+use super::evaluators::evaluator_switch;
 use super::fixed_function::{fixed_function_capability, fixed_function_hint, set_fixed_function_capability};
 use crate::core::Context;
 use crate::core::enums::GlEnum;
@@ -14,6 +15,9 @@ pub(super) fn capability(context: &mut Context, name: u32) -> Option<(&mut bool,
     match name {
         gl::DEBUG_OUTPUT => Some((&mut context.debug.is_enabled, Changed::empty())),
         gl::DEBUG_OUTPUT_SYNCHRONOUS => Some((&mut context.debug.is_synchronous, Changed::empty())),
+        gl::AUTO_NORMAL | gl::MAP1_COLOR_4..=gl::MAP2_VERTEX_4 => {
+            evaluator_switch(context, name).map(|switch| (switch, Changed::empty()))
+        }
         _ => context.fixed.enabled.switch(name),
     }
 }

@@ -12,6 +12,7 @@ use tepui_pipe::{self as pipe, Caps, DeviceRef, Format, MAX_ATTRIBUTES, Usage};
 use super::attachment::Renderbuffer;
 use super::buffer::BufferBindings;
 use super::debug::{Debug, Message};
+use super::evaluators::Evaluators;
 use super::executable::Executable;
 use super::feedback::Feedback;
 use super::fixed::FixedState;
@@ -22,6 +23,7 @@ use super::names::Names;
 use super::pixels::{PixelStore, PixelTransfer};
 use super::query::Queries;
 use super::sampler::SamplerState;
+use super::saved::Stacks;
 use super::texture::{Shape, Target, Texture, TextureRef};
 use super::validate::Derived;
 use super::vertex_array::{ClientArrays, CurrentValue, VertexArray};
@@ -97,6 +99,10 @@ pub struct Context {
     pub detours: Detours,
     pub batch: Batch,
     pub lists: Lists,
+    pub evaluators: Box<Evaluators>,
+    pub saved: Stacks,
+    /// The program behind `glAccum`, once that has been used.
+    pub accumulator: Option<pipe::ProgramRef>,
     pub current_values: [CurrentValue; MAX_ATTRIBUTES],
     pub units: Vec<TextureUnit>,
     pub active_unit: usize,
@@ -151,6 +157,9 @@ impl Context {
             detours: Detours::empty(),
             batch: Batch::default(),
             lists: Lists::default(),
+            evaluators: Box::default(),
+            saved: Stacks::default(),
+            accumulator: None,
             current_values: Default::default(),
             units: vec![TextureUnit::default(); limits.max_combined_texture_image_units as usize],
             active_unit: 0,

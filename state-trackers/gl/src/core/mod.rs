@@ -1,5 +1,6 @@
 //! Objects and state, and what commands do to them once `api` has checked their arguments.
 
+pub mod accumulate;
 pub mod attachment;
 pub mod binary;
 pub mod buffer;
@@ -7,6 +8,7 @@ mod context;
 pub mod debug;
 pub mod draw;
 pub mod enums;
+pub mod evaluators;
 pub mod executable;
 pub mod feedback;
 pub mod fixed;
@@ -19,6 +21,7 @@ pub mod pixels;
 pub mod program;
 pub mod query;
 pub mod sampler;
+pub mod saved;
 mod shared;
 mod sharing;
 pub mod stages;

@@ -160,7 +160,7 @@ pub fn copy(_: Dpy, source: Handle, target: Handle, mask: c_ulong) -> Result<()>
     require!(source.screen == target.screen, Match, "the contexts are of different screens");
     let is_current = binding().is_some_and(|binding| Arc::ptr_eq(&binding.context, &target));
     require!(!is_current, Access, "the context to copy to is current");
-    Err(bad!(Implementation, "the attribute groups {mask:#x} cannot be copied"))
+    source.gl.copy_groups(&target.gl, mask as u32).map_err(|_| bad!(Access, "a context is current on another thread"))
 }
 
 pub fn is_direct(_: Dpy, context: Handle) -> Result<i32> {

@@ -13,7 +13,7 @@ use std::ops::Range;
 use tepui_pipe::format::Numeric;
 use tepui_pipe::{self as pipe, Access, Aspects, BufferRef, Format, PixelLayout, Region, float_mode};
 
-pub use self::operations::{MAX_MAP_SIZE, PixelTransfer};
+pub use self::operations::{MAX_MAP_SIZE, Operations, PixelTransfer};
 pub use self::pack::{Packing, Sink};
 pub use self::store::{Footprint, PixelStore};
 pub use self::unpack::Source;
