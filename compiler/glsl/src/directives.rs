@@ -18,7 +18,7 @@ pub fn preprocess<'a>(
     let mut enabled = supported & Extensions::ARB_texture_rectangle;
     enabled.set(Extensions::ARB_compatibility, is_compatible);
     let mut language = Language { version, stage, enabled, warned: Extensions::empty(), all_invariant: false };
-    if stage == Stage::Geometry && !language.has(Feature::GEOMETRY_SHADERS) {
+    if stage == Stage::Geometry && is_es {
         bail!(directive.map(|directive| directive.span), "{} has no geometry shaders", version.name);
     }
 

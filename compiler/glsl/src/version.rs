@@ -132,7 +132,7 @@ features! {
     DEAD_CALLS [DESKTOP] "a call under `if (false)` of a function that is never defined",
     DUAL_SOURCE [Versions::V330; ARB_explicit_attrib_location] "an output to have an index",
     EMPTY_SHADERS [DESKTOP] "a shader to be empty",
-    GEOMETRY_SHADERS [FROM_150] "geometry shaders",
+    GEOMETRY_LAYOUTS [FROM_150] "the layout of a geometry shader",
     HIDING_BUILT_INS [BEFORE_130] "a function to hide every built-in one of its name",
     HIDING_PARAMETERS [ES100] "a function's outermost scope to hide its parameters",
     INNER_PRAGMAS [ES] "this pragma inside a function",

@@ -6,6 +6,7 @@ mod large;
 mod limits;
 mod machine;
 mod memory;
+mod precise;
 mod programs;
 mod r600;
 mod random;

@@ -32,10 +32,11 @@ pub fn frexp<'b>(x: &[Val<'b>]) -> Scalars<'b> {
 
 /// A denormal result becomes zero.
 pub fn ldexp<'b>(x: Val<'b>, exponent: Val<'b>) -> Val<'b> {
-    // In two steps, because no one float spans the range of exponents that leave a result in range.
-    let exponent = exponent.clamp(-252, 254);
-    let (half, power) = (exponent.apply(Alu::SShr, 1), |exponent: Val<'b>| ((exponent + 127) << 23).float_from_bits());
-    let bits = exactly(x, || x * power(half) * power(exponent - half)).bits();
+    // In steps, because no one float spans the range of exponents that leave a result in range.
+    let (exponent, power) = (exponent.clamp(-280, 280), |exponent: Val<'b>| ((exponent + 127) << 23).float_from_bits());
+    let quarter = exponent.apply(Alu::SShr, 2);
+    let steps = [quarter, quarter, quarter, exponent - quarter * 3];
+    let bits = exactly(x, || steps.into_iter().fold(x, |x, step| x * power(step))).bits();
     (bits & EXPONENT).equals(0).select(bits & i32::MIN, bits).float_from_bits()
 }
 

@@ -55,7 +55,7 @@ impl Resolved {
 fn intrinsic(name: &str, arguments: &[Type]) -> Option<Resolved> {
     let input = arguments.first().map_or(Type::FLOAT, |ty| ty.made_of(crate::Scalar::Float));
     let input = Some(input).filter(|ty| ty.shape().is_some_and(|shape| !shape.is_matrix())).unwrap_or(Type::FLOAT);
-    let geometry = Availability::of(version::FROM_150).only_in(Stage::Geometry);
+    let geometry = Availability::of(version::DESKTOP).only_in(Stage::Geometry);
     let [streams, fragment] = [Stage::Geometry, Stage::Fragment].map(|stage| version::GPU_SHADER5.only_in(stage));
     let emit = Intrinsic::Emit { ends_strip: name.starts_with("End") };
     let (intrinsic, availability, parameters, result): (_, _, &[Type], _) = match name {

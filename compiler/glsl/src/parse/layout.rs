@@ -113,7 +113,7 @@ impl Parser<'_> {
             "max_vertices" => {
                 layout.max_vertices =
                     self.layout_number("`max_vertices`", 0, self.limits.max_geometry_output_vertices)?;
-                (Topics::MAX_VERTICES, Feature::GEOMETRY_SHADERS)
+                (Topics::MAX_VERTICES, Feature::GEOMETRY_LAYOUTS)
             }
             "invocations" => {
                 layout.invocations =
@@ -131,7 +131,7 @@ impl Parser<'_> {
                 if layout.primitive.replace(primitive).is_some() {
                     bail!(span, "this layout names two primitives");
                 }
-                (topic, Feature::GEOMETRY_SHADERS)
+                (topic, Feature::GEOMETRY_LAYOUTS)
             }
         };
         Ok((topic, feature, span))

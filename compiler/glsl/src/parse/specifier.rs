@@ -180,7 +180,7 @@ impl Parser<'_> {
         self.expect(Punct::LeftBrace)?;
         while members.is_empty() || !self.eat(Punct::RightBrace) {
             let qualifiers = self.qualifiers()?;
-            if self.word() == Some(Word::Struct) && (in_block || !self.has(Feature::NESTED_DEFINITIONS)) {
+            if self.word() == Some(Word::Struct) && !self.has(Feature::NESTED_DEFINITIONS) {
                 bail!(self.peek().span, "a structure cannot be defined inside another, or inside a block");
             }
             let specifier = self.nested(Self::value_specifier)?;

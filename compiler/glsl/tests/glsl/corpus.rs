@@ -2,9 +2,9 @@
 
 use std::process::Command;
 
-use tepui_glsl::{Extensions, Stage};
+use tepui_glsl::{CompileOptions, Extensions, Limits, LinkOptions, Profile, Stage};
 
-use crate::{compile, link};
+use crate::{compile, link, link_desktop};
 
 /// The name and text of each of a package's files that `wanted` picks.
 fn files(package: &str, wanted: impl Fn(&str) -> bool) -> Vec<(String, String)> {
@@ -17,6 +17,7 @@ fn files(package: &str, wanted: impl Fn(&str) -> bool) -> Vec<(String, String)> 
 fn stage_of(path: &str) -> Option<Stage> {
     match path.rsplit_once('.')?.1 {
         "vert" => Some(Stage::Vertex),
+        "geom" => Some(Stage::Geometry),
         "frag" => Some(Stage::Fragment),
         _ => None,
     }
@@ -70,6 +71,116 @@ fn piglit_shader_tests_link_as_they_expect() {
         let result = link(&vertex, &section("fragment").expect(&path));
         assert_eq!(result.is_err(), text.contains("\nlink error"), "{path}: {:?}", result.err());
     }
+}
+
+/// The profile that piglit runs a test of this GLSL version in, if Tepui has that and the test's other needs.
+fn desktop_profile(version: &str, needs: &[&str]) -> Option<Profile> {
+    let is_compatible =
+        ["1.10", "1.20", "1.30"].contains(&version) || needs.iter().any(|need| need.to_lowercase().contains("compat"));
+    let is_met = |need: &&str| match need.strip_prefix('!').unwrap_or(need) {
+        "GL_ARB_compatibility" | "compatibility" | "COMPAT" => true,
+        name => name.starts_with("GL_ARB") && Extensions::from_gl_names([name]).is_empty() == need.starts_with('!'),
+    };
+    let is_known = ["1.10", "1.20", "1.30", "1.40", "1.50", "3.30"].contains(&version);
+    let is_core = !is_compatible || needs.contains(&"!GL_ARB_compatibility");
+    (is_known && needs.iter().all(is_met)).then_some(if is_core { Profile::Core } else { Profile::Compatibility })
+}
+
+fn is_desktop_test(path: &str) -> bool {
+    let folders = [
+        "glslparsertest",
+        "shaders",
+        "spec/glsl-1",
+        "spec/glsl-3.30",
+        "spec/arb_gpu_shader5",
+        "spec/arb_uniform_buffer_object",
+    ];
+    folders.iter().any(|folder| path.contains(&format!("/tests/{folder}")))
+}
+
+fn check_outcomes(outcomes: impl Iterator<Item = (String, bool, Option<String>)>, at_least: usize) {
+    let (mut run, mut wrong) = (0, Vec::new());
+    for (path, should_pass, log) in outcomes {
+        run += 1;
+        if log.is_none() != should_pass {
+            wrong.push(format!("{path}\n{}", log.unwrap_or_default()));
+        }
+    }
+    assert!(wrong.is_empty(), "{}", wrong.join("\n"));
+    assert!(run >= at_least, "only {run} tests were found");
+}
+
+fn desktop_limits() -> Limits {
+    let limits = Limits {
+        max_draw_buffers: 8,
+        max_vertex_uniform_vectors: 4096,
+        max_fragment_uniform_vectors: 4096,
+        ..Limits::default()
+    };
+    Limits {
+        max_varying_vectors: 32,
+        max_vertex_output_vectors: 32,
+        max_fragment_input_vectors: 32,
+        max_geometry_input_vectors: 32,
+        ..limits
+    }
+}
+
+#[test]
+fn piglit_desktop_parser_tests() {
+    let tests = files("piglit", |path| stage_of(path).is_some() && is_desktop_test(path));
+    let outcomes = tests.into_iter().filter_map(|(path, text)| {
+        let version = setting(&text, "glsl_version:");
+        let profile =
+            desktop_profile(version.first()?, &[&version[1..], &setting(&text, "require_extensions:")].concat())?;
+        let (stage, limits) = (stage_of(&path)?, desktop_limits());
+        let failure = match setting(&text, "check_link:") == ["true"] && stage != Stage::Geometry {
+            true => link_desktop(profile, &[(stage, &text)], &LinkOptions { limits, ..Default::default() }).err(),
+            false => tepui_glsl::compile(
+                stage,
+                &[text.as_bytes()],
+                &CompileOptions { profile, limits, extensions: Extensions::all() },
+            )
+            .err(),
+        };
+        Some((path, setting(&text, "expect_result:") == ["pass"], failure.map(|failure| failure.log)))
+    });
+    check_outcomes(outcomes, 1600);
+}
+
+#[test]
+fn piglit_desktop_shader_tests_link_as_they_expect() {
+    // An explosion is past the limit on calls.
+    let tests =
+        files("piglit", |path| path.ends_with(".shader_test") && is_desktop_test(path) && !path.contains("explosion"));
+    let outcomes = tests.into_iter().filter_map(|(path, text)| {
+        let lines = format!("\n{text}");
+        let sections: Vec<(&str, &str)> =
+            lines.split("\n[").skip(1).filter_map(|section| section.split_once(']')).collect();
+        let words = sections.first()?.1.lines().filter(|line| !line.starts_with('#')).flat_map(str::split_whitespace);
+        let needs: Vec<&str> = words.filter(|word| word.contains("GL_") || ["COMPAT", "ES"].contains(word)).collect();
+        let version = *setting(sections[0].1, "GLSL >=").first()?;
+        let source = |&(name, body): &(&str, &str)| {
+            let (stage, body) = match name {
+                "vertex shader" => (Stage::Vertex, body),
+                "vertex shader passthrough" => (Stage::Vertex, "attribute vec4 a; void main() { gl_Position = a; }"),
+                "geometry shader" => (Stage::Geometry, body),
+                "fragment shader" => (Stage::Fragment, body),
+                _ => return None,
+            };
+            let directive = if body.contains("#version") {
+                String::new()
+            } else {
+                format!("#version {}", version.replace('.', ""))
+            };
+            Some((stage, format!("{directive}\n{body}")))
+        };
+        let sources: Vec<_> = sections.iter().filter_map(source).collect();
+        let options = LinkOptions { limits: desktop_limits(), ..Default::default() };
+        let failure = link_desktop(desktop_profile(version, &needs)?, &sources, &options).err();
+        Some((path, !text.contains("\nlink error"), failure.map(|failure| failure.log)))
+    });
+    check_outcomes(outcomes, 1400);
 }
 
 /// What glmark2 puts before a shader when it runs.

@@ -120,7 +120,7 @@ fn es300_vertex() {
         @void f(const int n) { int a[n]; } => must be a constant integer
         @void f(out sampler2D s); => cannot be `out`
         @float sin(int x); => overloaded
-        @uniform int u = 1; => cannot have an initialiser
+        @uniform int u = 1; => a uniform to have an initialiser
         @sampler2D s; => only a uniform or a parameter
         @uniform sampler3D s; => needs a precision
         @uniform sampler2D s[2]; void f(int i) { s[i]; } => not constant
@@ -154,7 +154,7 @@ fn es300_fragment() {
         @varying float f; => reserved
         @invariant in float f; => invariant inputs
         @out mat2 m; => cannot have the type
-        @out vec4 o[2]; void f(int i) { o[i]; } => constant subscript
+        @out vec4 o[2]; void f(int i) { o[i]; } => index that is not constant
         @layout(location = 0) out vec4 a, b; => one variable only
     ",
     );

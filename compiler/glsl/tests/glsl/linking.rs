@@ -81,13 +81,13 @@ fn the_default_block_is_packed_and_shared() {
     let (word, slot) = (|word| UniformStorage::Default { word }, |slot| UniformStorage::Sampler { slot });
     let expected = [
         ("shared", 0x8B51, None, word(0)),
-        ("gl_DepthRange.near", 0x1406, None, word(3)),
-        ("gl_DepthRange.far", 0x1406, None, word(4)),
-        ("gl_DepthRange.diff", 0x1406, None, word(5)),
         ("s[0].t", 0x8B5E, None, slot(0)),
         ("s[0].m", 0x8B5A, Some(2), word(6)),
         ("s[1].t", 0x8B5E, None, slot(1)),
         ("s[1].m", 0x8B5A, Some(2), word(14)),
+        ("gl_DepthRange.near", 0x1406, None, word(3)),
+        ("gl_DepthRange.far", 0x1406, None, word(4)),
+        ("gl_DepthRange.diff", 0x1406, None, word(5)),
     ];
     assert_eq!(listed, expected);
     assert_eq!(
@@ -96,7 +96,7 @@ fn the_default_block_is_packed_and_shared() {
             reflection.state.first().map(|state| state.word),
             reflection.texture_slots.len()
         ),
-        (22, Some(3), 2)
+        (22, Some(4), 2)
     );
 }
 

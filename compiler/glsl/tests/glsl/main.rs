@@ -2,13 +2,14 @@
 
 mod builtins;
 mod corpus;
+mod desktop;
 mod errors;
 mod execution;
 mod linking;
 mod machine;
 mod robustness;
 
-use tepui_glsl::{CompileOptions, Extensions, Failure, LinkOptions, Program, Stage, Unit};
+use tepui_glsl::{CompileOptions, Extensions, Failure, LinkOptions, Profile, Program, Stage, Unit};
 
 /// A whole GLSL ES 3.00 shader, from what follows its first lines.
 fn es3(text: &str) -> String {
@@ -33,4 +34,25 @@ fn link_with(vertex: &str, fragment: &str, options: &LinkOptions) -> Result<Prog
 
 fn link(vertex: &str, fragment: &str) -> Result<Program, Failure> {
     link_with(vertex, fragment, &LinkOptions::default())
+}
+
+/// Compiles and links any units for a desktop context, and checks the IR.
+fn link_desktop(
+    profile: Profile,
+    sources: &[(Stage, impl AsRef<str>)],
+    options: &LinkOptions,
+) -> Result<Program, Failure> {
+    let compile_options = CompileOptions { profile, limits: options.limits, extensions: Extensions::all() };
+    let units = sources
+        .iter()
+        .map(|(stage, source)| tepui_glsl::compile(*stage, &[source.as_ref().as_bytes()], &compile_options));
+    let units = units.collect::<Result<Vec<_>, _>>()?;
+    let program = tepui_glsl::link(&Vec::from_iter(&units), &LinkOptions { profile, ..*options })?;
+    for shader in
+        [&program.vertex, &program.fragment].into_iter().flatten().chain(program.geometry.iter().map(|g| &g.shader))
+    {
+        tepui_ir::validate(&shader.module).unwrap();
+        assert_eq!(shader.inputs.len(), shader.module.main().params.len());
+    }
+    Ok(program)
 }

@@ -13,7 +13,10 @@ use cranelift_entity::EntitySet;
 pub(super) use images::{ARRAY_READ, NORMALIZED_READ};
 pub(super) use memory::kernel;
 pub(super) use reorder::reorder;
-use tepui_ir::{Access, Builder, Exit, Function, Module, Node, Op, Output, Precision, Shader, Type, Val, Value};
+use tepui_ir::{
+    Access, Builder, Exit, Function, Input, Interpolation, Module, Node, Op, Output, Place, Precision, Shader, Type,
+    Val, Value,
+};
 
 use super::select::Selector;
 use super::{Bindings, Chip, DRIVER_BUFFER, DriverWord, MAX_CONSTANT_BUFFER_SIZE, Options, PREAMBLE_BUFFER};
@@ -26,6 +29,7 @@ const BRANCH_COST: usize = 48;
 
 /// For a shader that is inlined.
 pub(super) fn shader(shader: &mut Shader, options: Options) -> Result<Bindings> {
+    check_interface(shader, options.chip)?;
     let module = &mut shader.module;
     end_discarded_loops(module);
     let uniform_sizes = tepui_opt::check_bounds(module, MAX_CONSTANT_BUFFER_SIZE);
@@ -43,6 +47,22 @@ pub(super) fn shader(shader: &mut Shader, options: Options) -> Result<Bindings> 
         bindings.preamble = preamble::extract(shader);
     }
     Ok(bindings)
+}
+
+/// Refuses what the stages would otherwise drop, or interpolate in another way.
+fn check_interface(shader: &Shader, chip: Chip) -> Result {
+    let input = shader.inputs.iter().find_map(|input| match input {
+        Input::Varying { interpolation: Interpolation::Linear(_), .. } => Some("`noperspective` inputs"),
+        Input::Varying { interpolation: Interpolation::Perspective(Place::Sample), .. } => Some("`sample` inputs"),
+        _ => None,
+    });
+    let output = shader.outputs.iter().find_map(|output| match output {
+        Output::EdgeFlag => Some("edge flags"),
+        Output::Layer => Some("layered rendering"),
+        Output::SecondColor(_) => Some("dual-source blending"),
+        _ => None,
+    });
+    input.or(output).map_or(Ok(()), |feature| Err(not_built(chip, feature)))
 }
 
 /// A pixel that is killed stays active, and could keep a loop going for ever. So a shader with loops keeps a flag

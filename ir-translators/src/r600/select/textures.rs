@@ -20,6 +20,9 @@ impl Selector<'_> {
         if op.lookup == Lookup::Gather || op.dimension > Dimension::Cube {
             return Err(not_built(self.chip, "gathers, and rectangle, buffer and multisample textures"));
         }
+        if inst.results().len() != op.result_count() {
+            return Err(not_built(self.chip, "shadow lookups that give a colour"));
+        }
         if op.array && op.dimension == Dimension::Cube {
             return Err(not_built(self.chip, "arrays of cube maps"));
         }

@@ -4,7 +4,7 @@ mod arithmetic;
 mod card;
 mod dispatch;
 mod fetch;
-mod graphics;
+pub mod graphics;
 mod kernels;
 mod piglit;
 mod programs;
@@ -17,4 +17,4 @@ mod textures;
 use tepui_translators::r600::Chip;
 
 /// Every generation, with and without `FMA` and the errata of the stack and of relative writes.
-const CHIPS: [Chip; 6] = [Chip::Rv630, Chip::Rv770, Chip::Cedar, Chip::Barts, Chip::Cypress, Chip::Cayman];
+pub const CHIPS: [Chip; 6] = [Chip::Rv630, Chip::Rv770, Chip::Cedar, Chip::Barts, Chip::Cypress, Chip::Cayman];

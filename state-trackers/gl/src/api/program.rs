@@ -243,6 +243,7 @@ pub(super) fn program_parameter(context: &Context, name: u32, parameter: u32) ->
         gl::VALIDATE_STATUS => one(program.is_validated),
         gl::INFO_LOG_LENGTH => one(terminated_length(program.log.len())),
         gl::ATTACHED_SHADERS => one(program.shaders.len()),
+        gl::PROGRAM_BINARY_RETRIEVABLE_HINT if context.is_desktop() => one(program.linked_hint),
         gl::PROGRAM_BINARY_RETRIEVABLE_HINT => one(program.binary_hint),
         gl::PROGRAM_BINARY_LENGTH => one(program.binary().map_or(0, |binary| binary.len())),
         gl::ACTIVE_ATTRIBUTES => one(active.attributes.len()),

@@ -44,6 +44,8 @@ pub struct Program {
     pub log: String,
     pub is_validated: bool,
     pub binary_hint: bool,
+    /// What `binary_hint` was at the last link.
+    pub linked_hint: bool,
 }
 
 impl Program {
@@ -208,6 +210,7 @@ impl Context {
         let mut programs = self.shared.programs.lock();
         let program = programs.program(name)?;
         (program.executable, program.recipe, program.log, program.is_validated) = (executable, recipe, log, false);
+        program.linked_hint = program.binary_hint;
         Ok(())
     }
 

@@ -4,7 +4,7 @@ mod cpu;
 mod r600;
 mod shader_test;
 
-use tepui_glsl::{CompileOptions, Extensions, LinkOptions, Unit};
+use tepui_glsl::{CompileOptions, Extensions, Limits, LinkOptions, Profile, Unit};
 use tepui_ir::{ComputeShader, Shader, Stage};
 
 use crate::abi::CompileRequest;
@@ -64,15 +64,22 @@ fn outputs(request: &CompileRequest, backend: &dyn Backend) -> Result<Vec<(Strin
     if request.is_program {
         let sources = shader_test::sources(source)?;
         let units: Vec<Unit> = sources.iter().map(|(stage, source)| glsl(*stage, source)).collect::<Result<_, _>>()?;
-        let linked =
-            tepui_glsl::link(&Vec::from_iter(&units), &LinkOptions::default()).map_err(|failure| failure.log)?;
-        let (vertex, fragment) = linked.vertex.zip(linked.fragment).ok_or("the program lacks a stage")?;
-        let outputs = stages.into_iter().zip(backend.program(vertex, fragment)?);
+        let options = LinkOptions { profile: Profile::Compatibility, limits: limits(), ..Default::default() };
+        let linked = tepui_glsl::link(&Vec::from_iter(&units), &options).map_err(|failure| failure.log)?;
+        let outputs = match (linked.vertex, linked.fragment) {
+            (Some(vertex), Some(fragment)) => backend.program(vertex, fragment)?.map(Some),
+            (vertex, fragment) => {
+                let alone = |shader: Option<Shader>| shader.map(|shader| backend.shader(shader)).transpose();
+                [alone(vertex)?, alone(fragment)?]
+            }
+        };
+        let outputs = stages.into_iter().zip(outputs).filter_map(|(stage, output)| Some((stage, output?)));
         let chosen = outputs.filter(|&((_, stage), _)| wanted.is_none_or(|wanted| wanted == stage));
-        return Ok(chosen.map(|((name, _), output)| (format!("{name} shader"), output)).collect());
+        let titled: Vec<_> = chosen.map(|((name, _), output)| (format!("{name} shader"), output)).collect();
+        return if titled.is_empty() { Err("the program lacks that stage".to_owned()) } else { Ok(titled) };
     }
     if let Some(stage) = wanted {
-        let shader = tepui_glsl::lower(&glsl(stage, source)?, &Default::default()).map_err(|failure| failure.log)?;
+        let shader = tepui_glsl::lower(&glsl(stage, source)?, &limits()).map_err(|failure| failure.log)?;
         return Ok(vec![(String::new(), backend.shader(shader)?)]);
     }
     let compile = |kernel: ComputeShader| {
@@ -82,8 +89,24 @@ fn outputs(request: &CompileRequest, backend: &dyn Backend) -> Result<Vec<(Strin
     kernels(request, &backend.language())?.into_iter().map(compile).collect()
 }
 
+/// What every target has.
+fn limits() -> Limits {
+    Limits {
+        max_vertex_uniform_vectors: 4096,
+        max_fragment_uniform_vectors: 4096,
+        max_varying_vectors: 32,
+        max_vertex_output_vectors: 32,
+        max_fragment_input_vectors: 32,
+        max_draw_buffers: 8,
+        ..Limits::default()
+    }
+}
+
+/// A shader with no `#version` is in GLSL ES 1.00.
 fn glsl(stage: Stage, source: &[u8]) -> Result<Unit, String> {
-    let options = CompileOptions { extensions: Extensions::all(), ..Default::default() };
+    let profile =
+        if shader_test::has_version(&String::from_utf8_lossy(source)) { Profile::Compatibility } else { Profile::Es };
+    let options = CompileOptions { profile, limits: limits(), extensions: Extensions::all() };
     tepui_glsl::compile(stage, &[source], &options)
         .inspect(|unit| eprint!("{}", unit.log()))
         .map_err(|failure| failure.log)

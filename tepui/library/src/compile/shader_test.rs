@@ -41,6 +41,11 @@ fn version(requirement: &str) -> Option<String> {
     }
 }
 
+pub fn has_version(shader: &str) -> bool {
+    let mut directives = shader.split(['\n', '\r', '\u{feff}']).filter_map(|line| line.trim_start().strip_prefix('#'));
+    directives.any(|directive| directive.trim_start().starts_with("version"))
+}
+
 /// A shader with no `#version` gets the one that the file requires, as in piglit.
 pub fn sources(file: &[u8]) -> Result<Vec<(Stage, Vec<u8>)>, String> {
     let text = String::from_utf8_lossy(file);
@@ -59,11 +64,8 @@ pub fn sources(file: &[u8]) -> Result<Vec<(Stage, Vec<u8>)>, String> {
             }
             _ => continue,
         };
-        let is_version = |line: &str| {
-            line.trim_start().strip_prefix('#').is_some_and(|rest| rest.trim_start().starts_with("version"))
-        };
         // Empty lines keep the file's line numbers in messages.
-        let source = match text.lines().any(is_version) {
+        let source = match has_version(text) {
             true => "\n".repeat(*line) + text,
             false => [&required, &"\n".repeat(line - required.lines().count()), text].concat(),
         };
