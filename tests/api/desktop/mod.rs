@@ -1,1 +1,3 @@
 //! Desktop OpenGL, where piglit leaves gaps.
+
+mod shaders;
