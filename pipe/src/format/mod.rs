@@ -55,6 +55,11 @@ impl Format {
         self.aspects() == Aspects::COLOR && matches!(self.info().numeric, Numeric::Uint | Numeric::Sint)
     }
 
+    /// Whether it holds negative values.
+    pub fn is_signed(self) -> bool {
+        matches!(self.info().numeric, Numeric::Snorm | Numeric::Sint | Numeric::Float) && self != Self::Rg11B10Float
+    }
+
     pub fn aspects(self) -> Aspects {
         match (self.info().depth, self.info().stencil) {
             (None, None) => Aspects::COLOR,

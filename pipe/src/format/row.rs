@@ -29,7 +29,7 @@ impl RowConverter {
         } else if holds_unorm_bytes(from) && holds_unorm_bytes(to) {
             byte_kernel(from.bytes, to.bytes, shuffle)
         } else if holds_unorm_bytes(from) && to.numeric == Numeric::Float && to.bytes == 4 * to.channels.len() {
-            Self::floats_from_bytes
+            any_shuffle(from.bytes, to.channels.len(), true)
         } else {
             Self::color
         };
@@ -83,19 +83,26 @@ impl RowConverter {
         }
     }
 
-    fn floats_from_bytes(&self, source: &[u8], target: &mut [u8]) {
-        for (source, target) in self.pairs(source, target) {
-            for (float, swizzle) in target.as_chunks_mut().0.iter_mut().zip(self.shuffle) {
-                *float = (f32::from(swizzle.pick(source, 0, u8::MAX)) / 255.0).to_le_bytes();
-            }
-        }
-    }
-
-    fn shuffle_bytes(&self, source: &[u8], target: &mut [u8]) {
-        for (source, target) in self.pairs(source, target) {
-            for (byte, swizzle) in target.iter_mut().zip(self.shuffle) {
-                *byte = swizzle.pick(source, 0, u8::MAX);
-            }
+    /// Each target channel is its source byte, or its constant, as `widen` writes it.
+    fn shuffle<const FROM: usize, const TO: usize, const EACH: usize>(
+        &self,
+        source: &[u8],
+        target: &mut [u8],
+        widen: impl Fn(u8) -> [u8; EACH],
+    ) {
+        // With no branch, so that it becomes vector code.
+        let steps = self
+            .shuffle
+            .map(|swizzle| swizzle.pick(&[0, 8, 16, 24].map(|shift| (shift, 0xff, 0)), (0, 0, 0), (0, 0, 0xff)));
+        let pixels = target.as_chunks_mut::<EACH>().0.as_chunks_mut::<TO>().0;
+        for (source, target) in source.as_chunks::<FROM>().0.iter().zip(pixels) {
+            let mut bytes = [0; 4];
+            bytes[..FROM].copy_from_slice(source);
+            let word = u32::from_le_bytes(bytes);
+            *target = std::array::from_fn(|channel| {
+                let (shift, mask, constant): (u32, u32, u32) = steps[channel];
+                widen((word >> shift & mask | constant) as u8)
+            });
         }
     }
 }
@@ -115,8 +122,25 @@ fn byte_kernel(from_bytes: usize, to_bytes: usize, shuffle: [Swizzle; 4]) -> Ker
         (4, [X, Y, Z, One]) => widest::<4, 4, false, true>,
         (4, [Z, Y, X, W]) => widest::<4, 4, true, false>,
         (4, [Z, Y, X, One]) => widest::<4, 4, true, true>,
-        _ => RowConverter::shuffle_bytes,
+        _ => any_shuffle(from_bytes, to_bytes, false),
     }
+}
+
+/// From 8-bit channels, to bytes or to floats.
+fn any_shuffle(from: usize, to: usize, to_floats: bool) -> Kernel {
+    fn of<const FROM: usize, const TO: usize>(to_floats: bool) -> Kernel {
+        if to_floats {
+            |row, source, target| {
+                row.shuffle::<FROM, TO, 4>(source, target, |byte| (f32::from(byte) / 255.0).to_le_bytes())
+            }
+        } else {
+            |row, source, target| row.shuffle::<FROM, TO, 1>(source, target, |byte| [byte])
+        }
+    }
+    fn from_size<const FROM: usize>(to: usize, to_floats: bool) -> Kernel {
+        [of::<FROM, 1>, of::<FROM, 2>, of::<FROM, 3>, of::<FROM, 4>][to - 1](to_floats)
+    }
+    [from_size::<1>, from_size::<2>, from_size::<3>, from_size::<4>][from - 1](to, to_floats)
 }
 
 /// Runs [`reorder`] with a byte shuffle instruction where there is one.

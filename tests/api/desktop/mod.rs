@@ -1,3 +1,4 @@
 //! Desktop OpenGL, where piglit leaves gaps.
 
 mod shaders;
+mod textures;

@@ -180,6 +180,14 @@ fn framebuffer_dependent(context: &Context, name: u32) -> Option<Values> {
         }
         gl::STEREO | gl::AUX_BUFFERS | gl::INDEX_BITS | gl::INDEX_MODE => one(0),
         gl::RGBA_MODE => one(true),
+        gl::RGBA_SIGNED_COMPONENTS_EXT => {
+            let first = targets().and_then(|all| {
+                Some(all.color(context.framebuffers[context.draw_framebuffer].draw_buffers[0])?.format())
+            });
+            many([0, 1, 2, 3].map(|component| {
+                first.is_some_and(|format| format.is_signed() && component_bits(format)[component] > 0)
+            }))
+        }
         gl::FRAMEBUFFER_SRGB_CAPABLE_EXT => {
             one(color_format().is_some_and(|format| format.info().numeric == Numeric::Srgb))
         }

@@ -86,7 +86,8 @@ fn compressed_tex_image(
     define(context, &to, image, blocks.is_some(), |gpu, _, place| {
         blocks.as_ref().map_or(Ok(()), |blocks| blocks.write_to(gpu, place, [0; 3]))
     })?;
-    blocks.map_or(Ok(()), |blocks| blocks.keep(context, &to, [0; 3]))
+    blocks.map_or(Ok(()), |blocks| blocks.keep(context, &to, [0; 3]))?;
+    to.texture.lock().follow_change(&mut context.gpu, &context.shared, to.slot)
 }
 
 fn compressed_tex_sub_image(

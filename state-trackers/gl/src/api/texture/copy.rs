@@ -127,7 +127,8 @@ fn copy_tex_image(
     let image = TexImage { shape: Shape::new(format, size), is_unsized, place: None };
     define(context, &to, image, everything, |gpu, transfer, place| {
         part.map_or(Ok(()), |part| copy(gpu, transfer, &part, (target, place), [0; 3]))
-    })
+    })?;
+    finish_update(context, &to, [0; 3], size)
 }
 
 fn copy_tex_sub_image(

@@ -106,13 +106,16 @@ pub(super) fn define(
     let transfer = &context.pixel_transfer;
     texture.define(&mut context.gpu, to.slot, image, everything, |gpu, place| fill(gpu, transfer, place))?;
     context.shared.image_changed();
-    texture.follow_change(&mut context.gpu, &context.shared, to.slot)
+    Ok(())
 }
 
 /// Call this when plain pixels have replaced a box of an image.
 pub(super) fn finish_update(context: &mut Context, to: &Destination, origin: [u32; 3], size: [u32; 3]) -> Result {
     let mut texture = to.texture.lock();
     texture.forget_blocks(to.slot, origin, size);
+    if context.is_desktop() {
+        texture.cut_out(&mut context.gpu, to.slot, origin, size)?;
+    }
     texture.follow_change(&mut context.gpu, &context.shared, to.slot)
 }
 
@@ -139,7 +142,8 @@ fn tex_image(
     define(context, &to, image, source.is_some(), |gpu, transfer, place| match &source {
         Some(source) => source.write_to(gpu, transfer, &place.texture, &region(place, [0; 3], size)),
         None => Ok(()),
-    })
+    })?;
+    finish_update(context, &to, [0; 3], size)
 }
 
 fn tex_sub_image(

@@ -23,7 +23,7 @@ fn target_with_parameters(name: u32) -> Result<Target> {
 }
 
 fn check_sampling(target: Target, name: u32, sampler: &SamplerState) -> Result {
-    let repeats = sampler.wrap[..2].iter().any(|wrap| matches!(wrap, Wrap::Repeat | Wrap::MirroredRepeat));
+    let repeats = sampler.wrap.iter().any(|wrap| matches!(wrap, Wrap::Repeat | Wrap::MirroredRepeat));
     if target.is_multisample() || (target == Target::Rectangle && (repeats || sampler.mip_filter.is_some())) {
         bad_enum!(name, "a parameter that this target can have with that value");
     }
@@ -58,6 +58,13 @@ fn set(context: &mut Context, target: u32, name: u32, values: &[Value]) -> Resul
         _ => {
             sampler = with_parameter(context, sampler, name, values)?;
             check_sampling(target, name, &sampler)?;
+        }
+    }
+    if let Some(last) = texture.immutable_levels.checked_sub(1).filter(|_| context.is_desktop()) {
+        match name {
+            gl::TEXTURE_BASE_LEVEL => view.base_level = view.base_level.min(last),
+            gl::TEXTURE_MAX_LEVEL => view.max_level = view.max_level.max(view.base_level).min(last),
+            _ => {}
         }
     }
     if view != texture.parameters() {

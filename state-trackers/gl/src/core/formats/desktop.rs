@@ -59,6 +59,8 @@ internal_formats! {
         COMPRESSED_SRGB_ALPHA_S3TC_DXT5_EXT, RGBA, Bc3Srgb, T;
     }
     ARB_compatibility {
+        // Its extension lets a renderbuffer have it, though a framebuffer with one is incomplete.
+        RGB9_E5, RGB, Rgb9E5, TR;
         1, LUMINANCE, L8Unorm, TR, Unsized;
         2, LUMINANCE_ALPHA, La8Unorm, TR, Unsized;
         3, RGB, Rgb8Unorm, TR, Unsized;

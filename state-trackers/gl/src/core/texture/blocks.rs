@@ -53,6 +53,23 @@ impl Texture {
         }
     }
 
+    /// Gives plain pixels in a box of a DXT1 image the one bit of alpha that encoding them would.
+    pub fn cut_out(&self, gpu: &mut Gpu, slot: Slot, origin: [u32; 3], size: [u32; 3]) -> Result {
+        let image = self.image(slot).filter(|i| matches!(i.shape.format.storage, Format::Bc1Rgba | Format::Bc1Srgba));
+        let place = image.and_then(|image| image.place.as_ref()).filter(|place| !place.format().info().compressed);
+        let Some(place) = place else { return Ok(()) };
+        let (region, layout) = (region(place, origin, size), PixelLayout::packed(Format::Rgba8Unorm, size[0], size[1]));
+        let mut pixels = zeroed(layout.layer_stride * size[2] as usize)?;
+        gpu.pipe.read_texture(&place.texture, &region, &layout, &mut pixels)?;
+        for pixel in pixels.as_chunks_mut().0 {
+            *pixel = match *pixel {
+                [red, green, blue, 128..=255] => [red, green, blue, u8::MAX],
+                _ => [0; 4],
+            };
+        }
+        Ok(gpu.pipe.write_texture(&place.texture, &region, &layout, &pixels)?)
+    }
+
     /// Fills `data` with all of a compressed image. Blocks that were never loaded are encoded now, or are
     /// zero if the format has no encoder.
     pub fn read_blocks(&self, gpu: &mut Gpu, slot: Slot, data: &mut [u8]) -> Result {

@@ -48,10 +48,12 @@ fn sample<'b>(writer: &'b Writer, slot: usize, key: UnitKey, coords: Vec4<'b>) -
         let projected = xyz(coords).map(|coord| coord * (1.0 / coords[3]));
         (projected, projected[2])
     };
-    clamped(writer.sample(slot, key.dim, coords, key.compares.then_some(reference), None), key.clamps_texel)
+    writer.sample(slot, key.dim, coords, key.compares.then_some(reference), None)
 }
 
 fn textured<'b>(writer: &'b Writer, key: &FragmentKey, texels: &[Option<Vec4<'b>>], primary: Vec4<'b>) -> Vec4<'b> {
+    // Programs count on signed and float texels reaching a combiner unclamped, as they do on other drivers.
+    let has_wide_texels = key.units.iter().flatten().any(|unit| unit.is_wide);
     let apply = |previous: Vec4<'b>, unit: usize| {
         let source = |source| match source {
             Source::Texture => texels[unit],
@@ -63,7 +65,7 @@ fn textured<'b>(writer: &'b Writer, key: &FragmentKey, texels: &[Option<Vec4<'b>
         let [color, alpha] = key.units[unit]?.combiners;
         let mut result = combine(color, source, key.clamps)?;
         result[3] = combine(alpha, source, key.clamps)?[3];
-        Some(result)
+        Some(clamped(result, has_wide_texels))
     };
     // A unit that reads a disabled one's texture passes its input on.
     (0..key.units.len()).fold(primary, |previous, unit| apply(previous, unit).unwrap_or(previous))

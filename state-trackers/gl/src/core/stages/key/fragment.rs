@@ -11,7 +11,8 @@ use crate::core::fixed_function::texturing::Combiner;
 pub struct UnitKey {
     pub dim: SamplerDim,
     pub compares: bool,
-    pub clamps_texel: bool,
+    /// Whether its texels may lie outside 0 to 1.
+    pub is_wide: bool,
     pub combiners: [Combiner; 2],
 }
 
@@ -36,7 +37,7 @@ impl FragmentKey {
             Some(UnitKey {
                 dim: found.dim,
                 compares: found.compares,
-                clamps_texel: clamps && found.is_wide && !found.compares,
+                is_wide: clamps && found.is_wide && !found.compares,
                 combiners: environment.effective_combiners(found.channels),
             })
         });
