@@ -261,7 +261,7 @@ pub fn interleaved_arrays(context: &mut Context, format: u32, stride: i32, point
 pub(super) fn set_client_state(context: &mut Context, name: u32, is_on: bool) -> Result {
     match Array::named(name) {
         Some(array) if context.has_fixed_function() => array.switch(context, is_on),
-        _ if matches!(name, gl::PRIMITIVE_RESTART | gl::PRIMITIVE_RESTART_NV) => {
+        _ if name == gl::PRIMITIVE_RESTART_NV => {
             context.client.restarts = is_on;
             Ok(())
         }
@@ -303,7 +303,7 @@ pub fn unlock_arrays(context: &mut Context) -> Result {
 
 pub(super) fn client_state(context: &Context, name: u32) -> Option<bool> {
     match name {
-        gl::PRIMITIVE_RESTART | gl::PRIMITIVE_RESTART_NV => Some(context.client.restarts),
+        gl::PRIMITIVE_RESTART_NV => Some(context.client.restarts),
         _ => Array::named(name).filter(|_| context.has_fixed_function()).map(|array| array.state(context).enabled),
     }
 }

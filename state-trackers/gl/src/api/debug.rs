@@ -142,6 +142,9 @@ fn with_label(context: &mut Context, kind: u32, name: u32, action: impl FnOnce(&
                 if kind == gl::SHADER { programs.shader(name).is_ok() } else { programs.program(name).is_ok() };
             programs.names.label(name).filter(|_| exists).map(action)
         }
+        gl::DISPLAY_LIST if context.is_compatibility() => {
+            shared.lists.lock().get_mut(&name).map(|list| action(&mut list.label))
+        }
         gl::VERTEX_ARRAY => context.vertex_arrays.label(name).filter(|_| name != 0).map(action),
         gl::FRAMEBUFFER => context.framebuffers.label(name).filter(|_| name != 0).map(action),
         gl::TRANSFORM_FEEDBACK => context.feedbacks.label(name).map(action),

@@ -143,9 +143,7 @@ fn draw_points(
     mut points: impl Iterator<Item = [i32; 2]>,
 ) -> Result {
     context.unrecorded(|context| {
-        context.begin(topology)?;
-        let given = points.try_for_each(|point| eval_point(context, axes, point));
-        context.end().and(given)
+        context.primitive(topology, |context| points.try_for_each(|point| eval_point(context, axes, point)))
     })
 }
 

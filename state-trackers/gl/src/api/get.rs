@@ -194,6 +194,8 @@ fn framebuffer_dependent(context: &Context, name: u32) -> Option<Values> {
         gl::ACCUM_CLEAR_VALUE => many(context.fixed.clear_accumulation.map(Value::Normalized)),
         gl::INDEX_CLEAR_VALUE => one(context.fixed.clear_index),
         gl::SAMPLES => one(samples()),
+        gl::RGBA_INTEGER_MODE_EXT => one(targets()
+            .is_some_and(|targets| targets.images[..DEPTH].iter().flatten().any(|image| image.format().is_integer()))),
         gl::SAMPLE_BUFFERS => one(samples() > 0),
         gl::STENCIL_REF => one(reference(context.fixed.active_stencil)),
         gl::STENCIL_BACK_REF => one(reference(1)),
@@ -220,7 +222,7 @@ fn limit(context: &Context, name: u32) -> Option<Values> {
         gl::MAX_CLIP_DISTANCES_APPLE => one(shader.max_clip_distances),
         gl::MAX_ELEMENT_INDEX => one(i64::from(u32::MAX - 1)),
         gl::MAX_ELEMENTS_INDICES | gl::MAX_ELEMENTS_VERTICES => one(1 << 20),
-        gl::MAX_SERVER_WAIT_TIMEOUT => one(0),
+        gl::MAX_SERVER_WAIT_TIMEOUT => one(i64::MAX),
         gl::MAX_LABEL_LENGTH => one(limits::MAX_LABEL_LENGTH),
         gl::MAX_DEBUG_MESSAGE_LENGTH => one(limits::MAX_DEBUG_MESSAGE_LENGTH),
         gl::MAX_DEBUG_LOGGED_MESSAGES => one(limits::MAX_DEBUG_LOGGED_MESSAGES),

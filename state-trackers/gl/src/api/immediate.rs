@@ -162,10 +162,8 @@ pub fn array_element(context: &mut Context, index: i32) -> Result {
 }
 
 pub fn rectf<T: Component>(context: &mut Context, x1: T, y1: T, x2: T, y2: T) -> Result {
-    context.begin(Topology::Polygon)?;
-    let corners = [[x1, y1], [x2, y1], [x2, y2], [x1, y2]];
-    let given = corners.into_iter().try_for_each(|corner| vertex(context, corner.map(T::float)));
-    context.end().and(given)
+    let corners = [[x1, y1], [x2, y1], [x2, y2], [x1, y2]].map(|corner| corner.map(T::float));
+    context.primitive(Topology::Polygon, |context| corners.into_iter().try_for_each(|corner| vertex(context, corner)))
 }
 
 pub fn rectfv<T: Component>(context: &mut Context, first: In<T>, second: In<T>) -> Result {

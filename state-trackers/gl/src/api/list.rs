@@ -1,7 +1,5 @@
 //! Display lists.
 
-use std::sync::Arc;
-
 use super::unsigned;
 use crate::core::Context;
 use crate::error::Result;
@@ -15,8 +13,8 @@ pub fn gen_lists(context: &mut Context, count: i32) -> Result<u32> {
     let (last, names) = (lists.keys().next_back().copied(), || lists.keys().copied());
     let mut gaps = [(last.unwrap_or(0), u32::MAX)].into_iter().chain([0].into_iter().chain(names()).zip(names()));
     let Some((before, _)) = gaps.find(|&(before, after)| count > 0 && after - before > count) else { return Ok(0) };
-    let empty = Arc::default();
-    lists.extend((before + 1..=before + count).map(|name| (name, Arc::clone(&empty))));
+
+    lists.extend((before + 1..=before + count).map(|name| (name, Default::default())));
     Ok(before + 1)
 }
 

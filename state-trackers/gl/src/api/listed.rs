@@ -103,12 +103,12 @@ pub fn refuse(context: &Context) -> Result {
 
 /// Gives the elements as `glArrayElement` would, where `None` restarts the primitive.
 fn give_elements(context: &mut Context, mode: u32, mut elements: impl Iterator<Item = Option<u32>>) -> Result {
-    context.begin(topology_of(context, mode)?)?;
-    let given = elements.try_for_each(|element| match element {
-        Some(index) => context.array_element(index),
-        None => context.restart_primitive(),
-    });
-    context.end().and(given)
+    context.primitive(topology_of(context, mode)?, |context| {
+        elements.try_for_each(|element| match element {
+            Some(index) => context.array_element(index),
+            None => context.restart_primitive(),
+        })
+    })
 }
 
 pub fn draw_arrays(context: &mut Context, mode: u32, first: i32, count: i32) -> Result {

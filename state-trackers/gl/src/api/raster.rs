@@ -148,7 +148,7 @@ pub(super) fn raster_state(context: &Context, name: u32) -> Option<Values> {
         gl::PROVOKING_VERTEX | gl::LAYER_PROVOKING_VERTEX => {
             choice(state.provoking_is_first, [gl::LAST_VERTEX_CONVENTION, gl::FIRST_VERTEX_CONVENTION])
         }
-        gl::QUADS_FOLLOW_PROVOKING_VERTEX_CONVENTION => one(false),
+        gl::QUADS_FOLLOW_PROVOKING_VERTEX_CONVENTION if !context.is_core() => one(false),
         gl::POLYGON_MODE => many(state.polygon_modes.map(GlEnum::to_gl)),
         gl::LINE_STIPPLE_PATTERN => one(u32::from(state.line_stipple.pattern)),
         gl::LINE_STIPPLE_REPEAT => one(u32::from(state.line_stipple.factor)),

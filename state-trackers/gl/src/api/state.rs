@@ -13,6 +13,7 @@ use crate::gl;
 #[inline]
 pub(super) fn capability(context: &mut Context, name: u32) -> Option<(&mut bool, Changed)> {
     match name {
+        gl::PRIMITIVE_RESTART => Some((&mut context.client.restarts, Changed::empty())),
         gl::DEBUG_OUTPUT => Some((&mut context.debug.is_enabled, Changed::empty())),
         gl::DEBUG_OUTPUT_SYNCHRONOUS => Some((&mut context.debug.is_synchronous, Changed::empty())),
         gl::AUTO_NORMAL | gl::MAP1_COLOR_4..=gl::MAP2_VERTEX_4 => {

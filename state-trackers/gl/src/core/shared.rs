@@ -76,7 +76,7 @@ pub struct Shared {
     pub samplers: Lock<Names<Ref<SamplerState>>>,
     pub renderbuffers: Lock<Names<Ref<Renderbuffer>>>,
     pub programs: Lock<Programs>,
-    pub lists: Lock<BTreeMap<u32, Arc<List>>>,
+    pub lists: Lock<BTreeMap<u32, List>>,
     pub syncs: Lock<Names<FenceRef>>,
     buffer_epoch: AtomicU32,
     image_epoch: AtomicU32,

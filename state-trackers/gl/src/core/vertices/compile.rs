@@ -94,9 +94,7 @@ fn gather(gpu: &mut Gpu, items: impl Iterator<Item = Item>, compiled: &mut Vec<I
             }
         }
     }
-    if !batch.runs.is_empty() {
-        compiled.push(Item::Mesh(Box::new(Mesh::new(gpu, &batch)?)));
-    }
+    compiled.push(Item::Mesh((!batch.runs.is_empty()).then(|| Mesh::new(gpu, &batch)).transpose()?.map(Box::new)));
     compiled.extend(last.into_values());
     Ok(())
 }

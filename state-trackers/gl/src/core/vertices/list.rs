@@ -29,12 +29,15 @@ pub(super) enum Item {
     Begin(Topology),
     End,
     Restart,
-    /// Takes the place of whole primitives once the list is complete.
-    Mesh(Box<Mesh>),
+    /// Takes the place of whole primitives once the list is complete. `None` if they draw nothing.
+    Mesh(Option<Box<Mesh>>),
 }
 
 #[derive(Default)]
-pub struct List(Box<[Item]>);
+pub struct List {
+    items: Arc<[Item]>,
+    pub label: Vec<u8>,
+}
 
 struct Recording {
     name: u32,
@@ -73,7 +76,7 @@ impl Context {
             bail!(INVALID_OPERATION, "no list is being compiled");
         };
         self.detours -= Detours::LIST;
-        let list = Arc::new(List(compile(&mut self.gpu, items)?.into()));
+        let list = List { items: compile(&mut self.gpu, items)?.into(), label: Vec::new() };
         self.shared.lists.lock().insert(name, list);
         Ok(())
     }
@@ -115,10 +118,10 @@ impl Context {
 
     /// An item that fails records its own error, and the rest still run.
     pub fn run_list(&mut self, name: u32) {
-        let list = self.shared.lists.lock().get(&name).cloned();
+        let list = self.shared.lists.lock().get(&name).map(|list| list.items.clone());
         let Some(list) = list.filter(|_| self.lists.depth < MAX_LIST_NESTING) else { return };
         self.unrecorded(|context| {
-            for item in &list.0 {
+            for item in &*list {
                 if let Err(error) = context.run_item(item) {
                     context
                         .record_error(if let Item::Command(command) = item { command.name } else { "a list" }, &error);
@@ -136,6 +139,7 @@ impl Context {
             Item::Restart => self.apply_restart(),
             Item::Mesh(ref mesh) => {
                 self.leave_vertices(Place::Outside)?;
+                let Some(mesh) = mesh else { return Ok(()) };
                 let runs = if self.may_regroup() { &mesh.regrouped } else { &mesh.runs };
                 self.draw_runs(mesh.vertices.clone(), Some((&mesh.indices, 0)), runs)
             }

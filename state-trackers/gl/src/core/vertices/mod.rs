@@ -121,6 +121,13 @@ impl Context {
         Ok(())
     }
 
+    /// A whole primitive, whose vertices `give` gives.
+    pub fn primitive(&mut self, topology: Topology, give: impl FnOnce(&mut Self) -> Result) -> Result {
+        ensure!(!self.is_in_primitive(), INVALID_OPERATION, "the command came between glBegin and glEnd");
+        let given = self.begin(topology).and_then(|()| give(self));
+        given.and(self.end())
+    }
+
     /// Ends the open primitive and begins another like it.
     pub fn restart_primitive(&mut self) -> Result {
         if self.record(Item::Restart)? { self.apply_restart() } else { Ok(()) }
