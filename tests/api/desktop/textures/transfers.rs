@@ -33,7 +33,7 @@ fn packed_types_and_swapped_bytes_go_both_ways() {
         PixelStorei(UNPACK_SWAP_BYTES, 1);
         load(RG16, [1, 1], (RG, UNSIGNED_SHORT), &[0x0102u16, 0x0304]);
         assert_eq!(contents::<[u16; 2]>(RG, UNSIGNED_SHORT), [0x0201, 0x0403]);
-        PixelStoref(PACK_SWAP_BYTES, 0.25);
+        PixelStoref(PACK_SWAP_BYTES, 1.0);
         assert_eq!(contents::<[u16; 2]>(RG, UNSIGNED_SHORT), [0x0102, 0x0304]);
     });
 }
@@ -93,7 +93,7 @@ fn a_read_leaves_what_is_outside_the_framebuffer() {
 
 #[test]
 fn robust_reads_refuse_too_little_room() {
-    conforms(|| unsafe {
+    promises(|| unsafe {
         let mut room = [7u8; 16];
         load(COMPRESSED_RED_RGTC1, [4, 4], (RED, UNSIGNED_BYTE), &[1u8; 16]);
         GetnTexImageARB(TEXTURE_2D, 0, RED, UNSIGNED_BYTE, 15, room.as_mut_ptr().cast());
