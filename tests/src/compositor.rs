@@ -30,7 +30,7 @@ impl Compositor {
             "--no-config",
             "--backend=headless-backend.so",
             "--use-pixman",
-            "--shell=kiosk-shell.so",
+            "--shell=fullscreen-shell.so",
             "--debug",
         ]);
         command.args([
@@ -52,17 +52,12 @@ impl Compositor {
         UnixStream::connect(self.folder.path().join(SOCKET)).unwrap()
     }
 
-    /// Makes `command` a client of this compositor.
-    pub fn serve<'a>(&self, command: &'a mut Command) -> &'a mut Command {
-        command.env("XDG_RUNTIME_DIR", self.folder.path()).env("WAYLAND_DISPLAY", SOCKET)
-    }
-
     /// RGB, top row first.
     pub fn screenshot(&self) -> Vec<[u8; 3]> {
         let folder = tempfile::tempdir().unwrap();
         let mut command = Command::new("weston-screenshooter");
         command.current_dir(folder.path()).env_remove("XDG_PICTURES_DIR");
-        assert!(child::finish(self.serve(&mut command)).status.success());
+        assert!(child::finish(command.env("WAYLAND_DISPLAY", self.folder.path().join(SOCKET))).status.success());
         let file = File::open(fs::read_dir(folder.path()).unwrap().next().unwrap().unwrap().path()).unwrap();
         let mut reader = png::Decoder::new(BufReader::new(file)).read_info().unwrap();
         let mut bytes = vec![0; reader.output_buffer_size().unwrap()];

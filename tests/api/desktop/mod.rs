@@ -1,4 +1,5 @@
 //! Desktop OpenGL, where piglit leaves gaps.
 
+mod framebuffers;
 mod shaders;
 mod textures;

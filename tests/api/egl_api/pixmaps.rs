@@ -38,7 +38,7 @@ fn draw_in_turns(screen_depth: u8, depth: u8, [red, green, blue]: [u32; 3]) {
         let display = Display::initialize(egl::GetPlatformDisplay(PLATFORM_XCB, xcb.get_raw_xcb_connection(), null()));
         let es3 = (egl::RENDERABLE_TYPE, egl::OPENGL_ES3_BIT as i32);
         let config = display.choose(&[es3, (egl::MATCH_NATIVE_PIXMAP, id as i32)])[0];
-        assert_eq!(query(egl::GetConfigAttrib, display, config, egl::BUFFER_SIZE), depth.into());
+        assert_eq!(query(egl::GetConfigAttrib, display, config, egl::BUFFER_SIZE), i32::from(depth));
         let multisampled = display.choose(&[es3, (egl::SAMPLES, 4)])[0];
         refused!(BAD_MATCH, egl::CreatePixmapSurface(display.0, multisampled, id.into(), null()));
         refused!(BAD_NATIVE_PIXMAP, egl::CreatePixmapSurface(display.0, config, (id + 99).into(), null()));

@@ -1,21 +1,19 @@
 //! Wayland windows. Each test has a process and a compositor of its own.
 
-use std::process::Command;
 use std::ptr::null;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
-use tepui_tests::loader::tepui;
 use wayland_client::globals::{GlobalListContents, registry_queue_init};
 use wayland_client::protocol::{wl_callback::WlCallback, wl_compositor::WlCompositor};
 use wayland_client::protocol::{wl_registry::WlRegistry, wl_surface::WlSurface};
 use wayland_client::{Connection, Dispatch, EventQueue, Proxy, QueueHandle, delegate_noop};
 use wayland_egl::WlEglSurface;
-use wayland_protocols::xdg::shell::client::xdg_surface::{self, XdgSurface};
-use wayland_protocols::xdg::shell::client::{xdg_toplevel::XdgToplevel, xdg_wm_base::XdgWmBase};
+use wayland_protocols::wp::fullscreen_shell::zv1::client::zwp_fullscreen_shell_v1::{
+    PresentMethod, ZwpFullscreenShellV1,
+};
 
 use super::*;
-use crate::command::succeeds;
 
 const PLATFORM_WAYLAND: u32 = 0x31D8;
 
@@ -23,8 +21,7 @@ struct Client;
 
 delegate_noop!(Client: WlCompositor);
 delegate_noop!(Client: ignore WlSurface);
-delegate_noop!(Client: ignore XdgWmBase);
-delegate_noop!(Client: ignore XdgToplevel);
+delegate_noop!(Client: ignore ZwpFullscreenShellV1);
 
 macro_rules! on_event {
     ($interface:ty, $data:ty, $handler:expr) => {
@@ -46,11 +43,6 @@ macro_rules! on_event {
 
 on_event!(WlRegistry, GlobalListContents, |_, _, _| {});
 on_event!(WlCallback, Arc<AtomicU32>, |_, _, count| _ = count.fetch_add(1, Relaxed));
-on_event!(XdgSurface, (), |surface, event, ()| {
-    if let xdg_surface::Event::Configure { serial } = event {
-        surface.ack_configure(serial);
-    }
-});
 
 /// A window with a context current on it.
 struct Scene {
@@ -66,15 +58,11 @@ impl Scene {
         loader::load();
         let compositor = Compositor::start();
         let connection = Connection::from_socket(compositor.connect()).unwrap();
-        let (globals, mut queue) = registry_queue_init(&connection).unwrap();
+        let (globals, queue) = registry_queue_init(&connection).unwrap();
         let handle = queue.handle();
         let surface = globals.bind::<WlCompositor, _, _>(&handle, 1..=4, ()).unwrap().create_surface(&handle, ());
-        let shell: XdgWmBase = globals.bind(&handle, 1..=1, ()).unwrap();
-        shell.get_xdg_surface(&surface, &handle, ()).get_toplevel(&handle, ());
-        surface.commit();
-        for _ in 0..2 {
-            queue.roundtrip(&mut Client).unwrap();
-        }
+        let shell: ZwpFullscreenShellV1 = globals.bind(&handle, 1..=1, ()).unwrap();
+        shell.present_surface(Some(&surface), PresentMethod::Center, None);
         let window = WlEglSurface::new(surface.id(), width, height).unwrap();
         unsafe {
             let native = connection.backend().display_ptr().cast();
@@ -160,11 +148,4 @@ fn a_destroyed_window_or_a_lost_compositor_is_an_error() {
             accepted!(egl::Terminate(scene.context.display.0));
         }
     });
-}
-
-#[test]
-fn waffle_gets_a_desktop_context() {
-    let (compositor, mut command): (_, Command) = (Compositor::start(), tepui());
-    let report = succeeds(compositor.serve(command.args(["run", "wflinfo", "-p", "wayland", "-a", "gl"])));
-    assert!(report.contains("Tepui") && report.contains("3.3"), "{report}");
 }

@@ -1,5 +1,7 @@
 use super::*;
 
+const GLX_FRAMEBUFFER_SRGB_CAPABLE_ARB: i32 = 0x20B2;
+
 #[test]
 fn configs_are_sorted_as_the_specification_says() {
     with_glx(|session| {

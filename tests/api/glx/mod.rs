@@ -48,7 +48,7 @@ fn with_glx(body: impl FnOnce(&mut Session)) {
         let mut session = Session { x, glx, display: null_mut(), server };
         session.display = session.connect();
         body(&mut session);
-        assert_eq!(*ERRORS.lock().unwrap(), []);
+        assert_eq!(*ERRORS.lock().unwrap(), [0u8; 0]);
     });
 }
 

@@ -181,7 +181,7 @@ fn destructors_run_last_first_once_the_commands_are_done() {
         ok!(clReleaseKernel(kernel));
         ok!(clReleaseCommandQueue(rig.queue));
         ok!(clReleaseContext(rig.context));
-        assert_eq!(*CALLS.lock().unwrap(), []);
+        assert!(CALLS.lock().unwrap().is_empty());
         ok!(clSetUserEventStatus(gate, CL_COMPLETE));
         ok!(clReleaseEvent(gate));
     }
