@@ -104,17 +104,10 @@ fn entry_point(
 }
 
 pub fn all(registry: &Registry) -> Result<String, Error> {
-    let lists =
-        std::fs::read_dir("build/pending").unwrap().map(|f| std::fs::read_to_string(f.unwrap().path()).unwrap());
-    let pending: String = lists.collect();
-    let pending: BTreeSet<_> = pending.split_whitespace().collect();
     let mut providers = BTreeMap::<&str, BTreeSet<&str>>::new();
     let mut implemented_as = BTreeMap::new();
     for feature in implemented().filter_map(|name| registry.feature(name)) {
         for &name in feature.commands.iter().filter(|name| !CONDITIONAL_COMMANDS.contains(name)) {
-            if pending.contains(registry.canonical(name)) {
-                continue;
-            }
             let provider = if is_deprecated(registry, feature, name) { "GL_ARB_compatibility" } else { feature.name };
             providers.entry(registry.canonical(name)).or_default().insert(provider);
             implemented_as.insert(registry.unaliased(name), registry.canonical(name));

@@ -125,6 +125,10 @@ impl In<u8> {
 #[repr(transparent)]
 pub struct Out<T>(*mut T);
 
+// SAFETY: a context keeps one only as the selection or feedback buffer, which the application promises to any
+// thread that the context is current in.
+unsafe impl<T> Send for Out<T> {}
+
 impl<T> Out<T> {
     pub fn address(&self) -> usize {
         self.0.expose_provenance()
@@ -140,6 +144,13 @@ impl<T> Out<T> {
             // SAFETY: the caller's promise covers every element that the command returns.
             unsafe { self.0.write_unaligned(value) };
             self.0 = self.0.wrapping_add(1);
+        }
+    }
+
+    /// Writes the element at `index`.
+    pub fn set(&mut self, index: usize, value: T) {
+        if !self.is_null() {
+            Self(self.0.wrapping_add(index)).push(value);
         }
     }
 

@@ -124,7 +124,9 @@ pub fn get_pointerv(context: &mut Context, name: u32, mut out: Out<usize>) -> Re
     out.push(match name {
         gl::DEBUG_CALLBACK_FUNCTION => function.map_or(0, |function| function as usize),
         gl::DEBUG_CALLBACK_USER_PARAM => user,
-        _ => super::array_pointer(context, name).ok_or_else(|| Error::bad_enum(name, "a pointer's name"))?,
+        _ => super::array_pointer(context, name)
+            .or_else(|| super::render_mode::render_mode_pointer(context, name))
+            .ok_or_else(|| Error::bad_enum(name, "a pointer's name"))?,
     });
     Ok(())
 }

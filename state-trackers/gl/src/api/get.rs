@@ -41,6 +41,7 @@ pub fn get_string(context: &mut Context, name: u32) -> Result<usize> {
             kept(&strings.version, || format!("{} Tepui {}", context.version.name, env!("CARGO_PKG_VERSION")))
         }
         gl::SHADING_LANGUAGE_VERSION => context.version.shading_language,
+        gl::PROGRAM_ERROR_STRING_ARB => &context.assemblies.error_string,
         gl::EXTENSIONS if !context.is_core() => kept(&strings.extensions, || {
             context.features.extension_names().map(CStr::to_string_lossy).collect::<Vec<_>>().join(" ")
         }),

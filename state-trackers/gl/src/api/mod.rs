@@ -7,6 +7,7 @@
 
 mod accumulate;
 mod arrays;
+mod assembly;
 mod attachment_parameters;
 mod buffer;
 mod clear;
@@ -14,6 +15,7 @@ mod color_buffers;
 mod copy;
 mod debug;
 mod draw;
+mod draw_pixels;
 mod egl_image;
 mod evaluators;
 mod feedback;
@@ -29,6 +31,7 @@ mod query;
 mod raster;
 mod read_pixels;
 mod reflection;
+mod render_mode;
 mod renderbuffer;
 mod sampler;
 mod saved;
@@ -45,10 +48,11 @@ mod value;
 mod vertex;
 
 pub use self::{
-    accumulate::*, arrays::*, attachment_parameters::*, buffer::*, clear::*, color_buffers::*, copy::*, debug::*,
-    draw::*, egl_image::*, evaluators::*, feedback::*, fixed_function::*, framebuffer::*, get::*, immediate::*,
-    list::*, pixels::*, program::*, query::*, raster::*, read_pixels::*, reflection::*, renderbuffer::*, sampler::*,
-    saved::*, shader::*, shader_objects::*, state::*, stencil::*, sync::*, texture::*, uniform::*, vertex::*,
+    accumulate::*, arrays::*, assembly::*, attachment_parameters::*, buffer::*, clear::*, color_buffers::*, copy::*,
+    debug::*, draw::*, draw_pixels::*, egl_image::*, evaluators::*, feedback::*, fixed_function::*, framebuffer::*,
+    get::*, immediate::*, list::*, pixels::*, program::*, query::*, raster::*, read_pixels::*, reflection::*,
+    render_mode::*, renderbuffer::*, sampler::*, saved::*, shader::*, shader_objects::*, state::*, stencil::*, sync::*,
+    texture::*, uniform::*, vertex::*,
 };
 use crate::core::names::Names;
 use crate::error::Result;

@@ -9,6 +9,7 @@ use tepui_glsl::Limits;
 use tepui_pipe::upload::Uploader;
 use tepui_pipe::{self as pipe, Caps, DeviceRef, Format, MAX_ATTRIBUTES, Usage};
 
+use super::assembly::Assemblies;
 use super::attachment::Renderbuffer;
 use super::buffer::BufferBindings;
 use super::debug::{Debug, Message};
@@ -22,6 +23,8 @@ use super::framebuffer::Framebuffer;
 use super::names::Names;
 use super::pixels::{PixelStore, PixelTransfer};
 use super::query::Queries;
+use super::raster_position::RasterPosition;
+use super::render_mode::{Diversion, FeedbackBuffer, Selection};
 use super::sampler::SamplerState;
 use super::saved::Stacks;
 use super::texture::{Shape, Target, Texture, TextureRef};
@@ -49,6 +52,12 @@ impl Gpu {
     /// The first format on the way from `format` through its fallbacks that the device has.
     pub fn storage_format(&self, format: Format, usage: Usage) -> Option<Format> {
         std::iter::successors(Some(format), |format| format.fallback()).find(|&f| self.device.supports(f, usage))
+    }
+
+    /// A texture to fill and sample once.
+    pub fn scratch_image(&self, format: Format, [width, height]: [u32; 2]) -> pipe::Result<pipe::TextureRef> {
+        let format = self.storage_format(format, Usage::Sample).unwrap_or(format);
+        self.device.create_texture(&pipe::TextureDesc::image(format, width, height, 1))
     }
 
     pub fn upload(&mut self, data: &[u8]) -> pipe::Result<(pipe::BufferRef, usize)> {
@@ -112,6 +121,13 @@ pub struct Context {
     pub program: u32,
     /// What `program` last linked to. A link that fails leaves it in use.
     pub executable: Option<Arc<Executable>>,
+    pub assemblies: Box<Assemblies>,
+    pub raster_position: RasterPosition,
+    pub pixel_zoom: [f32; 2],
+    /// What draws do in place of rendering.
+    pub diversion: Option<Diversion>,
+    pub selection: Selection,
+    pub feedback_buffer: Option<FeedbackBuffer>,
     pub framebuffers: Names<Box<Framebuffer>>,
     pub draw_framebuffer: u32,
     pub read_framebuffer: u32,
@@ -167,6 +183,12 @@ impl Context {
             proxies: FxHashMap::default(),
             program: 0,
             executable: None,
+            assemblies: Box::default(),
+            raster_position: RasterPosition::default(),
+            pixel_zoom: [1.0; 2],
+            diversion: None,
+            selection: Selection::default(),
+            feedback_buffer: None,
             framebuffers: Names::with_default(Box::new(Framebuffer::new(gl::BACK))),
             draw_framebuffer: 0,
             read_framebuffer: 0,

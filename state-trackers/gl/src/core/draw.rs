@@ -8,6 +8,7 @@ use tepui_pipe::{Access, Attribute, Changed, Draw, IndexType, Indices, MAX_ATTRI
 
 use super::Context;
 use super::enums::GlEnum;
+use super::render_mode::Diversion;
 use super::validate::IndexSource;
 use super::vertex_array::set_bits;
 use crate::error::Result;
@@ -77,16 +78,17 @@ impl Context {
         let is_plain =
             fixed.polygon_modes == [PolygonMode::Fill; 2] && !fixed.enabled.line_stipple && !fixed.provoking_is_first;
         is_plain
+            && self.diversion != Some(Diversion::Feedback)
             && self
                 .executable
                 .as_ref()
                 .is_none_or(|executable| executable.geometry.is_none() && !executable.reads_primitive_id)
     }
 
-    /// Whether conditional rendering drops draws, clears and blits for now.
+    /// Whether conditional rendering or the render mode drops draws, clears and blits for now.
     #[inline(always)]
     pub fn skips_rendering(&self) -> bool {
-        matches!(self.condition, Some((_, false)))
+        matches!(self.condition, Some((_, false))) || self.diversion.is_some()
     }
 
     /// The attributes are up to date too.
@@ -95,10 +97,11 @@ impl Context {
         if self.is_capturing {
             self.note_capture(draw)?;
         }
-        if !self.skips_rendering() {
-            self.gpu.pipe.draw(&self.derived.state, self.derived.changed, draw)?;
-            self.derived.changed = Changed::empty();
+        if self.skips_rendering() {
+            return self.divert(draw);
         }
+        self.gpu.pipe.draw(&self.derived.state, self.derived.changed, draw)?;
+        self.derived.changed = Changed::empty();
         Ok(())
     }
 
@@ -138,9 +141,6 @@ impl Context {
         if self.is_capturing {
             self.check_capture_room(0)?;
         }
-        if self.skips_rendering() {
-            return Ok(());
-        }
         let uploaded;
         let (buffer, offset) = match &self.derived.indices {
             IndexSource::Buffer(buffer, _) => (buffer, pointer.address()),
@@ -150,6 +150,10 @@ impl Context {
             }
         };
         let restart = self.restart_index(kind);
+        if self.skips_rendering() {
+            let indices = Some(Indices { buffer: &buffer.clone(), offset, kind, restart });
+            return self.divert(&Draw { topology, indices, base_vertex, count, instances });
+        }
         let indices = Some(Indices { buffer, offset, kind, restart });
         let draw = Draw { topology, indices, base_vertex, count, instances };
         self.gpu.pipe.draw(&self.derived.state, self.derived.changed, &draw)?;

@@ -1,6 +1,7 @@
 //! Objects and state, and what commands do to them once `api` has checked their arguments.
 
 pub mod accumulate;
+pub mod assembly;
 pub mod attachment;
 pub mod binary;
 pub mod buffer;
@@ -20,6 +21,8 @@ pub mod names;
 pub mod pixels;
 pub mod program;
 pub mod query;
+mod raster_position;
+pub mod render_mode;
 pub mod sampler;
 pub mod saved;
 mod shared;

@@ -10,6 +10,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use tepui_pipe::{DeviceRef, FenceRef};
 
+use super::assembly::AssemblyRef;
 use super::attachment::Renderbuffer;
 use super::buffer::Buffer;
 use super::names::Names;
@@ -76,6 +77,7 @@ pub struct Shared {
     pub samplers: Lock<Names<Ref<SamplerState>>>,
     pub renderbuffers: Lock<Names<Ref<Renderbuffer>>>,
     pub programs: Lock<Programs>,
+    pub assemblies: Lock<Names<AssemblyRef>>,
     pub lists: Lock<BTreeMap<u32, List>>,
     pub syncs: Lock<Names<FenceRef>>,
     buffer_epoch: AtomicU32,
@@ -92,6 +94,7 @@ impl Shared {
             samplers: Lock::default(),
             renderbuffers: Lock::default(),
             programs: Lock::default(),
+            assemblies: Lock::default(),
             lists: Lock::default(),
             syncs: Lock::default(),
             buffer_epoch: AtomicU32::new(0),

@@ -13,7 +13,7 @@ pub use self::{
 pub fn draw_texf<T: Into<Value>>(context: &mut Context, x: T, y: T, z: T, width: T, height: T) -> Result {
     let [x, y, z, width, height] = [x, y, z, width, height].map(|value| value.into().to::<f32>());
     ensure!(width > 0.0 && height > 0.0, INVALID_VALUE, "the size is not positive: {width} by {height}");
-    context.draw_rectangle([x, y, z], [width, height])
+    context.draw_crops([x, y, z], [width, height])
 }
 
 pub fn draw_texfv<T: Copy + Into<Value>>(context: &mut Context, values: In<T>) -> Result {

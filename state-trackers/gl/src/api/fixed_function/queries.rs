@@ -4,8 +4,11 @@ use tepui_pipe::Changed;
 
 use super::clip_plane_count;
 use crate::api::arrays::{client_state, set_client_state};
+use crate::api::draw_pixels::raster_position_state;
+use crate::api::render_mode::render_mode_state;
 use crate::api::value::{Value, Values, color, many, one};
 use crate::core::Context;
+use crate::core::assembly::{FRAGMENT, VERTEX};
 use crate::core::enums::GlEnum;
 use crate::core::fixed_function::matrix::{MAX_STACK_DEPTH, Vector};
 use crate::core::fixed_function::texturing::TARGETS;
@@ -45,6 +48,8 @@ fn switches(context: &mut Context, name: u32) -> Option<(&mut [bool], Effect)> {
         gl::POINT_SMOOTH => (&mut state.points.smooth, Effect::Code),
         gl::POLYGON_STIPPLE => (&mut state.stipples_polygons, Effect::Code),
         gl::VERTEX_PROGRAM_TWO_SIDE => (&mut state.program_two_sided, Effect::Code),
+        gl::VERTEX_PROGRAM_ARB => (&mut state.programs_enabled[VERTEX], Effect::State(Changed::PROGRAM)),
+        gl::FRAGMENT_PROGRAM_ARB => (&mut state.programs_enabled[FRAGMENT], Effect::State(Changed::PROGRAM)),
         gl::POINT_SPRITE => (&mut context.fixed.enabled.point_sprite, Effect::State(Changed::RASTER)),
         gl::TEXTURE_GEN_STR_OES => return Some((&mut state.coordinates.get_mut(unit)?.generated[..3], Effect::Code)),
         gl::TEXTURE_GEN_S..=gl::TEXTURE_GEN_Q => {
@@ -104,14 +109,13 @@ pub fn fixed_function_state(context: &mut Context, name: u32) -> Option<Values> 
         .or_else(|| fixed_function_hint(context, name).map(|hint| one(*hint)))
         .or_else(|| matrix_state(context, name))
         .or_else(|| variable(context, name))
+        .or_else(|| raster_position_state(context, name))
+        .or_else(|| render_mode_state(context, name))
 }
 
 /// Colours are kept as given, and read back as fragment processing would see them.
 pub(super) fn queried_color(context: &mut Context, color: Vector) -> Vector {
-    // An incomplete framebuffer has no targets that hold floats.
-    if context.prepare_framebuffer().is_err() {
-        context.release_framebuffer();
-    }
+    context.prepare_targets();
     context.fragment_color(color)
 }
 
@@ -173,6 +177,7 @@ fn variable(context: &mut Context, name: u32) -> Option<Values> {
         gl::FOG_COLOR => color(queried_color(context, fog.color)),
         gl::ALPHA_TEST_FUNC => one(state.alpha_test.compare.to_gl()),
         gl::ALPHA_TEST_REF => one(Value::Normalized(queried_color(context, [state.alpha_test.reference; 4])[0])),
+        gl::PROGRAM_ERROR_POSITION_ARB => one(context.assemblies.error_position),
         gl::MAX_LIGHTS => one(MAX_LIGHTS),
         gl::MAX_CLIP_PLANES => one(clip_plane_count(context)),
         gl::MAX_TEXTURE_UNITS | gl::MAX_TEXTURE_COORDS => one(MAX_UNITS),

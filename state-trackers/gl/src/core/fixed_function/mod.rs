@@ -6,6 +6,7 @@ pub mod lighting;
 pub mod matrix;
 pub mod texturing;
 
+pub use tepui_arb::{FogMode, MAX_MATRICES as MAX_PROGRAM_MATRICES};
 pub use tepui_glsl::conventional::location;
 use tepui_pipe::{Caps, Compare};
 
@@ -19,7 +20,6 @@ use crate::gl;
 pub const MAX_LIGHTS: usize = 8;
 /// Those with coordinates, and that fixed-function processing can use.
 pub const MAX_UNITS: usize = 8;
-pub const MAX_PROGRAM_MATRICES: usize = 8;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum MatrixMode {
@@ -57,13 +57,6 @@ pub struct Transform {
     pub rescale_normal: bool,
     /// In eye coordinates.
     pub clip_planes: [Vector; MAX_CLIP_DISTANCES],
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub enum FogMode {
-    Linear,
-    Exp,
-    Exp2,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -140,6 +133,8 @@ pub struct FixedFunction {
     pub stipples_polygons: bool,
     /// From the bottom row, each with its leftmost pixel in bit 0.
     pub stipple: [u32; 32],
+    /// For each target of ARB programs.
+    pub programs_enabled: [bool; 2],
     /// `GL_VERTEX_PROGRAM_TWO_SIDE`.
     pub program_two_sided: bool,
     pub hints: [u32; HINTS.len()],
@@ -182,6 +177,7 @@ impl FixedFunction {
             fragment_clamp: Clamp::FixedOnly,
             stipples_polygons: false,
             stipple: [!0; 32],
+            programs_enabled: [false; 2],
             program_two_sided: false,
             hints: [gl::DONT_CARE; HINTS.len()],
         }

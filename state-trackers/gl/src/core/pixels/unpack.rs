@@ -1,9 +1,9 @@
 //! Pixels on their way from the application.
 
-use tepui_pipe::format::{Numeric, convert};
+use tepui_pipe::format::Numeric;
 use tepui_pipe::{self as pipe, Format, PixelLayout, Region};
 
-use super::{Footprint, Memory, PixelTransfer, for_each_band, staging_format, zeroed};
+use super::{Footprint, Memory, PixelTransfer, for_each_band, staging_format};
 use crate::core::Gpu;
 use crate::error::Result;
 use crate::gl;
@@ -79,19 +79,6 @@ impl Source {
             let origin = [0, 1, 2].map(|axis| corner.origin[axis] + origin[axis]);
             Ok(gpu.pipe.write_texture(texture, &Region { level: corner.level, origin, size }, layout, data)?)
         })
-    }
-
-    /// The pixels, tightly packed in an uncompressed format of their own class.
-    pub fn to_vec(&self, gpu: &mut Gpu, transfer: &PixelTransfer, format: Format) -> Result<Vec<u8>> {
-        let [width, height, layers] = self.footprint.size;
-        let packed = PixelLayout::packed(format, width, height);
-        let mut pixels = zeroed(packed.layer_stride * layers as usize)?;
-        self.unpack(gpu, transfer, |_, [[_, y, z], size], layout, data| {
-            let start = z as usize * packed.layer_stride + y as usize * packed.row_stride;
-            convert(data, layout, &mut pixels[start..], &packed, size);
-            Ok(())
-        })?;
-        Ok(pixels)
     }
 
     /// A 2D bitmap's bits, row by row, with no transfer operations.

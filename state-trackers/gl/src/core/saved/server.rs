@@ -10,6 +10,7 @@ use crate::core::fixed_function::lighting::Lighting;
 use crate::core::fixed_function::texturing::TARGETS;
 use crate::core::fixed_function::{self, AlphaTest, Clamp, Fog, MAX_UNITS, Points, Transform};
 use crate::core::pixels::Operations;
+use crate::core::raster_position::RasterPosition;
 use crate::core::stages::Group;
 use crate::core::vertex_array::CurrentValue;
 use crate::core::{Context, evaluators};
@@ -19,6 +20,9 @@ pub struct Groups {
     mask: u32,
     fixed: FixedState,
     current_values: [CurrentValue; MAX_ATTRIBUTES],
+    raster_position: RasterPosition,
+    pixel_zoom: [f32; 2],
+    programs_enabled: [bool; 2],
     transform: Transform,
     lighting: Lighting,
     points: Points,
@@ -58,6 +62,9 @@ impl Context {
             mask,
             fixed: self.fixed.clone(),
             current_values: self.current_values,
+            raster_position: self.raster_position.clone(),
+            pixel_zoom: self.pixel_zoom,
+            programs_enabled: state.programs_enabled,
             transform: state.transform.clone(),
             lighting: state.lighting.clone(),
             points: state.points.clone(),
@@ -86,7 +93,8 @@ impl Context {
         self.settle_materials();
         self.restore_operations(&saved);
         self.restore_processing(&saved);
-        restore!(saved.mask, self, saved; CURRENT_BIT: current_values; COLOR_BUFFER_BIT | ENABLE_BIT: clamps_read_color;);
+        restore!(saved.mask, self, saved; CURRENT_BIT: current_values, raster_position; PIXEL_MODE_BIT: pixel_zoom;);
+        restore!(saved.mask, self, saved; COLOR_BUFFER_BIT | ENABLE_BIT: clamps_read_color;);
         restore!(saved.mask, self.evaluators.settings, saved.evaluators; EVAL_BIT: grids; EVAL_BIT | ENABLE_BIT: enabled, auto_normal;);
         restore!(saved.mask, self.pixel_transfer, saved; PIXEL_MODE_BIT: operations;);
         if has(gl::LIST_BIT) {
@@ -159,7 +167,8 @@ impl Context {
             POLYGON_STIPPLE_BIT: stipple;
             TRANSFORM_BIT: transform;
             ENABLE_BIT: alpha_test.enabled, fog.enabled, fog.sums_colors, lighting.enabled, lighting.tracks_color,
-                lighting.clamp, points.smooth, transform.normalize, transform.rescale_normal, program_two_sided;
+                lighting.clamp, points.smooth, transform.normalize, transform.rescale_normal, program_two_sided,
+                programs_enabled;
         }
         if saved.mask & gl::ENABLE_BIT != 0 {
             state

@@ -35,9 +35,12 @@ impl Context {
             entry.used = cache.switches;
             return Ok(entry.program.clone());
         }
-        let glsl = self.executable.as_ref();
-        let program = Arc::new(Assembled::new(&*self.gpu.device, key, glsl.map(|glsl| &glsl.stages.source))?);
-        let sources = glsl.iter().map(|glsl| Arc::downgrade(glsl) as _).collect();
+        let (glsl, assemblies) = (self.executable.as_ref(), self.active_assemblies()?);
+        let (source, codes) =
+            (glsl.map(|glsl| &glsl.stages.source), assemblies.map(|code| code.map(|code| &code.program)));
+        let program = Arc::new(Assembled::new(&*self.gpu.device, key, source, codes)?);
+        let sources = assemblies.into_iter().flatten().map(|code| Arc::downgrade(code) as _);
+        let sources = sources.chain(glsl.map(|glsl| Arc::downgrade(glsl) as _)).collect();
 
         let Cache { entries, switches } = &mut self.derived.choice.cache;
         entries.retain(|_, entry| entry.sources.iter().all(|source| source.strong_count() > 0));

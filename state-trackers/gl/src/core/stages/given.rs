@@ -37,6 +37,19 @@ impl Interface {
     }
 }
 
+/// An ARB program's text, assembled.
+pub struct Code {
+    pub program: tepui_arb::Program,
+    pub(super) interface: Interface,
+}
+
+impl Code {
+    pub fn new(program: tepui_arb::Program) -> Self {
+        // Each stage lacks what would matter of the other.
+        Self { interface: Interface::new(Some(&program.shader), Some(&program.shader)), program }
+    }
+}
+
 /// Each shader has been inlined.
 #[derive(Default)]
 pub struct Source {
@@ -85,13 +98,17 @@ impl Linked {
         let texture_slots = reflection.texture_slots.len();
         let source = Source { vertex, geometry, fragment, interface, layout, texture_slots, captures, capture_strides };
         let is_whole = source.vertex.is_some() && source.fragment.is_some();
-        let plain = is_whole.then(|| Assembled::new(device, &Key::plain(), Some(&source))).transpose()?;
+        let plain = is_whole.then(|| Assembled::new(device, &Key::plain(), Some(&source), [None; 2])).transpose()?;
         Ok((Self { plain, source }, reflection))
+    }
+
+    pub fn geometry(&self) -> Option<&GeometryShader> {
+        self.source.geometry.as_ref()
     }
 
     /// Whether there is a vertex shader, and whether there is a fragment shader.
     #[inline]
-    pub(super) fn has_stages(&self) -> [bool; 2] {
+    pub fn has_stages(&self) -> [bool; 2] {
         [&self.source.vertex, &self.source.fragment].map(Option::is_some)
     }
 }

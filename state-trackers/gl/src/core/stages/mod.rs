@@ -22,7 +22,7 @@ mod writer;
 
 use std::sync::Arc;
 
-pub use given::Linked;
+pub use given::{Code, Linked};
 pub use key::Shape;
 pub use numbers::Group;
 use tepui_pipe::Changed;
@@ -30,10 +30,11 @@ use tepui_pipe::Changed;
 use self::assemble::Assembled;
 use self::cache::Cache;
 use self::key::{Coverage, Inputs, Key, VertexStage};
+use self::rectangle::{Fill, Rectangle};
 use self::textures::Textures;
 use super::Context;
+use super::assembly::VERTEX;
 use super::fixed_function::location;
-use super::fixed_function::matrix::Vector;
 use crate::error::Result;
 
 // Parts of what can be stale, besides those of the draw state. `Changed::PROGRAM` means another source for a stage.
@@ -58,8 +59,7 @@ pub struct Choice {
     inputs: Inputs,
     textures: Textures,
     stale_numbers: Group,
-    /// The left, bottom, right and top of the [`Shape::Rectangle`] being drawn, in clip coordinates.
-    rectangle: Vector,
+    rectangle: Rectangle,
     cache: Cache,
 }
 
@@ -73,7 +73,7 @@ impl Default for Choice {
             inputs: Inputs::default(),
             textures: Textures::default(),
             stale_numbers: Group::empty(),
-            rectangle: [0.0; 4],
+            rectangle: Rectangle::default(),
             cache: Cache::default(),
         }
     }
@@ -101,7 +101,16 @@ impl Context {
     /// Whether the application's own program may see the current colour through a material.
     #[inline]
     pub fn reads_color_as_uniform(&self) -> bool {
-        self.fixed_function.lighting.tracks_color && self.executable.is_some()
+        self.fixed_function.lighting.tracks_color
+            && (self.executable.is_some() || self.fixed_function.programs_enabled != [false; 2])
+    }
+
+    /// Whether the vertex stage is the fixed-function one.
+    #[inline]
+    pub fn generates_vertices(&self) -> bool {
+        self.has_fixed_function()
+            && !self.fixed_function.programs_enabled[VERTEX]
+            && self.executable.as_ref().is_none_or(|glsl| !glsl.stages.has_stages()[VERTEX])
     }
 
     /// The program that [`Self::choose_program`] chose.
@@ -125,7 +134,7 @@ impl Context {
     }
 
     fn choose_again(&mut self, shape: Shape) -> Result<bool> {
-        if self.is_desktop() || self.has_fixed_function() {
+        if self.is_desktop() || self.is_es1() {
             return self.choose_by_state(shape);
         }
         if self.executable.is_some() {
@@ -140,12 +149,17 @@ impl Context {
         }
         let before = std::mem::replace(&mut self.derived.choice.shape, shape);
         if before != shape {
-            self.invalidate(if [before, shape].contains(&Shape::Rectangle) { Changed::PROGRAM } else { KEY });
+            self.invalidate(if [before, shape].contains(&Shape::Rectangle(Fill::Crop)) {
+                Changed::PROGRAM
+            } else {
+                KEY
+            });
         }
         let stale = self.derived.stale;
         let [has_vertex, has_fragment] = self.executable.as_ref().map_or([false; 2], |glsl| glsl.stages.has_stages());
-        if !has_vertex && stale.intersects(Changed::ATTRIBUTES | KEY_INPUTS) {
-            if shape != Shape::Rectangle && self.attribute_format(location::POSITION).is_none() {
+        let generates_vertices = self.generates_vertices();
+        if generates_vertices && stale.intersects(Changed::ATTRIBUTES | KEY_INPUTS) {
+            if !matches!(shape, Shape::Rectangle(_)) && self.attribute_format(location::POSITION).is_none() {
                 return Ok(false);
             }
             if self.derived.choice.inputs.has_changed(self) {
@@ -167,11 +181,14 @@ impl Context {
 
         let key = Key::new(self, shape)?;
         let mut watched = KEY_INPUTS;
-        watched.set(SHAPE, !has_vertex || !has_fragment || self.variant_depends_on_shape());
-        watched.set(Changed::ATTRIBUTES, !has_vertex || self.reads_color_as_uniform());
+        watched.set(
+            SHAPE,
+            !has_vertex || !has_fragment || matches!(shape, Shape::Rectangle(_)) || self.variant_depends_on_shape(),
+        );
+        watched.set(Changed::ATTRIBUTES, generates_vertices || self.reads_color_as_uniform());
         watched.set(Changed::TEXTURES, !has_fragment);
         let inputs = if let VertexStage::Generated(vertex) = &key.vertex { vertex.inputs } else { Inputs::default() };
-        let sizes_points = !has_vertex || key.variant.coverage == Some(Coverage::Point);
+        let sizes_points = generates_vertices || key.variant.coverage == Some(Coverage::Point);
         if std::mem::replace(&mut self.fixed.generates_point_size, sizes_points) != sizes_points {
             self.invalidate(Changed::RASTER);
         }

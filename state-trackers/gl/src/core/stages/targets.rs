@@ -41,6 +41,20 @@ impl Targets {
 }
 
 impl Context {
+    /// Brings the framebuffer up to date if it is complete. One that is not has no targets.
+    pub fn prepare_targets(&mut self) {
+        if self.prepare_framebuffer().is_err() {
+            self.release_framebuffer();
+        }
+    }
+
+    pub fn clamps_vertex_colors(&mut self) -> bool {
+        if self.fixed_function.lighting.clamp == Clamp::FixedOnly {
+            self.prepare_targets();
+        }
+        Targets::new(&self.derived.state.framebuffer).clamp(self.fixed_function.lighting.clamp)
+    }
+
     /// The framebuffer is up to date.
     pub fn clamps_fragment_colors(&self) -> bool {
         self.has_fixed_function()

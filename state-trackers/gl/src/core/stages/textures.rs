@@ -5,7 +5,9 @@ use tepui_pipe::Changed;
 use tepui_pipe::format::Numeric;
 
 use super::Shape;
+use super::rectangle::Fill;
 use crate::core::Context;
+use crate::core::assembly::FRAGMENT;
 use crate::core::fixed_function::MAX_UNITS;
 use crate::core::fixed_function::texturing::Channels;
 use crate::core::vertex_array::set_bits;
@@ -25,17 +27,40 @@ pub struct Found {
 pub type Textures = [Option<Found>; MAX_UNITS];
 
 impl Context {
+    /// The first slot after those of the stages in use.
+    pub(super) fn image_slot(&self) -> Result<usize> {
+        let units = self.active_assembly(FRAGMENT)?.map_or(MAX_UNITS, |code| code.program.textures.len());
+        let (slots, has_fragment) =
+            self.executable.as_ref().map_or((0, false), |glsl| (glsl.units.len(), glsl.stages.has_stages()[FRAGMENT]));
+        let slot = if has_fragment { slots } else { slots + units };
+        ensure!(
+            slot < self.units.len().max(MAX_UNITS + 1),
+            INVALID_OPERATION,
+            "the stages in use take too many textures between them"
+        );
+        Ok(slot)
+    }
+
     pub(super) fn derive_unit_textures(&mut self) -> Result {
         let is_new = self.derived.stale.contains(Changed::PROGRAM);
         let stale_units = if is_new { !0 } else { self.derived.stale_units };
         let first = self.executable.as_ref().map_or(0, |glsl| glsl.units.len());
         if is_new {
+            self.image_slot()?;
             self.derived.slots.clear();
         }
         self.derive_textures()?;
         self.derived.stale_units = stale_units;
-        for unit in set_bits(stale_units as u32 & ((1 << MAX_UNITS) - 1)) {
-            self.derive_enabled_texture(first + unit, unit)?;
+        if let Some(code) = self.active_assembly(FRAGMENT)?.cloned() {
+            let textures = code.program.textures.iter().enumerate();
+            for (slot, texture) in textures.filter(|(_, texture)| stale_units >> texture.unit & 1 != 0) {
+                let sampled = self.sampled_texture(texture.unit, texture.dim.into(), texture.is_shadow)?;
+                self.store_texture(first + slot, sampled.map(|sampled| sampled.texture));
+            }
+        } else {
+            for unit in set_bits(stale_units as u32 & ((1 << MAX_UNITS) - 1)) {
+                self.derive_enabled_texture(first + unit, unit)?;
+            }
         }
         self.derived.stale_units = 0;
         self.derived.stale -= Changed::TEXTURES;
@@ -45,7 +70,7 @@ impl Context {
     fn derive_enabled_texture(&mut self, slot: usize, unit: usize) -> Result {
         let environment = &self.fixed_function.environments[unit];
         let dim = match self.derived.choice.shape {
-            Shape::Rectangle => Some(SamplerDim::D2).filter(|&dim| environment.enables(dim)),
+            Shape::Rectangle(Fill::Crop) => Some(SamplerDim::D2).filter(|&dim| environment.enables(dim)),
             _ => environment.target(),
         };
         let sampled = dim.map(|dim| self.sampled_texture(unit, dim.into(), true)).transpose()?.flatten();

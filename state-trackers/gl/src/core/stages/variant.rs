@@ -2,21 +2,28 @@
 
 use std::array::from_fn;
 
+use tepui_arb::math::{dot, mix};
 use tepui_arb::state::State;
 use tepui_glsl::conventional::slot;
-use tepui_ir::{Input, Interpolation, Op, Output, Type, Val};
+use tepui_ir::{Dimension, Input, Interpolation, Lookup, Op, Output, TextureOp, Type, Val, Vals};
 use tepui_pipe::Compare;
 
 use super::key::{AlphaKey, Coverage, Variant};
 use super::numbers::Number;
-use super::writer::{Outputs, Writer, dot, mix};
+use super::rectangle::Fill;
+use super::writer::{Outputs, Writer};
 use crate::core::fixed_function::{FogMode, location};
+use crate::core::render_mode::Diversion;
+use crate::core::render_mode::shaded::Shaded;
 use crate::core::vertex_array::set_bits;
 
 /// The size at which a smooth point is rasterised.
 const POINT_SIZE: u16 = slot::FIRST_SPARE;
 /// The factor by which a small multisampled point fades.
 pub const POINT_FADE: u16 = slot::FIRST_SPARE + 1;
+
+/// The first of the floats that a diversion records, past any slot of a program's.
+pub const RECORD: u16 = 1 << 14;
 
 /// For each vertex that goes to the rasteriser.
 pub fn finish_vertex<'b>(writer: &'b Writer, key: &Variant, outputs: &mut Outputs<'b>) {
@@ -28,8 +35,11 @@ pub fn finish_vertex<'b>(writer: &'b Writer, key: &Variant, outputs: &mut Output
         let component =
             |i| if has_clip_vertex { Output::Varying(slot::CLIP_VERTEX + i) } else { Output::Position(i as u8) };
         let vertex = from_fn(|i| outputs.get(component(i as u16)).unwrap_or(writer.b.f32(0.0)));
-        let equation =
-            if has_clip_vertex { State::ClipPlane(plane as u8).into() } else { Number::ProjectedPlane(plane as u8) };
+        let equation = if has_clip_vertex || !key.projects_planes {
+            State::ClipPlane(plane as u8).into()
+        } else {
+            Number::ProjectedPlane(plane as u8)
+        };
         outputs.set(Output::ClipDistance(plane as u8), dot::<4>(writer.number(equation), vertex));
     }
     if key.edge_flags {
@@ -42,6 +52,9 @@ pub fn finish_vertex<'b>(writer: &'b Writer, key: &Variant, outputs: &mut Output
         outputs.set(Output::PointSize, widened);
         outputs.set(Output::Varying(POINT_SIZE), widened);
     }
+    for (index, (output, default)) in (0..).zip(Shaded::outputs().take(key.diversion.map_or(0, Diversion::floats))) {
+        outputs.set(Output::Varying(RECORD + index), outputs.get(output).unwrap_or(writer.b.f32(default)));
+    }
 }
 
 fn flat<'b>(writer: &'b Writer, slot: u16) -> Val<'b> {
@@ -51,6 +64,10 @@ fn flat<'b>(writer: &'b Writer, slot: u16) -> Val<'b> {
 /// What a fragment stage gets when it asks for `input`.
 pub fn fragment_input<'b>(writer: &'b Writer, key: &Variant, input: Input, ty: Type) -> Val<'b> {
     let Input::Varying { slot, mut interpolation } = input else { return writer.input(input, ty) };
+    if let Some((Fill::Color, image)) = key.image.filter(|_| slot < slot::FRONT_COLORS[1]) {
+        let component = texel(writer, image, Type::F32)[usize::from(slot)];
+        return if key.clamps_image { component.saturate() } else { component };
+    }
     if slot < slot::BACK_COLORS[0] {
         if key.flat_colors[usize::from(slot / 4)] {
             interpolation = Interpolation::Flat;
@@ -67,6 +84,17 @@ pub fn fragment_input<'b>(writer: &'b Writer, key: &Variant, input: Input, ty: T
     }
 }
 
+/// The texel of a rectangle's image that the fragment's centre lies in.
+fn texel<'b>(writer: &'b Writer, slot: u8, ty: Type) -> Vals<'b> {
+    let numbers: [_; 6] = writer.number(Number::Image);
+    let [x, y] = [0, 1].map(|axis| {
+        let offset = writer.input(Input::FragCoord(axis as u8), Type::F32) - numbers[axis];
+        (offset * numbers[2 + axis]).clamp(0.0, numbers[4 + axis]).to_i32()
+    });
+    let op = TextureOp { lookup: Lookup::Fetch, dimension: Dimension::D2, array: false, shadow: false, offset: false };
+    writer.b.inst(Op::Texture(op), &[writer.b.i32(slot.into()), x, y, writer.b.i32(0)], &[ty; 4])
+}
+
 fn color_component(output: Output) -> Option<u8> {
     match output {
         Output::Color { component, .. } | Output::BroadcastColor(component) | Output::SecondColor(component) => {
@@ -81,6 +109,16 @@ pub fn finish_fragment<'b>(writer: &'b Writer, key: &Variant, outputs: &mut Outp
     let discard = |condition| drop(writer.b.inst(Op::Discard, &[condition], &[]));
     if key.stipples != [false; 2] {
         discard(is_stippled_out(writer, key.stipples));
+    }
+    match key.image {
+        Some((Fill::Depth | Fill::BareDepth, image)) if outputs.get(Output::Depth).is_none() => {
+            outputs.set(Output::Depth, texel(writer, image, Type::F32)[0]);
+        }
+        Some((Fill::StencilBit, image)) => {
+            let [.., bit] = writer.number::<7>(Number::Image);
+            discard((texel(writer, image, Type::I32)[0] & bit.to_i32()).equals(0));
+        }
+        _ => {}
     }
     if key.clamps_outputs {
         outputs.update(|output| color_component(output).is_some(), |_, value| value.saturate());

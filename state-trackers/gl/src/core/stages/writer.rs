@@ -3,15 +3,10 @@
 use std::array::from_fn;
 use std::cell::RefCell;
 
-use tepui_glsl::SamplerDim;
-use tepui_ir::{
-    Access, Builder, Dimension, Input, Lookup, Op, Output, Precision, Shader, Stage, TextureOp, Type, Val, Vals,
-};
+use tepui_arb::math::{Vec4, dot};
+use tepui_ir::{Access, Builder, Input, Op, Output, Precision, Shader, Stage, Type, Val, Vals};
 
 use super::numbers::{Layout, Number};
-
-pub type Vec3<'b> = [Val<'b>; 3];
-pub type Vec4<'b> = [Val<'b>; 4];
 
 #[derive(Default)]
 pub struct Outputs<'b>(pub Vec<(Output, Val<'b>)>);
@@ -108,42 +103,6 @@ impl<'l> Writer<'l> {
         self.b.module().variables = shader.module.variables.clone();
         Outputs(shader.outputs.iter().copied().zip(self.b.splice_function(main, 0, &args, replace)).collect())
     }
-
-    /// `coords` has already been divided by q. With `reference` the lookup is a shadow one.
-    pub fn sample<'b>(
-        &'b self,
-        slot: usize,
-        dim: SamplerDim,
-        [s, t, r]: Vec3<'b>,
-        reference: Option<Val<'b>>,
-        bias: Option<Val<'b>>,
-    ) -> Vec4<'b> {
-        let (dimension, coords): (_, &[_]) = match dim {
-            SamplerDim::D1 => (Dimension::D2, &[s, s.like(0.5)]),
-            SamplerDim::D3 => (Dimension::D3, &[s, t, r]),
-            SamplerDim::Cube => (Dimension::Cube, &[s, t, r]),
-            SamplerDim::Rectangle => (Dimension::Rectangle, &[s, t]),
-            _ => (Dimension::D2, &[s, t]),
-        };
-        let args: Vec<_> =
-            [self.b.i32(slot as i32)].iter().chain(coords).copied().chain(reference).chain(bias).collect();
-        let lookup = if bias.is_some() { Lookup::Bias } else { Lookup::Sample };
-        let op = TextureOp { lookup, dimension, array: false, shadow: reference.is_some(), offset: false };
-        let texel = self.b.inst(Op::Texture(op), &args, &[Type::F32; 4]);
-        from_fn(|component| texel[component])
-    }
-}
-
-pub fn xyz([x, y, z, _]: Vec4<'_>) -> Vec3<'_> {
-    [x, y, z]
-}
-
-pub fn dot<'b, const N: usize>(a: [Val<'b>; N], b: [Val<'b>; N]) -> Val<'b> {
-    (1..N).fold(a[0] * b[0], |sum, i| sum + a[i] * b[i])
-}
-
-pub fn mix<'b>(from: Val<'b>, to: Val<'b>, part: Val<'b>) -> Val<'b> {
-    from + (to - from) * part
 }
 
 /// Summed as GLSL sums it, so that `ftransform` gives the same position.

@@ -102,6 +102,7 @@ impl Context {
     fn apply_begin(&mut self, topology: Topology) -> Result {
         ensure!(!self.is_in_primitive(), INVALID_OPERATION, "glBegin came twice without glEnd");
         self.check_topology(topology)?;
+        self.active_assemblies()?;
         self.prepare_framebuffer()?;
         self.batch.begin(topology);
         self.detours |= Detours::BATCH;

@@ -2,6 +2,7 @@
 
 use std::array::from_fn;
 
+use tepui_arb::math::{self, Vec4, dot, mix, xyz};
 use tepui_arb::state::State;
 use tepui_glsl::SamplerDim;
 use tepui_glsl::conventional::slot;
@@ -10,7 +11,7 @@ use tepui_ir::{Input, Interpolation, Output, Type, Val};
 use crate::core::fixed_function::texturing::{Combiner, Function, Operand, Source};
 use crate::core::stages::key::{FragmentKey, UnitKey, Variant, coords_slot};
 use crate::core::stages::variant::fragment_input;
-use crate::core::stages::writer::{Outputs, Vec4, Writer, dot, mix, xyz};
+use crate::core::stages::writer::{Outputs, Writer};
 
 /// A unit's texture is in slot `first_slot + unit`.
 pub fn fragment<'b>(writer: &'b Writer, key: &FragmentKey, variant: &Variant, first_slot: usize) -> Outputs<'b> {
@@ -24,7 +25,7 @@ pub fn fragment<'b>(writer: &'b Writer, key: &FragmentKey, variant: &Variant, fi
     };
     let color = |slot| clamped(varying(slot), key.clamps && variant.unclamped_vertex_colors);
     let sample = |(unit, key): (usize, &Option<UnitKey>)| {
-        key.map(|key| sample(writer, first_slot + unit, key, varying(coords_slot(unit))))
+        key.map(|key| sample(first_slot + unit, key, varying(coords_slot(unit))))
     };
     let texels: Vec<_> = key.units.iter().enumerate().map(sample).collect();
     let mut result = textured(writer, key, &texels, color(slot::FRONT_COLORS[0]));
@@ -40,15 +41,15 @@ fn clamped(color: Vec4<'_>, clamps: bool) -> Vec4<'_> {
     if clamps { color.map(Val::saturate) } else { color }
 }
 
-fn sample<'b>(writer: &'b Writer, slot: usize, key: UnitKey, coords: Vec4<'b>) -> Vec4<'b> {
+fn sample<'b>(slot: usize, key: UnitKey, coords: Vec4<'b>) -> Vec4<'b> {
     let (coords, reference) = if key.dim == SamplerDim::Cube {
         (xyz(coords), coords[3])
     } else {
         // Linking removes this where the vertex stage gives a constant 1.
-        let projected = xyz(coords).map(|coord| coord * (1.0 / coords[3]));
+        let projected = math::projected(coords);
         (projected, projected[2])
     };
-    writer.sample(slot, key.dim, coords, key.compares.then_some(reference), None)
+    math::sample(slot, key.dim, coords, key.compares.then_some(reference), None)
 }
 
 fn textured<'b>(writer: &'b Writer, key: &FragmentKey, texels: &[Option<Vec4<'b>>], primary: Vec4<'b>) -> Vec4<'b> {

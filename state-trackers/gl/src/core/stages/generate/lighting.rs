@@ -2,8 +2,9 @@
 
 use std::array::from_fn;
 
+use tepui_arb::math::{Vec3, Vec4, dot, power, xyz};
 use tepui_arb::state::State;
-use tepui_ir::{Alu, Val};
+use tepui_ir::Val;
 
 use super::vertex::Eye;
 use super::{attenuation, normalized};
@@ -11,7 +12,6 @@ use crate::core::fixed_function::lighting::{MaterialProperty, material_index};
 use crate::core::fixed_function::location;
 use crate::core::stages::key::{LightKey, LightingKey};
 use crate::core::stages::numbers::Number;
-use crate::core::stages::writer::{Vec3, Vec4, dot, xyz};
 
 /// One light as it reaches a vertex.
 struct Incident<'b> {
@@ -22,11 +22,6 @@ struct Incident<'b> {
     /// Between that and the viewer, where the host can tell.
     halfway: Option<Vec3<'b>>,
     strength: Val<'b>,
-}
-
-/// Zero to the power of zero is one.
-fn power<'b>(base: Val<'b>, exponent: Val<'b>) -> Val<'b> {
-    exponent.equals(0.0).select(base.like(1.0), base.apply(Alu::Pow, exponent))
 }
 
 fn add_scaled<'b>(sum: Vec3<'b>, color: Vec4<'b>, weight: Val<'b>) -> Vec3<'b> {

@@ -5,10 +5,9 @@ mod lighting;
 mod vertex;
 
 pub use fragment::fragment;
+use tepui_arb::math::{Vec3, dot};
 use tepui_ir::Val;
-pub use vertex::{pass_unwritten, rectangle, vertex};
-
-use super::writer::{Vec3, dot};
+pub use vertex::{invariant_position, pass_unwritten, rectangle, vertex};
 
 /// A zero vector stays as it is.
 fn normalized(vector: Vec3<'_>) -> Vec3<'_> {

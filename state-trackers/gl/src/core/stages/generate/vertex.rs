@@ -2,6 +2,7 @@
 
 use std::array::from_fn;
 
+use tepui_arb::math::{Vec3, Vec4, dot, projected};
 use tepui_arb::state::{MatrixName, State};
 use tepui_glsl::conventional::slot;
 use tepui_ir::{Input, Output, Type, Val};
@@ -9,12 +10,11 @@ use tepui_ir::{Input, Output, Type, Val};
 use super::{attenuation, lighting, normalized};
 use crate::core::fixed_function::texturing::TexGen;
 use crate::core::fixed_function::{FogSource, MAX_UNITS, location};
-use crate::core::stages::key::{
-    CoordsKey, FragmentStage, Key, PointKey, PointStyle, Variant, Varyings, VertexKey, coords_slot,
-};
+use crate::core::stages::key::{CoordsKey, PointKey, PointStyle, Variant, Varyings, VertexKey, coords_slot};
 use crate::core::stages::numbers::Number;
+use crate::core::stages::rectangle::Fill;
 use crate::core::stages::variant::POINT_FADE;
-use crate::core::stages::writer::{Outputs, Vec3, Vec4, Writer, dot, transformed, xyz};
+use crate::core::stages::writer::{Outputs, Writer, transformed};
 
 /// A vertex in eye coordinates. Only what is asked for is read.
 #[derive(Clone, Copy)]
@@ -43,8 +43,7 @@ impl<'b> Eye<'b> {
     }
 
     pub fn position(self) -> Vec3<'b> {
-        let eye = self.homogeneous();
-        xyz(eye).map(|part| part * (1.0 / eye[3]))
+        projected(self.homogeneous())
     }
 
     pub fn normal(self) -> Vec3<'b> {
@@ -93,6 +92,15 @@ pub fn vertex<'b>(writer: &'b Writer, key: &'b VertexKey, variant: &Variant) -> 
         }
     }
     outputs
+}
+
+/// For `ARB_position_invariant`.
+pub fn invariant_position<'b>(writer: &'b Writer, variant: &Variant, outputs: &mut Outputs<'b>) {
+    let product = |name| transformed(writer.vectors(Number::matrix(name)), writer.attribute(location::POSITION));
+    outputs.set_vector(Output::Position, &product(MatrixName::ModelviewProjection));
+    if variant.clip_planes != 0 {
+        outputs.set_varying(slot::CLIP_VERTEX, &product(MatrixName::Modelview));
+    }
 }
 
 fn texture_coords<'b>(eye: Eye<'b>, unit: usize, key: &CoordsKey) -> Vec4<'b> {
@@ -152,19 +160,24 @@ pub fn pass_unwritten<'b>(writer: &'b Writer, reads: Varyings, outputs: &mut Out
 }
 
 /// The four corners of a strip.
-pub fn rectangle<'b>(writer: &'b Writer, key: &Key) -> Outputs<'b> {
+pub fn rectangle<'b>(writer: &'b Writer, fill: Fill, reads: Varyings) -> Outputs<'b> {
     let (id, zero) = (writer.input(Input::VertexId, Type::I32), writer.b.f32(0.0));
     let corner = |sides: Vec4<'b>| -> [Val<'b>; 4] {
         let [x, y] = [0, 1].map(|axis| (id & (1i32 << axis)).equals(0).select(sides[axis], sides[axis + 2]));
         [x, y, zero, zero.like(1.0)]
     };
-    let (mut outputs, [sides, color]) = (Outputs::default(), writer.vectors(Number::Rectangle));
+    let (mut outputs, [sides, primary, secondary, [distance, ..]]) =
+        (Outputs::default(), writer.vectors(Number::Rectangle));
     outputs.set_vector(Output::Position, &corner(sides));
-    outputs.set_varying(slot::FRONT_COLORS[0], &color);
-    if let FragmentStage::Generated(fragment) = &key.fragment {
-        for unit in (0..MAX_UNITS).filter(|&unit| fragment.units[unit].is_some()) {
-            outputs.set_varying(coords_slot(unit), &corner(writer.number(Number::Crop(unit as u8))));
-        }
+    outputs.set_varying(slot::FRONT_COLORS[0], &primary);
+    outputs.set_varying(slot::FRONT_COLORS[1], &secondary);
+    outputs.set_varying(slot::FOG_COORD, &[distance]);
+    for unit in (0..MAX_UNITS).filter(|&unit| reads.has(coords_slot(unit))) {
+        let coords = match fill {
+            Fill::Crop => corner(writer.number(Number::Crop(unit as u8))),
+            _ => writer.number(Number::RasterCoords(unit as u8)),
+        };
+        outputs.set_varying(coords_slot(unit), &coords);
     }
     outputs
 }

@@ -13,10 +13,13 @@ use tepui_pipe::{PolygonMode, Topology};
 pub use variant::{AlphaKey, Coverage, Variant};
 pub use vertex::{CoordsKey, Inputs, LightKey, LightingKey, PointKey, PointStyle, VertexKey};
 
-use super::given::Interface;
+use super::given::{Code, Interface};
+use super::rectangle::Fill;
 use super::targets::Targets;
 use crate::core::Context;
+use crate::core::assembly::FRAGMENT;
 use crate::core::fixed::FixedState;
+use crate::core::render_mode::Diversion;
 use crate::error::Result;
 use crate::gl;
 
@@ -27,7 +30,7 @@ pub enum Shape {
     Lines,
     Triangles,
     /// One rectangle in window coordinates, which reads no array.
-    Rectangle,
+    Rectangle(Fill),
 }
 
 impl From<Primitive> for Shape {
@@ -74,21 +77,23 @@ pub fn coords_slot(unit: usize) -> u16 {
 
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub enum VertexStage {
-    Glsl,
+    /// In GLSL, or as an ARB program.
+    Given,
     Generated(VertexKey),
-    Rectangle,
+    /// With what the fragment stage reads.
+    Rectangle(Fill, Varyings),
 }
 
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub enum FragmentStage {
-    Glsl,
+    Given,
     Generated(FragmentKey),
 }
 
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Key {
-    /// The address of the executable in use, or 0.
-    glsl: usize,
+    /// The addresses of the GLSL executable and of the two ARB programs' code that are in use, or zeros.
+    sources: [usize; 3],
     pub vertex: VertexStage,
     pub fragment: FragmentStage,
     pub variant: Variant,
@@ -123,52 +128,84 @@ fn polygon_shapes(state: &FixedState) -> [Shape; 2] {
     }
 }
 
+impl<'c> Survey<'c> {
+    fn new(context: &'c Context, shape: Shape, [vertex, fragment]: [Option<&Arc<Code>>; 2]) -> Self {
+        let glsl = context.executable.as_ref().map(|glsl| &glsl.stages.source);
+        let has_vertices = !matches!(shape, Shape::Rectangle(_));
+        let geometry = glsl.and_then(|glsl| glsl.geometry.as_ref()).filter(|_| has_vertices);
+        let (shape, framebuffer) =
+            (geometry.map_or(shape, |stage| stage.output.into()), &context.derived.state.framebuffer);
+        let generates_vertices = context.generates_vertices();
+        let mut interface = glsl.map_or_else(Interface::default, |glsl| glsl.interface);
+        interface.writes_colors |= generates_vertices || !has_vertices || vertex.is_some();
+        interface.reads = fragment.map_or(interface.reads, |code| code.interface.reads);
+        Self {
+            context,
+            interface,
+            targets: if context.has_fixed_function() { Targets::new(framebuffer) } else { Targets::default() },
+            shape,
+            faces: if shape == Shape::Triangles { polygon_shapes(&context.fixed) } else { [shape; 2] },
+            is_multisampled: context.fixed.is_multisampled(framebuffer.samples),
+            generates_vertices: generates_vertices && has_vertices,
+            has_geometry: geometry.is_some(),
+        }
+    }
+}
+
 impl Key {
     /// For a GLSL program by itself.
     pub fn plain() -> Self {
-        Self { glsl: 0, vertex: VertexStage::Glsl, fragment: FragmentStage::Glsl, variant: Variant::default() }
+        Self {
+            sources: [0; 3],
+            vertex: VertexStage::Given,
+            fragment: FragmentStage::Given,
+            variant: Variant::default(),
+        }
     }
 
     pub fn is_plain(&self) -> bool {
-        matches!((&self.vertex, &self.fragment), (VertexStage::Glsl, FragmentStage::Glsl))
+        matches!((&self.vertex, &self.fragment, self.sources), (VertexStage::Given, FragmentStage::Given, [_, 0, 0]))
             && self.variant == Variant::default()
     }
 
     /// The framebuffer and the units' textures are up to date.
     pub fn new(context: &Context, shape: Shape) -> Result<Self> {
-        let glsl = context.executable.as_ref();
-        let [has_vertex, has_fragment] = glsl.map_or([false; 2], |glsl| glsl.stages.has_stages());
-        let geometry = glsl.and_then(|glsl| glsl.stages.source.geometry.as_ref());
-        let shape = geometry.map_or(shape, |stage| stage.output.into());
-        let framebuffer = &context.derived.state.framebuffer;
-        let mut survey = Survey {
-            context,
-            interface: glsl.map_or_else(Interface::default, |glsl| glsl.stages.source.interface),
-            targets: if context.has_fixed_function() { Targets::new(framebuffer) } else { Targets::default() },
-            shape,
-            faces: if shape == Shape::Triangles { polygon_shapes(&context.fixed) } else { [shape; 2] },
-            is_multisampled: context.fixed.is_multisampled(framebuffer.samples),
-            generates_vertices: !has_vertex,
-            has_geometry: geometry.is_some(),
+        let (glsl, assemblies) = (context.executable.as_ref(), context.active_assemblies()?);
+        let mut survey = Survey::new(context, shape, assemblies);
+        let fill = if let Shape::Rectangle(fill) = shape { Some(fill) } else { None };
+        let (fragment, fog) = match assemblies[FRAGMENT] {
+            _ if context.diversion.is_some() || fill.is_some_and(Fill::is_bare) => {
+                let has_colors = context.diversion.is_some_and(|diversion| diversion != Diversion::Select);
+                survey.interface.reads = if has_colors { Varyings::ALL } else { Varyings::default() };
+                (FragmentStage::Generated(FragmentKey::default()), None)
+            }
+            Some(code) => (FragmentStage::Given, code.program.fog),
+            None if glsl.is_some_and(|glsl| glsl.stages.source.fragment.is_some()) => (FragmentStage::Given, None),
+            None => {
+                let (key, fog) = (FragmentKey::new(&survey), &context.fixed_function.fog);
+                survey.interface.reads = key.reads();
+                let fog = (fog.enabled && key.has_color).then_some(fog.mode);
+                (FragmentStage::Generated(key), fog)
+            }
         };
-        let (fragment, fog) = if has_fragment {
-            (FragmentStage::Glsl, None)
-        } else {
-            let (key, fog) = (FragmentKey::new(&survey), &context.fixed_function.fog);
-            survey.interface.reads = key.reads();
-            let fog = (fog.enabled && key.has_color).then_some(fog.mode);
-            (FragmentStage::Generated(key), fog)
-        };
+        let mut variant = Variant::new(&survey, fog, matches!(fragment, FragmentStage::Given));
         if fog.is_some() {
             survey.interface.reads = survey.interface.reads.with(slot::FOG_COORD);
         }
-        survey.interface.writes_colors |= !has_vertex;
-        let variant = Variant::new(&survey, fog);
-        let vertex = match shape {
-            Shape::Rectangle => VertexStage::Rectangle,
-            _ if has_vertex => VertexStage::Glsl,
-            _ => VertexStage::Generated(VertexKey::new(&survey, &variant)),
+        let vertex = match fill {
+            Some(fill) => {
+                variant = variant.for_rectangle(&survey, fill)?;
+                VertexStage::Rectangle(fill, survey.interface.reads)
+            }
+            None if survey.generates_vertices => VertexStage::Generated(VertexKey::new(&survey, &variant)),
+            None => VertexStage::Given,
         };
-        Ok(Self { glsl: glsl.map_or(0, |glsl| Arc::as_ptr(glsl).addr()), vertex, fragment, variant })
+        let [first, second] = assemblies.map(|code| code.map_or(0, |code| Arc::as_ptr(code).addr()));
+        Ok(Self {
+            sources: [glsl.map_or(0, |glsl| Arc::as_ptr(glsl).addr()), first, second],
+            vertex,
+            fragment,
+            variant,
+        })
     }
 }

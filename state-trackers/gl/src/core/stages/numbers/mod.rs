@@ -5,6 +5,7 @@ mod values;
 
 use std::sync::atomic::Ordering::Relaxed;
 
+use tepui_arb::Parameter;
 use tepui_arb::state::{MatrixName, State};
 use tepui_glsl::Reflection;
 use tepui_pipe::{Changed, float_mode};
@@ -55,12 +56,19 @@ pub enum Number {
     /// What the distance is multiplied by, and what is added to that.
     Fog(FogMode),
     AlphaReference,
-    /// Its rows, which are integers.
+    /// The rows of the polygon stipple, or of the bitmap being drawn. They are integers.
     Stipple,
     FramebufferHeight,
     SamplePosition(u8),
-    /// The sides of a rectangle, and then its colour.
+    /// The sides of a rectangle, its two colours, and its fog coordinate.
     Rectangle,
+    RasterCoords(u8),
+    /// A rectangle's placement and limits.
+    Image,
+    /// All those of one target of ARB programs.
+    Env(u8),
+    Locals(u8),
+    Constant([u32; 4]),
     /// The texture coordinates of a rectangle's sides.
     Crop(u8),
 }
@@ -97,7 +105,9 @@ impl Number {
             Self::State(State::EnvColor { .. }) => Group::TEXTURING | Group::FRAMEBUFFER,
             Self::State(State::FogColor) => Group::OTHER | Group::FRAMEBUFFER,
             Self::FramebufferHeight | Self::SamplePosition(_) => Group::FRAMEBUFFER,
-            Self::Rectangle | Self::Crop(_) => Group::RECTANGLE,
+            Self::Rectangle | Self::RasterCoords(_) | Self::Image | Self::Crop(_) => Group::RECTANGLE,
+            Self::Stipple => Group::RECTANGLE | Group::OTHER,
+            Self::Env(_) | Self::Locals(_) => Group::PARAMETERS,
             _ => Group::OTHER,
         }
     }
@@ -128,6 +138,23 @@ impl Layout {
             layout.fill(number, floats, uniform.word as usize);
         }
         layout
+    }
+
+    /// Adds an ARB program's parameters, and gives their first word.
+    pub fn append(&mut self, target: usize, parameters: &[Parameter]) -> usize {
+        let first = self.words.next_multiple_of(4);
+        for (index, &parameter) in parameters.iter().enumerate() {
+            let (number, vector) = match parameter {
+                Parameter::Constant(bits) => (Number::Constant(bits), 0),
+                Parameter::Env(index) => (Number::Env(target as u8), index.into()),
+                Parameter::Local(index) => (Number::Locals(target as u8), index.into()),
+                Parameter::State(state, column) => (state.into(), usize::from(column)),
+                Parameter::FramebufferHeight => (Number::FramebufferHeight, 0),
+            };
+            self.fill(number, 4 * vector..4 * vector + 4, first + 4 * index);
+        }
+        self.words = first + 4 * parameters.len();
+        first
     }
 
     fn fill(&mut self, number: Number, floats: std::ops::Range<usize>, word: usize) {

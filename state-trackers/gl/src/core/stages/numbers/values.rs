@@ -11,7 +11,9 @@ use crate::core::Context;
 use crate::core::fixed_function::lighting::{Light, material_index};
 use crate::core::fixed_function::matrix::{Matrix, Vector, dot, normalized, xyz};
 use crate::core::fixed_function::texturing::TexGen;
-use crate::core::fixed_function::{FogMode, Matrices, location, max_smooth_point_size};
+use crate::core::fixed_function::{FogMode, Matrices, max_smooth_point_size};
+use crate::core::stages::Shape;
+use crate::core::stages::rectangle::Fill;
 use crate::core::texture::Target;
 
 fn with_w([x, y, z]: [f32; 3], w: f32) -> Vector {
@@ -80,7 +82,7 @@ fn evaluate_state(value: State, context: &Context, emit: &mut impl FnMut(&[f32])
         }
         State::EnvColor { unit } => context.fragment_color(state.environments[usize::from(unit)].color),
         State::FogColor => context.fragment_color(fog.color),
-        State::FogParameters => [fog.density, fog.start, fog.end, fog.scale()],
+        State::FogParameters => [fog.density, fog.start, fog.end, (fog.end - fog.start).recip()],
         State::ClipPlane(plane) => state.transform.clip_planes[usize::from(plane)],
         State::PointSize => [points.size, points.min_size, points.max_size, points.fade_threshold],
         State::PointAttenuation => with_w(points.attenuation, 1.0),
@@ -96,6 +98,7 @@ impl Number {
     pub(super) fn evaluate(self, context: &Context, emit: &mut impl FnMut(&[f32])) {
         let state = &*context.fixed_function;
         let (modelview, framebuffer) = (&state.matrices.modelview.top, &context.derived.state.framebuffer);
+        let (rectangle, raster) = (&context.derived.choice.rectangle, &context.raster_position);
         match self {
             Self::State(value) => evaluate_state(value, context, emit),
             Self::NormalMatrix { may_rescale } => {
@@ -137,6 +140,9 @@ impl Number {
             Self::Fog(FogMode::Exp) => emit(&[-state.fog.density * LOG2_E, 0.0]),
             Self::Fog(FogMode::Exp2) => emit(&[state.fog.density * LOG2_E.sqrt(), 0.0]),
             Self::AlphaReference => emit(&[state.alpha_test.reference]),
+            Self::Stipple if context.derived.choice.shape == Shape::Rectangle(Fill::Bitmap) => {
+                emit(bytemuck::cast_slice(&rectangle.bitmap))
+            }
             Self::Stipple => emit(bytemuck::cast_slice(&state.stipple)),
             Self::FramebufferHeight => emit(&[framebuffer.height as f32]),
             Self::SamplePosition(sample) => {
@@ -144,10 +150,15 @@ impl Number {
                 emit(&steps.map_or([0.5; 2], |steps| steps.map(|steps| steps as f32 / SAMPLE_GRID as f32)));
             }
             Self::Rectangle => {
-                emit(
-                    [context.derived.choice.rectangle, context.current_values[location::COLOR].floats()].as_flattened(),
-                );
+                emit([rectangle.sides, raster.colors[0], raster.colors[1], [raster.distance; 4]].as_flattened())
             }
+            Self::RasterCoords(unit) => emit(&raster.coords[usize::from(unit)]),
+            Self::Image => emit([rectangle.placement, with_w(rectangle.limits, 0.0)].as_flattened()),
+            Self::Env(target) => emit(context.assemblies.targets[usize::from(target)].env.as_flattened()),
+            Self::Locals(target) => {
+                emit(context.assemblies.targets[usize::from(target)].bound.lock().locals.as_flattened())
+            }
+            Self::Constant(bits) => emit(&bits.map(f32::from_bits)),
             Self::Crop(unit) => {
                 let texture = context.texture_in(unit.into(), Target::D2).lock();
                 let size = texture.specified_base_image().map_or([1; 3], |image| image.shape.size);
