@@ -39,7 +39,7 @@ impl Sink {
         let sums = packing.sums_luminance && client.is_luminance();
         let stays_in_range = |numeric| matches!(numeric, Numeric::Unorm | Numeric::Srgb);
         let clamps = packing.clamps && staging == Format::Rgba32Float && !stays_in_range(client.info.numeric);
-        let is_plain = transfer.is_none() && !sums && !(clamps && !stays_in_range(info.numeric));
+        let is_plain = transfer.is_none() && !sums && (!clamps || stays_in_range(info.numeric));
         let direct = footprint.layout().filter(|layout| is_plain && (!is_grey || layout.format == stored));
 
         self.memory.write(gpu, &footprint.bytes, |gpu, data| {
