@@ -17,8 +17,8 @@ fn read<T: Pod>(area: [i32; 4], format: u32, kind: u32, mut data: T) -> T {
 fn packed_types_and_swapped_bytes_go_both_ways() {
     conforms(|| unsafe {
         let cases: [(u32, u32, u32, [u8; 4]); 7] = [
-            (RGB, UNSIGNED_BYTE_3_3_2, 0b111_000_01, [255, 0, 85, 255]),
-            (RGB, UNSIGNED_BYTE_2_3_3_REV, 0b01_000_111, [255, 0, 85, 255]),
+            (RGB, UNSIGNED_BYTE_3_3_2, 0b1110_0001, [255, 0, 85, 255]),
+            (RGB, UNSIGNED_BYTE_2_3_3_REV, 0b0100_0111, [255, 0, 85, 255]),
             (RGB, UNSIGNED_SHORT_5_6_5_REV, 0x001f, [255, 0, 0, 255]),
             (BGRA, UNSIGNED_SHORT_4_4_4_4, 0x1234, [0x33, 0x22, 0x11, 0x44]),
             (BGRA, UNSIGNED_INT_8_8_8_8, 0x0102_0304, [3, 2, 1, 4]),
