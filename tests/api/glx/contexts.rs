@@ -82,3 +82,19 @@ fn the_swap_interval_belongs_to_the_drawable() {
         assert_eq!(session.shown(second, [0, 0]), 0x00_ff00);
     });
 }
+
+#[test]
+fn only_the_named_attribute_groups_are_copied() {
+    with_glx(|session| unsafe {
+        let (Session { glx, display, .. }, config) = (&*session, session.choose(DOUBLE)[0]);
+        let window = session.window(config, [4, 4]);
+        let (target, source) = (session.context(config, window), session.context(config, window));
+        gl::DepthFunc(gl::GREATER);
+        gl::ClearStencil(7);
+        (glx.glXCopyContext)(*display, target, source, !0);
+        session.assert_raised(xlib::BadAccess);
+        (glx.glXCopyContext)(*display, source, target, gl::DEPTH_BUFFER_BIT.into());
+        (glx.glXMakeCurrent)(*display, window, target);
+        assert_eq!([gl::DEPTH_FUNC, gl::STENCIL_CLEAR_VALUE].map(integer), [gl::GREATER as i32, 0]);
+    });
+}
