@@ -164,6 +164,7 @@ features! {
     STREAMS [NEVER; ARB_gpu_shader5] "streams or invocations",
     STRUCTURES_IN_PROTOTYPES [LEGACY] "a structure to be defined in a function's prototype",
     STRUCTURE_VARYINGS [ES300, FROM_150] "a varying to be a structure",
+    TRIMMED_UNIFORMS [DESKTOP] "an array of uniforms to end at the last element that is used",
     UNIFORM_INITIALISERS [FROM_120] "a uniform to have an initialiser",
     UNNAMED_PARAMETERS [ES] "a definition to leave a parameter without a name",
     UNSIGNED [MODERN] "unsigned integers",

@@ -60,6 +60,17 @@ pub fn max<'b>(x: Val<'b>, y: Val<'b>, scalar: Scalar) -> Val<'b> {
     if scalar == Scalar::Uint { x.apply(Alu::UMax, y) } else { x.max(y) }
 }
 
+/// The least or the greatest, or whichever is not a NaN. Desktop programs rely on that, though GLSL does not promise it.
+pub fn ignoring_nan<'b>(op: Alu, x: Val<'b>, y: Val<'b>) -> Val<'b> {
+    // Where one is a NaN, the operation gives its second operand.
+    let is_number = |value: Val| value.constant().is_some_and(|bits| !f32::from_bits(bits as u32).is_nan());
+    match (is_number(x), is_number(y)) {
+        (_, true) => x.apply(op, y),
+        (true, _) => y.apply(op, x),
+        _ => x.apply(op, exactly(y, || y.equals(y)).select(y, x)),
+    }
+}
+
 pub fn smoothstep<'b>(low: Val<'b>, high: Val<'b>, x: Val<'b>) -> Val<'b> {
     let t = ((x - low) / (high - low)).saturate();
     t * t * (3.0 - 2.0 * t)

@@ -17,6 +17,7 @@ use crate::{Extensions, Scalar, Stage};
 const ALL: Availability = Availability::of(version::ALWAYS);
 const MODERN: Availability = Availability::of(version::MODERN);
 const DESKTOP: Availability = Availability::of(version::DESKTOP);
+const ES: Availability = Availability::of(version::ES);
 const ES300: Availability = Availability::of(version::ES300);
 const FROM_120: Availability = Availability::of(version::ES300.union(version::FROM_120));
 const FROM_140: Availability = Availability::of(version::ES300.union(version::FROM_140));
@@ -107,10 +108,14 @@ table! {
     "fract": ALL FLOAT (Any) -> Any => Each(|a, _| a[0].fract());
     "mod": ALL FLOAT (Any, Any) -> Any, ALL FLOAT (Any, One) -> Any => Each(|a, _| f::modulo(a[0], a[1]));
     "modf": MODERN FLOAT (Any, Output) -> Any => Whole(|a| f::modf(&a[0]));
-    "min": ALL FLOAT (Any, Any) -> Any, ALL FLOAT (Any, One) -> Any,
-        INTEGERS INTEGER (Any, Any) -> Any, INTEGERS INTEGER (Any, One) -> Any => Each(|a, t| f::min(a[0], a[1], t));
-    "max": ALL FLOAT (Any, Any) -> Any, ALL FLOAT (Any, One) -> Any,
-        INTEGERS INTEGER (Any, Any) -> Any, INTEGERS INTEGER (Any, One) -> Any => Each(|a, t| f::max(a[0], a[1], t));
+    "min": ES FLOAT (Any, Any) -> Any, ES FLOAT (Any, One) -> Any,
+        INTEGERS INTEGER (Any, Any) -> Any, INTEGERS INTEGER (Any, One) -> Any => Each(|a, t| f::min(a[0], a[1], t)),
+        or DESKTOP FLOAT (Any, Any) -> Any, DESKTOP FLOAT (Any, One) -> Any
+        => Each(|a, _| f::ignoring_nan(Alu::FMin, a[0], a[1]));
+    "max": ES FLOAT (Any, Any) -> Any, ES FLOAT (Any, One) -> Any,
+        INTEGERS INTEGER (Any, Any) -> Any, INTEGERS INTEGER (Any, One) -> Any => Each(|a, t| f::max(a[0], a[1], t)),
+        or DESKTOP FLOAT (Any, Any) -> Any, DESKTOP FLOAT (Any, One) -> Any
+        => Each(|a, _| f::ignoring_nan(Alu::FMax, a[0], a[1]));
     "clamp": ALL FLOAT (Any, Any, Any) -> Any, ALL FLOAT (Any, One, One) -> Any,
         INTEGERS INTEGER (Any, Any, Any) -> Any, INTEGERS INTEGER (Any, One, One) -> Any
         => Each(|a, t| f::min(f::max(a[0], a[1], t), a[2], t));

@@ -11,6 +11,7 @@ use crate::lower::UniformBinding;
 use crate::tree::Storage;
 use crate::types::layout::Rules;
 use crate::types::{Type, Types};
+use crate::version::Feature;
 use crate::{BasicType, Limits, Reflection, Uniform, UniformStorage, limits};
 
 /// Appends the uniforms that make up a value to a program's reflection.
@@ -35,19 +36,14 @@ impl Lister {
         let length = name.len();
         let stride = |place: InBlock| types.stride(element).bytes(place.rules);
         if let Type::Basic(ty) = element {
-            let storage = match place {
-                None => self.allocate(ty, array_size.unwrap_or(1)),
-                Some(place @ InBlock { block, offset, rules }) => {
-                    let matrix = element.shape().filter(|shape| shape.is_matrix());
-                    let array_stride = array_size.map_or(0, |_| stride(place));
-                    let matrix_stride = matrix.map_or(0, |shape| rules.alignment(shape));
-                    let row_major = rules.row_major && matrix.is_some();
-                    UniformStorage::Block { block, offset, array_stride, matrix_stride, row_major }
-                }
-            };
-            self.name_bytes += length;
-            limits::REFLECTED_NAMES.check_anywhere(self.name_bytes)?;
-            self.reflection.uniforms.push(Uniform { name: name.clone(), ty, array_size, storage });
+            let storage = place.map(|place @ InBlock { block, offset, rules }| {
+                let matrix = element.shape().filter(|shape| shape.is_matrix());
+                let array_stride = array_size.map_or(0, |_| stride(place));
+                let matrix_stride = matrix.map_or(0, |shape| rules.alignment(shape));
+                let row_major = rules.row_major && matrix.is_some();
+                UniformStorage::Block { block, offset, array_stride, matrix_stride, row_major }
+            });
+            self.add(name, ty, array_size, storage)?;
         } else if let Some(count) = array_size {
             for index in 0..count {
                 write!(name, "[{index}]").expect("a string takes any text");
@@ -70,6 +66,19 @@ impl Lister {
         Ok(())
     }
 
+    fn add(
+        &mut self,
+        name: &str,
+        ty: BasicType,
+        array_size: Option<u32>,
+        in_block: Option<UniformStorage>,
+    ) -> Result<()> {
+        let storage = in_block.unwrap_or_else(|| self.allocate(ty, array_size.unwrap_or(1)));
+        self.name_bytes += name.len();
+        self.reflection.uniforms.push(Uniform { name: name.into(), ty, array_size, storage });
+        limits::REFLECTED_NAMES.check_anywhere(self.name_bytes)
+    }
+
     fn allocate(&mut self, ty: BasicType, count: u32) -> UniformStorage {
         let Reflection { texture_slots, default_block_words, .. } = &mut self.reflection;
         if let BasicType::Sampler(sampler) = ty {
@@ -83,9 +92,22 @@ impl Lister {
     }
 }
 
+/// For each array of uniforms that can be cut short, how many elements the stages need.
+fn named_lengths<'a>(stages: &[Linked<'a>]) -> FxHashMap<&'a str, u32> {
+    let mut lengths = FxHashMap::default();
+    for &Linked { tree, .. } in stages.iter().filter(|stage| stage.language.has(Feature::TRIMMED_UNIFORMS)) {
+        for (_, uniform) in tree.stored_in(Storage::Uniform).filter(|(_, uniform)| uniform.ty.is_array()) {
+            let length = lengths.entry(&*uniform.name).or_insert(1);
+            *length = uniform.named_length.max(*length);
+        }
+    }
+    lengths
+}
+
 pub fn link(stages: &mut [Linked], declarations: &Declarations, limits: &Limits, lister: &mut Lister) -> Result<()> {
     check_limits(stages, limits)?;
     let mut placed = FxHashMap::<&str, UniformBinding>::default();
+    let named_lengths = named_lengths(stages);
     for Linked { tree, interface, .. } in stages {
         for (id, variable) in tree.stored_in(Storage::Uniform).filter(|(_, variable)| variable.active) {
             if let Some(&binding) = placed.get(&*variable.name) {
@@ -101,7 +123,12 @@ pub fn link(stages: &mut [Linked], declarations: &Declarations, limits: &Limits,
                 lister.reflection.default_block_words += tree.types.scalars(variable.ty);
                 continue;
             }
-            lister.list(&tree.types, &mut variable.name.to_string(), variable.ty, None)?;
+            match (tree.types.split_array(variable.ty), named_lengths.get(&*variable.name)) {
+                ((Type::Basic(ty), Some(length)), Some(&named)) => {
+                    lister.add(&variable.name, ty, Some(length.min(named)), None)?
+                }
+                _ => lister.list(&tree.types, &mut variable.name.to_string(), variable.ty, None)?,
+            }
             let initial = variable.initialiser.and_then(|value| tree.constant(value)).unwrap_or_default();
             lister.reflection.initial_words.extend((word..).zip(initial.iter().copied()));
         }

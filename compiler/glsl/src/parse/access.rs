@@ -30,7 +30,9 @@ impl Parser<'_> {
         let is_whole = !self.peek().is(Punct::LeftBracket);
         let variable = &mut self.tree.variables[id];
         variable.used = true;
-        variable.named |= if is_whole { u32::MAX } else { 0 };
+        if is_whole {
+            variable.name_element(None);
+        }
         let ty = variable.ty;
         if variable.storage != Storage::Local {
             self.uses().globals.push(id);
@@ -105,7 +107,7 @@ impl Parser<'_> {
         }
         let value = self.integer(index);
         if let ExprKind::Variable(id) = self.tree.exprs[base].kind {
-            self.tree.variables[id].named |= value.map_or(u32::MAX, |value| 1u32.rotate_left(value as u32));
+            self.tree.variables[id].name_element(value.map(|value| value as u32));
         }
         match value {
             Some(value) if (0..length.into()).contains(&value) => {}

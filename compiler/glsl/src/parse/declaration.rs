@@ -171,7 +171,12 @@ impl Parser<'_> {
             Storage::Local => into.push(Stmt::Initialise(id, value)),
             Storage::Global if is_constant || self.has(Feature::VARIABLE_INITIALISERS) => self.tree.prologue.push(id),
             Storage::Global => bail!(span, "a global's initialiser must be a constant expression"),
-            Storage::Uniform if is_constant => self.require(Feature::UNIFORM_INITIALISERS, span)?,
+            Storage::Uniform if is_constant => {
+                self.require(Feature::UNIFORM_INITIALISERS, span)?;
+                // Its value can be queried, so all of it is active.
+                self.tree.variables[id].active = true;
+                self.tree.variables[id].name_element(None);
+            }
             Storage::Uniform => bail!(span, "a uniform's initialiser must be a constant expression"),
             _ => bail!(span, "an input or an output cannot have an initialiser"),
         }

@@ -132,6 +132,8 @@ impl Tree {
             used: kept.used || other.used,
             written: kept.written | other.written,
             named: kept.named | other.named,
+            named_length: kept.named_length.max(other.named_length),
+            active: kept.active || other.active,
             needs_memory: kept.needs_memory || other.needs_memory,
             ..kept
         };

@@ -101,6 +101,8 @@ pub struct Variable {
     pub written: u32,
     /// The same for the elements that are named at all.
     pub named: u32,
+    /// How many of its first elements include all that are named. It can be more than there are.
+    pub named_length: u32,
     /// How long constant subscripts need its arrays of no size to be: itself, and then its elements or members.
     pub reaches: SmallVec<[u32; 2]>,
     /// Its subscripts gave it its size.
@@ -133,6 +135,7 @@ impl Variable {
             active: false,
             written: 0,
             named: 0,
+            named_length: 0,
             reaches: SmallVec::new(),
             sized_by_use: false,
             needs_memory: false,
@@ -145,6 +148,12 @@ impl Variable {
 
     pub fn writes_element(&self, index: u32) -> bool {
         self.written.rotate_right(index) & 1 == 1
+    }
+
+    /// `None` for all of them, or one that varies.
+    pub fn name_element(&mut self, index: Option<u32>) {
+        self.named |= index.map_or(u32::MAX, |index| 1u32.rotate_left(index));
+        self.named_length = self.named_length.max(index.map_or(u32::MAX, |index| index.saturating_add(1)));
     }
 
     pub fn names_element(&self, index: u32) -> bool {
