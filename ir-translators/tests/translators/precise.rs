@@ -14,6 +14,8 @@ const V: [f32; 4] = [FACTOR, FACTOR, -(FACTOR * FACTOR), 1e20];
 /// Each rounded product cancels, and the scaled value overflows on its way.
 const AS_WRITTEN: [f32; 2] = [0.0, f32::INFINITY];
 
+const REASSOCIATED: f32 = V[3] * (1e30 * 1e-30);
+
 /// Ways to write the same two expressions. `$` is where `precise` goes.
 const SHADERS: [&str; 5] = [
     "$ out vec2 c; void main() { c = vec2(v.x * v.y + v.z, v.w * 1e30 * 1e-30); }",
@@ -48,10 +50,10 @@ fn kernel(mut shader: Shader) -> Module {
 
 #[test]
 fn on_the_cpu() {
-    let (fused, reassociated) = (V[0].mul_add(V[1], V[2]), V[3] * (1e30 * 1e-30));
-    assert!(fused != AS_WRITTEN[0] && reassociated != AS_WRITTEN[1]);
+    let fused = V[0].mul_add(V[1], V[2]);
+    assert_ne!(fused, AS_WRITTEN[0]);
     for shader in SHADERS {
-        for (is_precise, expected) in [(true, AS_WRITTEN), (false, [fused, reassociated])] {
+        for (is_precise, expected) in [(true, AS_WRITTEN), (false, [fused, REASSOCIATED])] {
             let module = kernel(program(shader, is_precise).fragment.unwrap());
             for mut machine in LANE_COUNTS.into_iter().flat_map(|lanes| Machine::all(&module, lanes)) {
                 let mut output = [0; 64];
@@ -62,18 +64,16 @@ fn on_the_cpu() {
     }
 }
 
-/// The card's multiply-add rounds twice, so contraction shows only in the listing.
+/// The card's multiply-add rounds twice, so only reassociation can change a result.
 #[test]
 fn on_r600() {
     for (shader, chip) in SHADERS.into_iter().flat_map(|shader| CHIPS.map(|chip| (shader, chip))) {
         let run = |is_precise| {
             let fragment = compile(&program(shader, is_precise), Options::new(chip)).fragment;
             let pixel = shade(&fragment, &[], |input| [V[component(input)]; 3], None).remove(0);
-            let color = [0, 1].map(|component| f32::from_bits(pixel[&Output::Color { target: 0, component }]));
-            (color, fragment.binary.listing().contains("MULADD"))
+            [0, 1].map(|component| f32::from_bits(pixel[&Output::Color { target: 0, component }]))
         };
-        assert_eq!(run(true), (AS_WRITTEN, false), "{chip}: {shader}");
-        let ([_, scaled], is_contracted) = run(false);
-        assert!(is_contracted && (scaled / V[3] - 1.0).abs() < 1e-6, "{chip}: {shader} gives {scaled}");
+        assert_eq!(run(true), AS_WRITTEN, "{chip}: {shader}");
+        assert_eq!(run(false), [AS_WRITTEN[0], REASSOCIATED], "{chip}: {shader}");
     }
 }

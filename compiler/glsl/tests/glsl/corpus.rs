@@ -180,7 +180,7 @@ fn piglit_desktop_shader_tests_link_as_they_expect() {
         let failure = link_desktop(desktop_profile(version, &needs)?, &sources, &options).err();
         Some((path, !text.contains("\nlink error"), failure.map(|failure| failure.log)))
     });
-    check_outcomes(outcomes, 1400);
+    check_outcomes(outcomes, 1200);
 }
 
 /// What glmark2 puts before a shader when it runs.

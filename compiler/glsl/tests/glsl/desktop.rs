@@ -160,3 +160,21 @@ fn huge_implicit_sizes_are_refused() {
         assert!(log(&[(Vertex, source)]).contains("over the limit"), "{source}");
     }
 }
+
+#[test]
+fn min_and_max_drop_a_nan() {
+    let fragment = "uniform vec2 u; void main() { gl_FragColor = vec4(min(u.x, u.y), max(u.y, u.x), max(0.5, u.y), min(u.y, 3.0)); }";
+    let program = link(&[POSITION, (Fragment, fragment)]);
+    let mut machine = Machine::new(&program);
+    machine.set("u", &bits(&[2.0, f32::NAN]));
+    assert_eq!(color(&machine.run(true).unwrap()), bits(&[2.0, 2.0, 0.5, 3.0]));
+}
+
+#[test]
+fn an_array_of_uniforms_ends_at_the_last_element_that_any_stage_uses() {
+    let declarations = "uniform float a[9], b[9], c[9]; uniform int n;";
+    let vertex = format!("{declarations} void main() {{ gl_Position = vec4(a[1], b[1], c[0], 0); }}");
+    let fragment = format!("{declarations} void main() {{ gl_FragColor = vec4(a[4], b[n], 0, 0); }}");
+    let uniforms = link(&[(Vertex, &vertex), (Fragment, &fragment)]).reflection.uniforms;
+    assert_eq!(Vec::from_iter(uniforms.iter().map(|uniform| uniform.array_size)), [Some(5), Some(9), Some(1), None]);
+}

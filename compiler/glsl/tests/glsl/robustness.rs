@@ -1,8 +1,8 @@
 //! No text can crash the compiler, or take more than its limits allow.
 
-use tepui_glsl::Stage;
+use tepui_glsl::{LinkOptions, Profile, Stage};
 
-use crate::{compile, es3, link};
+use crate::{compile, es3, link, link_desktop};
 
 /// What `docs/glsl.md` promises for a release build. Debug frames are far larger.
 const STACK_BYTES: usize = if cfg!(debug_assertions) { 4 << 20 } else { 256 << 10 };
@@ -110,6 +110,26 @@ fn files_as_editors_save_them_compile_as_clean_ones() {
     }
 }
 
+/// With a word or two removed, or replaced.
+fn mutate(seed: &str, random: &mut fastrand::Rng) -> String {
+    let words: Vec<&str> = seed.split(' ').filter(|word| !word.is_empty()).collect();
+    let extra =
+        ["\0", "é", "\\\n", "/*", "//", "#line", "void", "0", "-", "\u{202e}", "\t", "gl_FragCoord", "return ;"];
+    let is_name = |word: &str| word.starts_with(|first: char| first.is_alphanumeric());
+    let mut mutant = words.clone();
+    for _ in 0..random.usize(1..3) {
+        let at = random.usize(..mutant.len());
+        mutant[at] = match random.u8(..8) {
+            0 => "",
+            1 => random.choice(extra).unwrap(),
+            _ => std::iter::repeat_with(|| words[random.usize(..words.len())])
+                .find(|word| is_name(word) == is_name(mutant[at]))
+                .unwrap(),
+        };
+    }
+    mutant.join(" ")
+}
+
 #[test]
 fn mutated_shaders_fail_cleanly_or_give_valid_ir() {
     let seed = "\n #define M( a , b ) ( a + b ) \n #if defined M && 1 < 2 \n
@@ -120,27 +140,64 @@ fn mutated_shaders_fail_cleanly_or_give_valid_ir() {
         for ( int i = 0 ; i < n ; i ++ ) { switch ( i ) { case 0 : continue ; default : g += h ( a , v , i ) ; break ; } }
         do { v . yx *= k . m ; if ( a == s [ n ] || v . x > g ) discard ; else n -- ; } while ( n > 0 ) ;
         o = texture ( t , v ) * ( a . b ? M( g , 1.0 ) : modf ( g , v . y ) ) ; }";
-    let words: Vec<&str> = seed.split(' ').filter(|word| !word.is_empty()).collect();
-    let extra =
-        ["\0", "é", "\\\n", "/*", "//", "#line", "void", "0", "-", "\u{202e}", "\t", "gl_FragCoord", "return ;"];
-    let is_name = |word: &str| word.starts_with(|first: char| first.is_alphanumeric());
     let (mut random, mut linked) = (fastrand::Rng::with_seed(1), 0);
     for _ in 0..3000 {
-        let mut mutant = words.clone();
-        for _ in 0..random.usize(1..3) {
-            let at = random.usize(..mutant.len());
-            mutant[at] = match random.u8(..8) {
-                0 => "",
-                1 => random.choice(extra).unwrap(),
-                _ => std::iter::repeat_with(|| words[random.usize(..words.len())])
-                    .find(|word| is_name(word) == is_name(mutant[at]))
-                    .unwrap(),
-            };
-        }
-        match link(&es3("void main() {}"), &es3(&mutant.join(" "))) {
+        match link(&es3("void main() {}"), &es3(&mutate(seed, &mut random))) {
             Ok(_) => linked += 1,
             Err(failure) => assert!(failure.log.starts_with("error: ") && !failure.log.contains('\0'), "{failure}"),
         }
     }
     assert!(linked > 30, "only {linked} mutants reached the linker");
+}
+
+#[test]
+fn mutated_desktop_programs_fail_cleanly_or_give_valid_ir() {
+    let seeds = [
+        (
+            Stage::Vertex,
+            "struct S { float f [ 2 ] ; } ; in vec2 a [ 2 ] ; uniform float u [ ] ; uniform int n = 1 ; float g = u [ 1 ] ;
+            out B { vec4 c ; float d [ ] ; S s ; } b ; S f ( S s , out int i ) ;
+            void main ( ) { b . d [ 1 ] = g ; b . s = f ( S ( float [ ] ( 1 , 2 ) ) , b . c . x ) ; gl_Position = ftransform ( ) ;
+            gl_TexCoord [ 1 ] = gl_LightSource [ n ] . position ; gl_ClipDistance [ 2 ] = a [ n ] . x ; }",
+        ),
+        (
+            Stage::Vertex,
+            "struct S { float f [ 2 ] ; } ; uniform float u [ 3 ] ; uniform int n ; float g ; out vec4 gl_TexCoord [ 2 ] ;
+            S f ( S s , out int i ) { precise float p = g * u [ n ] + 1 ; i = n ; s . f [ i ] = frexp ( p , i ) ; return s ; }",
+        ),
+        (
+            Stage::Geometry,
+            "struct S { float f [ 2 ] ; } ; in B { vec4 c ; float d [ ] ; S s ; } b [ ] ; out C { vec2 v [ 2 ] ; } o [ 2 ] ;
+            void e ( ) { o [ 1 ] . v [ 0 ] = b [ 1 ] . c . xy * b [ 0 ] . d [ 1 ] ; EmitStreamVertex ( 0 ) ; }
+            layout ( lines , invocations = 2 ) in ; layout ( points , max_vertices = 2 ) out ; layout ( stream = 1 ) out int x ;
+            void main ( ) { for ( int i = 0 ; i < gl_in . length ( ) ; i ++ ) { gl_Position = gl_in [ i ] . gl_Position ;
+            gl_ClipDistance [ 0 ] = gl_in [ i ] . gl_ClipDistance [ 2 ] ; gl_TexCoord [ 0 ] = gl_in [ i ] . gl_TexCoord [ 1 ] ;
+            gl_Layer = x = gl_PrimitiveID = gl_PrimitiveIDIn + gl_InvocationID ; e ( ) ; } EndPrimitive ( ) ; }",
+        ),
+        (
+            Stage::Fragment,
+            "in C { vec2 v [ 2 ] ; } o [ 2 ] ; layout ( origin_upper_left ) in vec4 gl_FragCoord ; out vec4 c [ ] ;
+            uniform U { int i ; float w [ ] ; } k [ 2 ] ; uniform sampler1DArray t [ 2 ] ; uniform sampler2DRectShadow r ;
+            vec2 f ( int i ) { return interpolateAtSample ( o [ i ] . v [ 1 ] , i ) + interpolateAtCentroid ( o [ 0 ] . v [ i ] ) ; }
+            void main ( ) { int i = k [ gl_PrimitiveID ] . i ; vec2 p = f ( i ) * k [ 1 ] . w [ 1 ] * gl_ClipDistance [ 0 ] ;
+            c [ 0 ] = textureGradOffset ( t [ i ] , p , 1 , 2 , 1 ) + interpolateAtOffset ( gl_TexCoord [ 0 ] , gl_FragCoord . xy ) ;
+            c [ 1 ] = textureGatherOffset ( r , p , 1 , textureSize ( r ) ) + shadow2DRect ( r , p . xyx ) ; }",
+        ),
+    ];
+    let options = LinkOptions { captured_varyings: &["C[1].v".into()], ..Default::default() };
+    let link = |sources: &[(Stage, String)]| {
+        let header = "#version 150 compatibility\n#extension GL_ARB_gpu_shader5 : require\n";
+        let sources: Vec<_> = sources.iter().map(|(stage, text)| (*stage, format!("{header}{text}"))).collect();
+        link_desktop(Profile::Compatibility, &sources, &options)
+    };
+    let seeds = seeds.map(|(stage, text)| (stage, text.to_owned()));
+    link(&seeds).unwrap_or_else(|failure| panic!("{failure}"));
+    let (mut random, mut linked) = (fastrand::Rng::with_seed(1), 0);
+    for round in 0..4000 {
+        let mut mutant = seeds.clone();
+        let (_, text) = &mut mutant[round % seeds.len()];
+        *text = mutate(text, &mut random);
+        linked += usize::from(link(&mutant).is_ok());
+    }
+    assert!(linked > 40, "only {linked} mutants linked");
 }
