@@ -72,7 +72,7 @@ pub struct Availability {
 
 /// The fixed-function built-ins.
 pub const COMPATIBILITY: Availability = Availability::of(BEFORE_140).or(Extensions::ARB_compatibility);
-pub const GPU_SHADER5: Availability = Availability::of(FROM_150).with(Extensions::ARB_gpu_shader5);
+pub const GPU_SHADER5: Availability = Availability::of(DESKTOP).with(Extensions::ARB_gpu_shader5);
 
 impl Availability {
     pub const fn of(versions: Versions) -> Self {
