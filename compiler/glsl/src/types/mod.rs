@@ -6,6 +6,7 @@
 mod basic;
 pub mod layout;
 pub mod matching;
+mod shape;
 
 use cranelift_entity::{PrimaryMap, entity_impl};
 use rustc_hash::FxHashMap;
@@ -13,6 +14,7 @@ use tepui_syntax::{Result, Span};
 
 use crate::limits;
 pub use basic::{BasicType, SamplerDim, SamplerType, Scalar};
+pub use shape::Shape;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Precision {
@@ -40,48 +42,9 @@ pub enum Type {
 
 pub type TypeList = smallvec::SmallVec<[Type; 4]>;
 
-/// A scalar, a vector or a matrix.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Shape {
-    pub scalar: Scalar,
-    pub columns: u8,
-    pub rows: u8,
-}
-
-impl Shape {
-    pub fn is_scalar(self) -> bool {
-        self.rows == 1
-    }
-
-    pub fn is_matrix(self) -> bool {
-        self.columns > 1
-    }
-
-    /// Whether `*` is the product of linear algebra, and not one for each component.
-    pub fn multiplies_as_matrix(self, other: Shape) -> bool {
-        !self.is_scalar() && !other.is_scalar() && (self.is_matrix() || other.is_matrix())
-    }
-
-    pub fn components(self) -> usize {
-        usize::from(self.columns * self.rows)
-    }
-}
-
 impl From<BasicType> for Type {
     fn from(basic: BasicType) -> Self {
         Self::Basic(basic)
-    }
-}
-
-impl From<Shape> for BasicType {
-    fn from(Shape { scalar, columns, rows }: Shape) -> Self {
-        Self::Numeric { scalar, columns, rows }
-    }
-}
-
-impl From<Shape> for Type {
-    fn from(shape: Shape) -> Self {
-        Self::Basic(shape.into())
     }
 }
 
