@@ -72,3 +72,15 @@ fn what_is_wrong_is_named() {
         refuses("k.cl", &kernel.replace("float", "double"), "r600:barts", part);
     }
 }
+
+#[test]
+fn desktop_shaders_compile_or_are_refused_by_name() {
+    let folder = tempfile::tempdir().unwrap();
+    let alone = "[require]\nGLSL >= 1.10\n[vertex shader]\nvoid main() { gl_Position = ftransform(); }\n";
+    let linear = "#version 130\nnoperspective in vec4 v; void main() { gl_FragColor = v * gl_Color; }";
+    for target in ["avx2", "r600:barts"] {
+        assert!(succeeds(&mut compile(&folder, "a.shader_test", alone, target)).contains("mad"));
+    }
+    succeeds(&mut compile(&folder, "a.frag", linear, "avx2"));
+    fails(&mut compile(&folder, "a.frag", linear, "r600:barts"), 1, "noperspective");
+}
