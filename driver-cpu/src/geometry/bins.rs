@@ -6,7 +6,7 @@ use crate::layout::VaryingLayout;
 
 /// A triangle that spans more tiles goes on one list for them all, so memory grows only with the
 /// number of triangles.
-const MAX_TILES: u32 = 16;
+const MAX_TILES: u32 = 64;
 const PIECE_BITS: u32 = 8;
 /// Larger bins are freed rather than reused.
 const MAX_SPARE_QUADS: usize = 16 << 10;
@@ -52,6 +52,8 @@ pub struct Bins {
     quads: Vec<Quad>,
     /// Of the tiles that have lists.
     range: TileRange,
+    /// Of the large triangles.
+    large_range: TileRange,
     /// Where each tile's list starts in `entries`, and where the last ends.
     starts: Vec<u32>,
     entries: Vec<Entry>,
@@ -67,12 +69,17 @@ impl Bins {
     /// varyings on and its piece's number.
     #[inline]
     pub fn for_each_in<'a>(&'a self, place: [u32; 2], mut visit: impl FnMut(&'a Primitive, &[Quad], usize)) {
-        let mut visit = |entry: Entry| {
+        let mut visit = #[inline(always)]
+        |entry: Entry| {
             let (quads, varyings) = self.quads[(entry.0 >> PIECE_BITS) as usize..].split_at(Primitive::WORDS / 4);
             visit(bytemuck::from_bytes(bytemuck::cast_slice(quads)), varyings, entry.0 as usize % (1 << PIECE_BITS));
         };
         let list = |tile: usize| &self.entries[self.starts[tile] as usize..self.starts[tile + 1] as usize];
-        let mut own = self.range.index(place).map_or(&[][..], list).iter().copied().peekable();
+        let own = self.range.index(place).map_or(&[][..], list).iter().copied();
+        if self.large_range.index(place).is_none() {
+            return own.for_each(visit);
+        }
+        let mut own = own.peekable();
         for &(large, _) in self.large.iter().filter(|(_, range)| range.index(place).is_some()) {
             std::iter::from_fn(|| own.next_if(|&entry| entry < large)).for_each(&mut visit);
             visit(large);
@@ -91,7 +98,7 @@ pub struct Binner {
 
 impl Binner {
     pub fn begin(&mut self, spare: Bins) {
-        self.bins = Bins { range: TileRange::default(), ..spare };
+        self.bins = Bins { range: TileRange::default(), large_range: TileRange::default(), ..spare };
         self.bins.quads.clear();
         self.bins.large.clear();
         self.placed.clear();
@@ -122,6 +129,7 @@ impl Binner {
             return self.placed.push((entry, range.0));
         }
         if range.size().into_iter().product::<u32>() > MAX_TILES {
+            self.bins.large_range.include(range);
             return self.bins.large.push((entry, range));
         }
         for row in range.0[1]..range.1[1] + 1 {

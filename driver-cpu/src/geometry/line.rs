@@ -12,11 +12,13 @@ use crate::abi::{Primitive, SUBPIXEL_BITS, SUBPIXELS};
 pub const MAX_LINE_WIDTH: f32 = 255.0;
 
 /// The first pixel along `axis` whose diamond a line has not yet left at `point`, going in
-/// `direction`. Ties go as if the point were a little to the left, and far less below.
+/// `direction`. Ties go as if the point were a little to the left, and far less below; but a line
+/// along x that ends between two centres has left the diamond behind it, as programs expect.
 fn next_pixel(point: Point, axis: usize, direction: i32) -> i32 {
     let pixel = point.map(|coordinate| (coordinate - 1) >> SUBPIXEL_BITS);
     let from_centre = [0, 1].map(|axis| point[axis] - (pixel[axis] * SUBPIXELS + HALF));
-    let in_diamond = from_centre[0].abs() + from_centre[1].abs() < HALF + i32::from(from_centre[0] > 0);
+    let wins_tie = from_centre[0] > 0 && (axis == 1 || from_centre[1] != 0);
+    let in_diamond = from_centre[0].abs() + from_centre[1].abs() < HALF + i32::from(wins_tie);
     let past_centre = (from_centre[axis] > 0) == (direction > 0);
     pixel[axis] + if past_centre && !in_diamond { direction } else { 0 }
 }

@@ -159,18 +159,18 @@ impl Stage<'_> {
         match topology.separated() {
             _ if self.command.fragment.is_none() => {}
             Topology::Points => {
-                for index in 0..count {
+                for (index, &vertex) in corners[0][..count].iter().enumerate() {
                     let provoking = self.provoking(primitives, index);
-                    self.point(corners[0][index], provoking);
+                    self.point(vertex, provoking);
                 }
             }
             Topology::Lines => {
-                for index in 0..count {
+                for (index, (&from, &to)) in corners[0][..count].iter().zip(&corners[1]).enumerate() {
                     let provoking = self.provoking(primitives, index);
                     if self.command.fixed.raster.line_stipple.is_some() && self.starts_strip(primitives, index) {
                         self.reset_stipple();
                     }
-                    self.line([corners[0][index], corners[1][index]], provoking);
+                    self.line([from, to], provoking);
                 }
             }
             _ if self.command.fixed.raster.polygon_modes == [PolygonMode::Fill; 2] => {

@@ -26,6 +26,8 @@ const BATCH: usize = 256;
 const CAPACITY: usize = 3 * (BATCH + (TILE_WIDTH * TILE_HEIGHT / 8) as usize);
 /// From this many pixels across, it pays to work out where each row of blocks starts and ends.
 const WIDE: i32 = 24;
+/// Of the smallest blocks, in a tile.
+const MAX_ROWS: usize = TILE_HEIGHT as usize / 2;
 const PREFETCH_DISTANCE: usize = 4;
 
 const LANE_X: [i32; MAX_LANES] = [0, 1, 2, 3, 0, 1, 2, 3, 0, 1, 2, 3, 0, 1, 2, 3];
@@ -257,9 +259,9 @@ impl<V: Vector, const SAMPLES: usize> Walk<V, SAMPLES> {
         if ranges.iter().all(|[least, _]| *least >= 0) {
             return self.list_all(list, len);
         }
-        let spans = self.edges.map(|edge| (edge.range(WIDTH, Self::HEIGHT)[1], -1.0 / edge.along_x as f32));
-        for y in (0..self.height).step_by(Self::HEIGHT as usize) {
-            let (mut x, end) = self.span(&spans, y);
+        let [starts, ends] = self.spans();
+        for (row, y) in (0..self.height).step_by(Self::HEIGHT as usize).enumerate() {
+            let (mut x, end) = (starts[row % MAX_ROWS], ends[row % MAX_ROWS]);
             let mut values = Self::step(rows, self.change(x, 0));
             let mut block = self.first + block_word(0, x, y, 0);
             while x < end {
@@ -319,21 +321,27 @@ impl<V: Vector, const SAMPLES: usize> Walk<V, SAMPLES> {
         masks
     }
 
-    /// Bounds the blocks of a row that may be covered. `spans` has each edge's greatest value in the
-    /// first block, and the pixels in which it falls by one.
+    /// Bounds the blocks of each row that may be covered, all rows at once.
     #[inline(always)]
-    fn span(&self, spans: &[(i32, f32); 3], y: i32) -> (i32, i32) {
-        let (mut start, mut end) = (0f32, self.width as f32);
-        for (edge, &(greatest, inverse)) in self.edges.iter().zip(spans) {
-            let crossing = (greatest + edge.along_y * y) as f32 * inverse;
-            if edge.along_x > 0 && crossing > start {
-                start = crossing;
-            } else if edge.along_x < 0 && crossing < end {
-                end = crossing;
+    fn spans(&self) -> [[i32; MAX_ROWS]; 2] {
+        let (mut starts, mut ends) = ([0f32; MAX_ROWS], [self.width as f32; MAX_ROWS]);
+        for edge in &self.edges {
+            // Its greatest value in the first block, and the pixels in which it falls by one.
+            let (greatest, inverse) = (edge.range(WIDTH, Self::HEIGHT)[1], -1.0 / edge.along_x as f32);
+            for (row, (start, end)) in starts.iter_mut().zip(&mut ends).enumerate() {
+                let crossing =
+                    greatest.wrapping_add(edge.along_y.wrapping_mul(row as i32 * Self::HEIGHT)) as f32 * inverse;
+                *start = if (edge.along_x > 0) & (crossing > *start) { crossing } else { *start };
+                *end = if (edge.along_x < 0) & (crossing < *end) { crossing } else { *end };
             }
         }
-        // Half a pixel to spare covers the rounding.
-        (((start + 2.5) as i32).min(self.width) & -WIDTH, ((end + 1.5) as i32).min(self.width))
+        // Half a pixel to spare covers the rounding. Adding 2^23 leaves a whole number in the low bits.
+        let pixels = |place: f32| ((place.clamp(0.0, self.width as f32) + 8_388_608.0).to_bits() & 0xffff) as i32;
+        let (mut firsts, mut limits) = ([0; MAX_ROWS], [0; MAX_ROWS]);
+        for row in 0..MAX_ROWS {
+            (firsts[row], limits[row]) = (pixels(starts[row] + 2.0) & -WIDTH, pixels(ends[row] + 1.25));
+        }
+        [firsts, limits]
     }
 
     #[inline(always)]

@@ -82,7 +82,15 @@ fn deliver_messages() {
     }
 }
 
-#[allow(unused_variables, non_snake_case, clippy::unused_unit, clippy::too_many_arguments, clippy::redundant_closure)]
+#[allow(
+    unused_variables,
+    non_snake_case,
+    clippy::collapsible_if,
+    clippy::identity_op,
+    clippy::unused_unit,
+    clippy::too_many_arguments,
+    clippy::redundant_closure
+)]
 mod generated {
     use super::*;
 
