@@ -38,8 +38,45 @@ fn main() -> Result<(), Box<dyn Error>> {
         ("egl.rs", Api::Egl, (1, 5), Profile::Core, EGL_EXTENSIONS),
     ] {
         let mut file = BufWriter::new(File::create(out.join(file))?);
-        Registry::new(api, version, profile, Fallbacks::None, extensions).write_bindings(GlobalGenerator, &mut file)?;
+        let registry = Registry::new(api, version, profile, Fallbacks::None, extensions);
+        registry.write_bindings(GlobalGenerator, &mut file)?;
+        if api == Api::Gl {
+            std::fs::write(out.join("desktop_calls.rs"), random_calls(&registry))?;
+        }
         file.flush()?;
     }
     Ok(())
+}
+
+/// A table with a call of each command, whose arguments are drawn by their types.
+fn random_calls(registry: &Registry) -> String {
+    let values = |names: &mut dyn Iterator<Item = &String>| -> String {
+        let known = names.filter(|&name| registry.enums.iter().any(|each| each.ident == *name && each.ty == "GLenum"));
+        known.map(|name| format!("gl::{name},")).collect()
+    };
+    let mut table =
+        format!("pub const ENUMS: &[u32] = &[{}];", values(&mut registry.enums.iter().map(|each| &each.ident)));
+    table += "pub const CALLS: &[(&str, Call)] = &[";
+    // The first would be called, and the second would make transfers large.
+    let is_safe = |name: &str| !name.starts_with("DebugMessageCallback") && name != "PixelStoref";
+    for command in registry.cmds.iter().filter(|command| is_safe(&command.proto.ident)) {
+        let name = &command.proto.ident;
+        let argument = |parameter: &gl_generator::Binding| {
+            let group = parameter.group.as_ref().and_then(|group| registry.groups.get(group));
+            let symbol = || format!("a.symbol(&[{}]) as _,", values(&mut group.iter().flat_map(|group| &group.enums)));
+            match &*parameter.ty {
+                ty if ty.matches("*const").count() == 2 => "a.pointers.as_ptr() as _,".into(),
+                ty if ty.starts_with("*const") => "a.input.as_ptr() as _,".into(),
+                ty if ty.starts_with("*mut") => "a.output.as_mut_ptr() as _,".into(),
+                "types::GLenum" | "types::GLbitfield" => symbol(),
+                _ if parameter.ident == "internalformat" => symbol(),
+                "types::GLfloat" | "types::GLdouble" => "a.real() as _,".into(),
+                "types::GLuint" | "types::GLuint64" => "a.integer().abs() as _,".into(),
+                _ => "a.integer() as _,".into(),
+            }
+        };
+        let arguments: String = command.params.iter().map(argument).collect();
+        table += &format!("({name:?}, |a| {{ gl::{name}({arguments}); }}),\n");
+    }
+    table + "];"
 }

@@ -69,8 +69,7 @@ impl Bins {
     /// varyings on and its piece's number.
     #[inline]
     pub fn for_each_in<'a>(&'a self, place: [u32; 2], mut visit: impl FnMut(&'a Primitive, &[Quad], usize)) {
-        let mut visit = #[inline(always)]
-        |entry: Entry| {
+        let mut visit = |entry: Entry| {
             let (quads, varyings) = self.quads[(entry.0 >> PIECE_BITS) as usize..].split_at(Primitive::WORDS / 4);
             visit(bytemuck::from_bytes(bytemuck::cast_slice(quads)), varyings, entry.0 as usize % (1 << PIECE_BITS));
         };
