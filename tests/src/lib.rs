@@ -14,6 +14,7 @@ pub mod loader;
 mod objects;
 pub mod opencl;
 mod program;
+pub mod wild;
 mod x_server;
 
 pub use compositor::Compositor;
