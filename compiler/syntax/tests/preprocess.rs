@@ -7,6 +7,8 @@ const STRICT: Dialect = Dialect {
     reserved_prefix: Some("GL_"),
     undefined_is_error: true,
     continued_comments: true,
+    pasting: false,
+    long_tokens: false,
 };
 
 /// The tokens with a space between them, or the error.

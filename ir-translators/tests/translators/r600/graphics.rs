@@ -305,7 +305,7 @@ fn what_only_desktop_shaders_have_is_refused() {
         let source = link_desktop(qualifiers, &format!("{declarations} out vec4 c; void main() {{ c = {color}; }}"));
         for chip in CHIPS {
             let (vertex, fragment) = (source.vertex.clone().unwrap(), source.fragment.clone().unwrap());
-            let error = r600::compile_program(vertex, fragment, &[], Options::new(chip)).err().expect(complaint);
+            let error = r600::compile_program(vertex, fragment, &[], Options::new(chip)).expect_err(complaint);
             assert!(error.to_string().contains(complaint), "{error}");
         }
     };
