@@ -1,5 +1,6 @@
 //! Desktop OpenGL, where piglit leaves gaps.
 
+mod fixed_function;
 mod framebuffers;
 mod primitives;
 mod random_calls;

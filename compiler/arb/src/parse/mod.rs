@@ -62,7 +62,7 @@ pub struct Parser<'b, 't> {
     temporaries: Vec<Temporary<'b>>,
     addresses: Vec<Val<'b>>,
     inputs: Vec<(Input, Val<'b>)>,
-    /// A bit for each conventional attribute that is bound, by the generic one that it may alias; then for each generic one.
+    /// A bit for each attribute that is bound by name, at the generic one that it may alias; then by number.
     attributes: [u32; 2],
     results: Vec<(Destination, Vec4<'b>)>,
     /// Each that the text names, with its place in `parameters` once it has been read.

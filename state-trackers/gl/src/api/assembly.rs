@@ -150,7 +150,9 @@ fn set_parameters<T: Into<Value>>(
 
 macro_rules! setters {
     ($($is_local:literal: $scalars:ident, $vector:ident, $vectors:ident;)*) => {$(
-        pub fn $scalars<T: Into<Value>>(context: &mut Context, target: u32, index: u32, x: T, y: T, z: T, w: T) -> Result {
+        pub fn $scalars<T: Into<Value>>(
+            context: &mut Context, target: u32, index: u32, x: T, y: T, z: T, w: T,
+        ) -> Result {
             set_parameters(context, (target, $is_local), index, [x, y, z, w].into_iter())
         }
 

@@ -82,8 +82,9 @@ pub fn bitmap(
 }
 
 pub fn draw_pixels(context: &mut Context, width: i32, height: i32, format: u32, kind: u32, pixels: In<u8>) -> Result {
+    let is_integer = ClientFormat::new(format, gl::UNSIGNED_INT).is_ok_and(|client| client.is_integer());
+    ensure!(!is_integer, INVALID_OPERATION, "integer colours cannot be drawn");
     let (whole, client) = (checked_size(width, height)?, ClientFormat::new(format, kind)?);
-    ensure!(!client.is_integer(), INVALID_OPERATION, "integer colours cannot be drawn");
     check_targets(context, client.aspects())?;
     let store = context.unpack.for_dimensions(false);
     let source = source(context, store.footprint(client, whole)?, pixels)?;

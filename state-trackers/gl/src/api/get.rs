@@ -7,7 +7,7 @@ use tepui_pipe::MAX_COLOR_TARGETS;
 use tepui_pipe::format::Numeric;
 
 use super::buffer::buffer_binding;
-use super::fixed_function::fixed_function_state;
+use super::fixed_function::{check_unit_state, fixed_function_state};
 use super::index_below;
 use super::read_pixels::preferred_transfer;
 use super::state::capability;
@@ -73,6 +73,7 @@ pub(super) fn state_variable(context: &mut Context, name: u32) -> Result<Values>
         let (format, kind) = preferred_transfer(context, image.format());
         return Ok(one(if name == gl::IMPLEMENTATION_COLOR_READ_TYPE { kind } else { format }));
     }
+    check_unit_state(context, name)?;
     let values = capability(context, name)
         .map(|(switch, _)| one(*switch))
         .or_else(|| super::raster::raster_state(context, name))

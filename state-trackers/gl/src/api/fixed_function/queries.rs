@@ -12,7 +12,7 @@ use crate::core::assembly::{FRAGMENT, VERTEX};
 use crate::core::enums::GlEnum;
 use crate::core::fixed_function::matrix::{MAX_STACK_DEPTH, Vector};
 use crate::core::fixed_function::texturing::TARGETS;
-use crate::core::fixed_function::{HINTS, MAX_LIGHTS, MAX_PROGRAM_MATRICES, MAX_UNITS};
+use crate::core::fixed_function::{HINTS, MAX_LIGHTS, MAX_PROGRAM_MATRICES, MAX_UNITS, MatrixMode};
 use crate::core::stages::Group;
 use crate::error::Result;
 use crate::gl;
@@ -100,6 +100,18 @@ pub fn fixed_function_hint(context: &mut Context, target: u32) -> Option<&mut u3
     Some(&mut context.fixed_function.hints[index])
 }
 
+/// Fails if the variable belongs to a unit's coordinates, and the active unit has none.
+pub fn check_unit_state(context: &Context, name: u32) -> Result {
+    let is_of_coordinates = match name {
+        gl::CURRENT_MATRIX_ARB | gl::TRANSPOSE_CURRENT_MATRIX_ARB | gl::CURRENT_MATRIX_STACK_DEPTH_ARB => {
+            context.fixed_function.transform.matrix_mode == MatrixMode::Texture
+        }
+        gl::TEXTURE_MATRIX | gl::TRANSPOSE_TEXTURE_MATRIX | gl::TEXTURE_STACK_DEPTH => true,
+        _ => matches!(name, gl::CURRENT_TEXTURE_COORDS | gl::CURRENT_RASTER_TEXTURE_COORDS),
+    };
+    if is_of_coordinates { super::coordinate_unit(context).map(drop) } else { Ok(()) }
+}
+
 pub fn fixed_function_state(context: &mut Context, name: u32) -> Option<Values> {
     if !context.has_fixed_function() {
         return None;
@@ -114,7 +126,7 @@ pub fn fixed_function_state(context: &mut Context, name: u32) -> Option<Values> 
 }
 
 /// Colours are kept as given, and read back as fragment processing would see them.
-pub(super) fn queried_color(context: &mut Context, color: Vector) -> Vector {
+pub fn queried_color(context: &mut Context, color: Vector) -> Vector {
     context.prepare_targets();
     context.fragment_color(color)
 }
@@ -175,6 +187,8 @@ fn variable(context: &mut Context, name: u32) -> Option<Values> {
         gl::FOG_END => one(fog.end),
         gl::FOG_INDEX => one(fog.index),
         gl::FOG_COLOR => color(queried_color(context, fog.color)),
+        gl::COLOR_CLEAR_VALUE => color(queried_color(context, context.fixed.clear_color)),
+        gl::BLEND_COLOR => color(queried_color(context, context.fixed.blend_color)),
         gl::ALPHA_TEST_FUNC => one(state.alpha_test.compare.to_gl()),
         gl::ALPHA_TEST_REF => one(Value::Normalized(queried_color(context, [state.alpha_test.reference; 4])[0])),
         gl::PROGRAM_ERROR_POSITION_ARB => one(context.assemblies.error_position),

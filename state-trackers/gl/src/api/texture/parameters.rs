@@ -2,9 +2,10 @@
 
 use tepui_pipe::{Swizzle, Wrap};
 
+use crate::api::queried_color;
 use crate::api::sampler::{given_integers, given_values, sampling_parameter, with_parameter};
 use crate::api::unsigned;
-use crate::api::value::{Parameter, Value, many, one};
+use crate::api::value::{Parameter, Value, color, many, one};
 use crate::core::Context;
 use crate::core::enums::GlEnum;
 use crate::core::fixed::saturate;
@@ -105,6 +106,10 @@ pub fn tex_parameter_iiv<T: Copy + Into<Value>>(
 }
 
 pub fn get_tex_parameteriv<T: Parameter>(context: &mut Context, target: u32, name: u32, out: Out<T>) -> Result {
+    if name == gl::TEXTURE_BORDER_COLOR {
+        let border = context.bound_texture(target_with_parameters(target)?).lock().sampler.border;
+        return color(queried_color(context, border.map(f32::from_bits))).write(out);
+    }
     let texture = context.bound_texture(target_with_parameters(target)?).lock();
     let view = texture.parameters();
     match name {

@@ -1,7 +1,7 @@
 //! Feedback: OpenGL 3.3, section 5.3. A polygon is fed back as the triangles that it is drawn as.
 
 use tepui_ir::Primitive;
-use tepui_pipe::{PolygonMode, Topology};
+use tepui_pipe::{Draw, PolygonMode, Topology};
 
 use super::Tape;
 use super::shaded::{Shaded, clip, face};
@@ -37,26 +37,10 @@ impl FeedbackBuffer {
     }
 }
 
-/// Clears the flags of the edges that a triangle shares with another from the same polygon.
-fn hide_cuts(corners: &mut [Shaded], index: usize, topology: Option<Topology>, vertices: &[Shaded]) {
-    let siblings = match topology {
-        Some(Topology::Quads | Topology::QuadStrip) => [index ^ 1; 2],
-        Some(Topology::Polygon) => [index.wrapping_sub(1), index + 1],
-        _ => return,
-    };
-    for sibling in siblings.into_iter().filter_map(|index| vertices.chunks_exact(3).nth(index)) {
-        for edge in 0..3 {
-            let ends = [corners[(edge + 1) % 3].position, corners[edge].position];
-            if (0..3).any(|other| [sibling[other].position, sibling[(other + 1) % 3].position] == ends) {
-                corners[edge].edge_flag = 0.0;
-            }
-        }
-    }
-}
-
 impl Context {
-    /// `topology` is that of the draw, unless a geometry shader made the primitives.
-    pub(super) fn feed_back(&mut self, primitive: Primitive, topology: Option<Topology>, vertices: &[Shaded]) {
+    /// `draw` is absent if a geometry shader made the primitives.
+    pub(super) fn feed_back(&mut self, primitive: Primitive, draw: Option<&Draw>, vertices: &[Shaded]) {
+        let topology = draw.map(|draw| draw.topology);
         let (state, two_sided) = (&self.fixed, self.has_back_colors());
         let Some(buffer) = &mut self.feedback_buffer else { return };
         let mut write = |token: u32, corners: &[Shaded], face: usize| {
@@ -72,10 +56,16 @@ impl Context {
         for (index, corners) in vertices.chunks_exact(primitive.corners()).enumerate() {
             let mut corners = corners.to_vec();
             if self.fixed_function.lighting.is_flat {
-                let colors = corners[if state.provoking_is_first { 0 } else { corners.len() - 1 }].colors;
+                let first = topology.map_or(0, |topology| topology.first_provoking_corner(index as u32));
+                let colors = corners[if state.provoking_is_first { first } else { corners.len() - 1 }].colors;
                 corners.iter_mut().for_each(|corner| corner.colors = colors);
             }
-            hide_cuts(&mut corners, index, topology, vertices);
+            if let Some(&Draw { topology, count, .. }) = draw {
+                let outline = topology.outline(index as u32 % topology.primitive_count(count), count);
+                for (corner, is_outline) in corners.iter_mut().zip(outline) {
+                    corner.edge_flag = f32::from(is_outline && (corner.edge_flag != 0.0 || !topology.has_edge_flags()));
+                }
+            }
             let kept = clip(&corners, state);
             match primitive {
                 _ if kept.is_empty() => {}

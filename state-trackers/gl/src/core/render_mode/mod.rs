@@ -68,7 +68,7 @@ impl Context {
         let made = geometry.map_or(1, |stage| stage.max_vertices as usize * stage.invocations as usize);
         let counts =
             [draw.topology.primitive_count(draw.count) as usize, draw.instances as usize, made, primitive.corners()];
-        let topology = if geometry.is_some() { None } else { Some(draw.topology) };
+        let assembled = geometry.is_none().then_some(draw);
 
         let stride = diversion.floats() * size_of::<f32>();
         let records = self.record_vertices(draw, stride, counts.into_iter().fold(stride, usize::saturating_mul))?;
@@ -76,7 +76,7 @@ impl Context {
         let vertices = records.chunks_exact(stride).map(Shaded::from_record);
         match diversion {
             Diversion::Select => self.select(primitive, vertices),
-            Diversion::Feedback => self.feed_back(primitive, topology, &vertices.collect::<Vec<_>>()),
+            Diversion::Feedback => self.feed_back(primitive, assembled, &vertices.collect::<Vec<_>>()),
             Diversion::RasterPosition => {
                 vertices.take(usize::from(primitive == Primitive::Point)).for_each(|vertex| self.place_raster(&vertex))
             }

@@ -3,8 +3,8 @@
 use std::array::from_fn;
 
 use tepui_pipe::{
-    self as pipe, Aspects, Changed, Clear, Compare, DepthStencil, Draw, Format, PixelLayout, PolygonMode, Raster, Rect,
-    Region, SampledTexture, StencilFace, StencilOp, Swizzle, TextureDesc, Topology, Viewport, float_mode,
+    self as pipe, Aspects, Blend, Changed, Clear, Compare, DepthStencil, Draw, Format, PixelLayout, PolygonMode,
+    Raster, Rect, Region, SampledTexture, StencilFace, StencilOp, Swizzle, TextureDesc, Topology, Viewport, float_mode,
 };
 
 use super::{Group, Shape};
@@ -65,7 +65,7 @@ impl Context {
         self.store_texture(slot, image.cloned());
 
         let (state, depth) = (&mut self.derived.state, self.raster_position.window[2]);
-        let saved = (state.viewport, state.raster, state.depth_stencil, state.recorder.take());
+        let saved = (state.viewport, state.raster, state.depth_stencil, state.blend, state.recorder.take());
         state.viewport = Viewport { width: size[0], height: size[1], near: depth, far: depth, ..Viewport::default() };
         if matches!(fill, Fill::Depth | Fill::BareDepth) {
             (state.viewport.near, state.viewport.far) = (0.0, 1.0);
@@ -80,7 +80,7 @@ impl Context {
             ..state.raster
         };
         let mut overridden = Changed::VIEWPORT | Changed::RASTER;
-        overridden.set(Changed::CAPTURE, saved.3.is_some());
+        overridden.set(Changed::CAPTURE, saved.4.is_some());
         if fill.is_bare() {
             let write_mask = self.derived.choice.rectangle.limits[2] as u8;
             let face = StencilFace { pass: StencilOp::Replace, reference: !0, write_mask, ..StencilFace::default() };
@@ -88,11 +88,12 @@ impl Context {
             state.depth_stencil =
                 DepthStencil { depth_compare: Compare::Always, depth_write: stencil.is_none(), stencil };
             (state.raster.alpha_to_coverage, state.raster.masked_samples) = (false, 0);
-            overridden |= Changed::DEPTH_STENCIL;
+            state.blend = Blend::default();
+            overridden |= Changed::DEPTH_STENCIL | Changed::BLEND;
         }
         let draw = Draw { topology: Topology::TriangleStrip, indices: None, base_vertex: 0, count: 4, instances: 1 };
         let outcome = self.gpu.pipe.draw(state, self.derived.changed | overridden, &draw);
-        (state.viewport, state.raster, state.depth_stencil, state.recorder) = saved;
+        (state.viewport, state.raster, state.depth_stencil, state.blend, state.recorder) = saved;
         self.derived.changed = if outcome.is_ok() { overridden } else { Changed::all() };
         self.store_texture(slot, None);
         Ok(outcome?)
@@ -140,7 +141,8 @@ impl Context {
         ([0, 1].map(|axis| edge(axis, offset[axis])), Rect { x0, y0, x1, y1 })
     }
 
-    /// Draws some aspects of a whole texture, which is the part of an image from `offset`. The framebuffer is up to date.
+    /// Draws some aspects of a whole texture, which is the part of an image from `offset`.
+    /// The framebuffer is up to date.
     pub fn draw_image(&mut self, texture: pipe::TextureRef, aspects: Aspects, offset: [u32; 2]) -> Result {
         let TextureDesc { width, height, .. } = *texture.desc();
         let ([x, y], area) = self.zoomed(offset, [width, height]);

@@ -132,7 +132,8 @@ fn size_point<'b>(eye: Eye<'b>, key: PointKey, outputs: &mut Outputs<'b>) {
         size = eye.writer.component(location::POINT_SIZE, 0);
     }
     if key.is_attenuated {
-        let square = dot(eye.position(), eye.position());
+        let position @ [.., z] = eye.position();
+        let square = if key.goes_by_depth { z * z } else { dot(position, position) };
         size = size * attenuation(eye.writer.number(State::PointAttenuation), square).rsqrt();
     }
     let size = size.clamp(least, greatest);

@@ -85,6 +85,7 @@ pub enum VertexStage {
 }
 
 #[derive(Clone, PartialEq, Eq, Hash)]
+#[allow(clippy::large_enum_variant, reason = "making a key must not allocate")]
 pub enum FragmentStage {
     Given,
     Generated(FragmentKey),

@@ -73,6 +73,8 @@ pub enum PointStyle {
 pub struct PointKey {
     pub style: PointStyle,
     pub is_attenuated: bool,
+    /// Whether the distance is that to the plane of the eye, as desktop programs have it on Mesa.
+    pub goes_by_depth: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -124,7 +126,11 @@ impl VertexKey {
                 false if !is_exact => PointStyle::Aliased,
                 _ => PointStyle::Exact,
             };
-            PointKey { style, is_attenuated: state.points.attenuation != NO_ATTENUATION }
+            PointKey {
+                style,
+                is_attenuated: state.points.attenuation != NO_ATTENUATION,
+                goes_by_depth: context.is_desktop(),
+            }
         });
         let lighting = (state.lighting.enabled && reads.has_colors()).then(|| LightingKey::new(context));
         let is_affine = state.matrices.modelview.top.is_affine();
