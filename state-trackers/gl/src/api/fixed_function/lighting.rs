@@ -85,13 +85,8 @@ pub fn materialf(context: &mut Context, face: u32, name: u32, given: impl Argume
         _ if properties == 0 => bad_enum!(name, "a material's parameter"),
         _ => given.color(name)?,
     };
-    for index in set_bits((properties & !context.fixed_function.lighting.tracked()).into()) {
-        if context.is_in_primitive() {
-            context.vary_material(index, context.material(index), value)?;
-        }
-        context.fixed_function.lighting.materials[index] = value;
-    }
-    renumber(context, Group::MATERIALS)
+    let untracked = properties & !context.fixed_function.lighting.tracked();
+    set_bits(untracked.into()).try_for_each(|index| context.set_material(index, value))
 }
 
 pub fn get_materialfv<T: Parameter>(context: &mut Context, face: u32, name: u32, out: Out<T>) -> Result {

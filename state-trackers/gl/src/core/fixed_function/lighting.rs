@@ -5,7 +5,9 @@ pub use tepui_arb::state::MaterialProperty;
 use super::matrix::Vector;
 use super::{Clamp, MAX_LIGHTS, NO_ATTENUATION, location};
 use crate::core::Context;
+use crate::core::stages::Group;
 use crate::core::vertex_array::set_bits;
+use crate::error::Result;
 use crate::gl;
 
 const BLACK: Vector = [0.0, 0.0, 0.0, 1.0];
@@ -31,6 +33,7 @@ pub struct Light {
 
 /// How many [`MaterialProperty`]s a face has.
 const PROPERTIES: usize = 5;
+pub const MATERIALS: usize = 2 * PROPERTIES;
 
 /// A property's place in [`Lighting::materials`], and its bit in a set of them.
 pub const fn material_index(face: usize, property: MaterialProperty) -> usize {
@@ -62,7 +65,7 @@ pub struct Lighting {
     pub enabled: bool,
     pub lights: [Light; MAX_LIGHTS],
     /// Those that follow the colour are out of date until [`Context::settle_materials`].
-    pub materials: [Vector; 2 * PROPERTIES],
+    pub materials: [Vector; MATERIALS],
     /// For each face. No framebuffer holds indices.
     pub color_indices: [[f32; 3]; 2],
     pub tracks_color: bool,
@@ -88,6 +91,36 @@ impl Context {
         let lighting = &self.fixed_function.lighting;
         let is_tracked = lighting.tracked() >> index & 1 != 0;
         if is_tracked { self.current_values[location::COLOR].floats() } else { lighting.materials[index] }
+    }
+
+    #[inline]
+    pub fn set_material(&mut self, index: usize, value: Vector) -> Result {
+        if self.is_in_primitive() {
+            if !self.generates_vertices() {
+                self.fixed_function.deferred_materials[index] = Some(value);
+                return Ok(());
+            }
+            self.vary_material(index, self.material(index), value)?;
+        }
+        self.fixed_function.lighting.materials[index] = value;
+        self.renumber(Group::MATERIALS);
+        Ok(())
+    }
+
+    /// After `glEnd`. The application's own stages see materials as uniforms, so the primitive is drawn first.
+    #[inline]
+    pub fn end_materials(&mut self) {
+        if self.executable.is_none() && self.fixed_function.programs_enabled == [false; 2] {
+            return;
+        }
+        let state = &mut *self.fixed_function;
+        let deferred = std::mem::take(&mut state.deferred_materials);
+        if state.lighting.tracks_color || deferred.iter().any(Option::is_some) {
+            self.flush_vertices();
+            let materials = self.fixed_function.lighting.materials.iter_mut();
+            materials.zip(deferred).for_each(|(place, value)| *place = value.unwrap_or(*place));
+            self.renumber(Group::MATERIALS);
+        }
     }
 
     /// Stores the current colour in the properties that follow it.

@@ -10,7 +10,7 @@ pub use tepui_arb::{FogMode, MAX_MATRICES as MAX_PROGRAM_MATRICES};
 pub use tepui_glsl::conventional::location;
 use tepui_pipe::{Caps, Compare};
 
-use self::lighting::Lighting;
+use self::lighting::{Lighting, MATERIALS};
 use self::matrix::{MatrixStack, Vector};
 use self::texturing::{Coordinates, Environment};
 use super::limits::MAX_CLIP_DISTANCES;
@@ -123,6 +123,8 @@ pub struct FixedFunction {
     pub matrices: Matrices,
     pub transform: Transform,
     pub lighting: Lighting,
+    /// Changes to materials that wait for `glEnd`, since the application's own vertex stage is drawing.
+    pub deferred_materials: [Option<Vector>; MATERIALS],
     pub points: Points,
     pub coordinates: [Coordinates; MAX_UNITS],
     /// One for each of the context's texture units.
@@ -151,6 +153,7 @@ impl FixedFunction {
                 clip_planes: Default::default(),
             },
             lighting: Lighting::default(),
+            deferred_materials: [None; MATERIALS],
             points: Points {
                 size: 1.0,
                 min_size: 0.0,

@@ -116,9 +116,10 @@ impl Context {
     fn apply_end(&mut self) -> Result {
         ensure!(self.is_in_primitive(), INVALID_OPERATION, "glEnd came without glBegin");
         self.batch.end();
-        if self.batch.vectors.len() > MAX_BATCH_VECTORS || self.reads_color_as_uniform() {
+        if self.batch.vectors.len() > MAX_BATCH_VECTORS {
             self.flush_vertices();
         }
+        self.end_materials();
         Ok(())
     }
 
