@@ -76,7 +76,7 @@ fn random_calls(registry: &Registry) -> String {
             }
         };
         let arguments: String = command.params.iter().map(argument).collect();
-        table += &format!("({name:?}, |a| {{ gl::{name}({arguments}); }}),\n");
+        table += &format!("({name:?}, |a| unsafe {{ gl::{name}({arguments}); }}),\n");
     }
     table + "];"
 }

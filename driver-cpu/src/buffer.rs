@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 use std::ptr::NonNull;
+use std::sync::atomic::{Ordering, fence};
 use std::sync::{Arc, Mutex, MutexGuard};
 
 use tepui_pipe::{self as pipe, BufferRef, Result};
@@ -23,8 +24,8 @@ pub struct Storage {
     pub uniform_range: Range<usize>,
     /// Of the last dispatch that uses it.
     pub last_dispatch: Ticket,
-    /// The host may hold a pointer to `memory` while draws use it, so it never moves.
-    pub is_pinned: bool,
+    /// Each mapping has a share, and one of `memory`, which meanwhile must not move.
+    pub mappings: Arc<()>,
 }
 
 impl Storage {
@@ -34,7 +35,7 @@ impl Storage {
             feeds_vertices: false,
             uniform_range: 0..0,
             last_dispatch: 0,
-            is_pinned: false,
+            mappings: Arc::default(),
         }
     }
 
@@ -48,9 +49,15 @@ impl Storage {
         self.uniform_range.start < range.end && range.start < self.uniform_range.end
     }
 
+    pub fn is_mapped(&self) -> bool {
+        Arc::strong_count(&self.mappings) > 1
+    }
+
     /// Whether a pending draw may read `range`.
     pub fn is_busy(&mut self, range: &Range<usize>) -> bool {
-        if Arc::get_mut(&mut self.memory).is_some() {
+        if Arc::strong_count(&self.memory) == Arc::strong_count(&self.mappings) {
+            // The draws that let go of it are then done reading.
+            fence(Ordering::Acquire);
             (self.feeds_vertices, self.uniform_range) = (false, 0..0);
         }
         self.feeds_vertices || self.has_uniforms_in(range)
@@ -78,6 +85,8 @@ impl pipe::Buffer for Buffer {
 }
 
 pub struct Mapping {
+    /// Dropped first, so that the buffer never looks idle when it is not.
+    pub _share: Arc<()>,
     pub memory: Arc<Memory>,
     pub offset: usize,
 }

@@ -22,6 +22,8 @@ pub struct Command {
     /// `None` if no fragment could have any effect.
     pub fragment: Option<FragmentStage>,
     pub elements: Elements,
+    /// Each primitive counts for 2 to this power in a chunk, for what it may turn into.
+    pub weight: u8,
     pub tally: Option<Held<Tally>>,
     /// How far a line stipple has got, between pieces that are shaded in turn.
     pub stipple: AtomicU32,

@@ -140,6 +140,8 @@ pub struct OpenPass {
     load: u32,
     sampled: Vec<Arc<Texture>>,
     held_bytes: usize,
+    /// As of the last wait for geometry.
+    binned_bytes: usize,
     /// A vertex shader samples textures, so geometry must wait for the earlier passes.
     pub geometry_waits: bool,
     /// A texture has just been bound that this pass may already have drawn to.
@@ -169,6 +171,7 @@ impl OpenPass {
             load: 0,
             sampled: Vec::new(),
             held_bytes: 0,
+            binned_bytes: 0,
             geometry_waits: false,
             samples_own_work: false,
         }
@@ -213,7 +216,7 @@ impl OpenPass {
     }
 
     pub fn is_full(&mut self) -> bool {
-        self.pass.steps.len() >= MAX_STEPS || self.held_bytes + self.arena().size() > MAX_HELD_BYTES
+        self.pass.steps.len() >= MAX_STEPS || self.held_bytes + self.binned_bytes + self.arena().size() > MAX_HELD_BYTES
     }
 
     /// How many more primitives the open chunk takes.
@@ -223,7 +226,7 @@ impl OpenPass {
 
     pub fn add_piece(&mut self, piece: Piece) {
         self.pieces.push(piece);
-        self.load += ((piece.primitives << piece.command.stages.weight) + PIECE_COST) * piece.instances;
+        self.load += ((piece.primitives << piece.command.weight) + PIECE_COST) * piece.instances;
         if self.load + PIECE_COST >= CHUNK_SIZE {
             self.close_chunk(true);
         }
@@ -263,6 +266,7 @@ impl OpenPass {
     pub fn finish_geometry_in_place(&mut self) {
         self.close_chunk(false);
         self.pass.finish_geometry();
+        self.binned_bytes = self.pass.chunks().filter_map(|chunk| chunk.bins.get()).map(Bins::bytes).sum();
     }
 
     /// Frees the vertices' buffers too.

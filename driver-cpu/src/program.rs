@@ -31,7 +31,7 @@ pub struct Stages {
     pub vertex: Shader,
     pub vertex_loops: bool,
     pub geometry: Option<GeometryShader>,
-    /// Each primitive of a draw counts for 2 to this power in a chunk, for what it may turn into.
+    /// What the geometry shader adds to [`crate::command::Command::weight`].
     pub weight: u32,
     /// Between its inputs and the budget it takes whether a lane is idle. If it `discards`, its last result
     /// says whether it did.

@@ -13,6 +13,11 @@ impl IndexType {
     pub fn bytes(self) -> usize {
         self as usize
     }
+
+    /// The indices in `bytes`, for where speed does not matter.
+    pub fn values(self, bytes: &[u8]) -> impl Iterator<Item = u32> {
+        bytes.chunks_exact(self.bytes()).map(|index| index.iter().rfold(0, |word, &byte| word << 8 | u32::from(byte)))
+    }
 }
 
 /// Where a draw finds its indices. All `count` of them lie inside the buffer, aligned or not.

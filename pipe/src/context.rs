@@ -25,7 +25,8 @@ pub enum Access {
     Persistent,
 }
 
-/// A buffer's bytes in host memory. They stay valid for as long as this lives, and what was written
+/// A buffer's bytes in host memory. They stay valid for as long as this lives, whatever else is
+/// written to the buffer meanwhile, and what was written
 /// to them is seen by the commands given after it is dropped.
 pub trait Mapping: Send + Sync {
     /// The start of the mapped range. The start of the buffer is aligned to 128 bytes, unless it was imported.

@@ -242,9 +242,10 @@ pub struct Raster {
     /// A bit for each clip distance that counts.
     pub clip_planes: u8,
     pub alpha_to_coverage: bool,
-    /// The samples that are never covered. Ignored, like `alpha_to_coverage`, with one sample.
+    /// The samples that are never covered. Ignored with one sample.
     pub masked_samples: u32,
-    /// Replaces alpha, after `alpha_to_coverage` has read it. Ignored with one sample.
+    /// Replaces alpha, after `alpha_to_coverage` has read it. Both are ignored with one sample, and if the
+    /// first target holds integers.
     pub alpha_to_one: bool,
     /// Rasterises as if there were one sample: a pixel's centre decides for all of its samples.
     pub single_sample: bool,

@@ -27,7 +27,7 @@ impl Arguments {
     /// Calls one command in the current context, which may keep pointers into `self`, and gives its name.
     pub fn call_any(&mut self) -> &'static str {
         let (name, call) = self.pick(table::CALLS);
-        unsafe { call(self) };
+        call(self);
         name
     }
 
@@ -48,7 +48,7 @@ impl Arguments {
     }
 }
 
-type Call = unsafe fn(&mut Arguments);
+type Call = fn(&mut Arguments);
 
 #[allow(warnings, clippy::all, unsafe_op_in_unsafe_fn, reason = "generated")]
 mod table {

@@ -217,8 +217,10 @@ impl Binder<'_> {
         }
         key.depth_stencil = DepthStencilKey::new(framebuffer, &self.state.depth_stencil);
         key.samples = framebuffer.samples.max(1);
-        key.alpha_to_coverage = raster.alpha_to_coverage && key.samples > 1;
-        key.alpha_to_one = raster.alpha_to_one && key.samples > 1;
+        let has_alpha =
+            key.samples > 1 && !framebuffer.colors[0].as_ref().is_some_and(|image| image.format().is_integer());
+        (key.alpha_to_coverage, key.alpha_to_one) =
+            (raster.alpha_to_coverage && has_alpha, raster.alpha_to_one && has_alpha);
         key.single_sample = raster.single_sample && key.samples > 1;
         key.clip_planes = raster.clip_planes;
         key.clamps_depth = self.state.viewport.clamps_depth;

@@ -25,22 +25,18 @@ impl Context {
         range: Range<usize>,
         access: Access,
     ) -> Result<Arc<Memory>> {
-        let last_dispatch = {
-            let mut storage = Buffer::storage(buffer);
-            storage.is_pinned |= access == Access::Persistent;
-            storage.last_dispatch
-        };
+        let last_dispatch = Buffer::storage(buffer).last_dispatch;
         if access != Access::Unsynchronized {
             self.shared.pool.wait(last_dispatch);
         }
         let is_busy = || Buffer::storage(buffer).is_busy(&range);
 
         if !matches!(access, Access::Read | Access::Unsynchronized) && is_busy() {
-            if Buffer::storage(buffer).is_pinned {
+            if Buffer::storage(buffer).is_mapped() {
                 self.finish();
                 return Ok(Buffer::storage(buffer).memory.clone());
             }
-            if access == Access::Write && buffer.size() > CHEAP_COPY {
+            if access != Access::Replace && buffer.size() > CHEAP_COPY {
                 if !Buffer::storage(buffer).has_uniforms_in(&range) {
                     self.finish_geometry();
                 }
@@ -49,7 +45,7 @@ impl Context {
                 }
             }
             if is_busy() {
-                self.move_buffer(buffer, access == Access::Write)?;
+                self.move_buffer(buffer, access != Access::Replace)?;
             }
         }
         Ok(Buffer::storage(buffer).memory.clone())

@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
 
-use tepui_pipe::{Changed, Draw, DrawState, PolygonMode, Result};
+use tepui_pipe::{Changed, Draw, DrawState, LineStipple, PolygonMode, Result};
 
 use super::Context;
 use super::bind::Binder;
@@ -14,7 +14,7 @@ use crate::command::{Cancel, Command, Elements, Piece};
 use crate::geometry::{between_restarts, without_restarts};
 use crate::memory::Memory;
 use crate::own;
-use crate::pass::PIECE_COST;
+use crate::pass::{OpenPass, PIECE_COST};
 use crate::program::Program;
 
 impl Context {
@@ -68,7 +68,7 @@ impl Context {
             let pass = self.pass.as_mut().expect("binding opens a pass");
             indices.into_iter().for_each(|memory| pass.hold_memory(memory, true));
             let (command, start) = (pass.arena().put(command), (primitive, instance));
-            let weight = command.stages.weight;
+            let weight = command.weight;
             // Then each piece needs to know what the one before it made.
             let in_turn = state.raster.line_stipple.is_some() || state.recorder.is_some() && command.geometry.is_some();
             // A draw too large for one pass goes on in the next.
@@ -94,11 +94,11 @@ impl Context {
                 });
                 (primitive, instance) =
                     if count == left { (0, instance + repeats) } else { (primitive + count, instance) };
-                if instance == instances.end || pass.is_full() {
-                    break;
-                }
                 if in_turn {
                     self.wait_for_geometry();
+                }
+                if instance == instances.end || self.pass.as_mut().is_some_and(OpenPass::is_full) {
+                    break;
                 }
             }
             if tallies {
@@ -134,7 +134,11 @@ impl Context {
         let (Some(fixed), Some(stages), Some(vertex)) = (bound.fixed, bound.stages, bound.vertex) else {
             unreachable!("a pass's first draw binds everything");
         };
+        let dashes = |stipple: LineStipple| {
+            (state.framebuffer.width.max(state.framebuffer.height) / u32::from(stipple.factor) / 128).max(1).ilog2()
+        };
         Command {
+            weight: (stages.weight + state.raster.line_stipple.map_or(0, dashes)) as u8,
             data: bound.data,
             fixed,
             stages,

@@ -17,7 +17,7 @@ use tepui_pipe::{
 };
 
 use self::bind::Bound;
-use crate::buffer::Mapping;
+use crate::buffer::{Buffer, Mapping};
 use crate::device::Shared;
 use crate::pass::OpenPass;
 use crate::pool::Ticket;
@@ -220,7 +220,8 @@ impl pipe::Context for Context {
         range: Range<usize>,
         access: Access,
     ) -> Result<Box<dyn pipe::Mapping>> {
-        Ok(Box::new(Mapping { offset: range.start, memory: self.host_memory(buffer, range, access)? }))
+        let (offset, memory) = (range.start, self.host_memory(buffer, range, access)?);
+        Ok(Box::new(Mapping { _share: Buffer::storage(buffer).mappings.clone(), memory, offset }))
     }
 
     fn create_recorder(&mut self, buffers: Vec<BufferRange>) -> RecorderRef {

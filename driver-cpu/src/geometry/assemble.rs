@@ -11,12 +11,7 @@ const CACHE_SIZE: usize = 2048;
 
 /// The stretches of the index `bytes` that `restart` divides them into.
 pub fn between_restarts(elements: Elements, bytes: &[u8], kind: IndexType, restart: u32) -> Vec<Elements> {
-    let read = |index: &[u8]| index.iter().rfold(0, |word, &byte| word << 8 | u32::from(byte));
-    let restarts = bytes
-        .chunks(kind.bytes())
-        .enumerate()
-        .filter(|(_, index)| read(index) == restart)
-        .map(|(place, _)| place as u32);
+    let restarts = kind.values(bytes).zip(0..).filter(|&(index, _)| index == restart).map(|(_, place)| place);
     let (mut start, mut first_id) = (0, 0);
     let run = |end: u32| {
         let indices = Some((Address::of(bytes).plus(start as usize * kind.bytes()), kind));
@@ -103,7 +98,7 @@ impl Assembly {
         self.has_adjacency = command.stages.geometry.as_ref().is_some_and(|geometry| geometry.input.corners() > 3);
         let count = count << usize::from(self.has_adjacency);
         let wraps = matches!(elements.topology, Topology::LineLoop | Topology::TriangleFan | Topology::Polygon);
-        let in_order = elements.indices.is_none() && !wraps && !self.has_adjacency;
+        let in_order = elements.indices.is_none() && !wraps && elements.topology.whole_primitive().corners() <= 3;
         if in_order {
             let corners = |index| elements.topology.corners(index, elements.count);
             let least = corners(first)[0].min(corners(first)[1]);

@@ -61,6 +61,10 @@ pub struct Bins {
 }
 
 impl Bins {
+    pub fn bytes(&self) -> usize {
+        size_of_val(&self.quads[..])
+    }
+
     pub fn is_worth_keeping(&self) -> bool {
         self.quads.capacity() <= MAX_SPARE_QUADS && self.starts.capacity() <= MAX_SPARE_QUADS
     }

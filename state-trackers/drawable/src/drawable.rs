@@ -30,6 +30,8 @@ pub struct Drawable {
     is_window: bool,
     is_pixmap: bool,
     state: Mutex<State>,
+    /// The one that made it.
+    process: u32,
 }
 
 struct State {
@@ -63,7 +65,15 @@ impl Drawable {
             front_is_wanted: false,
             holds_last_frame: false,
         });
-        Ok(Arc::new(Self { device: device.clone(), formats, buffering, is_window, is_pixmap, state }))
+        Ok(Arc::new(Self {
+            device: device.clone(),
+            formats,
+            buffering,
+            is_window,
+            is_pixmap,
+            state,
+            process: std::process::id(),
+        }))
     }
 
     /// A pbuffer of `size`, or of the largest that the device has room for.
@@ -120,7 +130,8 @@ impl Drawable {
     /// application keeps its connection open.
     pub fn detach(&self) {
         // In a forked child, the thread that holds the lock may not exist.
-        if let Ok(mut state) = self.state.try_lock() {
+        let is_own = self.process == std::process::id();
+        if let Some(mut state) = if is_own { Some(lock(&self.state)) } else { self.state.try_lock().ok() } {
             (state.window, state.pixmap) = (None, None);
         }
     }

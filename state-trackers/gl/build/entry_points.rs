@@ -59,7 +59,7 @@ pub fn function_name(command: &str) -> String {
 /// Most commands serve every API alike, so each API's own set of enums is enforced here.
 fn enum_check(command: &Command) -> String {
     // Draws check their few by themselves, and the registry names neither every texture unit nor our binary format.
-    let is_draw = listing::is_draw(command.result.name);
+    let is_draw = listing::is_draw(command.result.name) || command.result.name == "glBegin";
     let is_checked = |p: &Declaration| {
         p.base_type == Some("GLenum") && p.pointer_depth == 0 && !["texture", "binaryFormat"].contains(&p.name)
     };

@@ -130,3 +130,49 @@ fn a_persistent_mapping_survives_writes_that_draws_must_not_see() {
     }
     assert_eq!([0, Context::SIZE - 1].map(|x| tepui_tests::pixel(x, 0)), [[255; 4]; 2]);
 }
+
+#[test]
+fn long_draws_with_adjacency_need_no_geometry_shader() {
+    let _context = Context::compatibility();
+    let mut vertices = vec![[0f32; 2]; 6 * 600];
+    vertices[6 * 599..].copy_from_slice(&[[-1.0, -1.0], [0.0; 2], [3.0, -1.0], [0.0; 2], [-1.0, 3.0], [0.0; 2]]);
+    unsafe {
+        VertexPointer(2, FLOAT, 0, vertices.as_ptr().cast());
+        EnableClientState(VERTEX_ARRAY);
+        DrawArrays(TRIANGLES_ADJACENCY, 0, vertices.len() as i32);
+    }
+    assert_eq!(tepui_tests::pixel(5, 5), [255; 4]);
+}
+
+#[test]
+fn every_dash_of_many_long_lines_is_drawn() {
+    const ROWS: i32 = 450;
+    let _context = Context::desktop([8192, ROWS], tepui_tests::egl::CONTEXT_OPENGL_COMPATIBILITY_PROFILE_BIT);
+    unsafe {
+        Ortho(0.0, 1.0, 0.0, ROWS.into(), -1.0, 1.0);
+        LineStipple(1, 0x5555);
+        Enable(LINE_STIPPLE);
+        Begin(LINES);
+        (0..2 * ROWS).for_each(|end| Vertex2f((end % 2) as f32, (end / 2) as f32 + 0.5));
+        End();
+    }
+    assert_eq!(tepui_tests::read_pixels::<u8>([8000, 0, 2, ROWS]), [[255; 4], [0; 4]].repeat(ROWS as usize));
+}
+
+#[test]
+fn a_mapping_outlasts_a_write_to_the_rest_of_its_buffer() {
+    let _context = Context::compatibility();
+    let mut read = 0u32;
+    unsafe {
+        buffer(ARRAY_BUFFER, &[-1f32, -1.0, 1.0, -1.0, 0.0, 1.0, 0.0]);
+        VertexPointer(2, FLOAT, 0, std::ptr::null());
+        EnableClientState(VERTEX_ARRAY);
+        DrawArrays(TRIANGLES, 0, 3);
+        let mapped = MapBufferRange(ARRAY_BUFFER, 24, 4, MAP_WRITE_BIT | MAP_UNSYNCHRONIZED_BIT);
+        BufferSubData(ARRAY_BUFFER, 0, 4, (&raw const read).cast());
+        mapped.cast::<u32>().write(77);
+        UnmapBuffer(ARRAY_BUFFER);
+        GetBufferSubData(ARRAY_BUFFER, 24, 4, (&raw mut read).cast());
+    }
+    assert_eq!(read, 77);
+}

@@ -137,3 +137,19 @@ fn the_core_profile_has_no_immediate_mode() {
     unsafe { Enable(LIGHTING) };
     assert_error(INVALID_ENUM);
 }
+
+#[test]
+fn a_shader_sees_each_primitives_own_material() {
+    let _context = Context::compatibility();
+    let vertex = "#version 110\nvoid main() { gl_Position = gl_Vertex; gl_FrontColor = gl_FrontMaterial.diffuse; }";
+    tepui_tests::program(vertex, "#version 110\nvoid main() { gl_FragColor = gl_Color; }");
+    let list = compiled(|| unsafe {
+        for (x, color) in [(-1.0, [1.0, 0.0, 0.0]), (0.0, [0.0, 1.0, 0.0])] {
+            Color3fv(color.as_ptr());
+            Rectf(x, -1.0, x + 1.0, 1.0);
+        }
+    });
+    unsafe { Enable(COLOR_MATERIAL) };
+    let pixels = picture(|| unsafe { CallList(list) });
+    assert_eq!([pixels[0], pixels[Context::SIZE as usize - 1]], [[255, 0, 0, 255], [0, 255, 0, 255]]);
+}

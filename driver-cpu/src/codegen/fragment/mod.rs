@@ -161,9 +161,7 @@ impl<'a, 'b> Stage<'a, 'b> {
         if self.tests_late() {
             for (sample, alive) in alive.iter_mut().enumerate() {
                 *alive = shaded.discarded().map_or(*alive, |discarded| *alive & !discarded);
-                if self.key.alpha_to_coverage
-                    && !self.key.colors.iter().any(|color| color.target == 0 && color.format.is_integer())
-                {
+                if self.key.alpha_to_coverage {
                     *alive = *alive
                         & shaded.color(self.b(), 0, Type::F32)[3].gt((sample as f32 + 0.5) / self.key.samples as f32);
                 }
@@ -176,22 +174,17 @@ impl<'a, 'b> Stage<'a, 'b> {
 
     fn write(self, key: &ColorKey, block: &Listed<'a, 'b>, shaded: &Shaded<'a, 'b>, alive: &[Val<'b>]) {
         let target = self.call.part(offset_of!(TileCall, targets) + usize::from(key.target) * size_of::<TargetData>());
-        let mut source = shaded.color(self.b(), key.target, pixel::channel_type(key.format));
+        let (mut source, mut second) =
+            (shaded.color(self.b(), key.target, pixel::channel_type(key.format)), shaded.second_color(self.b()));
         if self.key.alpha_to_one && !key.format.is_integer() {
-            source[3] = self.b().f32(1.0);
+            [source[3], second[3]] = [self.b().f32(1.0); 2];
         }
         for (sample, &alive) in alive.iter().enumerate() {
             let pixels = block.place.in_target(target, key.format, sample);
             let old = pixels.load();
             let color = key.blend.functions.map_or(source, |functions| {
                 let constant = self.fixed().f32s(offset_of!(FixedData, blend_constant));
-                blend::blend(
-                    key.format,
-                    functions,
-                    [source, shaded.second_color(self.b())],
-                    pixel::unpack(key.format, &old),
-                    constant,
-                )
+                blend::blend(key.format, functions, [source, second], pixel::unpack(key.format, &old), constant)
             });
             let mut new = pixel::pack(key.format, color, key.blend.write_mask, &old);
             if let Some(op) = key.blend.logic_op {

@@ -198,6 +198,7 @@ fn framebuffer_dependent(context: &Context, name: u32) -> Option<Values> {
         gl::SAMPLES => one(samples()),
         gl::RGBA_INTEGER_MODE_EXT => one(targets()
             .is_some_and(|targets| targets.images[..DEPTH].iter().flatten().any(|image| image.format().is_integer()))),
+        gl::RGBA_FLOAT_MODE_ARB => one(color_format().is_some_and(|format| format.info().numeric == Numeric::Float)),
         gl::SAMPLE_BUFFERS => one(samples() > 0),
         gl::STENCIL_REF => one(reference(context.fixed.active_stencil)),
         gl::STENCIL_BACK_REF => one(reference(1)),

@@ -10,7 +10,7 @@ use super::vertex::generic_location;
 use crate::core::Context;
 use crate::core::fixed_function::{MAX_UNITS, location};
 use crate::core::vertex_array::CurrentValue;
-use crate::core::vertices::unpack_attribute;
+use crate::core::vertices::{Place, unpack_attribute};
 use crate::error::Result;
 use crate::gl;
 use crate::memory::In;
@@ -143,7 +143,15 @@ pub fn vertex_attrib_i<T: Into<i64> + TryFrom<i8>, const N: usize>(
 }
 
 pub fn begin(context: &mut Context, mode: u32) -> Result {
-    context.begin(topology_of(context, mode)?)
+    match topology_of(context, mode) {
+        Ok(topology) => context.begin(topology),
+        Err(error) => {
+            let runs_now = context.intercept("glBegin", Place::Anywhere, &|_| {
+                Ok(Some(Box::new(move |context| topology_of(context, mode).map(drop))))
+            })?;
+            if runs_now { Err(error) } else { Ok(()) }
+        }
+    }
 }
 
 pub fn end(context: &mut Context) -> Result {

@@ -8,6 +8,7 @@ use crate::memory::In;
 
 pub fn gen_lists(context: &mut Context, count: i32) -> Result<u32> {
     let count: u32 = unsigned(count, "the range")?;
+    ensure!(count <= 1 << 24, OUT_OF_MEMORY, "{count} lists are too many to make at once");
     let mut lists = context.shared.lists.lock();
     // After the last name if there is room, or else in the first gap that is wide enough.
     let (last, names) = (lists.keys().next_back().copied(), || lists.keys().copied());

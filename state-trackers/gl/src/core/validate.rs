@@ -11,6 +11,7 @@ use tepui_pipe::{self as pipe, Attribute, BufferRange, BufferRef, Changed, DrawS
 
 use super::Context;
 use super::framebuffer::{DEPTH, STENCIL};
+use super::render_mode::Diversion;
 use super::shared::Epoch;
 use super::stages::{Choice, NUMBERS, Shape};
 use super::vertex_array::{POSITION_ARRAY, set_bits};
@@ -155,6 +156,9 @@ impl Context {
 
     pub fn forget_draw_state(&mut self) {
         self.derived = Derived::default();
+        self.lists.stop_running();
+        self.diversion.take_if(|diversion| *diversion == Diversion::RasterPosition);
+        self.update_recording(|_| {});
     }
 
     #[inline]

@@ -100,7 +100,7 @@ impl Context {
 
     /// Whether the application's own program may see the current colour through a material.
     #[inline]
-    fn reads_color_as_uniform(&self) -> bool {
+    pub fn reads_color_as_uniform(&self) -> bool {
         self.fixed_function.lighting.tracks_color
             && (self.executable.is_some() || self.fixed_function.programs_enabled != [false; 2])
     }

@@ -11,7 +11,7 @@ use super::batch::{Batch, Run};
 use super::layout::{Vector, Vertices};
 use super::list::Item;
 use crate::core::Gpu;
-use crate::core::fixed_function::location::POSITION;
+use crate::core::fixed_function::location::{COLOR, POSITION};
 use crate::core::vertex_array::CurrentValue;
 use crate::error::Result;
 
@@ -21,6 +21,8 @@ pub struct Mesh {
     /// Among the indices, the primitives as they were given, and the same as few runs of separate ones.
     pub(super) runs: Vec<Run>,
     pub(super) regrouped: Vec<Run>,
+    /// That of the last vertex in each of `runs`, if vertices have colours.
+    pub(super) colors: Option<Vec<CurrentValue>>,
 }
 
 /// A stretch of items that ends with a whole primitive, and has only attributes before that.
@@ -120,6 +122,19 @@ impl Mesh {
         };
         let vertices =
             Vertices { buffer: store(bytemuck::cast_slice(&vectors))?, offset: 0, layout: batch.layout.clone() };
-        Ok(Self { vertices, indices: store(bytemuck::cast_slice(&indices))?, runs: batch.runs.clone(), regrouped })
+        let last_color = |column: usize, run: &Run| {
+            CurrentValue::Float(
+                batch.vectors[(run.first + run.count - 1) as usize * batch.layout.len() + column].map(f32::from_bits),
+            )
+        };
+        let colors =
+            vertices.find(COLOR).map(|(column, _)| batch.runs.iter().map(|run| last_color(column, run)).collect());
+        Ok(Self {
+            colors,
+            vertices,
+            indices: store(bytemuck::cast_slice(&indices))?,
+            runs: batch.runs.clone(),
+            regrouped,
+        })
     }
 }

@@ -1,5 +1,6 @@
 //! Reads one element of the vertex arrays on the host, as if its attributes had been given one by one.
 
+use smallvec::SmallVec;
 use tepui_pipe::{MAX_ATTRIBUTES, VertexConversion, VertexFormat, VertexType};
 
 use crate::core::Context;
@@ -50,14 +51,16 @@ pub fn unpack_attribute(format: VertexFormat, bytes: &[u8]) -> CurrentValue {
 impl Context {
     /// An element past the end of its buffer reads as zero.
     pub fn array_element(&mut self, index: u32) -> Result {
+        let arrays = &self.vertex_arrays[self.vertex_array];
+        let is_read = |&location: &usize| location != POSITION_ARRAY && arrays.feeding(location).enabled;
         // Location 0 comes last, since it makes the vertex.
-        for location in (0..MAX_ATTRIBUTES).rev().filter(|&location| location != POSITION_ARRAY) {
+        let locations: SmallVec<[usize; 8]> = (0..MAX_ATTRIBUTES).rev().filter(is_read).collect();
+        for location in locations {
             let array = self.vertex_arrays[self.vertex_array].feeding(location);
             let (format, mut bytes) = (array.format, [0; MAX_BYTES]);
             let start = if array.divisor == 0 { index as usize * array.effective_stride() as usize } else { 0 };
             let part = &mut bytes[..format.bytes()];
             match &array.buffer {
-                _ if !array.enabled => continue,
                 Some(buffer) => {
                     let (buffer, start) =
                         (buffer.lock().unmapped()?.clone(), start.saturating_add(array.pointer.address()));

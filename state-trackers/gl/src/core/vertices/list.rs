@@ -7,6 +7,7 @@ use tepui_pipe::{Error, Topology};
 use super::compile::{Mesh, compile};
 use super::{Detours, Place};
 use crate::core::Context;
+use crate::core::fixed_function::location::COLOR;
 use crate::core::vertex_array::CurrentValue;
 use crate::error::Result;
 use crate::gl;
@@ -54,6 +55,11 @@ pub struct Lists {
 }
 
 impl Lists {
+    /// After a panic.
+    pub fn stop_running(&mut self) {
+        self.depth = 0;
+    }
+
     pub fn is_compiling(&self) -> bool {
         self.recording.is_some() && self.depth == 0
     }
@@ -140,6 +146,12 @@ impl Context {
             Item::Mesh(ref mesh) => {
                 self.leave_vertices(Place::Outside)?;
                 let Some(mesh) = mesh else { return Ok(()) };
+                if let Some(colors) = mesh.colors.as_ref().filter(|_| self.reads_color_as_uniform()) {
+                    return mesh.runs.iter().zip(colors).try_for_each(|(&run, &color)| {
+                        self.apply_attribute(COLOR, color, 4)?;
+                        self.draw_runs(mesh.vertices.clone(), Some((&mesh.indices, 0)), &[run])
+                    });
+                }
                 let runs = if self.may_regroup() { &mesh.regrouped } else { &mesh.runs };
                 self.draw_runs(mesh.vertices.clone(), Some((&mesh.indices, 0)), runs)
             }

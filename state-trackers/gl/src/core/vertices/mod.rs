@@ -147,7 +147,7 @@ impl Context {
         if self.detours.contains(Detours::BATCH) && !self.is_in_primitive() {
             self.detours -= Detours::BATCH;
             let mut batch = std::mem::take(&mut self.batch);
-            if let Err(error) = self.draw_batch(&mut batch) {
+            if let Err(error) = self.draw_batch(&batch) {
                 self.record_error("glEnd", &error);
             }
             batch.clear();
