@@ -13,6 +13,7 @@ mod isa;
 mod listing;
 mod ops;
 mod ports;
+pub mod registers;
 mod stack;
 
 pub use check::{Resources, check, check_group, gprs_used};

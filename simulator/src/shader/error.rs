@@ -34,6 +34,9 @@ pub enum Fault {
     NotModelled(String),
     #[error("the program ran past its budget of steps")]
     Budget,
+    /// What lies behind the bus refused.
+    #[error("{0}")]
+    Bus(String),
 }
 
 impl Fault {
