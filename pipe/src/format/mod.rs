@@ -8,6 +8,7 @@ mod row;
 mod table;
 
 pub use convert::convert;
+pub use pixel::{linear_from_srgb, srgb_from_linear};
 pub use table::Format;
 
 use crate::{Aspects, Swizzle};

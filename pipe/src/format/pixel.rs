@@ -44,7 +44,7 @@ fn power_of_two(exponent: i32) -> f32 {
 
 impl Numeric {
     /// The value one, as a float's bits or an integer.
-    pub(super) fn one(self) -> u32 {
+    pub fn one(self) -> u32 {
         if matches!(self, Self::Uint | Self::Sint) { 1 } else { 1f32.to_bits() }
     }
 
@@ -52,7 +52,7 @@ impl Numeric {
     ///
     /// Up to 24 bits the product is rounded to `f32` first, as it is in a shader, so that a clear
     /// and a draw store the same bits.
-    pub(super) fn pack(self, value: u32, bits: u8) -> u32 {
+    pub fn pack(self, value: u32, bits: u8) -> u32 {
         let float = f32::from_bits(value);
         let max = ones(bits);
         match (self, bits) {
@@ -71,7 +71,7 @@ impl Numeric {
     }
 
     /// The reverse of [`Self::pack`].
-    pub(super) fn unpack(self, stored: u32, bits: u8) -> u32 {
+    pub fn unpack(self, stored: u32, bits: u8) -> u32 {
         let max = ones(bits);
         match (self, bits) {
             (Self::Unorm, 32) => ((f64::from(stored) / f64::from(max)) as f32).to_bits(),
@@ -119,11 +119,11 @@ fn pack_shared_exponent(color: [u32; 4]) -> [u32; 4] {
     [mantissa(red, exponent), mantissa(green, exponent), mantissa(blue, exponent), exponent as u32]
 }
 
-fn srgb_from_linear(linear: f64) -> f64 {
+pub fn srgb_from_linear(linear: f64) -> f64 {
     if linear < 0.0031308 { 12.92 * linear } else { 1.055 * linear.powf(1.0 / 2.4) - 0.055 }
 }
 
-fn linear_from_srgb(srgb: f64) -> f64 {
+pub fn linear_from_srgb(srgb: f64) -> f64 {
     if srgb <= 0.04045 { srgb / 12.92 } else { ((srgb + 0.055) / 1.055).powf(2.4) }
 }
 
