@@ -46,7 +46,10 @@ macro_rules! blocks {
 
 blocks! {
     cp
+    pa
+    spi
     sq
+    vgt
 }
 
 /// Every register of the table.
