@@ -104,7 +104,7 @@ impl Setup {
         self.clipper.clip(&mut points);
         let viewport = self.viewport(&gpu.registers, provoking.viewport)?;
         let ws = [1, 2].map(|number| vertices[number].position[3]);
-        let (points, corners): (Vec<_>, Vec<_>) =
+        let (points, corners): (Vec<&Point>, Vec<Corner>) =
             points.iter().filter_map(|point| Some((point, viewport.project(point, ws)?))).unzip();
         gpu.counters.clipper_invocations += 1;
         if corners.len() < count {
