@@ -67,7 +67,9 @@ registers! {
     PA_SC_MODE_CNTL old(0x28a4c) new(0x28a48) {
         MSAA_ENABLE all(0); VPORT_SCISSOR_ENABLE r700(22) new(1); LINE_STIPPLE_ENABLE all(2); PS_ITER_SAMPLE old(17);
     }
-    PA_SC_MODE_CNTL_1 new(0x28a4c) { PS_ITER_SAMPLE all(16); FORCE_EOV_CNTDWN_ENABLE all(25); FORCE_EOV_REZ_ENABLE all(26); }
+    PA_SC_MODE_CNTL_1 new(0x28a4c) {
+        PS_ITER_SAMPLE all(16); FORCE_EOV_CNTDWN_ENABLE all(25); FORCE_EOV_REZ_ENABLE all(26);
+    }
     PA_SC_MPASS_PS_CNTL old(0x28a48) {}
     PA_SC_LINE_CNTL all(0x28c00) cayman(0x28bdc) {
         EXPAND_LINE_WIDTH all(9); LAST_PIXEL all(10); PERPENDICULAR_ENDCAP_ENA cayman(11);
@@ -90,18 +92,24 @@ registers! {
     PA_SC_AA_MASK old(0x28c48) evergreen(0x28c3c) cayman(0x28c38, 2, 4) {}
     PA_SC_CENTROID_PRIORITY cayman(0x28bd4, 2, 4) {}
 
-    PA_SC_SCREEN_SCISSOR_TL all(0x28030) { TL_X all(0, 15); TL_Y all(16, 31); }
-    PA_SC_SCREEN_SCISSOR_BR all(0x28034) { BR_X all(0, 15); BR_Y all(16, 31); }
+    PA_SC_SCREEN_SCISSOR_TL all(0x28030) { TL_X old(0, 14) new(0, 15); TL_Y old(16, 30) new(16, 31); }
+    PA_SC_SCREEN_SCISSOR_BR all(0x28034) { BR_X old(0, 14) new(0, 15); BR_Y old(16, 30) new(16, 31); }
     PA_SC_WINDOW_OFFSET all(0x28200) { WINDOW_X_OFFSET all(0, 15); WINDOW_Y_OFFSET all(16, 31); }
-    PA_SC_WINDOW_SCISSOR_TL all(0x28204) { TL_X all(0, 14); TL_Y all(16, 30); WINDOW_OFFSET_DISABLE all(31); }
-    PA_SC_WINDOW_SCISSOR_BR all(0x28208) { BR_X all(0, 14); BR_Y all(16, 30); }
+    PA_SC_WINDOW_SCISSOR_TL all(0x28204) {
+        TL_X old(0, 13) new(0, 14); TL_Y old(16, 29) new(16, 30); WINDOW_OFFSET_DISABLE all(31);
+    }
+    PA_SC_WINDOW_SCISSOR_BR all(0x28208) { BR_X old(0, 13) new(0, 14); BR_Y old(16, 29) new(16, 30); }
     PA_SC_CLIPRECT_RULE all(0x2820c) { CLIP_RULE all(0, 15); }
-    PA_SC_CLIPRECT_TL all(0x28210, 4, 8) { TL_X all(0, 14); TL_Y all(16, 30); }
-    PA_SC_CLIPRECT_BR all(0x28214, 4, 8) { BR_X all(0, 14); BR_Y all(16, 30); }
-    PA_SC_GENERIC_SCISSOR_TL all(0x28240) { TL_X all(0, 14); TL_Y all(16, 30); WINDOW_OFFSET_DISABLE all(31); }
-    PA_SC_GENERIC_SCISSOR_BR all(0x28244) { BR_X all(0, 14); BR_Y all(16, 30); }
-    PA_SC_VPORT_SCISSOR_TL all(0x28250, 16, 8) { TL_X all(0, 14); TL_Y all(16, 30); WINDOW_OFFSET_DISABLE all(31); }
-    PA_SC_VPORT_SCISSOR_BR all(0x28254, 16, 8) { BR_X all(0, 14); BR_Y all(16, 30); }
+    PA_SC_CLIPRECT_TL all(0x28210, 4, 8) { TL_X old(0, 13) new(0, 14); TL_Y old(16, 29) new(16, 30); }
+    PA_SC_CLIPRECT_BR all(0x28214, 4, 8) { BR_X old(0, 13) new(0, 14); BR_Y old(16, 29) new(16, 30); }
+    PA_SC_GENERIC_SCISSOR_TL all(0x28240) {
+        TL_X old(0, 13) new(0, 14); TL_Y old(16, 29) new(16, 30); WINDOW_OFFSET_DISABLE all(31);
+    }
+    PA_SC_GENERIC_SCISSOR_BR all(0x28244) { BR_X old(0, 13) new(0, 14); BR_Y old(16, 29) new(16, 30); }
+    PA_SC_VPORT_SCISSOR_TL all(0x28250, 16, 8) {
+        TL_X old(0, 13) new(0, 14); TL_Y old(16, 29) new(16, 30); WINDOW_OFFSET_DISABLE all(31);
+    }
+    PA_SC_VPORT_SCISSOR_BR all(0x28254, 16, 8) { BR_X old(0, 13) new(0, 14); BR_Y old(16, 29) new(16, 30); }
     PA_SC_VPORT_ZMIN all(0x282d0, 16, 8) {}
     PA_SC_VPORT_ZMAX all(0x282d4, 16, 8) {}
 }
