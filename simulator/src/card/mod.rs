@@ -6,8 +6,11 @@ mod counters;
 mod fault;
 mod gpu;
 mod memory;
+mod output;
 mod registers;
+mod sampler;
 mod stage;
+mod surface;
 
 pub use board::Board;
 pub use fault::Fault;

@@ -41,6 +41,8 @@ pub struct TextureFetch<'a> {
     pub sampler: u32,
     /// The source register, swizzled.
     pub coordinates: [Word; 4],
+    /// Those of the lane's whole quad.
+    pub quad: &'a [[Word; 4]],
     /// Horizontal and vertical: those that were set for a `SAMPLE_G*`, and otherwise those across the quad.
     pub gradients: [[Word; 4]; 2],
     /// From `SET_TEXTURE_OFFSETS`.

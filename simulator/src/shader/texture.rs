@@ -63,6 +63,7 @@ impl Runner<'_, '_> {
             resource: self.wave.indexed(tex.resource, tex.resource_index)?,
             sampler: self.wave.indexed(tex.sampler, tex.sampler_index)?,
             coordinates: sources[lane],
+            quad: &sources[lane & !3..][..4],
             gradients,
             offsets: of_lane(&set.offsets, lane),
             lane,

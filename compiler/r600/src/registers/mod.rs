@@ -45,10 +45,13 @@ macro_rules! blocks {
 }
 
 blocks! {
+    cb
     cp
+    db
     pa
     spi
     sq
+    texture
     vgt
 }
 

@@ -1,0 +1,159 @@
+//! The memory of a depth and stencil buffer.
+
+use tepui_pipe::format::Numeric;
+use tepui_r600::Generation;
+use tepui_r600::registers::*;
+
+use super::Fragment;
+use super::htile::{Htile, State};
+use crate::card::surface::{Banking, Channel, Order, Place, Surface, Tiling, load, store};
+use crate::card::{Board, Cache, Fault, Memory, Registers, Span};
+
+/// Some bytes of each sample of a surface.
+pub struct Plane {
+    span: Span,
+    surface: Surface,
+    first_byte: usize,
+    bytes: usize,
+}
+
+impl Plane {
+    #[inline]
+    pub fn get(&self, memory: &Memory, at: Place, sample: u32) -> Result<u32, Fault> {
+        Ok(load(memory.read(self.span, self.surface.offset(at, sample) + self.first_byte, self.bytes)?) as u32)
+    }
+
+    #[inline]
+    pub fn set(&self, memory: &mut Memory, at: Place, sample: u32, value: u32) -> Result<(), Fault> {
+        let offset = self.surface.offset(at, sample) + self.first_byte;
+        memory.write(self.span, offset, self.bytes).map(|bytes| store(bytes, value.into()))
+    }
+}
+
+pub struct DepthBuffer {
+    pub channel: Channel,
+    depth: Plane,
+    pub stencil: Option<Plane>,
+    pub htile: Option<Htile>,
+    /// As it would be stored.
+    pub clear_value: u32,
+    first_slice: u32,
+    last_slice: u32,
+}
+
+/// Opens a plane that is read and written in one place.
+fn open(registers: &Registers, memory: &Memory, read: Register, write: Register) -> Result<Span, Fault> {
+    if registers.generation() >= Generation::Evergreen && registers.get(read)? != registers.get(write)? {
+        return Err(Fault::not_modelled(format_args!("a {write} that differs from {read}")));
+    }
+    memory.open_at(registers, read, Cache::Depth)
+}
+
+impl DepthBuffer {
+    /// `None` if none is bound.
+    pub fn new(board: &Board, registers: &Registers, memory: &Memory, samples: u32) -> Result<Option<Self>, Fault> {
+        let is_new = board.generation() >= Generation::Evergreen;
+        let has_stencil_plane = registers.flag(DB_STENCIL_INFO::FORMAT)?;
+        // Before Evergreen, stencil shares the surface, in a way that the samplers cannot read. Here it comes first.
+        let (bits, bytes, first_byte) = match (is_new, registers.get(DB_Z_INFO::FORMAT)?) {
+            (_, 0) if has_stencil_plane => return Err(Fault::not_modelled("a stencil buffer without depth")),
+            (_, 0) => return Ok(None),
+            (_, 1) => (16, 2, 0),
+            (true, 2) => (24, 4, 0),
+            (true, 3) | (false, 6) => (32, 4, 0),
+            (false, 2 | 3) => (24, 4, 1),
+            (false, 7) => (32, 8, 4),
+            _ => return Err(Fault::not_modelled("depths that are floats of 24 bits")),
+        };
+        let channel = Channel::new(bits, if bits == 32 { Numeric::Float } else { Numeric::Unorm });
+        let banking = Banking {
+            banks: registers.get(DB_Z_INFO::NUM_BANKS)?,
+            width: registers.get(DB_Z_INFO::BANK_WIDTH)?,
+            height: registers.get(DB_Z_INFO::BANK_HEIGHT)?,
+            aspect: registers.get(DB_Z_INFO::MACRO_TILE_ASPECT)?,
+            split: registers.get(DB_Z_INFO::TILE_SPLIT)?,
+        };
+        let array_mode = registers.get(DB_Z_INFO::ARRAY_MODE)?;
+        if array_mode < 2 {
+            return Err(Fault::invalid(DB_Z_INFO::ARRAY_MODE, array_mode));
+        }
+        let pitch = (registers.get(DB_DEPTH_SIZE::PITCH_TILE_MAX)? + 1) * 8;
+        let tiles = registers.get(DB_DEPTH_SIZE::SLICE_TILE_MAX)? + registers.get(DB_DEPTH_SLICE::SLICE_TILE_MAX)? + 1;
+        let (height, tiling) = (tiles * 64 / pitch, Tiling::new(board, array_mode, banking)?);
+        let surface = Surface { pitch, height, bytes, samples, order: Order::Depth, tiling }.checked(DB_DEPTH_SIZE)?;
+        let span = open(registers, memory, DB_Z_READ_BASE, DB_Z_WRITE_BASE)?;
+
+        let mut buffer = Self {
+            channel,
+            depth: Plane { span, surface, first_byte, bytes: if first_byte == 1 { 3 } else { bytes.min(4) as usize } },
+            stencil: None,
+            htile: None,
+            clear_value: 0,
+            first_slice: registers.get(DB_DEPTH_VIEW::SLICE_START)?,
+            last_slice: registers.get(DB_DEPTH_VIEW::SLICE_MAX)?,
+        };
+        if has_stencil_plane {
+            let split = registers.get(DB_STENCIL_INFO::TILE_SPLIT)?;
+            let surface =
+                Surface { bytes: 1, tiling: Tiling::new(board, array_mode, Banking { split, ..banking })?, ..surface };
+            let span = open(registers, memory, DB_STENCIL_READ_BASE, DB_STENCIL_WRITE_BASE)?;
+            buffer.stencil = Some(Plane { span, surface, first_byte: 0, bytes: 1 });
+        } else if !is_new && matches!(registers.get(DB_Z_INFO::FORMAT)?, 3 | 7) {
+            buffer.stencil = Some(Plane { span, surface, first_byte: 0, bytes: 1 });
+        }
+        if registers.flag(DB_Z_INFO::TILE_SURFACE_ENABLE)? {
+            buffer.htile = Some(Htile::new(board, registers, memory, &surface)?);
+            buffer.clear_value = channel.pack(registers.get(DB_DEPTH_CLEAR)?);
+        }
+        Ok(Some(buffer))
+    }
+
+    pub fn samples(&self) -> u32 {
+        self.depth.surface.samples
+    }
+
+    /// A fragment's pixel, and the state of its tile.
+    #[inline]
+    pub fn find(&self, memory: &Memory, fragment: &Fragment) -> Result<(Place, State), Fault> {
+        let slice = self.first_slice.saturating_add(fragment.layer).min(self.last_slice);
+        let at = Place { x: fragment.x, y: fragment.y, slice };
+        self.depth.surface.must_hold(at, DB_DEPTH_SIZE.name)?;
+        Ok((at, self.state(memory, at)?))
+    }
+
+    #[inline]
+    pub fn state(&self, memory: &Memory, at: Place) -> Result<State, Fault> {
+        self.htile.as_ref().map_or(Ok(State::Expanded), |htile| htile.get(memory, at))
+    }
+
+    #[inline]
+    pub fn get(&self, memory: &Memory, at: Place, state: State, sample: u32) -> Result<u32, Fault> {
+        Ok(match state {
+            State::Cleared => self.clear_value,
+            State::Compressed => !self.depth.get(memory, at, sample)? & self.channel.max(),
+            State::Expanded => self.depth.get(memory, at, sample)? & self.channel.max(),
+        })
+    }
+
+    /// A cleared tile becomes a compressed one.
+    #[inline]
+    pub fn set(&self, memory: &mut Memory, at: Place, state: &mut State, sample: u32, value: u32) -> Result<(), Fault> {
+        if *state == State::Cleared {
+            self.convert(memory, at, state, State::Compressed)?;
+        }
+        self.depth.set(memory, at, sample, if *state == State::Compressed { !value } else { value })
+    }
+
+    /// Stores a whole tile in another way.
+    pub fn convert(&self, memory: &mut Memory, tile: Place, state: &mut State, mut new: State) -> Result<(), Fault> {
+        let Some(htile) = self.htile.as_ref().filter(|_| *state != new) else { return Ok(()) };
+        for at in tile.whole_tile() {
+            for sample in 0..self.samples() {
+                let value = self.get(memory, at, *state, sample)?;
+                self.set(memory, at, &mut new, sample, value)?;
+            }
+        }
+        *state = new;
+        htile.set(memory, tile, new)
+    }
+}
