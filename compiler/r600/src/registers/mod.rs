@@ -36,6 +36,13 @@ macro_rules! registers {
     };
 }
 
+/// Modules of the values that fields take.
+macro_rules! values {
+    ($($(#[$doc:meta])* $module:ident { $($name:ident = $value:expr),+ })*) => {
+        $($(#[$doc])* pub mod $module { $(pub const $name: u32 = $value;)+ })*
+    };
+}
+
 macro_rules! blocks {
     ($($block:ident)*) => {
         $(mod $block; pub use $block::*;)*
@@ -46,11 +53,14 @@ macro_rules! blocks {
 
 blocks! {
     cb
+    cb
     cp
+    db
     db
     pa
     spi
     sq
+    texture
     texture
     vgt
 }
