@@ -1,6 +1,6 @@
 //! Exports, and writes to rings and stream-out buffers.
 
-use tepui_r600::{Access, Export, ExportKind, MemWrite, MemWriteOp, Rule};
+use tepui_r600::{Access, Export, ExportKind, MemWrite, MemWriteOp, Rule, Select};
 
 use super::run::Runner;
 use super::word::each;
@@ -57,12 +57,22 @@ impl Runner<'_, '_> {
                 (ExportKind::Pixel, 0..8 | 61) | (ExportKind::Position, 60..64) | (ExportKind::Param, 0..32) => {}
                 _ => return Err(Fault::OutOfBounds("this kind of export", target.into())),
             }
-            for lane in each(lanes) {
-                let value = wave.read_swizzled(export.src, step, lane)?;
-                // Depth, stencil and coverage come to one target in separate exports.
-                let stored = &mut wave.exports.entry((export.kind, target), wave.width)[lane];
-                for channel in (0..4).filter(|&channel| export.src.select[channel] != tepui_r600::Select::Mask) {
-                    stored[channel] = value[channel];
+            if lanes == 0 {
+                continue;
+            }
+            let place = wave.loop_relative(export.src.gpr, export.src.rel, step)?;
+            let rows = export.src.select.map(|select| select.chan().map(|channel| wave.row(place, channel)));
+            let stored = wave.exports.entry((export.kind, target), wave.width);
+            for (channel, (select, row)) in export.src.select.into_iter().zip(rows).enumerate() {
+                let mut fill = |word| each(lanes).for_each(|lane| stored[lane][channel] = word);
+                match (select, row) {
+                    (_, Some(row)) => {
+                        each(lanes).for_each(|lane| stored[lane][channel] = wave.registers[row.start + lane])
+                    }
+                    (Select::Zero, _) => fill(Word::new(0)),
+                    (Select::One, _) => fill(Word::float(1.0)),
+                    // Depth, stencil and coverage come to one target in separate exports.
+                    _ => {}
                 }
             }
         }

@@ -2,9 +2,10 @@
 
 use tepui_r600::{Alu, AluOp, Group, Rule, Sel};
 
+use super::Datapath;
 use super::float::{self, add, bits, f, multiply, multiply_legacy};
 use crate::shader::run::Runner;
-use crate::shader::word::each;
+use crate::shader::word::{each, whole_quads};
 use crate::shader::{Fault, Lanes, Origin, Parameter, Word};
 
 impl Runner<'_, '_> {
@@ -15,12 +16,12 @@ impl Runner<'_, '_> {
             self.core.datapath.results[slot] = self.core.datapath.results[slot + 1];
             return Ok(());
         }
+        if matches!(alu.op, AluOp::InterpXy | AluOp::InterpZw | AluOp::InterpX | AluOp::InterpZ) {
+            return self.interpolate(slot, alu, lanes);
+        }
         for lane in each(lanes) {
             let above = filled_above.then(|| self.core.datapath.results[slot + 1][lane]);
             self.core.datapath.results[slot][lane] = match alu.op {
-                AluOp::InterpXy | AluOp::InterpZw | AluOp::InterpX | AluOp::InterpZ => {
-                    self.interpolate(slot, alu, lane)?
-                }
                 AluOp::InterpLoadP0 => self.load_parameter(alu, 0, lane)?,
                 AluOp::InterpLoadP10 => self.load_parameter(alu, 1, lane)?,
                 AluOp::InterpLoadP20 => self.load_parameter(alu, 2, lane)?,
@@ -77,15 +78,27 @@ impl Runner<'_, '_> {
     }
 
     /// Each result takes a pair of slots, of which the first reads J and the second I.
-    fn interpolate(&mut self, slot: usize, alu: &Alu, lane: usize) -> Result<Word, Fault> {
+    fn interpolate(&mut self, slot: usize, alu: &Alu, lanes: Lanes) -> Result<(), Fault> {
         let pair = match (alu.op, slot) {
             (AluOp::InterpXy, 0 | 1) | (AluOp::InterpZw, 2 | 3) => slot % 2 * 2,
             (AluOp::InterpX, 0) | (AluOp::InterpZ, 2) => slot,
-            _ => return Ok(Word::undefined(Origin::Result)),
+            _ => {
+                self.core.datapath.results[slot].fill(Word::undefined(Origin::Result));
+                return Ok(());
+            }
         };
-        let [first, to_second, to_third] = self.parameter(alu.src[1].sel, lane)?.map(|vector| vector[slot]);
-        let weights = [pair, pair + 1].map(|slot| self.core.datapath.operands[slot][0][lane]);
-        Ok(Word::combine(weights, |[j, i]| add(add(first, multiply(i, to_second)), multiply(j, to_third))))
+        // A quad lies in one primitive.
+        for quad in each(whole_quads(lanes)).step_by(4) {
+            let [first, to_second, to_third] = self.parameter(alu.src[1].sel, quad)?.map(|vector| vector[slot]);
+            let Datapath { operands, results } = &mut *self.core.datapath;
+            for lane in quad..quad + 4 {
+                results[slot][lane] =
+                    Word::combine([operands[pair][0][lane], operands[pair + 1][0][lane]], |[j, i]| {
+                        add(add(first, multiply(i, to_second)), multiply(j, to_third))
+                    });
+            }
+        }
+        Ok(())
     }
 }
 

@@ -4,6 +4,8 @@ use half::f16;
 use tepui_r600::{AluOp, Generation};
 
 use super::float::{self, add, approximate, bits, f, finite, multiply, multiply_legacy, reciprocal_root, scale};
+use crate::shader::Word;
+use crate::shader::word::Row;
 
 pub type Function = fn(u32, u32, u32) -> u32;
 
@@ -13,6 +15,28 @@ pub fn function(op: AluOp, generation: Generation) -> Option<Function> {
     of_floats(op, generation).or_else(|| of_integers(op)).or_else(|| conversion(op, generation)).or_else(|| test(op))
 }
 
+/// The commonest instructions, each in a loop of its own that the compiler can vectorise. False for the others, and if
+/// an operand is undefined.
+pub fn apply_to_rows(op: AluOp, [a, b, c]: [&Row; 3], result: &mut [Word]) -> bool {
+    macro_rules! specialised {
+        ($($op:ident)*) => {
+            match op {
+                $(AluOp::$op => of_floats(AluOp::$op, Generation::Evergreen).is_some_and(|function| {
+                    let mut undefined = 0;
+                    for (((result, a), b), c) in result.iter_mut().zip(a).zip(b).zip(c) {
+                        undefined |= a.undefined | b.undefined | c.undefined;
+                        *result = Word::new(function(a.bits, b.bits, c.bits));
+                    }
+                    undefined == 0
+                }),)*
+                _ => false,
+            }
+        };
+    }
+    specialised!(Mov Add Mul MulIeee Muladd MuladdIeee)
+}
+
+#[inline(always)]
 fn of_floats(op: AluOp, generation: Generation) -> Option<Function> {
     use AluOp::*;
     Some(match op {

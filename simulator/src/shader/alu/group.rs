@@ -81,12 +81,15 @@ impl Runner<'_, '_> {
         // Operands that the instruction does not have repeat one that it has.
         let [a, b, c] = [0, 1, 2].map(|index| &operands[slot][if index < count { index } else { 0 }]);
         let result = &mut results[slot];
-        for lane in each(lanes) {
-            let (a, b, c) = (a[lane], b[lane], c[lane]);
-            result[lane] = match a.undefined | b.undefined | c.undefined {
-                0 => Word::new(function(a.bits, b.bits, c.bits)),
-                _ => definedness::propagate(alu.op, function, [a, b, c]),
-            };
+        let is_full = lanes == Lanes::MAX >> (MAX_LANES - self.wave.width);
+        if !(is_full && arithmetic::apply_to_rows(alu.op, [a, b, c], &mut result[..self.wave.width])) {
+            for lane in each(lanes) {
+                let (a, b, c) = (a[lane], b[lane], c[lane]);
+                result[lane] = match a.undefined | b.undefined | c.undefined {
+                    0 => Word::new(function(a.bits, b.bits, c.bits)),
+                    _ => definedness::propagate(alu.op, function, [a, b, c]),
+                };
+            }
         }
         if self.generation == Generation::R600 && matches!(alu.op, AluOp::Sin | AluOp::Cos) {
             for lane in each(lanes).filter(|&lane| f32::from_bits(a[lane].bits).abs() > float::R600_LARGEST_ANGLE) {
