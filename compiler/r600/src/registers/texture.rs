@@ -1,7 +1,6 @@
-//! Texture resources, samplers and border colours.
+//! The words that describe textures and samplers, and the border colours.
 
 registers! {
-    // R600 and R700 call NON_DISP_TILING_ORDER TILE_TYPE. The pitch counts eight pixels, and all sizes are one less.
     SQ_TEX_RESOURCE_WORD0 old(0x38000, 512, 28) new(0x30000, 1024, 32) {
         DIM all(0, 2); TILE_MODE old(3, 6); NON_DISP_TILING_ORDER old(7) evergreen(5) cayman(4, 5);
         PITCH old(8, 18) new(6, 17); TEX_WIDTH old(19, 31) new(18, 31);
@@ -10,65 +9,47 @@ registers! {
         TEX_HEIGHT old(0, 12) new(0, 13); TEX_DEPTH old(13, 25) new(14, 26); DATA_FORMAT old(26, 31);
         ARRAY_MODE new(28, 31);
     }
-    // The address of level 0.
-    SQ_TEX_RESOURCE_WORD2 old(0x38008, 512, 28) new(0x30008, 1024, 32) {}
-    // The address of level 1, or of FMASK.
-    SQ_TEX_RESOURCE_WORD3 old(0x3800c, 512, 28) new(0x3000c, 1024, 32) {}
+    SQ_TEX_RESOURCE_WORD2 old(0x38008, 512, 28) new(0x30008, 1024, 32) { BASE_ADDRESS all(0, 31); }
+    SQ_TEX_RESOURCE_WORD3 old(0x3800c, 512, 28) new(0x3000c, 1024, 32) { MIP_ADDRESS all(0, 31); }
     SQ_TEX_RESOURCE_WORD4 old(0x38010, 512, 28) new(0x30010, 1024, 32) {
         FORMAT_COMP_X all(0, 1); FORMAT_COMP_Y all(2, 3); FORMAT_COMP_Z all(4, 5); FORMAT_COMP_W all(6, 7);
         NUM_FORMAT_ALL all(8, 9); SRF_MODE_ALL all(10); FORCE_DEGAMMA all(11); ENDIAN_SWAP all(12, 13);
-        REQUEST_SIZE old(14, 15); LOG2_NUM_FRAGMENTS cayman(14, 15); DST_SEL_X all(16, 18); DST_SEL_Y all(19, 21);
-        DST_SEL_Z all(22, 24); DST_SEL_W all(25, 27); BASE_LEVEL all(28, 31);
+        REQUEST_SIZE old(14, 15); LOG2_NUM_FRAGMENTS cayman(14, 15);
+        DST_SEL_X all(16, 18); DST_SEL_Y all(19, 21); DST_SEL_Z all(22, 24); DST_SEL_W all(25, 27);
+        BASE_LEVEL all(28, 31);
     }
-    // With several samples, LAST_LEVEL is the logarithm of their number.
     SQ_TEX_RESOURCE_WORD5 old(0x38014, 512, 28) new(0x30014, 1024, 32) {
         LAST_LEVEL all(0, 3); BASE_ARRAY all(4, 16); LAST_ARRAY all(17, 29);
     }
-    // With several samples, MAX_ANISO_RATIO is FMASK's bank height.
     SQ_TEX_RESOURCE_WORD6 old(0x38018, 512, 28) new(0x30018, 1024, 32) {
-        MPEG_CLAMP old(0, 1); MAX_ANISO_RATIO old(2, 4) new(0, 2); PERF_MODULATION old(5, 7) new(3, 5);
-        INTERLACED old(8) new(6); TILE_SPLIT new(29, 31); TYPE old(30, 31);
+        MAX_ANISO_RATIO old(2, 4) new(0, 2); FMASK_BANK_HEIGHT new(0, 1); TILE_SPLIT new(29, 31); TYPE old(30, 31);
     }
     SQ_TEX_RESOURCE_WORD7 new(0x3001c, 1024, 32) {
-        DATA_FORMAT all(0, 5); MACRO_TILE_ASPECT all(6, 7); BANK_WIDTH all(8, 9); BANK_HEIGHT all(10, 11);
-        DEPTH_SAMPLE_ORDER all(15); NUM_BANKS all(16, 17); TYPE all(30, 31);
+        DATA_FORMAT new(0, 5); MACRO_TILE_ASPECT new(6, 7); BANK_WIDTH new(8, 9); BANK_HEIGHT new(10, 11);
+        DEPTH_SAMPLE_ORDER new(15); NUM_BANKS new(16, 17); TYPE new(30, 31);
     }
 
-    // Eighteen for each stage: pixel, vertex and geometry, then hull, local and compute.
     SQ_TEX_SAMPLER_WORD0 old(0x3c000, 54, 12) new(0x3c000, 108, 12) {
-        CLAMP_X all(0, 2); CLAMP_Y all(3, 5); CLAMP_Z all(6, 8); XY_MAG_FILTER old(9, 11) new(9, 10);
-        XY_MIN_FILTER old(12, 14) new(11, 12); Z_FILTER old(15, 16) new(13, 14); MIP_FILTER old(17, 18) new(15, 16);
-        MAX_ANISO_RATIO old(19, 21) new(17, 19); BORDER_COLOR_TYPE old(22, 23) new(20, 21);
-        POINT_SAMPLING_CLAMP old(24); TEX_ARRAY_OVERRIDE old(25); DEPTH_COMPARE_FUNCTION old(26, 28) new(22, 24);
-        CHROMA_KEY old(29, 30) new(25, 26); LOD_USES_MINOR_AXIS old(31);
+        CLAMP_X all(0, 2); CLAMP_Y all(3, 5); CLAMP_Z all(6, 8);
+        XY_MAG_FILTER old(9, 11) new(9, 10); XY_MIN_FILTER old(12, 14) new(11, 12); Z_FILTER old(15, 16) new(13, 14);
+        MIP_FILTER old(17, 18) new(15, 16); MAX_ANISO_RATIO old(19, 21) new(17, 19);
+        BORDER_COLOR_TYPE old(22, 23) new(20, 21); TEX_ARRAY_OVERRIDE old(25);
+        DEPTH_COMPARE_FUNCTION old(26, 28) new(22, 24);
     }
-    // Levels of detail have six bits of fraction before Evergreen, and then eight.
     SQ_TEX_SAMPLER_WORD1 old(0x3c004, 54, 12) new(0x3c004, 108, 12) {
-        MIN_LOD old(0, 9) new(0, 11); MAX_LOD old(10, 19) new(12, 23); LOD_BIAS old(20, 31); PERF_MIP new(24, 27);
-        PERF_Z new(28, 31);
+        MIN_LOD old(0, 9) new(0, 11); MAX_LOD old(10, 19) new(12, 23); LOD_BIAS old(20, 31);
     }
     SQ_TEX_SAMPLER_WORD2 old(0x3c008, 54, 12) new(0x3c008, 108, 12) {
-        LOD_BIAS new(0, 13); LOD_BIAS_SEC old(0, 11) new(14, 19); MC_COORD_TRUNCATE old(12) new(20);
-        FORCE_DEGAMMA old(13) new(21); HIGH_PRECISION_FILTER old(14); PERF_MIP old(15, 17); PERF_Z old(18, 19);
-        ANISO_BIAS new(22, 27); FETCH_4 old(26); SAMPLE_IS_PCF old(27); TRUNCATE_COORD new(28);
-        DISABLE_CUBE_WRAP new(29); TYPE all(31);
+        LOD_BIAS new(0, 13); TRUNCATE_COORD new(28); DISABLE_CUBE_WRAP new(29); TYPE all(31);
     }
+    TA_CNTL_AUX old(0x9508) { DISABLE_CUBE_WRAP old(0); DISABLE_CUBE_ANISO old(1); }
 
-    // Before Evergreen: four floats for each sampler of a stage.
-    TD_PS_SAMPLER_BORDER old(0xa400, 72, 4) {}
-    TD_VS_SAMPLER_BORDER old(0xa600, 72, 4) {}
-    TD_GS_SAMPLER_BORDER old(0xa800, 72, 4) {}
-    // From Evergreen on: a port for each stage, in the samplers' order. The index says which sampler the colour is for.
+    // R600 and R700 have 32 places for each stage. Later chips have one, which sets the colour that the index names.
     TD_BORDER_INDEX new(0xa400, 6, 20) {}
-    TD_BORDER_RED new(0xa404, 6, 20) {}
-    TD_BORDER_GREEN new(0xa408, 6, 20) {}
-    TD_BORDER_BLUE new(0xa40c, 6, 20) {}
-    TD_BORDER_ALPHA new(0xa410, 6, 20) {}
-
-    TA_CNTL_AUX all(0x9508) {
-        DISABLE_CUBE_WRAP old(0); DISABLE_CUBE_ANISO all(1); SYNC_GRADIENT all(24); SYNC_WALKER all(25);
-        SYNC_ALIGNER all(26); BILINEAR_PRECISION all(31);
-    }
+    TD_BORDER_RED old(0xa400, 96, 16) new(0xa404, 6, 20) {}
+    TD_BORDER_GREEN old(0xa404, 96, 16) new(0xa408, 6, 20) {}
+    TD_BORDER_BLUE old(0xa408, 96, 16) new(0xa40c, 6, 20) {}
+    TD_BORDER_ALPHA old(0xa40c, 96, 16) new(0xa410, 6, 20) {}
 }
 
 values! {
