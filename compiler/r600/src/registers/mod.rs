@@ -53,14 +53,11 @@ macro_rules! blocks {
 
 blocks! {
     cb
-    cb
     cp
-    db
     db
     pa
     spi
     sq
-    texture
     texture
     vgt
 }

@@ -25,8 +25,8 @@ impl Alpha {
         if tests {
             test = Some((Compare(registers.get(SX_ALPHA_TEST_CONTROL::ALPHA_FUNC)?), registers.float(SX_ALPHA_REF)?));
         }
-        let halves =
-            registers.generation() >= Generation::Evergreen && registers.get(CB_COLOR_INFO::SOURCE_FORMAT)? == 1;
+        let halves = registers.generation() >= Generation::Evergreen
+            && registers.get(CB_COLOR_INFO::SOURCE_FORMAT)? == source_format::HALF;
         let masks = registers.flag(DB_ALPHA_TO_MASK::ALPHA_TO_MASK_ENABLE)?
             && !registers.flag(DB_SHADER_CONTROL::ALPHA_TO_MASK_DISABLE)?;
         let mask_offsets = masks.then_some(registers.get(DB_ALPHA_TO_MASK::OFFSETS)?);

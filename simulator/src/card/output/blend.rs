@@ -27,18 +27,18 @@ struct Factor {
 
 impl Factor {
     fn new(code: u32) -> Result<Self, Fault> {
-        // Each comes before its inverse.
+        use blend_factor::*;
         let (operand, alpha, plain) = match code {
-            0 | 1 => (Operand::Zero, false, 0),
-            2 | 3 => (Operand::Source, false, 2),
-            4 | 5 => (Operand::Source, true, 4),
-            6 | 7 => (Operand::Destination, true, 6),
-            8 | 9 => (Operand::Destination, false, 8),
-            10 => (Operand::Saturated, false, 10),
-            13 | 14 => (Operand::Constant, false, 13),
-            15 | 16 => (Operand::SecondSource, false, 15),
-            17 | 18 => (Operand::SecondSource, true, 17),
-            19 | 20 => (Operand::Constant, true, 19),
+            ZERO | ONE => (Operand::Zero, false, ZERO),
+            SRC_COLOR | ONE_MINUS_SRC_COLOR => (Operand::Source, false, SRC_COLOR),
+            SRC_ALPHA | ONE_MINUS_SRC_ALPHA => (Operand::Source, true, SRC_ALPHA),
+            DST_ALPHA | ONE_MINUS_DST_ALPHA => (Operand::Destination, true, DST_ALPHA),
+            DST_COLOR | ONE_MINUS_DST_COLOR => (Operand::Destination, false, DST_COLOR),
+            CONST_COLOR | ONE_MINUS_CONST_COLOR => (Operand::Constant, false, CONST_COLOR),
+            CONST_ALPHA | ONE_MINUS_CONST_ALPHA => (Operand::Constant, true, CONST_ALPHA),
+            SRC1_COLOR | ONE_MINUS_SRC1_COLOR => (Operand::SecondSource, false, SRC1_COLOR),
+            SRC1_ALPHA | ONE_MINUS_SRC1_ALPHA => (Operand::SecondSource, true, SRC1_ALPHA),
+            SRC_ALPHA_SATURATE => (Operand::Saturated, false, code),
             _ => return Err(Fault::not_modelled(format_args!("blend factor {code}"))),
         };
         Ok(Self { operand, alpha, inverted: code != plain })
@@ -61,7 +61,7 @@ struct Equation {
 
 impl Equation {
     fn new([source, function, destination]: [u32; 3]) -> Result<Self, Fault> {
-        if function > 4 {
+        if function > blend_function::DST_MINUS_SRC {
             return Err(Fault::invalid("a function of CB_BLEND_CONTROL", function));
         }
         Ok(Self { source: Factor::new(source)?, destination: Factor::new(destination)?, function })
@@ -76,10 +76,10 @@ impl Equation {
             weight => value * weight,
         };
         match self.function {
-            0 => scaled(source, self.source) + scaled(destination, self.destination),
-            1 => scaled(source, self.source) - scaled(destination, self.destination),
-            2 => source.min(destination),
-            3 => source.max(destination),
+            blend_function::ADD => scaled(source, self.source) + scaled(destination, self.destination),
+            blend_function::SRC_MINUS_DST => scaled(source, self.source) - scaled(destination, self.destination),
+            blend_function::MIN => source.min(destination),
+            blend_function::MAX => source.max(destination),
             _ => scaled(destination, self.destination) - scaled(source, self.source),
         }
     }
@@ -152,9 +152,6 @@ impl Blend {
         std::array::from_fn(|at| if at < 3 { &self.color } else { &self.alpha }.apply(&operands, at).to_bits())
     }
 }
-
-/// The `ROP3` that takes the source as it is.
-pub const COPY: u32 = 0xcc;
 
 /// `rop` is a table of truth, with the destination as the lowest bit of its index and the source as the next.
 pub fn logic_op(rop: u32, source: u128, destination: u128) -> u128 {

@@ -4,7 +4,7 @@ use tepui_pipe::format::Numeric;
 use tepui_r600::Generation;
 use tepui_r600::registers::*;
 
-use super::blend::{Blend, COPY, logic_op};
+use super::blend::{Blend, logic_op};
 use super::color_buffer::ColorBuffer;
 use super::{Exports, Fragment};
 use crate::card::{Board, Fault, Memory, Registers};
@@ -26,11 +26,11 @@ impl Mode {
         let is_new = registers.generation() >= Generation::Evergreen;
         let field = if is_new { CB_COLOR_CONTROL::MODE } else { CB_COLOR_CONTROL::SPECIAL_OP };
         Ok(match (is_new, registers.get(field)?) {
-            (true, 0) | (false, 1) => Self::Disabled,
-            (true, 1) | (false, 0) => Self::Normal,
-            (true, 2 | 5) => Self::Eliminate,
-            (true, 4) | (false, 6) => Self::Expand,
-            (true, 3) | (false, 7) => Self::Resolve,
+            (true, cb_mode::DISABLE) | (false, special_op::DISABLE) => Self::Disabled,
+            (true, cb_mode::NORMAL) | (false, special_op::NORMAL) => Self::Normal,
+            (true, cb_mode::ELIMINATE_FAST_CLEAR | cb_mode::FMASK_DECOMPRESS) => Self::Eliminate,
+            (true, cb_mode::DECOMPRESS) | (false, special_op::EXPAND_SAMPLES) => Self::Expand,
+            (true, cb_mode::RESOLVE) | (false, special_op::RESOLVE_BOX) => Self::Resolve,
             (_, other) => return Err(Fault::not_modelled(format_args!("{field} {other}"))),
         })
     }
@@ -56,12 +56,12 @@ impl Target {
     ) -> Result<(), Fault> {
         let at = self.buffer.reach(memory, pixel)?;
         let view = &self.buffer.view;
-        let reads = self.blend.is_some() || self.rop != COPY || self.kept != 0;
+        let reads = self.blend.is_some() || self.rop != rop3::COPY || self.kept != 0;
         let plain = if self.blend.is_none() { view.encode(sources[0]) } else { 0 };
         self.buffer.update(memory, at, coverage, reads, |old| {
             let mut new =
                 self.blend.as_ref().map_or(plain, |blend| view.encode(blend.apply(&sources, view.decode(old))));
-            if self.rop != COPY {
+            if self.rop != rop3::COPY {
                 new = logic_op(self.rop, new, old);
             }
             new & !self.kept | old & self.kept
@@ -102,7 +102,7 @@ impl Colors {
             targets.push(Target {
                 export: if registers.flag(CB_COLOR_CONTROL::MULTIWRITE_ENABLE)? { 0 } else { index as usize },
                 blend,
-                rop: if numeric == Numeric::Float { COPY } else { registers.get(CB_COLOR_CONTROL::ROP3)? },
+                rop: if numeric == Numeric::Float { rop3::COPY } else { registers.get(CB_COLOR_CONTROL::ROP3)? },
                 kept: buffer.view.mask(!components),
                 buffer,
             });

@@ -54,15 +54,18 @@ impl DepthBuffer {
     pub fn new(board: &Board, registers: &Registers, memory: &Memory, samples: u32) -> Result<Option<Self>, Fault> {
         let is_new = board.generation() >= Generation::Evergreen;
         let has_stencil_plane = registers.flag(DB_STENCIL_INFO::FORMAT)?;
+        let format = registers.get(DB_Z_INFO::FORMAT)?;
         // Before Evergreen, stencil shares the surface, in a way that the samplers cannot read. Here it comes first.
-        let (bits, bytes, first_byte) = match (is_new, registers.get(DB_Z_INFO::FORMAT)?) {
-            (_, 0) if has_stencil_plane => return Err(Fault::not_modelled("a stencil buffer without depth")),
-            (_, 0) => return Ok(None),
-            (_, 1) => (16, 2, 0),
-            (true, 2) => (24, 4, 0),
-            (true, 3) | (false, 6) => (32, 4, 0),
-            (false, 2 | 3) => (24, 4, 1),
-            (false, 7) => (32, 8, 4),
+        let (bits, bytes, first_byte) = match (is_new, format) {
+            (_, z_format::INVALID) if has_stencil_plane => {
+                return Err(Fault::not_modelled("a stencil buffer without depth"));
+            }
+            (_, z_format::INVALID) => return Ok(None),
+            (_, z_format::Z16) => (16, 2, 0),
+            (true, z_format::Z24) => (24, 4, 0),
+            (true, z_format::Z32_FLOAT) | (false, depth_format::D32_FLOAT) => (32, 4, 0),
+            (false, depth_format::X8_24 | depth_format::S8_24) => (24, 4, 1),
+            (false, depth_format::X24_8_32_FLOAT) => (32, 8, 4),
             _ => return Err(Fault::not_modelled("depths that are floats of 24 bits")),
         };
         let channel = Channel::new(bits, if bits == 32 { Numeric::Float } else { Numeric::Unorm });
@@ -74,8 +77,8 @@ impl DepthBuffer {
             split: registers.get(DB_Z_INFO::TILE_SPLIT)?,
         };
         let array_mode = registers.get(DB_Z_INFO::ARRAY_MODE)?;
-        if array_mode < 2 {
-            return Err(Fault::invalid(DB_Z_INFO::ARRAY_MODE, array_mode));
+        if array_mode < array_mode::TILED_1D {
+            return Err(Fault::invalid("the depth buffer's ARRAY_MODE", array_mode));
         }
         let pitch = (registers.get(DB_DEPTH_SIZE::PITCH_TILE_MAX)? + 1) * 8;
         let tiles = registers.get(DB_DEPTH_SIZE::SLICE_TILE_MAX)? + registers.get(DB_DEPTH_SLICE::SLICE_TILE_MAX)? + 1;
@@ -98,10 +101,10 @@ impl DepthBuffer {
                 Surface { bytes: 1, tiling: Tiling::new(board, array_mode, Banking { split, ..banking })?, ..surface };
             let span = open(registers, memory, DB_STENCIL_READ_BASE, DB_STENCIL_WRITE_BASE)?;
             buffer.stencil = Some(Plane { span, surface, first_byte: 0, bytes: 1 });
-        } else if !is_new && matches!(registers.get(DB_Z_INFO::FORMAT)?, 3 | 7) {
+        } else if !is_new && matches!(format, depth_format::S8_24 | depth_format::X24_8_32_FLOAT) {
             buffer.stencil = Some(Plane { span, surface, first_byte: 0, bytes: 1 });
         }
-        if registers.flag(DB_Z_INFO::TILE_SURFACE_ENABLE)? {
+        if registers.get(DB_Z_INFO::TILE_SURFACE_ENABLE)? != 0 {
             buffer.htile = Some(Htile::new(board, registers, memory, &surface)?);
             buffer.clear_value = channel.pack(registers.get(DB_DEPTH_CLEAR)?);
         }

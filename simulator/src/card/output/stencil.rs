@@ -41,13 +41,13 @@ impl Face {
     pub fn test(&self, stored: u8, depth_passes: bool) -> (bool, u8) {
         let passes = self.compare.passes(self.reference & self.read_mask, stored & self.read_mask);
         let new = match self.ops[if passes { 1 + usize::from(depth_passes) } else { 0 }] {
-            0 => stored,
-            1 => 0,
-            2 => self.reference,
-            3 => stored.saturating_add(1),
-            4 => stored.saturating_sub(1),
-            5 => !stored,
-            6 => stored.wrapping_add(1),
+            stencil_op::KEEP => stored,
+            stencil_op::ZERO => 0,
+            stencil_op::REPLACE => self.reference,
+            stencil_op::INCR => stored.saturating_add(1),
+            stencil_op::DECR => stored.saturating_sub(1),
+            stencil_op::INVERT => !stored,
+            stencil_op::INCR_WRAP => stored.wrapping_add(1),
             _ => stored.wrapping_sub(1),
         };
         (passes, new & self.write_mask | stored & !self.write_mask)

@@ -49,11 +49,13 @@ impl Sampler {
             wraps,
             magnifies_linearly: magnify & 1 != 0,
             minifies_linearly: minify & 1 != 0,
-            linear_in_depth: Some(get(Z_FILTER)?).filter(|&filter| filter != 0).map(|filter| filter == 2),
+            linear_in_depth: Some(get(Z_FILTER)?)
+                .filter(|&filter| filter != z_filter::NONE)
+                .map(|filter| filter == z_filter::LINEAR),
             mip_filter: match get(MIP_FILTER)? {
-                0 => MipFilter::None,
-                1 => MipFilter::Point,
-                2 => MipFilter::Linear,
+                z_filter::NONE => MipFilter::None,
+                z_filter::POINT => MipFilter::Point,
+                z_filter::LINEAR => MipFilter::Linear,
                 other => return Err(Fault::invalid(MIP_FILTER.at(slot), other)),
             },
             probes: if minify > 1 { 1 << get(MAX_ANISO_RATIO)?.min(4) } else { 1 },
@@ -62,9 +64,9 @@ impl Sampler {
             lod_bias: registers.signed(bias.at(slot))? as f32 / lod_unit,
             compare: Compare(get(DEPTH_COMPARE_FUNCTION)?),
             border: match get(BORDER_COLOR_TYPE)? {
-                0 => [0; 4],
-                1 => [0, 0, 0, one],
-                2 => [one; 4],
+                border_color::TRANSPARENT_BLACK => [0; 4],
+                border_color::OPAQUE_BLACK => [0, 0, 0, one],
+                border_color::OPAQUE_WHITE => [one; 4],
                 _ => registers.border_color(slot)?,
             },
             truncates: get(SQ_TEX_SAMPLER_WORD2::TRUNCATE_COORD)? != 0,

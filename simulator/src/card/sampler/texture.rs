@@ -7,8 +7,6 @@ use super::texels::Texels;
 use crate::card::surface::{Banking, Fmask, Level, MipTree, Order, Place, Surface, Tiling};
 use crate::card::{Board, Cache, Fault, Memory, Registers, Span};
 
-const VALID_TEXTURE: u32 = 2;
-
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Shape {
     Line,
@@ -37,13 +35,16 @@ impl Texture {
         use {SQ_TEX_RESOURCE_WORD0 as WORD0, SQ_TEX_RESOURCE_WORD1 as WORD1, SQ_TEX_RESOURCE_WORD5 as WORD5};
         use {SQ_TEX_RESOURCE_WORD6 as WORD6, SQ_TEX_RESOURCE_WORD7 as WORD7};
         let get = |field: Field| registers.get(field.at(slot));
-        if get(WORD6::TYPE)? | get(WORD7::TYPE)? != VALID_TEXTURE {
+        if get(WORD6::TYPE)? | get(WORD7::TYPE)? != resource_type::TEXTURE {
             return Err(Fault::Invalid(format!("resource {slot} is sampled, but its TYPE is no valid texture")));
         }
         use Shape::*;
-        let dimension = get(WORD0::DIM)? as usize;
-        let shape = [Line, Plane, Volume, Cube, Line, Plane, Plane, Plane][dimension];
-        let (is_array, is_multisampled) = (matches!(dimension, 4 | 5 | 7), dimension >= 6);
+        let dimension = get(WORD0::DIM)?;
+        let shape = [Line, Plane, Volume, Cube, Line, Plane, Plane, Plane][dimension as usize];
+        let (is_array, is_multisampled) = (
+            matches!(dimension, tex_dim::D1_ARRAY | tex_dim::D2_ARRAY | tex_dim::D2_ARRAY_MSAA),
+            dimension >= tex_dim::D2_MSAA,
+        );
         let (mut levels, mut samples) = (get(SQ_TEX_RESOURCE_WORD4::BASE_LEVEL)?..=get(WORD5::LAST_LEVEL)?, 1);
         if is_multisampled {
             (samples, levels) = (1 << levels.end(), 0..=0);

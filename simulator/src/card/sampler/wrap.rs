@@ -27,7 +27,7 @@ pub struct Taps {
 }
 
 impl Wrap {
-    pub const EDGE: Self = Self::new(2);
+    pub const EDGE: Self = Self::new(tepui_r600::registers::tex_clamp::LAST_TEXEL);
 
     pub const fn new(code: u32) -> Self {
         let beyond = [Beyond::Repeat, Beyond::Edge, Beyond::HalfBorder, Beyond::Border][code as usize >> 1 & 3];

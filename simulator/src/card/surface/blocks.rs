@@ -3,18 +3,9 @@
 use std::cell::RefCell;
 
 use tepui_pipe::format::Numeric;
+use tepui_r600::registers::data_format::{BC1, BC2, BC3, BC4, BC5, BC6, BC7, BG_RG, GB_GR};
 
 use super::{Channel, load};
-
-const GB_GR: u32 = 0x27;
-const BG_RG: u32 = 0x28;
-const BC1: u32 = 0x31;
-const BC2: u32 = 0x32;
-const BC3: u32 = 0x33;
-const BC4: u32 = 0x34;
-const BC5: u32 = 0x35;
-const BC6: u32 = 0x36;
-const BC7: u32 = 0x37;
 
 type Texels = [[u32; 4]; 16];
 

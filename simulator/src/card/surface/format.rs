@@ -4,41 +4,54 @@
 use std::sync::LazyLock;
 
 use tepui_pipe::format::{Numeric, linear_from_srgb, srgb_from_linear};
+use tepui_r600::registers::data_format::*;
 
 use crate::card::Fault;
-
-const SHARED_EXPONENT: u32 = 0x2b;
 
 /// The widths from the lowest bit up, which is the reverse of the formats' names, and whether they hold floats.
 fn widths(format: u32) -> Option<(&'static [u8], bool)> {
     let widths: &[u8] = match format {
-        0x01 => &[8],
-        0x02 => &[4, 4],
-        0x03 => &[2, 3, 3],
-        0x05 | 0x06 => &[16],
-        0x07 => &[8, 8],
-        0x08 => &[5, 6, 5],
-        0x09 => &[5, 5, 6],
-        0x0a => &[5, 5, 5, 1],
-        0x0b => &[4; 4],
-        0x0c => &[1, 5, 5, 5],
-        0x0d | 0x0e => &[32],
-        0x0f | 0x10 => &[16, 16],
-        0x11 => &[24, 8],
-        0x13 => &[8, 24],
-        0x15 | 0x16 => &[11, 11, 10],
-        0x17 | 0x18 => &[10, 11, 11],
-        0x19 => &[10, 10, 10, 2],
-        0x1a => &[8; 4],
-        0x1b => &[2, 10, 10, 10],
-        0x1c => &[32, 8],
-        0x1d | 0x1e => &[32, 32],
-        0x1f | 0x20 => &[16; 4],
-        0x22 | 0x23 => &[32; 4],
-        SHARED_EXPONENT => &[9, 9, 9, 5],
+        F8 => &[8],
+        F4_4 => &[4, 4],
+        F3_3_2 => &[2, 3, 3],
+        F16 | F16_FLOAT => &[16],
+        F8_8 => &[8, 8],
+        F5_6_5 => &[5, 6, 5],
+        F6_5_5 => &[5, 5, 6],
+        F1_5_5_5 => &[5, 5, 5, 1],
+        F4_4_4_4 => &[4; 4],
+        F5_5_5_1 => &[1, 5, 5, 5],
+        F32 | F32_FLOAT => &[32],
+        F16_16 | F16_16_FLOAT => &[16, 16],
+        F8_24 => &[24, 8],
+        F24_8 => &[8, 24],
+        F10_11_11 | F10_11_11_FLOAT => &[11, 11, 10],
+        F11_11_10 | F11_11_10_FLOAT => &[10, 11, 11],
+        F2_10_10_10 => &[10, 10, 10, 2],
+        F8_8_8_8 => &[8; 4],
+        F10_10_10_2 => &[2, 10, 10, 10],
+        X24_8_32_FLOAT => &[32, 8],
+        F32_32 | F32_32_FLOAT => &[32, 32],
+        F16_16_16_16 | F16_16_16_16_FLOAT => &[16; 4],
+        F32_32_32_32 | F32_32_32_32_FLOAT => &[32; 4],
+        F5_9_9_9_SHAREDEXP => &[9, 9, 9, 5],
         _ => return None,
     };
-    Some((widths, matches!(format, 0x06 | 0x0e | 0x10 | 0x16 | 0x18 | 0x1c | 0x1e | 0x20 | 0x23)))
+    Some((
+        widths,
+        matches!(
+            format,
+            F16_FLOAT
+                | F32_FLOAT
+                | F16_16_FLOAT
+                | F10_11_11_FLOAT
+                | F11_11_10_FLOAT
+                | X24_8_32_FLOAT
+                | F32_32_FLOAT
+                | F16_16_16_16_FLOAT
+                | F32_32_32_32_FLOAT
+        ),
+    ))
 }
 
 static LINEAR_FROM_SRGB: LazyLock<[f32; 256]> =
@@ -107,7 +120,7 @@ impl Codec {
     /// `numeric` gives the meaning of each channel that is no float, from its number, its width and how many there are.
     pub fn new(format: u32, numeric: impl Fn(usize, u8, usize) -> Numeric) -> Result<Self, Fault> {
         let (widths, floats) = widths(format).ok_or_else(|| Fault::not_modelled(format_args!("format {format:#x}")))?;
-        let shares_exponent = format == SHARED_EXPONENT;
+        let shares_exponent = format == F5_9_9_9_SHAREDEXP;
         let mut shift = 0;
         let mut channels = Vec::new();
         for (index, &bits) in widths.iter().enumerate() {
@@ -123,7 +136,7 @@ impl Codec {
 
     /// Whether a format holds depth and stencil.
     pub fn is_depth_stencil(format: u32) -> bool {
-        matches!(format, 0x11 | 0x13 | 0x1c)
+        matches!(format, F8_24 | F24_8 | X24_8_32_FLOAT)
     }
 
     /// The channels in their stored order. Those that it lacks are 0, 0, 0 and 1.

@@ -33,11 +33,11 @@ impl ColorSurface {
         }
         let format = get(CB_COLOR_INFO::FORMAT)?;
         let numeric = match get(CB_COLOR_INFO::NUMBER_TYPE)? {
-            0 | 7 => Numeric::Unorm,
-            1 => Numeric::Snorm,
-            4 => Numeric::Uint,
-            5 => Numeric::Sint,
-            6 => Numeric::Srgb,
+            number_type::UNORM | number_type::FLOAT => Numeric::Unorm,
+            number_type::SNORM => Numeric::Snorm,
+            number_type::UINT => Numeric::Uint,
+            number_type::SINT => Numeric::Sint,
+            number_type::SRGB => Numeric::Srgb,
             _ => return Err(Fault::not_modelled("colour buffers of scaled integers")),
         };
         let swap = get(CB_COLOR_INFO::COMP_SWAP)? as usize;
@@ -74,7 +74,7 @@ impl ColorSurface {
             tiling: Tiling::new(board, get(CB_COLOR_INFO::ARRAY_MODE)?, banking)?,
         };
         Ok(Self {
-            surface: surface.checked(CB_COLOR_PITCH.at(index))?,
+            surface: surface.checked(CB_COLOR_BASE.at(index))?,
             components: SWAPS[codec.channels.len() - 1][swap],
             codec,
             banking,

@@ -4,6 +4,7 @@
 //! so that a macro tile touches each equally, and the address then takes the pipe and the bank above its lowest bits.
 
 use tepui_r600::Generation;
+use tepui_r600::registers::array_mode;
 
 use super::Place;
 use crate::card::{Board, Fault};
@@ -54,12 +55,13 @@ pub struct MacroTile {
 }
 
 impl Tiling {
-    pub fn new(board: &Board, array_mode: u32, banking: Banking) -> Result<Self, Fault> {
-        match array_mode {
-            0 | 1 => Ok(Self::Linear { aligned: array_mode == 1 }),
-            2 => Ok(Self::Micro),
-            4 => MacroTile::new(board, banking).map(Self::Macro),
-            _ => Err(Fault::not_modelled(format_args!("array mode {array_mode}"))),
+    pub fn new(board: &Board, mode: u32, banking: Banking) -> Result<Self, Fault> {
+        match mode {
+            array_mode::LINEAR_GENERAL => Ok(Self::Linear { aligned: false }),
+            array_mode::LINEAR_ALIGNED => Ok(Self::Linear { aligned: true }),
+            array_mode::TILED_1D => Ok(Self::Micro),
+            array_mode::TILED_2D => MacroTile::new(board, banking).map(Self::Macro),
+            _ => Err(Fault::not_modelled(format_args!("array mode {mode}"))),
         }
     }
 
@@ -177,7 +179,7 @@ pub struct Surface {
 }
 
 impl Surface {
-    /// Refuses sizes that are not whole tiles. `name` is the register that gave them.
+    /// Refuses sizes that are not whole tiles. `name` is one of its registers.
     pub fn checked(self, name: impl std::fmt::Display) -> Result<Self, Fault> {
         let [width, height] = match self.tiling {
             Tiling::Linear { .. } if self.samples > 1 => {
@@ -189,7 +191,9 @@ impl Surface {
         };
         if !self.pitch.is_multiple_of(width) || !self.height.is_multiple_of(height) {
             let size = format!("{}x{}", self.pitch, self.height);
-            return Err(Fault::Invalid(format!("{name} gives {size}, which is not whole tiles of {width}x{height}")));
+            return Err(Fault::Invalid(format!(
+                "the surface of {name} has {size}, which is not whole tiles of {width}x{height}"
+            )));
         }
         Ok(self)
     }
