@@ -15,6 +15,7 @@ mod ops;
 mod ports;
 pub mod registers;
 mod stack;
+pub mod stream;
 
 pub use check::{Resources, check, check_group, gprs_used};
 pub use chip::{Chip, Generation, UnknownChip};

@@ -27,7 +27,7 @@ impl Cache {
     }
 }
 
-/// The clock advances at each flush.
+/// The clock advances at each packet and each flush.
 #[derive(Default)]
 pub struct Caches {
     now: u32,
@@ -36,6 +36,10 @@ pub struct Caches {
 }
 
 impl Caches {
+    pub fn tick(&mut self) {
+        self.now += 1;
+    }
+
     /// Writes back what a cache holds, and forgets it.
     pub fn flush(&mut self, cache: Cache) {
         self.now += 1;
@@ -77,8 +81,10 @@ impl History {
         let holds = |cache: Cache, since| cache != Cache::Direct && caches.emptied[cache as usize] <= since;
         for cell in self.lines(bytes) {
             let line = cell.get();
+            // A draw may read a pixel and then write it, while it has already written others of that line.
             if let Some((writer, time)) = line.written
                 && writer != reader
+                && time != caches.now
             {
                 if holds(writer, time) {
                     return Err(format!("the {} cache was not flushed after it was written", writer.name()));
@@ -87,7 +93,7 @@ impl History {
                     return Err(format!("the {} cache was not invalidated after it was written", reader.name()));
                 }
             }
-            if reader != Cache::Direct {
+            if matches!(reader, Cache::Texture | Cache::Vertex | Cache::Shader) {
                 cell.set(Line { read: Some((reader, caches.now, false)), ..line });
             }
         }

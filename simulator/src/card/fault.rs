@@ -2,7 +2,24 @@
 
 use std::fmt::Display;
 
+use tepui_r600::stream::Malformed;
+
 use crate::shader;
+
+/// A fault, with the packet that met it.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{} at dword {at}: {fault}", .packet.unwrap_or("the stream"))]
+pub struct Refusal {
+    pub at: usize,
+    pub packet: Option<&'static str>,
+    pub fault: Fault,
+}
+
+impl From<Malformed> for Refusal {
+    fn from(Malformed { at, reason }: Malformed) -> Self {
+        Self { at, packet: None, fault: Fault::Invalid(reason) }
+    }
+}
 
 /// What went wrong. The command processor adds the packet.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]

@@ -1,7 +1,7 @@
 //! All that a packet acts on.
 
 use super::stage::Programs;
-use super::{Board, Counters, Memory, Registers};
+use super::{Board, Counters, Memory, Record, Registers};
 use crate::shader::Core;
 
 pub struct Gpu<'a> {
@@ -11,6 +11,7 @@ pub struct Gpu<'a> {
     pub counters: &'a mut Counters,
     pub programs: &'a mut Programs,
     pub core: Core,
+    pub record: &'a mut Record,
 }
 
 /// What the packets say of one draw. The rest is in the registers.

@@ -76,8 +76,9 @@ impl<'a> Memory<'a> {
     }
 
     /// Where the buffer of this number lies.
-    pub fn address_of(&self, buffer: usize) -> u64 {
-        self.buffers[buffer].address
+    pub fn extent(&self, buffer: usize) -> Range<u64> {
+        let Buffer { address, ref bytes, .. } = self.buffers[buffer];
+        address..address + bytes.len() as u64
     }
 
     pub fn open(&self, address: u64, cache: Cache, name: &'static str) -> Result<Span, Fault> {
@@ -108,6 +109,24 @@ impl<'a> Memory<'a> {
         let (buffer, range) = (&mut self.buffers[span.buffer], span.range(offset, len)?);
         buffer.history.write(&self.caches, span.cache, range.clone());
         Ok(&mut buffer.bytes[range])
+    }
+
+    /// Copies from one place to another, as the DMA engines do.
+    pub fn copy(&mut self, from: u64, to: u64, len: usize) -> Result<(), Fault> {
+        let bytes = self.read(self.open(from, Cache::Direct, "the source")?, 0, len)?.to_vec();
+        self.put(to, &bytes)
+    }
+
+    /// Writes past the caches.
+    pub fn put(&mut self, address: u64, bytes: &[u8]) -> Result<(), Fault> {
+        let span = self.open(address, Cache::Direct, "the destination")?;
+        self.write(span, 0, bytes.len()).map(|place| place.copy_from_slice(bytes))
+    }
+
+    /// Reads dwords past the caches.
+    pub fn take<const N: usize>(&self, address: u64) -> Result<[u32; N], Fault> {
+        let (dwords, _) = self.read(self.open(address, Cache::Direct, "the source")?, 0, 4 * N)?.as_chunks();
+        Ok(std::array::from_fn(|index| u32::from_le_bytes(dwords[index])))
     }
 
     /// All of a span, with no regard to caches.

@@ -7,17 +7,23 @@ use super::Fault;
 
 /// Every register that a packet can set lies below this offset.
 pub const REGISTER_BYTES: u32 = 0x40000;
+/// Of each stage.
+pub const SAMPLERS: u32 = 18;
+/// From Evergreen on, each of six stages has an index here, and then four channels that go where the index says.
+const BORDER_PORTS: u32 = 0xa400;
+const BORDER_PORT_BYTES: u32 = 20;
 
 #[derive(Clone)]
 pub struct Registers {
     generation: Generation,
     values: Vec<Option<u32>>,
+    border_colors: Vec<[Option<u32>; 4]>,
 }
 
 /// A register or a field that the generation lacks reads as zero, so that one piece of code serves them all.
 impl Registers {
     pub fn new(generation: Generation) -> Self {
-        Self { generation, values: vec![None; REGISTER_BYTES as usize / 4] }
+        Self { generation, values: vec![None; REGISTER_BYTES as usize / 4], border_colors: vec![[None; 4]; 6 * SAMPLERS as usize] }
     }
 
     pub fn generation(&self) -> Generation {
@@ -76,6 +82,29 @@ impl Registers {
 
     pub fn store(&mut self, offset: u32, value: u32) {
         self.values[offset as usize / 4] = Some(value);
+        let distance = offset.wrapping_sub(BORDER_PORTS);
+        let (stage, place) = (distance / BORDER_PORT_BYTES, distance % BORDER_PORT_BYTES);
+        if self.generation >= Generation::Evergreen
+            && stage < 6
+            && place != 0
+            && let Some(index @ ..SAMPLERS) = self.load(offset - place)
+        {
+            self.border_colors[(stage * SAMPLERS + index) as usize][place as usize / 4 - 1] = Some(value);
+        }
+    }
+
+    /// The bits of the border colour of a sampler, counted over all stages.
+    pub fn border_color(&self, sampler: u32) -> Result<[u32; 4], Fault> {
+        let channels = if self.generation >= Generation::Evergreen {
+            self.border_colors.get(sampler as usize).copied().unwrap_or_default()
+        } else {
+            let first = BORDER_PORTS + sampler / SAMPLERS * 0x200 + sampler % SAMPLERS * 16;
+            [0, 4, 8, 12].map(|channel| self.load(first + channel))
+        };
+        match channels {
+            [Some(red), Some(green), Some(blue), Some(alpha)] => Ok([red, green, blue, alpha]),
+            _ => Err(Fault::Unset(format!("TD_SAMPLER_BORDER_COLOR[{sampler}]"))),
+        }
     }
 }
 

@@ -15,6 +15,16 @@ pub struct Buffer<'a> {
     pub format: Format,
 }
 
+/// What one vertex fetch has read.
+pub struct BufferFetch<'a> {
+    pub resource: u32,
+    pub in_fetch_shader: bool,
+    pub through_texture_cache: bool,
+    pub addresses: &'a [u32],
+    /// At each address.
+    pub bytes: usize,
+}
+
 /// One element of a random-access target.
 pub struct Element<'a> {
     pub bytes: &'a mut [u8],
@@ -77,9 +87,14 @@ pub trait Bus {
         Err(Fault::Unbound("buffer", resource))
     }
 
+    /// Tells which bytes of a [`Bus::buffer`] a fetch has read.
+    fn fetched(&mut self, fetch: &BufferFetch) -> Result<(), Fault> {
+        Ok(())
+    }
+
     /// The base vertex or the first instance.
-    fn index_base(&mut self, fetch_type: FetchType) -> u32 {
-        0
+    fn index_base(&mut self, fetch_type: FetchType) -> Result<u32, Fault> {
+        Ok(0)
     }
 
     fn sample(&mut self, fetch: &TextureFetch) -> Result<[u32; 4], Fault> {

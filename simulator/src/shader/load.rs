@@ -11,7 +11,7 @@ const MAX_STACK_ENTRIES: u32 = 255;
 const MAX_CLAUSE_TEMPORARIES: u32 = 15;
 
 /// What the driver's registers grant a program.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Declared {
     pub gprs: u32,
     pub stack_entries: u32,
@@ -59,6 +59,14 @@ impl Shader {
 
     pub fn chip(&self) -> Chip {
         self.main.program.chip
+    }
+
+    pub fn declared(&self) -> Declared {
+        self.declared
+    }
+
+    pub fn program(&self) -> &Program {
+        &self.main.program
     }
 }
 

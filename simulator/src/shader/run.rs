@@ -83,30 +83,38 @@ impl Core {
         size: [u32; 3],
         bus: &mut dyn Bus,
     ) -> Result<(), Error> {
+        let any = u64::from(!size.contains(&0));
+        let count = groups.into_iter().map(u64::from).fold(any, u64::saturating_mul);
+        (0..count).try_for_each(|group| self.dispatch_group(shader, coordinates(group, groups), size, bus))
+    }
+
+    /// Runs one group of a compute shader.
+    pub fn dispatch_group(
+        &mut self,
+        shader: &Shader,
+        group: [u32; 3],
+        size: [u32; 3],
+        bus: &mut dyn Bus,
+    ) -> Result<(), Error> {
         let threads = size.into_iter().fold(1, u32::saturating_mul);
         if threads > MAX_GROUP_SIZE {
             return Err(Fault::TooLarge("so many threads in a group").at_start());
         }
         let width = shader.chip().wavefront_size();
-        let count = groups.into_iter().map(u64::from).fold(threads.min(1).into(), u64::saturating_mul);
         let mut waves = Vec::new();
-        for group in 0..count {
-            waves.clear();
-            for first in (0..threads as usize).step_by(width) {
-                let mut wave = Wavefront::new(shader, width.min(threads as usize - first));
-                for lane in 0..wave.width {
-                    let ids = [coordinates((first + lane) as u64, size), coordinates(group, groups)];
-                    for (gpr, id) in (0..shader.declared.gprs as u8).zip(ids) {
-                        for (channel, value) in (0..).zip(id) {
-                            wave.set(gpr, channel, lane, value).map_err(Fault::at_start)?;
-                        }
+        for first in (0..threads as usize).step_by(width) {
+            let mut wave = Wavefront::new(shader, width.min(threads as usize - first));
+            for lane in 0..wave.width {
+                let ids = [coordinates((first + lane) as u64, size), group];
+                for (gpr, id) in (0..shader.declared.gprs as u8).zip(ids) {
+                    for (channel, value) in (0..).zip(id) {
+                        wave.set(gpr, channel, lane, value).map_err(Fault::at_start)?;
                     }
                 }
-                waves.push(wave);
             }
-            self.run(&mut waves, bus)?;
+            waves.push(wave);
         }
-        Ok(())
+        self.run(&mut waves, bus)
     }
 
     /// Fails if the budget is spent. To be called after counting a step.

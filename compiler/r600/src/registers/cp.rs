@@ -1,4 +1,4 @@
-//! The command processor, and the chip's configuration.
+//! The command processor, and the dispatch of compute work.
 
 registers! {
     WAIT_UNTIL all(0x8040) {
@@ -14,4 +14,9 @@ registers! {
     }
     CP_COHER_SIZE all(0x85f4) {}
     CP_COHER_BASE all(0x85f8) {}
+
+    VGT_COMPUTE_START new(0x899c, 3, 4) {}
+    VGT_COMPUTE_THREAD_GROUP_SIZE new(0x89ac) {}
+    SPI_COMPUTE_INPUT_CNTL new(0x286e8) { DISABLE_INDEX_PACK all(0); TID_IN_GROUP_ENA all(1); TGID_ENA all(2); }
+    SPI_COMPUTE_NUM_THREAD new(0x286ec, 3, 4) {}
 }
