@@ -28,7 +28,25 @@ pub struct BufferFetch<'a> {
 /// One element of a random-access target.
 pub struct Element<'a> {
     pub bytes: &'a mut [u8],
-    pub format: tepui_pipe::Format,
+    pub format: &'a dyn ElementFormat,
+}
+
+/// How a typed store packs red, green, blue and alpha.
+pub trait ElementFormat {
+    fn has_component(&self, component: usize) -> bool;
+
+    fn pack(&self, value: [u32; 4]) -> [u8; 16];
+}
+
+impl ElementFormat for tepui_pipe::Format {
+    fn has_component(&self, component: usize) -> bool {
+        let info = self.info();
+        (0..info.channels.len()).any(|channel| info.component_of(channel) == Some(component))
+    }
+
+    fn pack(&self, value: [u32; 4]) -> [u8; 16] {
+        self.encode(value)
+    }
 }
 
 /// The bits of a varying at the first vertex, then its steps to the second and to the third.

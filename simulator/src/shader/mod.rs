@@ -23,7 +23,7 @@ mod vertex_format;
 mod wavefront;
 mod word;
 
-pub use bus::{Buffer, BufferFetch, Bus, CONSTANT_FILE, Element, LoopConstant, Parameter, TextureFetch};
+pub use bus::{Buffer, BufferFetch, Bus, CONSTANT_FILE, Element, ElementFormat, LoopConstant, Parameter, TextureFetch};
 pub use error::{Error, Fault};
 pub use load::{Declared, Shader};
 pub use run::{Core, MAX_GROUP_SIZE, Statistics};

@@ -100,12 +100,11 @@ impl Runner<'_, '_> {
         let Some(element) = self.bus.element(target, at)? else {
             return self.core.out_of_bounds("the RAT", at[0].get()?);
         };
-        let info = element.format.info();
         let mut value = [0; 4];
-        for component in (0..info.channels.len()).filter_map(|channel| info.component_of(channel)) {
+        for component in (0..4).filter(|&component| element.format.has_component(component)) {
             value[component] = stored(data[component], self.core.allow_undefined_stores)?;
         }
-        element.bytes.copy_from_slice(&element.format.encode(value)[..info.bytes]);
+        element.bytes.copy_from_slice(&element.format.pack(value)[..element.bytes.len()]);
         Ok(())
     }
 

@@ -91,7 +91,7 @@ impl Bus for Tables<'_> {
             true => bound(&self.vertex_buffers, "vertex buffer", resource)?,
             false => bound(&self.buffers, "buffer", resource)?,
         };
-        Ok(Buffer { bytes: view(&mut self.memory, &buffer.bytes)?, stride: buffer.stride, format: buffer.format })
+        Ok(Buffer { bytes: view(&mut self.memory, &buffer.bytes)?, stride: buffer.stride, format: &buffer.format })
     }
 
     fn sample(&mut self, fetch: &TextureFetch) -> Result<[u32; 4], Fault> {
@@ -109,7 +109,7 @@ impl Bus for Tables<'_> {
             index = index * size as usize + coordinate as usize;
         }
         let bytes = view(&mut self.memory, &target.bytes)?.chunks_exact_mut(target.format.info().bytes).nth(index);
-        Ok(bytes.map(|bytes| Element { bytes, format: target.format }))
+        Ok(bytes.map(|bytes| Element { bytes, format: &target.format }))
     }
 
     fn give_back(&mut self, target: u32, slot: u32, bytes: &[u8]) -> Result<(), Fault> {

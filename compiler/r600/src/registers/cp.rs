@@ -17,6 +17,7 @@ registers! {
 
     VGT_COMPUTE_START new(0x899c, 3, 4) {}
     VGT_COMPUTE_THREAD_GROUP_SIZE new(0x89ac) {}
+    CB_IMMED_BASE new(0x28b9c, 12, 4) {}
     SPI_COMPUTE_INPUT_CNTL new(0x286e8) { DISABLE_INDEX_PACK all(0); TID_IN_GROUP_ENA all(1); TGID_ENA all(2); }
     SPI_COMPUTE_NUM_THREAD new(0x286ec, 3, 4) {}
 }

@@ -3,7 +3,7 @@
 use tepui_r600::registers::*;
 use tepui_r600::stream::{Opcode, Packet};
 
-use super::{Processor, address};
+use super::{Processor, address, hangs};
 use crate::card::{Cache, DrawCall, Fault, Indices, draw};
 
 const SOURCE_MEMORY: u32 = 0;
@@ -79,6 +79,7 @@ impl Processor<'_> {
         // The hardware draws once for a count of zero in the packet, but not for one in memory.
         let is_indirect = matches!(packet.opcode, Opcode::DrawIndirect | Opcode::DrawIndexIndirect);
         let instances = instances.max((!is_indirect).into());
+        hangs::check(&self.gpu.registers)?;
         draw::draw(&mut self.gpu, &DrawCall { count, instances, indices, index_bytes })
     }
 

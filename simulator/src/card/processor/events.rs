@@ -28,6 +28,7 @@ const SAMPLE_PIPELINESTAT: u32 = 0x1e;
 const SO_VGTSTREAMOUT_FLUSH: u32 = 0x1f;
 const SAMPLE_STREAMOUTSTATS: u32 = 0x20;
 const VGT_FLUSH: u32 = 0x24;
+const SQ_NON_EVENT: u32 = 0x26;
 const BOTTOM_OF_PIPE_TS: u32 = 0x28;
 const FLUSH_AND_INV_DB_META: u32 = 0x2c;
 const FLUSH_AND_INV_CB_META: u32 = 0x2e;
@@ -65,7 +66,7 @@ impl Processor<'_> {
             CACHE_FLUSH | CACHE_FLUSH_AND_INV => self.flush_outputs(),
             SO_VGTSTREAMOUT_FLUSH => self.gpu.registers.set(CP_STRMOUT_CNTL, 1),
             // Nothing is in flight, the counters always run, and the masks share the caches of their surfaces.
-            CS_PARTIAL_FLUSH | VS_PARTIAL_FLUSH | PS_PARTIAL_FLUSH | VGT_FLUSH | PIPELINESTAT_START
+            CS_PARTIAL_FLUSH | VS_PARTIAL_FLUSH | PS_PARTIAL_FLUSH | VGT_FLUSH | SQ_NON_EVENT | PIPELINESTAT_START
             | PIPELINESTAT_STOP | FLUSH_AND_INV_DB_META | FLUSH_AND_INV_CB_META => {}
             _ => return Err(Fault::not_modelled(format_args!("event {event:#x} without an address"))),
         }

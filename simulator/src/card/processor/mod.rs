@@ -3,6 +3,7 @@
 mod dispatch;
 mod draws;
 mod events;
+mod hangs;
 mod predication;
 mod transfers;
 

@@ -4,8 +4,9 @@ use tepui_r600::registers::*;
 use tepui_r600::{Format, Generation, NumFormat};
 
 use super::StageKind;
+use super::rat::Rat;
 use crate::card::sampler::Samplers;
-use crate::card::{Cache, Fault, Memory, Registers, Span};
+use crate::card::{Board, Cache, Fault, Memory, Registers, Span};
 
 /// From Evergreen on, fetch shaders have the resources from this one on.
 const FETCH_SHADER_RESOURCES: u32 = 992;
@@ -14,6 +15,7 @@ const TYPE_BUFFER: u32 = 3;
 pub struct Bindings {
     pub kind: StageKind,
     pub samplers: Samplers,
+    rats: Vec<(u32, Rat)>,
     constants: [Option<Constants>; 16],
     buffers: Vec<(u32, VertexBuffer)>,
 }
@@ -35,7 +37,7 @@ pub struct VertexBuffer {
 
 impl Bindings {
     pub fn new(kind: StageKind) -> Self {
-        Self { kind, samplers: Samplers::new(kind), constants: [None; 16], buffers: Vec::new() }
+        Self { kind, samplers: Samplers::new(kind), rats: Vec::new(), constants: [None; 16], buffers: Vec::new() }
     }
 
     #[inline]
@@ -49,6 +51,14 @@ impl Bindings {
         let span = memory.open_at(registers, base.at(index), Cache::Shader)?;
         // The size counts lines of sixteen vectors.
         Ok(*slot.insert(Constants { span, dwords: (registers.get(size.at(index))? & 0x1ff) * 64 }))
+    }
+
+    pub fn rat(&mut self, board: &Board, registers: &Registers, memory: &Memory, index: u32) -> Result<&Rat, Fault> {
+        let place = self.rats.iter().position(|(known, _)| *known == index).unwrap_or(self.rats.len());
+        if place == self.rats.len() {
+            self.rats.push((index, Rat::new(board, registers, memory, index)?));
+        }
+        Ok(&self.rats[place].1)
     }
 
     pub fn buffer(

@@ -5,9 +5,9 @@ use tepui_r600::{FetchType, FlowOp, MemWriteOp};
 
 use super::bindings::VertexBuffer;
 use super::{Bindings, Launcher};
-use crate::card::{Board, Memory, Registers};
+use crate::card::{Board, Cache, Memory, Registers};
 use crate::shader::{
-    Buffer, BufferFetch, Bus, CONSTANT_FILE, Fault, Lanes, LoopConstant, Parameter, TextureFetch, Word,
+    Buffer, BufferFetch, Bus, CONSTANT_FILE, Element, Fault, Lanes, LoopConstant, Parameter, TextureFetch, Word,
 };
 
 /// Of each of the two stages that have a part of the constant file.
@@ -75,6 +75,17 @@ impl Bus for StageBus<'_, '_> {
 
     fn sample(&mut self, fetch: &TextureFetch) -> Result<[u32; 4], Fault> {
         Ok(self.bindings.samplers.sample(self.board, self.registers, self.memory, fetch)?)
+    }
+
+    fn element(&mut self, target: u32, coordinates: [Word; 3]) -> Result<Option<Element<'_>>, Fault> {
+        let rat = self.bindings.rat(self.board, self.registers, self.memory, target)?;
+        Ok(rat.element(self.memory, coordinates)?)
+    }
+
+    fn give_back(&mut self, target: u32, slot: u32, bytes: &[u8]) -> Result<(), Fault> {
+        let span = self.memory.open_at(self.registers, CB_IMMED_BASE.at(target), Cache::Direct)?;
+        self.memory.write(span, slot as usize * bytes.len(), bytes.len())?.copy_from_slice(bytes);
+        Ok(())
     }
 
     fn stream(&mut self, op: MemWriteOp, lane: usize, dword: u32, value: Word) -> Result<(), Fault> {

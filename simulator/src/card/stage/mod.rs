@@ -4,6 +4,7 @@ mod bindings;
 mod bus;
 mod kind;
 mod programs;
+mod rat;
 
 use std::sync::Arc;
 
