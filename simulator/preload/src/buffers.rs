@@ -62,7 +62,8 @@ impl Buffers {
         // SAFETY: the page is aligned, lives as long as `self`, and is only reached as this atomic.
         let given_out = unsafe { AtomicU64::from_ptr(self.header.as_mut_ptr().cast()) };
         let offset = PAGE + given_out.fetch_add(size, Ordering::Relaxed);
-        let contents = MmapOptions::new().offset(offset).len(size as usize).map_raw(&self.file).or(Err(libc::ENOMEM))?;
+        let contents =
+            MmapOptions::new().offset(offset).len(size as usize).map_raw(&self.file).or(Err(libc::ENOMEM))?;
         let handle = self.free_handles.pop().unwrap_or_else(|| {
             self.slots.push(None);
             self.slots.len() as u32

@@ -77,7 +77,8 @@ impl Device {
         self.ioctls += 1;
         let injection = self.settings.injection;
         let faults = [(injection.eintr, libc::EINTR), (injection.eagain, libc::EAGAIN)];
-        let due = faults.into_iter().find(|(period, _)| period.is_some_and(|period| self.ioctls.is_multiple_of(period)));
+        let due =
+            faults.into_iter().find(|(period, _)| period.is_some_and(|period| self.ioctls.is_multiple_of(period)));
         due.map_or(Ok(()), |(_, error)| Err(error))
     }
 
@@ -90,9 +91,15 @@ impl Device {
                     buffers.create(create.size, create.domain).map(|handle| create.handle = handle)
                 }),
                 GEM_CLOSE => with(request, at, |close: &mut Handle| buffers.close(close.handle)),
-                GEM_MMAP => with(request, at, |map: &mut Map| buffers.get(map.handle).map(|it| map.address = it.offset)),
-                GEM_WAIT_IDLE | GEM_SET_DOMAIN => with(request, at, |wait: &mut Handle| buffers.get(wait.handle).map(drop)),
-                GEM_BUSY => with(request, at, |busy: &mut Handle| buffers.get(busy.handle).map(|it| busy.value = it.domain)),
+                GEM_MMAP => {
+                    with(request, at, |map: &mut Map| buffers.get(map.handle).map(|it| map.address = it.offset))
+                }
+                GEM_WAIT_IDLE | GEM_SET_DOMAIN => {
+                    with(request, at, |wait: &mut Handle| buffers.get(wait.handle).map(drop))
+                }
+                GEM_BUSY => {
+                    with(request, at, |busy: &mut Handle| buffers.get(busy.handle).map(|it| busy.value = it.domain))
+                }
                 GEM_SET_TILING => with(request, at, |tiling: &mut Tiling| {
                     buffers.get(tiling.handle).map(|buffer| buffer.tiling = (tiling.flags, tiling.pitch))
                 }),

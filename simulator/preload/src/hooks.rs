@@ -30,8 +30,8 @@ macro_rules! next {
 
 /// Each redirects the argument in brackets, calls libc, and then shows the result to the closure.
 macro_rules! hooks {
-    ($($($name:ident)|+ $arguments:tt -> $result:ty, [$($path:ident)?] $after:expr;)*) => {
-        $(hooks!(@each [$($name)+] $arguments $result, [$($path)?] $after);)*
+    ($($($name:ident)|+ ($($arguments:tt)*) -> $result:ty, [$($path:ident)?] $after:expr;)*) => {
+        $(hooks!(@each [$($name)+] ($($arguments)*) $result, [$($path)?] $after);)*
     };
     (@each [$($name:ident)+] $arguments:tt $result:ty, $path:tt $after:expr) => {
         $(hooks!(@one $name $arguments $result, $path $after);)+

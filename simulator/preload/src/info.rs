@@ -62,7 +62,9 @@ fn fact(board: &Board, request: u32) -> Option<u32> {
         CLOCK_CRYSTAL_FREQ => CLOCK_KHZ,
         NUM_BACKENDS => board.render_backends,
         NUM_TILE_PIPES => board.pipes,
-        BACKEND_MAP => (0..board.pipes).map(|pipe| (pipe % board.render_backends) << (pipe * if old { 2 } else { 4 })).sum(),
+        BACKEND_MAP => {
+            (0..board.pipes).map(|pipe| (pipe % board.render_backends) << (pipe * if old { 2 } else { 4 })).sum()
+        }
         MAX_PIPES if board.chip == Chip::Cedar => 2,
         MAX_PIPES => 4,
         MAX_SE => board.shader_engines,

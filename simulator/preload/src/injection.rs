@@ -30,10 +30,15 @@ impl FromStr for Injection {
                 "refuse" => (&mut injection.refuse, 1),
                 "reset" => (&mut injection.reset, 1),
                 "memory" => (&mut injection.memory, 0),
-                _ => return Err(format!("cannot inject `{name}`; the faults are eintr, eagain, refuse, reset and memory")),
+                _ => {
+                    return Err(format!(
+                        "cannot inject `{name}`; the faults are eintr, eagain, refuse, reset and memory"
+                    ));
+                }
             };
             let number = number.parse().ok().filter(|&number| number >= least);
-            *slot = Some(number.ok_or_else(|| format!("cannot inject `{item}`; write {name}=N, with N at least {least}"))?);
+            *slot =
+                Some(number.ok_or_else(|| format!("cannot inject `{item}`; write {name}=N, with N at least {least}"))?);
         }
         Ok(injection)
     }

@@ -22,7 +22,10 @@ impl Settings {
         let text = |name| env::var_os(name).unwrap_or_default().to_string_lossy().into_owned();
         let chip = text("TEPUI_CARD");
         let board = chip.parse().ok().and_then(Board::of).ok_or_else(|| {
-            format!("there is no simulated `{chip}`; the chips are {}", Board::ALL.map(|board| board.chip.name()).join(", "))
+            format!(
+                "there is no simulated `{chip}`; the chips are {}",
+                Board::ALL.map(|board| board.chip.name()).join(", ")
+            )
         })?;
         Ok(Self {
             board,
