@@ -84,12 +84,20 @@ impl Engine<'_, '_> {
         let field = |dword: usize, lowest, highest| bits(body[dword], lowest, highest);
         let (mut banking, mut order) = (Banking::default(), Order::Display);
         let (pitch_tiles, tiles, first) = if self.board.generation() < Generation::Evergreen {
-            (field(1, 0, 9), field(2, 12, 31), Place { x: field(3, 3, 16), y: field(3, 17, 29), slice: field(2, 0, 10) })
+            (
+                field(1, 0, 9),
+                field(2, 12, 31),
+                Place { x: field(3, 3, 16), y: field(3, 17, 29), slice: field(2, 0, 10) },
+            )
         } else {
             let (height, width, aspect) = (field(1, 21, 22), field(1, 18, 19), field(1, 16, 17));
             banking = Banking { banks: field(5, 25, 26), width, height, aspect, split: field(5, 21, 23) };
             order = if field(5, 28, 28) != 0 { Order::NonDisplay } else { order };
-            (field(2, 0, 10), field(3, 0, 21), Place { x: field(4, 0, 13), y: field(5, 0, 13), slice: field(4, 18, 28) })
+            (
+                field(2, 0, 10),
+                field(3, 0, 21),
+                Place { x: field(4, 0, 13), y: field(5, 0, 13), slice: field(4, 18, 28) },
+            )
         };
         let (pitch, bytes) = (8 * (pitch_tiles + 1), 1 << field(1, 24, 26));
         let height = 64 * (tiles + 1) / pitch;

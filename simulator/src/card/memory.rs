@@ -4,9 +4,9 @@ use std::ops::Range;
 
 use tepui_r600::registers::Register;
 
+use super::Fault;
 pub use super::caches::Cache;
 use super::caches::{Caches, History};
-use super::Fault;
 
 /// Buffers lie at multiples of this, and at least this far apart, so that running off one never reaches another.
 const SPACING: u64 = 1 << 24;

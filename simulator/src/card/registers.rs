@@ -23,7 +23,11 @@ pub struct Registers {
 /// A register or a field that the generation lacks reads as zero, so that one piece of code serves them all.
 impl Registers {
     pub fn new(generation: Generation) -> Self {
-        Self { generation, values: vec![None; REGISTER_BYTES as usize / 4], border_colors: vec![[None; 4]; 6 * SAMPLERS as usize] }
+        Self {
+            generation,
+            values: vec![None; REGISTER_BYTES as usize / 4],
+            border_colors: vec![[None; 4]; 6 * SAMPLERS as usize],
+        }
     }
 
     pub fn generation(&self) -> Generation {

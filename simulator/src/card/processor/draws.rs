@@ -72,7 +72,8 @@ impl Processor<'_> {
         if initiator & 3 != source {
             return Err(Fault::invalid("VGT_DRAW_INITIATOR.SOURCE_SELECT", initiator & 3));
         }
-        if matches!(indices, Indices::Immediate(dwords) if 4 * (dwords.len() as u64) < u64::from(count) * u64::from(index_bytes)) {
+        if matches!(indices, Indices::Immediate(dwords) if 4 * (dwords.len() as u64) < u64::from(count) * u64::from(index_bytes))
+        {
             return Err(Fault::hang(format_args!("the packet has fewer than its {count} indices")));
         }
         let instances = required(instances, Opcode::NumInstances)?;

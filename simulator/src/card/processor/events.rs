@@ -54,7 +54,9 @@ impl Processor<'_> {
     }
 
     fn flush_outputs(&mut self) {
-        [Cache::Color, Cache::Depth, Cache::StreamOut].into_iter().for_each(|cache| self.gpu.memory.caches.flush(cache));
+        [Cache::Color, Cache::Depth, Cache::StreamOut]
+            .into_iter()
+            .for_each(|cache| self.gpu.memory.caches.flush(cache));
     }
 
     pub(super) fn event(&mut self, body: &[u32]) -> Result<(), Fault> {
@@ -66,8 +68,15 @@ impl Processor<'_> {
             CACHE_FLUSH | CACHE_FLUSH_AND_INV => self.flush_outputs(),
             SO_VGTSTREAMOUT_FLUSH => self.gpu.registers.set(CP_STRMOUT_CNTL, 1),
             // Nothing is in flight, the counters always run, and the masks share the caches of their surfaces.
-            CS_PARTIAL_FLUSH | VS_PARTIAL_FLUSH | PS_PARTIAL_FLUSH | VGT_FLUSH | SQ_NON_EVENT | PIPELINESTAT_START
-            | PIPELINESTAT_STOP | FLUSH_AND_INV_DB_META | FLUSH_AND_INV_CB_META => {}
+            CS_PARTIAL_FLUSH
+            | VS_PARTIAL_FLUSH
+            | PS_PARTIAL_FLUSH
+            | VGT_FLUSH
+            | SQ_NON_EVENT
+            | PIPELINESTAT_START
+            | PIPELINESTAT_STOP
+            | FLUSH_AND_INV_DB_META
+            | FLUSH_AND_INV_CB_META => {}
             _ => return Err(Fault::not_modelled(format_args!("event {event:#x} without an address"))),
         }
         Ok(())

@@ -47,7 +47,8 @@ impl Processor<'_> {
             | SetCtlConst => packet.registers().for_each(|(offset, value)| self.gpu.registers.store(offset, value)),
             ClearState => kernel::clear_state(&mut self.gpu.registers),
             // These order the processor's own stages and its copies of the registers, of which there is one here.
-            Nop | ContextControl | Start3dCmdbuf | PfpSyncMe | DeallocState | SurfaceBaseUpdate | StrmoutBaseUpdate => {}
+            Nop | ContextControl | Start3dCmdbuf | PfpSyncMe | DeallocState | SurfaceBaseUpdate | StrmoutBaseUpdate => {
+            }
             IndexType | NumInstances | IndexBase | IndexBufferSize | SetBase => self.draws.set(packet)?,
             DrawIndex | DrawIndex2 | DrawIndexAuto | DrawIndexImmd | DrawIndexOffset | DrawIndexOffset2
             | DrawIndirect | DrawIndexIndirect => self.draw(packet)?,

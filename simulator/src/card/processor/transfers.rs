@@ -28,7 +28,11 @@ impl Processor<'_> {
             6 => value > reference,
             other => return Err(Fault::invalid("FUNCTION", other)),
         };
-        if is_met { Ok(()) } else { Err(Fault::hang(format_args!("it waits on {value:#x}, which nothing will change"))) }
+        if is_met {
+            Ok(())
+        } else {
+            Err(Fault::hang(format_args!("it waits on {value:#x}, which nothing will change")))
+        }
     }
 
     pub(super) fn write_memory(&mut self, body: &[u32]) -> Result<(), Fault> {

@@ -70,7 +70,11 @@ impl Bindings {
     ) -> Result<VertexBuffer, Fault> {
         let generation = registers.generation();
         let has_own = in_fetch_shader && generation >= Generation::Evergreen;
-        let slot = resource.saturating_add(if has_own { FETCH_SHADER_RESOURCES } else { self.kind.first_resource(generation) });
+        let slot = resource.saturating_add(if has_own {
+            FETCH_SHADER_RESOURCES
+        } else {
+            self.kind.first_resource(generation)
+        });
         if let Some(&(_, buffer)) = self.buffers.iter().find(|(known, _)| *known == slot) {
             return Ok(buffer);
         }
@@ -87,10 +91,14 @@ impl VertexBuffer {
         let low = get(SQ_VTX_CONSTANT_WORD0.into())?;
         let kind = get(SQ_VTX_CONSTANT_LAST_WORD::TYPE)?;
         if kind != TYPE_BUFFER {
-            return Err(Fault::Invalid(format!("{} is {kind}, and no buffer", SQ_VTX_CONSTANT_LAST_WORD::TYPE.at(slot))));
+            return Err(Fault::Invalid(format!(
+                "{} is {kind}, and no buffer",
+                SQ_VTX_CONSTANT_LAST_WORD::TYPE.at(slot)
+            )));
         }
         let address = u64::from(low) | u64::from(get(BASE_ADDRESS_HI)?) << 32;
-        let is_ring = [SQ_ESGS_RING_BASE, SQ_GSVS_RING_BASE].into_iter().any(|ring| registers.address(ring) == Ok(address));
+        let is_ring =
+            [SQ_ESGS_RING_BASE, SQ_GSVS_RING_BASE].into_iter().any(|ring| registers.address(ring) == Ok(address));
         let caches = match has_vertex_cache {
             _ if is_ring || get(SQ_VTX_CONSTANT_WORD3::UNCACHED)? != 0 => [Cache::Direct; 2],
             true => [Cache::Vertex, Cache::Texture],

@@ -35,7 +35,9 @@ impl Bus for StageBus<'_, '_> {
             return Ok((dword < FILE_DWORDS).then(|| self.registers.get(register())).transpose()?);
         }
         let constants = self.bindings.constants(self.registers, self.memory, buffer)?;
-        Ok((dword < constants.dwords).then(|| self.memory.read_dword(constants.span, 4 * dword as usize)).transpose()?)
+        Ok((dword < constants.dwords)
+            .then(|| self.memory.read_dword(constants.span, 4 * dword as usize))
+            .transpose()?)
     }
 
     fn bool_constant(&mut self, index: u32) -> Result<bool, Fault> {

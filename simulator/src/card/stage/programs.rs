@@ -73,7 +73,9 @@ fn refused(start: Register, reason: impl std::fmt::Display) -> Fault {
 fn binary(chip: Chip, code: &[u8], start: Register) -> Result<Vec<u8>, Fault> {
     let encoded = decode(chip, code).and_then(|program| encode(&program)).map_err(|error| refused(start, error))?;
     match encoded.iter().zip(code).position(|(encoded, original)| encoded != original) {
-        Some(offset) => Err(refused(start, format_args!("at offset {offset:#x}: it does not encode to the same bytes"))),
+        Some(offset) => {
+            Err(refused(start, format_args!("at offset {offset:#x}: it does not encode to the same bytes")))
+        }
         None => Ok(encoded),
     }
 }
