@@ -1,4 +1,4 @@
-//! Builds `libtepui.so` for the command to carry.
+//! Builds `libtepui.so` and `libtepui_card.so` for the command to carry.
 //!
 //! `cargo install` copies only executables, and stable Cargo cannot depend on a shared library as a
 //! file. The command links none of the stack, so nothing is compiled twice.
@@ -9,36 +9,46 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{env, fs};
 
+/// Each package, and the file that it makes.
+const LIBRARIES: [(&str, &str); 2] = [("libtepui", "libtepui.so"), ("libtepui-card", "libtepui_card.so")];
+
 fn main() -> Result<(), Box<dyn Error>> {
     let out = PathBuf::from(env::var_os("OUT_DIR").ok_or("no OUT_DIR")?);
-    let carried = out.join("libtepui.so");
-    // Clippy makes no executable, and reads the library's source by itself.
+    // Clippy makes no executable, and reads the libraries' source by itself.
     println!("cargo::rerun-if-env-changed=CLIPPY_ARGS");
-    let library = if env::var_os("CLIPPY_ARGS").is_some() { Vec::new() } else { fs::read(build_library(&out)?)? };
+    let built = env::var_os("CLIPPY_ARGS").is_none().then(|| build_libraries(&out)).transpose()?;
     let mut hasher = DefaultHasher::new();
-    hasher.write(&library);
+    for (_, name) in LIBRARIES {
+        let library = built.as_ref().map(|folder| fs::read(folder.join(name))).transpose()?.unwrap_or_default();
+        hasher.write(&library);
+        fs::write(out.join(name), library)?;
+    }
     println!("cargo::rustc-env=TEPUI_LIBRARY_HASH={:016x}", hasher.finish());
-    Ok(fs::write(carried, library)?)
+    Ok(())
 }
 
-fn build_library(out: &Path) -> Result<PathBuf, Box<dyn Error>> {
+/// Gives the folder in which they lie.
+fn build_libraries(out: &Path) -> Result<PathBuf, Box<dyn Error>> {
     let (target, profile) = (env::var("TARGET")?, env::var("PROFILE")?);
     // Above `build`, so that the work is kept when Cargo gives this script another folder.
     let profile_folder = out.ancestors().find(|folder| folder.ends_with("build")).and_then(Path::parent);
     let target_folder = profile_folder.unwrap_or(out).join("library");
     let status = Command::new(env::var_os("CARGO").ok_or("no CARGO")?)
-        .args(["build", "--package", "libtepui", "--no-default-features", "--target", &target])
+        .args(["build", "--no-default-features", "--target", &target])
+        .args(LIBRARIES.into_iter().flat_map(|(package, _)| ["--package", package]))
         .args(["--features", &env::var("CARGO_CFG_FEATURE")?])
         .args((profile == "release").then_some("--release"))
         // In the outer build's folders it would wait for that build's lock.
         .envs(["CARGO_TARGET_DIR", "CARGO_BUILD_BUILD_DIR"].map(|name| (name, &target_folder)))
         .status()?;
     if !status.success() {
-        return Err("the library did not build".into());
+        return Err("the libraries did not build".into());
     }
-    let library = target_folder.join(target).join(profile).join("libtepui.so");
-    watch_sources(&fs::read_to_string(library.with_extension("d"))?, &target_folder);
-    Ok(library)
+    let folder = target_folder.join(target).join(profile);
+    for (_, name) in LIBRARIES {
+        watch_sources(&fs::read_to_string(folder.join(name).with_extension("d"))?, &target_folder);
+    }
+    Ok(folder)
 }
 
 /// `rule` is Cargo's Makefile rule for the library, which lists no manifests.

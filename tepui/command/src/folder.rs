@@ -1,4 +1,4 @@
-//! The folder that holds the library, under the names that the loaders look for.
+//! The folder that holds the libraries, under the names that the loaders look for.
 
 use std::fs::{self, DirBuilder, File};
 use std::io::Write;
@@ -10,12 +10,16 @@ use std::{cmp, env};
 use anyhow::{Context, Result, anyhow, ensure};
 
 pub const LIBRARY: &str = "libtepui.so";
+pub const CARD_LIBRARY: &str = "libtepui_card.so";
 pub const EGL_MANIFEST: &str = "egl.json";
 /// OpenCL's loaders read every file of this kind in the folder.
 const OPENCL_MANIFEST: &str = "tepui.icd";
 const GLX_VENDOR: &str = "libGLX_tepui.so.0";
 
-const CARRIED: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/libtepui.so"));
+const CARRIED: [(&str, &[u8]); 2] = [
+    (LIBRARY, include_bytes!(concat!(env!("OUT_DIR"), "/libtepui.so"))),
+    (CARD_LIBRARY, include_bytes!(concat!(env!("OUT_DIR"), "/libtepui_card.so"))),
+];
 const CARRIED_HASH: &str = env!("TEPUI_LIBRARY_HASH");
 
 /// A running program may yet start children, so other builds go only when both old and outnumbered.
@@ -27,6 +31,11 @@ pub fn find<T>(open: impl Fn(&Path) -> Result<T>) -> Result<T> {
     if let Some(folder) = installed() {
         return open(&folder);
     }
+    find_in_cache(open)
+}
+
+/// As [`find`], for a folder that can be written.
+pub fn find_in_cache<T>(open: impl Fn(&Path) -> Result<T>) -> Result<T> {
     // SAFETY: `geteuid` has no preconditions.
     let user = unsafe { libc::geteuid() };
     // Containers often have a home folder that cannot be written.
@@ -68,12 +77,12 @@ fn unpack(cache: &Path, user: u32) -> Result<PathBuf> {
     let (manifest, icd) = (format!("{manifest:#}\n"), format!("{text}/{LIBRARY}\n"));
     // A cache may have been cleaned in part, or restored under another path.
     let intact = is_complete(&folder)
-        && fs::metadata(folder.join(LIBRARY))?.len() == CARRIED.len() as u64
+        && CARRIED.iter().all(|(name, bytes)| fs::metadata(folder.join(name)).is_ok_and(|file| file.len() == bytes.len() as u64))
         && fs::read(folder.join(EGL_MANIFEST))? == manifest.as_bytes()
         && fs::read(folder.join(OPENCL_MANIFEST))? == icd.as_bytes();
     if !intact {
         fs::create_dir_all(&folder)?;
-        replace(&folder, LIBRARY, CARRIED)?;
+        CARRIED.iter().try_for_each(|(name, bytes)| replace(&folder, name, bytes))?;
         replace(&folder, EGL_MANIFEST, manifest.as_bytes())?;
         replace(&folder, OPENCL_MANIFEST, icd.as_bytes())?;
         let link = tempfile::Builder::new().make_in(&folder, |path| symlink(LIBRARY, path))?;

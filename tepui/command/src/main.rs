@@ -11,6 +11,7 @@ mod info;
 mod library;
 mod opencl;
 mod run;
+mod simulate;
 
 use std::io;
 use std::process::ExitCode;
@@ -23,11 +24,13 @@ use clap::Parser;
 enum Command {
     /// Run a program, and all that it starts, on Tepui
     Run(run::Arguments),
+    /// Give a program, and all that it starts, a simulated Radeon card
+    Simulate(simulate::Arguments),
     /// Show the drivers, the device, the versions and what is missing
     Info,
     /// Compile a GLSL shader or OpenCL C kernels
     Compile(compile::Arguments),
-    /// List the instructions of a Radeon shader binary
+    /// List a Radeon shader binary, or a command stream that `simulate` saved
     Disasm(disasm::Arguments),
     /// Render a bundled scene to a PNG, run a kernel, and print the speed of each
     Demo(demo::Arguments),
@@ -36,6 +39,7 @@ enum Command {
 fn main() -> ExitCode {
     let result = match Command::parse() {
         Command::Run(arguments) => return run::run(&arguments),
+        Command::Simulate(arguments) => return simulate::run(&arguments),
         Command::Info => info::run(),
         Command::Compile(arguments) => compile::run(&arguments),
         Command::Disasm(arguments) => disasm::run(&arguments),

@@ -41,15 +41,28 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments) -> ExitCode {
-    let error = match prepare(arguments) {
-        Ok(mut command) => command.exec(),
-        Err(error) => return crate::fail(&error, OWN_FAILURE),
-    };
-    let status = if error.kind() == ErrorKind::NotFound { NOT_FOUND } else { CANNOT_EXECUTE };
-    crate::fail(&Error::new(error).context(format!("cannot run {}", arguments.words[0].display())), status)
+    exec(&arguments.words, |command| prepare(arguments, command))
 }
 
-fn prepare(arguments: &Arguments) -> Result<Command> {
+/// Becomes the program, in the environment that `prepare` sets.
+pub fn exec(words: &[OsString], prepare: impl FnOnce(&mut Command) -> Result<()>) -> ExitCode {
+    let mut command = Command::new(&words[0]);
+    if let Err(error) = prepare(command.args(&words[1..])) {
+        return crate::fail(&error, OWN_FAILURE);
+    }
+    // SAFETY: a new process inherits only the default action or `SIG_IGN`, and `signal` is async-signal-safe.
+    unsafe {
+        command.pre_exec(|| {
+            libc::signal(libc::SIGPIPE, INHERITED_SIGPIPE.load(Ordering::Relaxed));
+            Ok(())
+        });
+    }
+    let error = command.exec();
+    let status = if error.kind() == ErrorKind::NotFound { NOT_FOUND } else { CANNOT_EXECUTE };
+    crate::fail(&Error::new(error).context(format!("cannot run {}", words[0].display())), status)
+}
+
+fn prepare(arguments: &Arguments, command: &mut Command) -> Result<()> {
     if let Some(driver) = &arguments.driver {
         // SAFETY: there is no other thread.
         unsafe { env::set_var("TEPUI_DRIVER", driver) };
@@ -63,9 +76,7 @@ fn prepare(arguments: &Arguments) -> Result<Command> {
     let inherited = inherited.iter().flat_map(env::split_paths).filter(|path| *path != library.folder);
     let search_path = env::join_paths([library.folder.clone()].into_iter().chain(inherited))?;
 
-    let mut command = Command::new(&arguments.words[0]);
     command
-        .args(&arguments.words[1..])
         .env("__EGL_VENDOR_LIBRARY_FILENAMES", library.folder.join(EGL_MANIFEST))
         .env("__GLX_VENDOR_LIBRARY_NAME", "tepui")
         .env("LD_LIBRARY_PATH", search_path)
@@ -78,12 +89,5 @@ fn prepare(arguments: &Arguments) -> Result<Command> {
             command.env_remove(name);
         }
     }
-    // SAFETY: a new process inherits only the default action or `SIG_IGN`, and `signal` is async-signal-safe.
-    unsafe {
-        command.pre_exec(|| {
-            libc::signal(libc::SIGPIPE, INHERITED_SIGPIPE.load(Ordering::Relaxed));
-            Ok(())
-        });
-    }
-    Ok(command)
+    Ok(())
 }

@@ -3,6 +3,8 @@
 use std::ffi::{CStr, c_char, c_void};
 use std::panic::{UnwindSafe, catch_unwind};
 
+use tepui_r600::stream::SavedStream;
+
 use crate::abi::{Bytes, CompileRequest, Reply};
 use crate::drivers::{self, DEVICE, DRIVERS};
 
@@ -39,10 +41,15 @@ pub extern "C" fn tepui_compile(request: &CompileRequest, reply: &Reply) -> bool
     answer(reply, || crate::compile::run(request))
 }
 
-/// Replies with the listing of a Radeon shader binary.
+/// Replies with the listing of a saved stream, or of a Radeon shader binary for `chip`.
 #[unsafe(no_mangle)]
 pub extern "C" fn tepui_disassemble(chip: Bytes<'_>, binary: Bytes<'_>, reply: &Reply) -> bool {
     answer(reply, || {
+        if SavedStream::is_one(binary.get()) {
+            return Ok(SavedStream::from_bytes(binary.get()).ok_or("the saved stream is damaged")?.to_string().into());
+        } else if chip.get().is_empty() {
+            return Err("this is no saved stream; for machine code, name its chip with --chip".into());
+        }
         let chip =
             String::from_utf8_lossy(chip.get()).parse::<tepui_r600::Chip>().map_err(|error| error.to_string())?;
         Ok(tepui_r600::decode(chip, binary.get()).map_err(|error| error.to_string())?.to_string().into())
