@@ -70,7 +70,7 @@ pub struct TextureFetch<'a> {
     /// The source register, swizzled.
     pub coordinates: [Word; 4],
     /// Those of the lane's whole quad.
-    pub quad: &'a [[Word; 4]],
+    pub quad: [[Word; 4]; 4],
     /// Horizontal and vertical: those that were set for a `SAMPLE_G*`, and otherwise those across the quad.
     pub gradients: [[Word; 4]; 2],
     /// From `SET_TEXTURE_OFFSETS`.

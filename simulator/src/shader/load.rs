@@ -57,6 +57,11 @@ impl Shader {
         Ok(())
     }
 
+    /// Adds GPRs that the program was checked without.
+    pub(crate) fn add_spare_gprs(&mut self, count: u32) {
+        self.declared.gprs += count;
+    }
+
     pub fn chip(&self) -> Chip {
         self.main.program.chip
     }

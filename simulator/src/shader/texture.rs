@@ -63,7 +63,7 @@ impl Runner<'_, '_> {
             resource: self.wave.indexed(tex.resource, tex.resource_index)?,
             sampler: self.wave.indexed(tex.sampler, tex.sampler_index)?,
             coordinates: sources[lane],
-            quad: &sources[lane & !3..][..4],
+            quad: [0, 1, 2, 3].map(|corner| of_lane(sources, lane & !3 | corner)),
             gradients,
             offsets: of_lane(&set.offsets, lane),
             lane,

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use tepui_r600::registers::*;
-use tepui_r600::{CfKind, Chip, FlowOp, Generation, decode, encode};
+use tepui_r600::{CfKind, Chip, FlowOp, Generation, decode, encode, gprs_used};
 
 use super::StageKind;
 use crate::card::{Cache, Fault, Gpu, Registers};
@@ -93,6 +93,9 @@ impl Loaded {
         let mut fetch_binary = None;
         if shader.program().cf.iter().any(|cf| matches!(cf.kind, CfKind::Flow(flow) if flow.op == FlowOp::CallFs)) {
             let fetch = fetch_binary.insert(binary(chip, fetch_code?, SQ_PGM_START_FS)?);
+            // Mesa lets it fill more GPRs than are declared if nothing reads them, and a card drops those writes.
+            let filled = decode(chip, fetch).map_or(0, |fetch| gprs_used(&fetch, declared.clause_temporaries));
+            shader.add_spare_gprs(filled.saturating_sub(declared.gprs));
             shader.set_fetch_shader(fetch).map_err(|error| refused(SQ_PGM_START_FS, error))?;
         }
         Ok(Self { binary: main, fetch_binary, shader: Arc::new(shader) })
@@ -104,7 +107,8 @@ fn declared(registers: &Registers, kind: StageKind) -> Result<Declared, Fault> {
     // These two fields lie alike in every stage's register.
     let resources = registers.get(program.resources)?;
     let declared = Declared {
-        gprs: SQ_PGM_RESOURCES_VS::NUM_GPRS.of(generation, resources),
+        // R0 is there in any case.
+        gprs: SQ_PGM_RESOURCES_VS::NUM_GPRS.of(generation, resources).max(1),
         stack_entries: SQ_PGM_RESOURCES_VS::STACK_SIZE.of(generation, resources),
         clause_temporaries: registers.get(SQ_GPR_RESOURCE_MGMT_1::NUM_CLAUSE_TEMP_GPRS)?,
         scratch_vec4s: registers.find(program.scratch_dwords).unwrap_or(0) / 4,
