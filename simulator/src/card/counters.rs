@@ -2,6 +2,8 @@
 
 #[derive(Clone, Debug, Default)]
 pub struct Counters {
+    /// Whether `PIPELINESTAT_STOP` holds the statistics of the pipeline and of the streams.
+    pub stopped: bool,
     /// For occlusion queries.
     pub samples_passed: u64,
     pub streams: [StreamCounters; 4],

@@ -28,7 +28,7 @@ mod viewport;
 
 use tepui_r600::registers::*;
 
-use super::{DrawCall, Fault, Gpu, Registers};
+use super::{Counters, DrawCall, Fault, Gpu, Registers};
 use assembly::{Provoking, Topology};
 use batch::Source;
 use geometry::GeometryStage;
@@ -36,6 +36,16 @@ use indices::IndexList;
 use vertex::VertexStage;
 
 pub fn draw(gpu: &mut Gpu, call: &DrawCall) -> Result<(), Fault> {
+    let held = gpu.counters.stopped.then(|| gpu.counters.clone());
+    run_pipeline(gpu, call)?;
+    if let Some(held) = held {
+        let Counters { samples_passed, filled_bytes, .. } = *gpu.counters;
+        *gpu.counters = Counters { samples_passed, filled_bytes, ..held };
+    }
+    Ok(())
+}
+
+fn run_pipeline(gpu: &mut Gpu, call: &DrawCall) -> Result<(), Fault> {
     refuse_tessellation(&gpu.registers)?;
     let code = gpu.registers.get(VGT_PRIMITIVE_TYPE::PRIM_TYPE)?;
     let topology = Topology::from_code(code).ok_or_else(|| not_modelled(VGT_PRIMITIVE_TYPE::PRIM_TYPE, code))?;

@@ -73,10 +73,9 @@ impl Processor<'_> {
             | PS_PARTIAL_FLUSH
             | VGT_FLUSH
             | SQ_NON_EVENT
-            | PIPELINESTAT_START
-            | PIPELINESTAT_STOP
             | FLUSH_AND_INV_DB_META
             | FLUSH_AND_INV_CB_META => {}
+            PIPELINESTAT_START | PIPELINESTAT_STOP => self.gpu.counters.stopped = event == PIPELINESTAT_STOP,
             _ => return Err(Fault::not_modelled(format_args!("event {event:#x} without an address"))),
         }
         Ok(())
