@@ -72,6 +72,7 @@ impl<'a> Wavefront<'a> {
     ///
     /// # Panics
     /// If there is no such channel or lane.
+    #[inline]
     pub fn set(&mut self, gpr: u8, channel: u8, lane: usize, bits: u32) -> Result<(), Fault> {
         assert!(channel < 4);
         let row = self.row(self.lasting(gpr.into())?, channel);
@@ -91,7 +92,12 @@ impl<'a> Wavefront<'a> {
 
     /// What a lane exported to a target, if the program has such an export. Masked channels are undefined.
     pub fn exported(&self, kind: ExportKind, target: u16, lane: usize) -> Option<[Word; 4]> {
-        self.exports.get(kind, target)?.get(lane).copied()
+        self.exported_by_all(kind, target)?.get(lane).copied()
+    }
+
+    /// As [`Self::exported`], for each lane.
+    pub fn exported_by_all(&self, kind: ExportKind, target: u16) -> Option<&[[Word; 4]]> {
+        self.exports.get(kind, target)
     }
 
     /// Where one channel of a register lies in `registers`.

@@ -57,6 +57,7 @@ impl Launcher for Waiting {
 }
 
 impl Pixel {
+    #[inline]
     fn fragment(&self, pattern: &SamplePattern) -> Fragment {
         let Primitive { ref planes, front, layer, depth_range, .. } = *self.primitive;
         let mut depth = [0.0; _];
@@ -149,14 +150,18 @@ impl PixelStage {
         wave.set_coverage(covered);
         gpu.counters.pixel_invocations += u64::from(covered.count_ones());
         stage.run(gpu, std::slice::from_mut(&mut wave), &mut self.waiting)?;
-        for (lane, pixel) in self.waiting.0.drain(..).enumerate().filter(|(lane, _)| wave.valid() >> lane & 1 != 0) {
-            let exported = |target| wave.exported(ExportKind::Pixel, target, lane);
-            let exports = Exports {
-                colors: std::array::from_fn(|target| exported(target as u16)),
-                depth: exported(DEPTH_TARGET),
-            };
+        let exported = |target| wave.exported_by_all(ExportKind::Pixel, target);
+        let (mut exports, depths) = (Exports::default(), exported(DEPTH_TARGET));
+        let colors = (0..exports.colors.len()).filter_map(|target| Some((target, exported(target as u16)?)));
+        let colors: Vec<_> = colors.collect();
+        for (lane, pixel) in self.waiting.0.iter().enumerate().filter(|(lane, _)| wave.valid() >> lane & 1 != 0) {
+            for (target, lanes) in &colors {
+                exports.colors[*target] = Some(lanes[lane]);
+            }
+            exports.depth = depths.map(|lanes| lanes[lane]);
             self.output.write(&mut gpu.memory, &pixel.fragment(&self.pattern), &exports)?;
         }
+        self.waiting.0.clear();
         Ok(())
     }
 

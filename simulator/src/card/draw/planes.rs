@@ -69,10 +69,11 @@ impl Planes {
     }
 
     /// The barycentric coordinates I and J.
+    #[inline]
     pub fn weights(&self, spot: Spot, linear: bool) -> [f32; 2] {
-        let (planes, divisor) =
-            if linear { (self.linear, 1.0) } else { (self.perspective, self.at(self.inverse_w, spot)) };
-        planes.map(|plane| (self.at(plane, spot) / divisor) as f32)
+        let ([i, j], w) =
+            if linear { (self.linear, 1.0) } else { (self.perspective, self.at(self.inverse_w, spot).recip()) };
+        [(self.at(i, spot) * w) as f32, (self.at(j, spot) * w) as f32]
     }
 
     /// The most that depth changes from a pixel to the next.
