@@ -16,3 +16,4 @@ mod opengl;
 mod process;
 mod r600;
 mod render;
+mod simulate;

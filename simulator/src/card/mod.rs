@@ -64,7 +64,13 @@ impl Clock {
 impl Card {
     pub fn new(board: Board) -> Self {
         let (counters, programs) = Default::default();
-        Self { board, start: kernel::start_registers(board.generation()), counters, programs, clock: Clock(Instant::now()) }
+        Self {
+            board,
+            start: kernel::start_registers(board.generation()),
+            counters,
+            programs,
+            clock: Clock(Instant::now()),
+        }
     }
 
     pub fn timestamp(&self) -> u64 {

@@ -77,7 +77,9 @@ fn unpack(cache: &Path, user: u32) -> Result<PathBuf> {
     let (manifest, icd) = (format!("{manifest:#}\n"), format!("{text}/{LIBRARY}\n"));
     // A cache may have been cleaned in part, or restored under another path.
     let intact = is_complete(&folder)
-        && CARRIED.iter().all(|(name, bytes)| fs::metadata(folder.join(name)).is_ok_and(|file| file.len() == bytes.len() as u64))
+        && CARRIED
+            .iter()
+            .all(|(name, bytes)| fs::metadata(folder.join(name)).is_ok_and(|file| file.len() == bytes.len() as u64))
         && fs::read(folder.join(EGL_MANIFEST))? == manifest.as_bytes()
         && fs::read(folder.join(OPENCL_MANIFEST))? == icd.as_bytes();
     if !intact {

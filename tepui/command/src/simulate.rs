@@ -42,7 +42,10 @@ fn prepare(arguments: &Arguments, command: &mut Command) -> Result<()> {
     // SAFETY: there is no other thread.
     unsafe {
         env::set_var("TEPUI_CARD_FOLDER", folder.join("cards"));
-        settings.into_iter().filter_map(|(name, value)| Some((name, value?))).for_each(|(name, value)| env::set_var(name, value));
+        settings
+            .into_iter()
+            .filter_map(|(name, value)| Some((name, value?)))
+            .for_each(|(name, value)| env::set_var(name, value));
     }
     check(&library)?;
 
@@ -52,7 +55,9 @@ fn prepare(arguments: &Arguments, command: &mut Command) -> Result<()> {
         command.env(name, absolute(path)?);
         anyhow::Ok(())
     };
-    output("TEPUI_CARD_REPORT", &arguments.report, |path| File::options().create(true).append(true).open(path).map(drop))?;
+    output("TEPUI_CARD_REPORT", &arguments.report, |path| {
+        File::options().create(true).append(true).open(path).map(drop)
+    })?;
     output("TEPUI_CARD_SAVE", &arguments.save, |path| fs::create_dir_all(path))?;
 
     // LD_PRELOAD ends a path at a space, so such a library is found by its name.
