@@ -106,9 +106,10 @@ fn declared(registers: &Registers, kind: StageKind) -> Result<Declared, Fault> {
     let (program, generation) = (kind.program(), registers.generation());
     // These two fields lie alike in every stage's register.
     let resources = registers.get(program.resources)?;
+    let gprs = SQ_PGM_RESOURCES_VS::NUM_GPRS.of(generation, resources);
     let declared = Declared {
         // R0 is there in any case.
-        gprs: SQ_PGM_RESOURCES_VS::NUM_GPRS.of(generation, resources).max(1),
+        gprs: gprs.max(1),
         stack_entries: SQ_PGM_RESOURCES_VS::STACK_SIZE.of(generation, resources),
         clause_temporaries: registers.get(SQ_GPR_RESOURCE_MGMT_1::NUM_CLAUSE_TEMP_GPRS)?,
         scratch_vec4s: registers.find(program.scratch_dwords).unwrap_or(0) / 4,
@@ -116,7 +117,7 @@ fn declared(registers: &Registers, kind: StageKind) -> Result<Declared, Fault> {
     };
     let as_needed = generation == Generation::Cayman || registers.flag(SQ_DYN_GPR_CNTL_PS_FLUSH_REQ::DYN_GPR_ENABLE)?;
     if !as_needed {
-        let (share, gprs) = (registers.get(program.gpr_share)?, declared.gprs);
+        let share = registers.get(program.gpr_share)?;
         if gprs > share {
             let (resources, field) = (program.resources, program.gpr_share);
             return Err(Fault::hang(format_args!("{resources}.NUM_GPRS is {gprs}, and {field} only {share}")));
