@@ -13,6 +13,8 @@ pub struct Buffer<'a> {
     pub stride: u32,
     /// For fetches that name none themselves.
     pub format: Format,
+    /// What such fetches give for each component: a channel, or 4 and 5 for zero and one.
+    pub swizzle: [u8; 4],
 }
 
 /// What one vertex fetch has read.

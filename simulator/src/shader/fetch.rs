@@ -58,7 +58,7 @@ impl Runner<'_, '_> {
             if !address.is_multiple_of(format.alignment()) && !self.core.allow_unaligned_fetches {
                 return Err(Fault::Unaligned(address));
             }
-            let value = match buffer.bytes.get(address as usize..address as usize + format.bytes()) {
+            let mut value = match buffer.bytes.get(address as usize..address as usize + format.bytes()) {
                 Some(bytes) => {
                     addresses[count] = address;
                     count += 1;
@@ -66,6 +66,10 @@ impl Runner<'_, '_> {
                 }
                 None => self.core.out_of_bounds("the buffer", address).map(|()| [0; 4])?,
             };
+            if vtx.use_const_fields {
+                let [x, y, z, w] = value;
+                value = buffer.swizzle.map(|select| [x, y, z, w, 0, format.one(), 0, 0][usize::from(select & 7)]);
+            }
             wave.write_swizzled(vtx.dst, lane, value.map(Word::new), Word::new(format.one()))?;
         }
         self.bus.fetched(&BufferFetch {

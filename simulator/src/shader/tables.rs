@@ -91,7 +91,12 @@ impl Bus for Tables<'_> {
             true => bound(&self.vertex_buffers, "vertex buffer", resource)?,
             false => bound(&self.buffers, "buffer", resource)?,
         };
-        Ok(Buffer { bytes: view(&mut self.memory, &buffer.bytes)?, stride: buffer.stride, format: buffer.format })
+        Ok(Buffer {
+            bytes: view(&mut self.memory, &buffer.bytes)?,
+            stride: buffer.stride,
+            format: buffer.format,
+            swizzle: [0, 1, 2, 3],
+        })
     }
 
     fn sample(&mut self, fetch: &TextureFetch) -> Result<[u32; 4], Fault> {

@@ -29,44 +29,68 @@ impl Runner<'_, '_> {
     pub fn texture_fetch(&mut self, tex: &Tex, lanes: Lanes, state: &mut SamplerState) -> Result<(), Fault> {
         use TexOp::*;
         // Inactive neighbours lend whatever their registers hold.
-        let sources = (0..self.wave.width).map(|lane| self.wave.read_swizzled(tex.src, 0, lane));
-        let sources = sources.collect::<Result<Vec<_>, _>>()?;
-        match tex.op {
-            SetGradientsH => state.gradients[0] = sources,
-            SetGradientsV => state.gradients[1] = sources,
-            SetTextureOffsets => state.offsets = sources,
-            KeepGradients | SetCubemapIndex | Pass => return Err(Fault::not_modelled(tex.op)),
-            _ => {
-                for lane in each(lanes) {
-                    let value = match tex.op {
-                        GetGradientsH => gradient(&sources, lane, 0, tex.modifier == 1),
-                        GetGradientsV => gradient(&sources, lane, 1, tex.modifier == 1),
-                        _ => self.sample(tex, &sources, lane, state)?.map(Word::new),
-                    };
-                    self.wave.write_swizzled(tex.dst, lane, value, Word::float(1.0))?;
-                }
+        let sources = self.wave.read_lanes(tex.src)?;
+        let results = match tex.op {
+            SetGradientsH | SetGradientsV | SetTextureOffsets => {
+                let [horizontal, vertical] = &mut state.gradients;
+                *match tex.op {
+                    SetGradientsH => horizontal,
+                    SetGradientsV => vertical,
+                    _ => &mut state.offsets,
+                } = sources;
+                return Ok(());
             }
-        }
-        Ok(())
+            KeepGradients | SetCubemapIndex | Pass => return Err(Fault::not_modelled(tex.op)),
+            GetGradientsH | GetGradientsV => {
+                let axis = usize::from(tex.op == GetGradientsV);
+                each(lanes).map(|lane| gradient(&sources, lane, axis, tex.modifier == 1)).collect()
+            }
+            _ => self.sample(tex, &sources, lanes, state)?,
+        };
+        self.wave.write_lanes(tex.dst, lanes, &results)
     }
 
-    fn sample(&mut self, tex: &Tex, sources: &[[Word; 4]], lane: usize, set: &SamplerState) -> Result<[u32; 4], Fault> {
+    /// Gives a result for each of `lanes`, in order.
+    fn sample(
+        &mut self,
+        tex: &Tex,
+        sources: &[[Word; 4]],
+        lanes: Lanes,
+        set: &SamplerState,
+    ) -> Result<Vec<[Word; 4]>, Fault> {
         use TexOp::*;
-        let gradients = [0, 1].map(|axis| match tex.op {
-            SampleG | SampleGL | SampleGLb | SampleGLz | SampleCG | SampleCGL | SampleCGLb | SampleCGLz => {
-                of_lane(&set.gradients[axis], lane)
-            }
-            _ => gradient(sources, lane, axis, false),
-        });
-        self.bus.sample(&TextureFetch {
+        let has_gradients = matches!(
+            tex.op,
+            SampleG | SampleGL | SampleGLb | SampleGLz | SampleCG | SampleCGL | SampleCGLb | SampleCGLz
+        );
+        let unset = [Word::undefined(Origin::Result); 4];
+        let mut fetch = TextureFetch {
             instruction: tex,
             resource: self.wave.indexed(tex.resource, tex.resource_index)?,
             sampler: self.wave.indexed(tex.sampler, tex.sampler_index)?,
-            coordinates: sources[lane],
-            quad: [0, 1, 2, 3].map(|corner| of_lane(sources, lane & !3 | corner)),
-            gradients,
-            offsets: of_lane(&set.offsets, lane),
-            lane,
-        })
+            coordinates: unset,
+            quad: [unset; 4],
+            gradients: [unset; 2],
+            offsets: unset,
+            lane: usize::MAX,
+        };
+        let mut results = Vec::with_capacity(sources.len());
+        for lane in each(lanes) {
+            if has_gradients {
+                fetch.gradients = [of_lane(&set.gradients[0], lane), of_lane(&set.gradients[1], lane)];
+            }
+            if lane / 4 != fetch.lane / 4 {
+                for (corner, operands) in fetch.quad.iter_mut().enumerate() {
+                    *operands = of_lane(sources, lane & !3 | corner);
+                }
+                if !has_gradients {
+                    fetch.gradients = [gradient(sources, lane, 0, false), gradient(sources, lane, 1, false)];
+                }
+            }
+            (fetch.lane, fetch.coordinates, fetch.offsets) = (lane, sources[lane], of_lane(&set.offsets, lane));
+            let [x, y, z, w] = self.bus.sample(&fetch)?;
+            results.push([Word::new(x), Word::new(y), Word::new(z), Word::new(w)]);
+        }
+        Ok(results)
     }
 }

@@ -137,11 +137,32 @@ impl<'a> Wavefront<'a> {
         [0, 1, 2, 3].map(|channel| self.registers[self.row(place, channel).start + lane])
     }
 
-    pub(super) fn read_swizzled(&self, source: Swizzled, step: u8, lane: usize) -> Result<[Word; 4], Fault> {
-        let vector = self.vector(self.loop_relative(source.gpr, source.rel, step)?, lane);
-        Ok(source
-            .select
-            .map(|select| pick(select, vector, Word::float(1.0)).unwrap_or(Word::undefined(Origin::Result))))
+    /// A swizzled register, for every lane.
+    pub(super) fn read_lanes(&self, source: Swizzled) -> Result<Vec<[Word; 4]>, Fault> {
+        let place = self.loop_relative(source.gpr, source.rel, 0)?;
+        let unset = Word::undefined(Origin::Result);
+        let constants = source.select.map(|select| pick(select, [unset; 4], Word::float(1.0)).unwrap_or(unset));
+        let mut lanes = vec![constants; self.width];
+        for (component, select) in source.select.into_iter().enumerate() {
+            let Some(channel) = select.chan() else { continue };
+            for (lane, &word) in lanes.iter_mut().zip(&self.registers[self.row(place, channel)]) {
+                lane[component] = word;
+            }
+        }
+        Ok(lanes)
+    }
+
+    /// `values` has a vector for each of `lanes`, in order.
+    pub(super) fn write_lanes(&mut self, to: Swizzled, lanes: Lanes, values: &[[Word; 4]]) -> Result<(), Fault> {
+        for (channel, select) in (0..).zip(to.select) {
+            let Some(constant) = pick(select, [Word::new(0); 4], Word::float(1.0)) else { continue };
+            let row = self.row(self.loop_relative(to.gpr, to.rel, 0)?, channel);
+            let (row, component) = (&mut self.registers[row], select.chan());
+            for (lane, value) in super::word::each(lanes).zip(values) {
+                row[lane] = component.map_or(constant, |component| value[usize::from(component)]);
+            }
+        }
+        Ok(())
     }
 
     pub(super) fn write_swizzled(

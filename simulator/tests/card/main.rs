@@ -6,3 +6,4 @@ mod assemble;
 mod compute;
 mod packets;
 mod stream;
+mod tiling;

@@ -140,7 +140,8 @@ impl Colors {
                     target.buffer.expand(memory, at)?;
                 }
             } else if let Some(color) = exports.color(target.export) {
-                target.write(memory, pixel, coverage, [color, exports.color(1).unwrap_or_default()])?;
+                let second = target.blend.as_ref().and_then(|_| exports.color(1));
+                target.write(memory, pixel, coverage, [color, second.unwrap_or_default()])?;
             } else if self.awaits_exports {
                 let export = target.export;
                 return Err(Fault::hang(format_args!(

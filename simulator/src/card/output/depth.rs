@@ -89,9 +89,10 @@ impl DepthStencil {
             return Ok(true);
         }
         let (at, state) = buffer.find(memory, fragment)?;
+        let stored = buffer.get(memory, at, state)?;
         for sample in each(fragment.coverage & ((1 << buffer.samples()) - 1)) {
             let incoming = Self::incoming(buffer, fragment, fragment.depth[sample as usize]);
-            if Self::passes(buffer, compare, incoming, buffer.get(memory, at, state, sample)?) {
+            if Self::passes(buffer, compare, incoming, stored[sample as usize]) {
                 return Ok(true);
             }
         }
@@ -126,25 +127,31 @@ impl DepthStencil {
             face.reference = exports.awaited(1, DB_SHADER_CONTROL::STENCIL_REF_EXPORT_ENABLE)? as u8;
         }
 
-        let mut passed = 0;
-        for sample in each(coverage) {
-            let incoming = Self::incoming(buffer, fragment, depths[sample as usize]);
-            let mut passes = match self.compare {
-                None | Some(Compare::ALWAYS) => true,
-                Some(compare) => Self::passes(buffer, compare, incoming, buffer.get(memory, at, state, sample)?),
-            };
-            if let (Some(face), Some(plane)) = (&face, &buffer.stencil) {
-                let stored = plane.get(memory, at, sample)? as u8;
-                let (stencil_passes, new) = face.test(stored, passes);
-                if new != stored {
-                    plane.set(memory, at, sample, new.into())?;
-                }
+        let compare = self.compare.filter(|&compare| compare != Compare::ALWAYS);
+        let is_whole = coverage.count_ones() == buffer.samples();
+        let reads = compare.is_some() || (writes && !(is_whole && face.is_none()));
+        let mut stored = if reads { buffer.get(memory, at, state)? } else { [0; 8] };
+        let stencil = face.zip(buffer.stencil.as_ref());
+        let mut stencils = stencil.map_or(Ok([0; 8]), |(_, plane)| plane.get(memory, at))?;
+        let (mut passed, mut stencil_changed) = (0, false);
+        for sample in each(coverage).map(|sample| sample as usize) {
+            let incoming = if reads || writes { Self::incoming(buffer, fragment, depths[sample]) } else { 0 };
+            let mut passes = compare.is_none_or(|compare| Self::passes(buffer, compare, incoming, stored[sample]));
+            if let Some((face, _)) = &stencil {
+                let (stencil_passes, new) = face.test(stencils[sample] as u8, passes);
+                stencil_changed |= std::mem::replace(&mut stencils[sample], new.into()) != new.into();
                 passes &= stencil_passes;
             }
-            if passes && writes {
-                buffer.set(memory, at, &mut state, sample, incoming)?;
+            if passes {
+                stored[sample] = incoming;
+                passed |= 1 << sample;
             }
-            passed |= u32::from(passes) << sample;
+        }
+        if let Some((_, plane)) = stencil.filter(|_| stencil_changed) {
+            plane.set(memory, at, &stencils)?;
+        }
+        if writes && passed != 0 {
+            buffer.set(memory, at, &mut state, stored)?;
         }
         Ok(passed)
     }
@@ -153,8 +160,9 @@ impl DepthStencil {
     pub fn copy(&self, memory: &Memory, fragment: &Fragment) -> Result<[u32; 4], Fault> {
         let (Some(buffer), Some(sample)) = (&self.buffer, self.copied_sample) else { return Ok([0; 4]) };
         let (at, state) = buffer.find(memory, fragment)?;
-        let stencil = buffer.stencil.as_ref().map_or(Ok(0), |plane| plane.get(memory, at, sample))?;
-        Ok([buffer.channel.unpack(buffer.get(memory, at, state, sample)?), stencil, 0, 0])
+        let stencils = buffer.stencil.as_ref().map_or(Ok([0; 8]), |plane| plane.get(memory, at))?;
+        let depths = buffer.get(memory, at, state)?;
+        Ok([buffer.channel.unpack(depths[sample as usize]), stencils[sample as usize], 0, 0])
     }
 
     /// Ends a fast clear: a whole tile is only marked, and the rest is written.
@@ -167,9 +175,7 @@ impl DepthStencil {
                 Some(htile) if pixels == u64::MAX => htile.set(memory, tile, State::Cleared)?,
                 _ => {
                     for (_, at) in tile.whole_tile().enumerate().filter(|(pixel, _)| pixels >> pixel & 1 != 0) {
-                        for sample in 0..buffer.samples() {
-                            buffer.set(memory, at, &mut state, sample, buffer.clear_value)?;
-                        }
+                        buffer.set(memory, at, &mut state, [buffer.clear_value; 8])?;
                     }
                 }
             }

@@ -17,16 +17,30 @@ pub struct Plane {
     bytes: usize,
 }
 
+/// A value for each sample of a pixel.
+pub type Samples = [u32; 8];
+
+/// A pixel's samples lie together, so one access reaches them all.
 impl Plane {
     #[inline]
-    pub fn get(&self, memory: &Memory, at: Place, sample: u32) -> Result<u32, Fault> {
-        Ok(load(memory.read(self.span, self.surface.offset(at, sample) + self.first_byte, self.bytes)?) as u32)
+    pub fn get(&self, memory: &Memory, at: Place) -> Result<Samples, Fault> {
+        let Surface { bytes, samples, .. } = self.surface;
+        let pixel = memory.read(self.span, self.surface.offset(at, 0), (bytes * samples) as usize)?;
+        let mut values = [0; 8];
+        for (value, sample) in values.iter_mut().zip(pixel.chunks(bytes as usize)) {
+            *value = load(&sample[self.first_byte..][..self.bytes]) as u32;
+        }
+        Ok(values)
     }
 
     #[inline]
-    pub fn set(&self, memory: &mut Memory, at: Place, sample: u32, value: u32) -> Result<(), Fault> {
-        let offset = self.surface.offset(at, sample) + self.first_byte;
-        memory.write(self.span, offset, self.bytes).map(|bytes| store(bytes, value.into()))
+    pub fn set(&self, memory: &mut Memory, at: Place, values: &Samples) -> Result<(), Fault> {
+        let Surface { bytes, samples, .. } = self.surface;
+        let pixel = memory.write(self.span, self.surface.offset(at, 0), (bytes * samples) as usize)?;
+        for (&value, sample) in values.iter().zip(pixel.chunks_mut(bytes as usize)) {
+            store(&mut sample[self.first_byte..][..self.bytes], value.into());
+        }
+        Ok(())
     }
 }
 
@@ -129,32 +143,37 @@ impl DepthBuffer {
         self.htile.as_ref().map_or(Ok(State::Expanded), |htile| htile.get(memory, at))
     }
 
+    /// From depths to their bits in a tile that is not cleared, or back.
     #[inline]
-    pub fn get(&self, memory: &Memory, at: Place, state: State, sample: u32) -> Result<u32, Fault> {
-        Ok(match state {
-            State::Cleared => self.clear_value,
-            State::Compressed => !self.depth.get(memory, at, sample)? & self.channel.max(),
-            State::Expanded => self.depth.get(memory, at, sample)? & self.channel.max(),
-        })
+    fn disguise(&self, state: State, mut values: Samples) -> Samples {
+        let (flip, max) = (if state == State::Compressed { u32::MAX } else { 0 }, self.channel.max());
+        values.iter_mut().for_each(|value| *value = (*value ^ flip) & max);
+        values
+    }
+
+    #[inline]
+    pub fn get(&self, memory: &Memory, at: Place, state: State) -> Result<Samples, Fault> {
+        if state == State::Cleared {
+            return Ok([self.clear_value; 8]);
+        }
+        Ok(self.disguise(state, self.depth.get(memory, at)?))
     }
 
     /// A cleared tile becomes a compressed one.
     #[inline]
-    pub fn set(&self, memory: &mut Memory, at: Place, state: &mut State, sample: u32, value: u32) -> Result<(), Fault> {
+    pub fn set(&self, memory: &mut Memory, at: Place, state: &mut State, values: Samples) -> Result<(), Fault> {
         if *state == State::Cleared {
             self.convert(memory, at, state, State::Compressed)?;
         }
-        self.depth.set(memory, at, sample, if *state == State::Compressed { !value } else { value })
+        self.depth.set(memory, at, &self.disguise(*state, values))
     }
 
     /// Stores a whole tile in another way.
-    pub fn convert(&self, memory: &mut Memory, tile: Place, state: &mut State, mut new: State) -> Result<(), Fault> {
+    pub fn convert(&self, memory: &mut Memory, tile: Place, state: &mut State, new: State) -> Result<(), Fault> {
         let Some(htile) = self.htile.as_ref().filter(|_| *state != new) else { return Ok(()) };
         for at in tile.whole_tile() {
-            for sample in 0..self.samples() {
-                let value = self.get(memory, at, *state, sample)?;
-                self.set(memory, at, &mut new, sample, value)?;
-            }
+            let values = self.get(memory, at, *state)?;
+            self.depth.set(memory, at, &self.disguise(new, values))?;
         }
         *state = new;
         htile.set(memory, tile, new)

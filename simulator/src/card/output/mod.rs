@@ -45,8 +45,10 @@ pub struct Exports {
 }
 
 impl Exports {
+    #[inline]
     fn color(&self, index: usize) -> Option<[u32; 4]> {
-        self.colors[index].map(|color| color.map(Word::or_garbage))
+        let [red, green, blue, alpha] = self.colors[index]?;
+        Some([red.or_garbage(), green.or_garbage(), blue.or_garbage(), alpha.or_garbage()])
     }
 
     /// One channel of the export for the depth block, which has been told to wait for it.

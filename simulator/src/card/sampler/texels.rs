@@ -78,7 +78,8 @@ impl Texels {
     #[inline]
     pub fn select(&self, [x, y, z, w]: [u32; 4]) -> [u32; 4] {
         let choices = [x, y, z, w, 0, self.one];
-        self.selects.map(|select| choices[select])
+        let [red, green, blue, alpha] = self.selects;
+        [choices[red], choices[green], choices[blue], choices[alpha]]
     }
 
     /// Of the element that holds the texel at `x` and `y`.

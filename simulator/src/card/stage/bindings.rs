@@ -33,6 +33,7 @@ pub struct VertexBuffer {
     pub size: usize,
     pub stride: u32,
     pub format: Format,
+    pub swizzle: [u8; 4],
 }
 
 impl Bindings {
@@ -112,8 +113,14 @@ impl VertexBuffer {
             2 => NumFormat::Scaled,
             other => return Err(Fault::invalid(NUM_FORMAT_ALL.at(slot), other)),
         };
+        let mut swizzle = [0, 1, 2, 3];
+        if registers.generation() >= Generation::Evergreen {
+            use SQ_VTX_CONSTANT_WORD3::*;
+            swizzle = [get(DST_SEL_X)?, get(DST_SEL_Y)?, get(DST_SEL_Z)?, get(DST_SEL_W)?].map(|select| select as u8);
+        }
         Ok(Self {
             spans,
+            swizzle,
             size: (get(SQ_VTX_CONSTANT_WORD1.into())? as usize + 1).min(spans[0].len()),
             stride: get(STRIDE)?,
             format: Format {

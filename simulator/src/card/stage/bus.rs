@@ -58,8 +58,8 @@ impl Bus for StageBus<'_, '_> {
     }
 
     fn buffer(&mut self, resource: u32, in_fetch_shader: bool) -> Result<Buffer<'_>, Fault> {
-        let VertexBuffer { spans, size, stride, format } = self.vertex_buffer(resource, in_fetch_shader)?;
-        Ok(Buffer { bytes: &self.memory.peek(spans[0])[..size], stride, format })
+        let VertexBuffer { spans, size, stride, format, swizzle } = self.vertex_buffer(resource, in_fetch_shader)?;
+        Ok(Buffer { bytes: &self.memory.peek(spans[0])[..size], stride, format, swizzle })
     }
 
     fn fetched(&mut self, fetch: &BufferFetch) -> Result<(), Fault> {

@@ -158,6 +158,8 @@ impl Codec {
 pub fn load(bytes: &[u8]) -> u128 {
     match *bytes {
         [a] => a.into(),
+        [a, b] => u16::from_le_bytes([a, b]).into(),
+        [a, b, c] => u32::from_le_bytes([a, b, c, 0]).into(),
         [a, b, c, d] => u32::from_le_bytes([a, b, c, d]).into(),
         _ => {
             let mut padded = [0; 16];
