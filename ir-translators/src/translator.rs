@@ -66,6 +66,8 @@ pub(crate) trait Translator {
         texture(TextureOp);
         derivative();
         discard();
+        emit(u8);
+        end_strip(u8);
         memory(MemoryOp);
         image(ImageOp);
         barrier();
@@ -119,6 +121,8 @@ fn dispatch(translator: &mut impl Translator, inst: &InstData) -> Result {
         Op::Texture(op) => translator.texture(op, inst),
         Op::DerivativeX | Op::DerivativeY => translator.derivative(inst),
         Op::Discard => translator.discard(inst),
+        Op::Emit(stream) => translator.emit(stream, inst),
+        Op::EndStrip(stream) => translator.end_strip(stream, inst),
         Op::Memory(op) => translator.memory(op, inst),
         Op::Image(op) => translator.image(op, inst),
         Op::Barrier => translator.barrier(inst),

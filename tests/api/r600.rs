@@ -62,7 +62,7 @@ fn what_is_wrong_is_named() {
     refuses("a.shader_test", PROGRAM, "sse2", "r600:CHIP");
     refuses("a.shader_test", PROGRAM, "r600:barts --emit bin", "--stage");
     refuses("a.shader_test", &PROGRAM.replace("vec4(used)", "nonesuch"), "r600:barts", ":10");
-    refuses("a.shader_test", &PROGRAM.replace("[test]", "[geometry shader]"), "r600:barts", "line 12");
+    refuses("a.shader_test", &PROGRAM.replace("[test]", "[compute shader]"), "r600:barts", "line 12");
     refuses("a.shader_test", "[test]\n", "r600:barts", "no [vertex shader]");
 
     let kernel = "kernel void k(global float *x) { x[get_global_id(0)] *= 3; }";
@@ -74,13 +74,29 @@ fn what_is_wrong_is_named() {
 }
 
 #[test]
-fn desktop_shaders_compile_or_are_refused_by_name() {
+fn desktop_shaders_compile() {
     let folder = tempfile::tempdir().unwrap();
     let alone = "[require]\nGLSL >= 1.10\n[vertex shader]\nvoid main() { gl_Position = ftransform(); }\n";
     let linear = "#version 130\nnoperspective in vec4 v; void main() { gl_FragColor = v * gl_Color; }";
     for target in ["avx2", "r600:barts"] {
         assert!(succeeds(&mut compile(&folder, "a.shader_test", alone, target)).contains("mad"));
+        succeeds(&mut compile(&folder, "a.frag", linear, target));
     }
-    succeeds(&mut compile(&folder, "a.frag", linear, "avx2"));
-    fails(&mut compile(&folder, "a.frag", linear, "r600:barts"), 1, "noperspective");
+}
+
+#[test]
+fn a_geometry_shader_comes_with_its_copy_shader() {
+    let folder = tempfile::tempdir().unwrap();
+    let source = "[require]\nGLSL >= 1.50\n[vertex shader passthrough]\n[geometry shader]
+        layout(lines) in; layout(points, max_vertices = 1) out;
+        void main() { gl_Position = gl_in[1].gl_Position; EmitVertex(); }
+[fragment shader]\nout vec4 color; void main() { color = vec4(1.0); }\n";
+    let listing = |stage| {
+        succeeds(&mut compile(&folder, "a.shader_test", source, &format!("r600:rv770 --emit asm --stage {stage}")))
+    };
+    for (stage, instruction) in [("vertex", "MEM_RING"), ("geometry", "EMIT_VERTEX"), ("copy", "EXPORT_DONE POS")] {
+        assert!(listing(stage).contains(instruction), "{}", listing(stage));
+    }
+    fails(&mut compile(&folder, "a.shader_test", source, "avx2"), 1, "only for a Radeon");
+    fails(&mut compile(&folder, "a.geom", "", "r600:rv770 --stage geometry"), 1, "with its program");
 }

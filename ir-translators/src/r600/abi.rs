@@ -19,6 +19,8 @@ pub const POOL_RESOURCE: u8 = 16;
 pub const POOL_RAT: u8 = 0;
 /// The resource that reads [`POOL_RAT`]'s return buffer, with a stride of four bytes.
 pub const RETURN_RESOURCE: u8 = 17;
+/// The ring that a geometry shader or its copy shader reads, with a stride of four bytes.
+pub const RING_RESOURCE: u8 = 17;
 
 #[derive(Clone, Debug)]
 pub struct Binary {
@@ -67,6 +69,8 @@ pub struct Bindings {
     pub driver_words: Vec<DriverWord>,
     /// The texture slot that each sampler, and each resource from [`FIRST_TEXTURE_RESOURCE`] on, is bound to.
     pub textures: Vec<u32>,
+    /// A bit for each of those whose shadow lookups want the comparison itself in x, whatever the texture's swizzle.
+    pub raw_comparisons: u32,
     /// Takes nothing, reads uniform buffer 0, and returns the words of [`PREAMBLE_BUFFER`].
     pub preamble: Option<Module>,
 }
@@ -75,6 +79,21 @@ pub struct Bindings {
 pub enum DriverWord {
     /// Of a uniform buffer, in bytes.
     UniformSize(u8),
+    /// Of the buffer texture in a slot.
+    BufferTexels(u32),
+    /// Before Evergreen, where a channel of a buffer texture comes from: 0 to 3 for a stored one, 4 for zero and 5
+    /// for one.
+    BufferSwizzle {
+        slot: u32,
+        channel: u8,
+    },
+    /// One if the draw is a strip of triangles with adjacency, and otherwise zero. The strip must have no restarts.
+    IsAdjacentStrip,
+    /// A float: the width of a smooth line. The hardware must draw it wider, by a pixel at a right angle to it.
+    LineWidth,
+    /// Floats, as the viewport's registers have them.
+    ViewportScale(u8),
+    ViewportOffset(u8),
     LocalSize(u8),
     GroupCount(u8),
     GlobalOffset(u8),

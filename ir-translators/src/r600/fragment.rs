@@ -4,32 +4,43 @@
 //! coordinates, and the shader does the rest.
 
 use rustc_hash::FxHashMap;
-use tepui_ir::{Input, Interpolation, Op, Output, Shader};
+use tepui_ir::{Input, Interpolation, Op, Output, Place, Shader};
 use tepui_r600::backend::{Builder, Src};
 use tepui_r600::{AluOp, ExportKind};
 
 use super::select::Selector;
-use super::{Chip, CompiledShader, Options, Parameter, check_limit, is_evergreen, lower, not_built};
+use super::varyings::PRIMITIVE_ID_SLOT;
+use super::{Chip, CompiledShader, Options, Parameter, check_limit, is_evergreen, lacks, lower, not_built};
 use crate::translator::Result;
 
 const DEPTH_EXPORT: u16 = 61;
 const MAX_COLOR_TARGETS: u8 = 8;
 const MAX_INTERPOLANTS: usize = 32;
+/// The channel of the facing's register that has the covered samples.
+const COVERAGE: u8 = 2;
+/// The channel of its own register in which the sample's number arrives.
+const SAMPLE: u8 = 3;
 
 #[derive(Clone, Debug, Default)]
 pub struct FragmentShader {
     /// One for each `SPI_PS_INPUT_CNTL`. Before Evergreen, each arrives in the register of its index.
     pub interpolants: Vec<Interpolant>,
-    /// From Evergreen on: the pairs of coordinates that arrive in R0, two channels each.
+    /// From Evergreen on: the pairs of coordinates that arrive from R0 on, two channels each.
     pub barycentrics: Vec<Interpolation>,
     /// Where the window position arrives.
     pub position_gpr: Option<u8>,
-    /// Where the facing arrives, in x, as a float that is positive for the front.
+    /// Where the facing arrives, in x, as a float that is positive for the front. The covered samples are in z.
     pub face_gpr: Option<u8>,
+    /// Where the fixed-point position arrives, for the sample's number in it.
+    pub sample_gpr: Option<u8>,
+    /// Whether it must run once for each sample.
+    pub shades_samples: bool,
     /// Four bits for each colour target that is exported: `CB_SHADER_MASK`.
     pub color_mask: u32,
     /// A bit for each of those that gets a colour. The others' exports are empty.
     pub written_targets: u8,
+    /// Whether target 1 is exported as the second source of blending.
+    pub writes_second_color: bool,
     pub writes_depth: bool,
     pub kills: bool,
 }
@@ -63,18 +74,20 @@ impl FragmentShader {
         });
         let interpolants: Vec<_> = varyings.chain(sprite).collect();
         let is_needed = |kind: &_| is_evergreen(chip) && interpolants.iter().any(|each| each.interpolation == *kind);
-        let barycentrics: Vec<_> = [Interpolation::SMOOTH, Interpolation::Perspective(tepui_ir::Place::Centroid)]
-            .into_iter()
-            .filter(is_needed)
-            .collect();
+        let places = [Place::Sample, Place::Center, Place::Centroid];
+        let kinds = [places.map(Interpolation::Perspective), places.map(Interpolation::Linear)];
+        let barycentrics: Vec<_> = kinds.into_iter().flatten().filter(is_needed).collect();
+        let shades_samples = interpolants.iter().any(|each| kinds.iter().any(|kind| each.interpolation == kind[0]));
+        let reads_mask = inputs.contains(&Input::SampleMask);
         let mut free = if is_evergreen(chip) { barycentrics.len().div_ceil(2) } else { interpolants.len() } as u8..;
         let position_gpr = inputs.iter().find(|input| matches!(input, Input::FragCoord(_))).and_then(|_| free.next());
-        let face_gpr = inputs.iter().find(|&&input| input == Input::FrontFacing).and_then(|_| free.next());
-        Self { interpolants, barycentrics, position_gpr, face_gpr, ..Self::default() }
+        let face_gpr = (reads_mask || inputs.contains(&Input::FrontFacing)).then(|| free.next()).flatten();
+        let sample_gpr = (reads_mask && shades_samples).then(|| free.next()).flatten();
+        Self { interpolants, barycentrics, position_gpr, face_gpr, sample_gpr, shades_samples, ..Self::default() }
     }
 
     fn receive(&self, b: &mut Builder, chip: Chip) -> FxHashMap<Input, Src> {
-        let pair = |pair: usize| [0, 1].map(|chan| Src::from(b.input(0, 2 * pair as u8 + chan)));
+        let pair = |pair: usize| [0, 1].map(|chan| Src::from(b.input(pair as u8 / 2, pair as u8 % 2 * 2 + chan)));
         let pairs: FxHashMap<_, _> = self.barycentrics.iter().zip((0..self.barycentrics.len()).map(pair)).collect();
         let mut sources = FxHashMap::default();
         for (index, interpolant) in (0..).zip(&self.interpolants) {
@@ -96,7 +109,16 @@ impl FragmentShader {
         if let Some(gpr) = self.face_gpr {
             let face = b.input(gpr, 0).into();
             sources.insert(Input::FrontFacing, b.alu(AluOp::SetgtDx10, &[face, Src::float(0.0)]).into());
+            let mut covered = b.input(gpr, COVERAGE);
+            if let Some(gpr) = self.sample_gpr {
+                let sample = b.input(gpr, SAMPLE).into();
+                let own = b.alu(AluOp::LshlInt, &[Src::literal(1), sample]);
+                covered = b.alu(AluOp::AndInt, &[covered.into(), own.into()]);
+            }
+            sources.insert(Input::SampleMask, covered.into());
         }
+        let primitive = Input::Varying { slot: PRIMITIVE_ID_SLOT, interpolation: Interpolation::Flat };
+        sources.extend(sources.get(&primitive).map(|&number| (Input::PrimitiveId, number)));
         sources
     }
 }
@@ -106,9 +128,18 @@ pub(super) fn compile(
     parameters: &[Parameter],
     options: Options,
 ) -> Result<CompiledShader<FragmentShader>> {
-    let (chip, bindings) = (options.chip, lower::shader(&mut shader, options)?);
+    let chip = options.chip;
+    if !is_evergreen(chip) && shader.inputs.contains(&Input::SampleMask) {
+        return Err(lacks(chip, "mask of covered samples"));
+    }
+    let bindings = lower::shader_with(&mut shader, options, |shader, bindings| {
+        lower::line_coverage(shader, bindings);
+        Ok(())
+    })?;
     let mut interface = FragmentShader::with_inputs(&shader.inputs, parameters, chip);
-    check_limit(interface.interpolants.len(), MAX_INTERPOLANTS, "vectors of varyings")?;
+    let in_registers =
+        [interface.position_gpr, interface.face_gpr].into_iter().flatten().filter(|_| !is_evergreen(chip));
+    check_limit(interface.interpolants.len() + in_registers.count(), MAX_INTERPOLANTS, "vectors of varyings")?;
     let mut selector = Selector::for_shader(&shader, bindings, chip);
     let sources = interface.receive(&mut selector.b, chip);
     let source = |input| {
@@ -118,21 +149,27 @@ pub(super) fn compile(
     let outputs = selector.translate(&inputs)?.named(&shader.outputs);
 
     let broadcast = outputs.vector(|chan| Some(Output::BroadcastColor(chan)));
-    let color = |target| {
+    let second = outputs.vector(|chan| Some(Output::SecondColor(chan)));
+    let own = |target| {
         let own = outputs.vector(|component| Some(Output::Color { target, component }));
-        own.or(broadcast.filter(|_| target < options.color_targets))
+        own.or(broadcast.filter(|_| target < options.color_targets)).filter(|_| target != 1 || second.is_none())
+    };
+    let color = |target| {
+        let [red, green, blue, alpha] = own(target).or(second.filter(|_| target == 1))?;
+        Some([red, green, blue, if options.alpha_to_one { Src::ONE } else { alpha }])
     };
     // The card hangs if there is no colour, or a gap below the last.
     for target in 0..=(0..MAX_COLOR_TARGETS).rfind(|&target| color(target).is_some()).unwrap_or(0) {
-        selector.export(ExportKind::Pixel, target.into(), color(target));
+        selector.b.export(ExportKind::Pixel, target.into(), color(target).unwrap_or([Src::UNDEFINED; 4]));
         interface.color_mask |= 0xf << (4 * target);
-        interface.written_targets |= u8::from(color(target).is_some()) << target;
+        interface.written_targets |= u8::from(own(target).is_some()) << target;
     }
     let depth = outputs.vector(|chan| Some(Output::Depth).filter(|_| chan == 0));
-    if depth.is_some() {
-        selector.export(ExportKind::Pixel, DEPTH_EXPORT, depth);
+    if let Some(depth) = depth {
+        selector.b.export(ExportKind::Pixel, DEPTH_EXPORT, depth);
     }
 
+    interface.writes_second_color = second.is_some();
     interface.writes_depth = depth.is_some();
     let function = shader.module.main();
     function.body.for_each_inst(|inst| interface.kills |= function.insts[inst].op == Op::Discard);

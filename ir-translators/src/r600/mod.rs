@@ -4,9 +4,12 @@
 //! a file for each stage connects its inputs and outputs.
 
 mod abi;
+mod exports;
 mod fetch;
 mod fragment;
+mod geometry;
 mod kernel;
+mod link;
 mod lower;
 mod select;
 mod stream_out;
@@ -16,9 +19,10 @@ mod vertex;
 pub use abi::*;
 pub use fetch::{Conversion, Element, Encoding, compile_fetch};
 pub use fragment::{FragmentShader, Interpolant, ParameterSource};
+pub use geometry::{Geometry, GeometryLayout};
 pub use kernel::{CompiledKernel, SamplerSource, compile_kernel};
-pub use stream_out::Capture;
-use tepui_ir::{Shader, Stage};
+pub use link::{Linked, Program, link};
+use tepui_ir::{Capture, Shader, Stage};
 pub use tepui_r600::Chip;
 use tepui_r600::Generation;
 pub use varyings::Parameter;
@@ -33,18 +37,14 @@ pub struct Options {
     pub preamble: bool,
     /// How many colour buffers a broadcast colour goes to.
     pub color_targets: u8,
+    /// Whether colours are exported with an alpha of 1.0.
+    pub alpha_to_one: bool,
 }
 
 impl Options {
     pub fn new(chip: Chip) -> Self {
-        Self { chip, preamble: true, color_targets: 1 }
+        Self { chip, preamble: true, color_targets: 1, alpha_to_one: false }
     }
-}
-
-#[derive(Clone, Debug)]
-pub struct Program {
-    pub vertex: CompiledShader<VertexShader>,
-    pub fragment: CompiledShader<FragmentShader>,
 }
 
 /// The interface of a shader that has no partner.
@@ -67,22 +67,9 @@ impl<Interface> CompiledShader<Interface> {
     }
 }
 
-/// Optimises two shaders from the front end together, and compiles them.
-pub fn compile_program(
-    mut vertex: Shader,
-    mut fragment: Shader,
-    captures: &[Capture],
-    options: Options,
-) -> Result<Program> {
-    lower::reorder(&mut vertex)?;
-    lower::reorder(&mut fragment)?;
-    let captured: Vec<_> = captures.iter().map(|capture| capture.output).collect();
-    tepui_opt::link_stages(&mut vertex, &mut fragment, &captured).map_err(too_large)?;
-    let parameters = varyings::lay_out(Some(&vertex), Some(&fragment))?;
-    Ok(Program {
-        fragment: fragment::compile(fragment, &parameters, options)?,
-        vertex: vertex::compile(vertex, parameters, captures, options)?,
-    })
+/// Links two shaders from the front end, and compiles them.
+pub fn compile_program(vertex: Shader, fragment: Shader, captures: &[Capture], options: Options) -> Result<Program> {
+    link(vertex, None, fragment, captures)?.compile(options)
 }
 
 /// As [`compile_program`], for one shader and all its varyings.
@@ -97,13 +84,13 @@ pub fn compile_optimized(shader: Shader, options: Options) -> Result<CompiledSha
     match shader.stage {
         Stage::Vertex => {
             let parameters = varyings::lay_out(Some(&shader), None)?;
-            Ok(vertex::compile(shader, parameters, &[], options)?.into_any(AnyStage::Vertex))
+            Ok(vertex::compile(shader, &parameters, &[], options)?.into_any(AnyStage::Vertex))
         }
         Stage::Fragment => {
             let parameters = varyings::lay_out(None, Some(&shader))?;
             Ok(fragment::compile(shader, &parameters, options)?.into_any(AnyStage::Fragment))
         }
-        stage => Err(not_built(options.chip, &format!("{stage:?} shaders").to_lowercase())),
+        stage => Err(not_built(options.chip, &format!("a {stage:?} shader by itself").to_lowercase())),
     }
 }
 

@@ -4,12 +4,17 @@
 //! exception is an attribute that passes through: by itself, it is exported from the register that it arrived in.
 
 use rustc_hash::{FxHashMap, FxHashSet};
+use smallvec::{SmallVec, smallvec};
 use tepui_ir::{Input, Interpolation, Output, Shader};
 
 use super::check_limit;
 use crate::translator::Result;
 
 const MAX_PARAMETERS: usize = 32;
+/// Slots that no program has, for what the hardware does not give a fragment shader by itself: the primitive's
+/// number, and x, y and w in clip space.
+pub(super) const PRIMITIVE_ID_SLOT: u16 = u16::MAX;
+pub(super) const CLIP_POSITION_SLOTS: [u16; 3] = [u16::MAX - 3, u16::MAX - 2, u16::MAX - 1];
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Parameter {
@@ -20,9 +25,13 @@ pub struct Parameter {
 }
 
 pub(super) fn lay_out(vertex: Option<&Shader>, fragment: Option<&Shader>) -> Result<Vec<Parameter>> {
-    let read = fragment.into_iter().flat_map(|shader| &shader.inputs).filter_map(|input| match *input {
-        Input::Varying { slot, interpolation } => Some((slot, Some(interpolation))),
-        _ => None,
+    let read = fragment.into_iter().flat_map(|shader| &shader.inputs).flat_map(|input| -> SmallVec<[_; 3]> {
+        match *input {
+            Input::Varying { slot, interpolation } => smallvec![(slot, Some(interpolation))],
+            Input::PrimitiveId => smallvec![(PRIMITIVE_ID_SLOT, Some(Interpolation::Flat))],
+            Input::LineCoverage => CLIP_POSITION_SLOTS.map(|slot| (slot, Some(Interpolation::SMOOTH))).into(),
+            _ => SmallVec::new(),
+        }
     });
     let written =
         vertex.into_iter().filter(|_| fragment.is_none()).flat_map(|shader| &shader.outputs).filter_map(|output| {
@@ -32,13 +41,17 @@ pub(super) fn lay_out(vertex: Option<&Shader>, fragment: Option<&Shader>) -> Res
             }
         });
     let mut seen = FxHashSet::default();
-    let varyings: Vec<_> = read.chain(written).filter(|&(slot, _)| seen.insert(slot)).collect();
+    let varyings: Vec<_> = read.chain(written).filter(|&varying| seen.insert(varying)).collect();
     let mut parameters = pack(&varyings, &vertex.map(passed_attributes).unwrap_or_default());
     if parameters.len() >= MAX_PARAMETERS {
         parameters = pack(&varyings, &FxHashMap::default());
     }
     check_limit(parameters.len(), MAX_PARAMETERS, "vectors of varyings")?;
     Ok(parameters)
+}
+
+pub(super) fn has_primitive_id(parameters: &[Parameter]) -> bool {
+    parameters.iter().any(|parameter| parameter.slots.contains(&PRIMITIVE_ID_SLOT))
 }
 
 /// The location of the attribute that each varying is a copy of.

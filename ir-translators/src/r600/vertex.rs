@@ -1,29 +1,34 @@
-//! A vertex shader's inputs and exports.
+//! A vertex shader and its inputs.
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use tepui_ir::{Input, Output, Shader};
-use tepui_r600::ExportKind;
+use tepui_ir::{Capture, Input, Shader};
 
-use super::select::Selector;
-use super::{Capture, CompiledShader, Options, Parameter, lower, not_built, stream_out};
+use super::select::{Results, Selector};
+use super::varyings::has_primitive_id;
+use super::{CompiledShader, Options, Parameter, lower, not_built};
 use crate::translator::Result;
 
-const FIRST_POSITION: u16 = 60;
 /// The channels of R0 in which a vertex's and an instance's numbers arrive.
 pub(super) const VERTEX_ID: u8 = 0;
 pub(super) const INSTANCE_ID: u8 = 3;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct VertexShader {
     /// What the fetch shader must load, in the order in which to do so.
     pub attributes: Vec<AttributePlace>,
     /// In the order of their exports. With none, one that is empty is exported.
     pub parameters: Vec<Parameter>,
     pub writes_point_size: bool,
+    pub writes_edge_flag: bool,
+    pub writes_layer: bool,
     /// A bit for each one that is written.
     pub clip_distances: u8,
+    /// Four bits for each stream, one for each buffer that it writes: `VGT_STRMOUT_BUFFER_CONFIG`.
+    pub stream_buffers: u16,
+    /// Whether it passes the primitive's number on, which needs `VGT_PRIMITIVEID_EN` and scenario A of `VGT_GS_MODE`.
+    pub reads_primitive_id: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -36,7 +41,7 @@ pub struct AttributePlace {
 
 /// Attributes share registers where their channels allow. Unless the shader reads the numbers in R0, the widest
 /// attribute replaces them, and so is fetched last.
-fn place_attributes(inputs: &[Input]) -> Vec<AttributePlace> {
+fn place_attributes(inputs: &[Input], passes_primitive_id: bool) -> Vec<AttributePlace> {
     let mut read = BTreeMap::<u8, Vec<u8>>::new();
     for input in inputs {
         if let &Input::Attribute { location, component } = input {
@@ -46,7 +51,7 @@ fn place_attributes(inputs: &[Input]) -> Vec<AttributePlace> {
     let mut read: Vec<_> = read.into_iter().collect();
     read.sort_by_key(|(_, components)| Reverse(components.len()));
     let reads_numbers = inputs.iter().any(|input| matches!(input, Input::VertexId | Input::InstanceId));
-    let mut filled = vec![if reads_numbers { 4 } else { 0 }];
+    let mut filled = vec![if reads_numbers || passes_primitive_id { 4 } else { 0 }];
     let place = |(location, wanted): (u8, Vec<u8>)| {
         let gpr = filled.iter().position(|used| used + wanted.len() <= 4).unwrap_or(filled.len());
         filled.resize(filled.len().max(gpr + 1), 0);
@@ -72,49 +77,46 @@ fn register_of(input: Input, attributes: &[AttributePlace]) -> Option<(u8, u8)> 
     }
 }
 
+/// For the hardware's vertex stage.
 pub(super) fn compile(
     mut shader: Shader,
-    parameters: Vec<Parameter>,
+    parameters: &[Parameter],
     captures: &[Capture],
     options: Options,
 ) -> Result<CompiledShader<VertexShader>> {
-    let bindings = lower::shader(&mut shader, options)?;
-    let attributes = place_attributes(&shader.inputs);
-    let mut selector = Selector::for_shader(&shader, bindings, options.chip);
+    let (attributes, outputs) =
+        (place_attributes(&shader.inputs, has_primitive_id(parameters)), shader.outputs.clone());
+    let (mut selector, results) = translate(&mut shader, &attributes, options)?;
+    let exports = VertexShader::export(&mut selector.b, &results.named(&outputs), parameters, captures, options.chip)?;
+    let (binary, bindings) = selector.finish()?;
+    Ok(CompiledShader { binary, bindings, interface: VertexShader { attributes, ..exports } })
+}
+
+/// For the hardware's export stage, which feeds a geometry shader.
+pub(super) fn compile_for_ring(mut shader: Shader, options: Options) -> Result<CompiledShader<VertexShader>> {
+    let attributes = place_attributes(&shader.inputs, false);
+    let (mut selector, results) = translate(&mut shader, &attributes, options)?;
+    selector.write_ring(0, None, &results.0);
+    let (binary, bindings) = selector.finish()?;
+    Ok(CompiledShader { binary, bindings, interface: VertexShader { attributes, ..VertexShader::default() } })
+}
+
+fn translate<'a>(
+    shader: &'a mut Shader,
+    attributes: &[AttributePlace],
+    options: Options,
+) -> Result<(Selector<'a>, Results)> {
+    let bindings = lower::shader(shader, options)?;
+    let mut selector = Selector::for_shader(shader, bindings, options.chip);
     if !attributes.is_empty() {
         selector.b.call_fetch_shader();
     }
     let mut inputs = Vec::new();
     for &input in &shader.inputs {
         let unknown = || not_built(options.chip, &format!("a vertex shader that reads {input:?}"));
-        let (gpr, chan) = register_of(input, &attributes).ok_or_else(unknown)?;
+        let (gpr, chan) = register_of(input, attributes).ok_or_else(unknown)?;
         inputs.push(selector.b.input(gpr, chan).into());
     }
-    let outputs = selector.translate(&inputs)?.named(&shader.outputs);
-
-    stream_out::write(&mut selector.b, &outputs, captures, options.chip)?;
-    let vectors = [
-        outputs.vector(|chan| Some(Output::PointSize).filter(|_| chan == 0)),
-        outputs.vector(|chan| Some(Output::ClipDistance(chan))),
-        outputs.vector(|chan| Some(Output::ClipDistance(4 + chan))),
-    ];
-    let position = outputs.vector(|chan| Some(Output::Position(chan)));
-    selector.export(ExportKind::Position, FIRST_POSITION, position);
-    for (base, vector) in (FIRST_POSITION + 1..).zip(vectors.into_iter().flatten()) {
-        selector.export(ExportKind::Position, base, Some(vector));
-    }
-    for index in 0..parameters.len().max(1) {
-        let varying = |chan: u8| parameters.get(index)?.slots.get(usize::from(chan)).copied().map(Output::Varying);
-        selector.export(ExportKind::Param, index as u16, outputs.vector(varying));
-    }
-
-    let (binary, bindings) = selector.finish()?;
-    let written = (0..8).filter(|&plane| shader.outputs.contains(&Output::ClipDistance(plane)));
-    let interface = VertexShader {
-        attributes,
-        parameters,
-        writes_point_size: shader.outputs.contains(&Output::PointSize),
-        clip_distances: written.map(|plane| 1 << plane).sum(),
-    };
-    Ok(CompiledShader { binary, bindings, interface })
+    let results = selector.translate(&inputs)?;
+    Ok((selector, results))
 }

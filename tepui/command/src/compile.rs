@@ -20,7 +20,7 @@ pub struct Arguments {
     #[arg(long, value_parser = ["ir", "asm", "bin", "stats"], default_value = "ir")]
     emit: String,
     /// What the file holds, if its name does not end in .vert, .frag or .cl; or one stage of a .shader_test
-    #[arg(long, value_parser = ["vertex", "fragment", "kernel"])]
+    #[arg(long, value_parser = ["vertex", "geometry", "copy", "fragment", "kernel"])]
     stage: Option<String>,
     /// Radeon: leave work that is the same for a whole draw in the shader
     #[arg(long)]

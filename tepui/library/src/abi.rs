@@ -34,7 +34,7 @@ pub struct CompileRequest<'a> {
     pub source: Bytes<'a>,
     /// The source is a `.shader_test` file.
     pub is_program: bool,
-    /// `vertex`, `fragment` or `kernel`; for a program, nothing means both its stages.
+    /// A stage's name or `kernel`; for a program, nothing means all its stages.
     pub stage: Bytes<'a>,
     /// For OpenCL C: the build options, and a kernel's name or nothing for them all.
     pub options: Bytes<'a>,

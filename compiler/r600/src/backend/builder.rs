@@ -9,7 +9,7 @@ use super::inst::{Inst, Kind, Modifiers, Role, Store};
 use super::operand::{Array, Reg, Src, Value};
 use super::shader::{ArrayData, Block, Input, Shader};
 use super::{CompileError, Compiled};
-use crate::{AluOp, Chip, ExportKind, Fetch};
+use crate::{AluOp, Chip, ExportKind, Fetch, Flow, FlowOp};
 
 /// A sum reads all its operands at once as far as spilling is concerned, so it must be short.
 pub const MAX_TERMS: usize = 16;
@@ -150,15 +150,19 @@ impl Builder {
         self.define(Kind::Fetch { steps: steps.iter().map(|step| step.0).collect(), ordered }, &srcs)
     }
 
-    /// Must be outside all control flow. The last export of each kind is marked as done.
+    /// Every lane of a wavefront must reach it once, or none reach any. The last export of each kind is marked as done.
     pub fn export(&mut self, kind: ExportKind, base: u16, lanes: [Src; 4]) {
-        assert!(self.frames.is_empty(), "an export inside control flow");
         self.push(Inst::new(Kind::Export { kind, base }, &lanes, &[]));
     }
 
     /// It is indexed if any lane of `index` is defined. A mask of zero stands for the defined lanes of `data`.
     pub fn store(&mut self, store: Store, data: [Src; 4], index: [Src; 4]) {
         self.push(Inst::new(Kind::Store(store), [data, index].as_flattened(), &[]));
+    }
+
+    /// Tells a geometry shader's stream of a new vertex or of a strip's end, after the stores before it.
+    pub fn signal(&mut self, op: FlowOp, stream: u8) {
+        self.push(Inst::new(Kind::Signal(Flow { count: stream, ..Flow::new(op) }), &[], &[]));
     }
 
     /// Its elements start undefined, and no index may be out of range.

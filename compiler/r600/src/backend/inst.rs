@@ -3,7 +3,7 @@
 use smallvec::{SmallVec, smallvec};
 
 use super::operand::{Array, Reg, Src, Value};
-use crate::{AluOp, ExportKind, Fetch, MemWrite, Omod, PredSel, Rat};
+use crate::{AluOp, ExportKind, Fetch, Flow, MemWrite, Omod, PredSel, Rat};
 
 /// What becomes of a float result: it is scaled, then clamped to the range from 0 to 1.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -78,6 +78,8 @@ pub enum Kind {
     },
     /// A vector of data, then one of address.
     Store(Store),
+    /// `EMIT_VERTEX` or `CUT_VERTEX`.
+    Signal(Flow),
     /// A vector of data, then one of address if it is indexed.
     Spill(Scratch),
     /// A vector of address if it is indexed. R600 reads scratch with a control-flow instruction, `in_place`.
@@ -110,7 +112,7 @@ impl Kind {
             Self::Fetch { steps, .. } if matches!(steps[0], Fetch::Vtx(_) | Fetch::Mem(_)) => Some(Lanes::AnyChannel),
             Self::Reload { in_place: false, .. } => Some(Lanes::AnyChannel),
             Self::Fetch { .. } | Self::Export { .. } => Some(Lanes::Swizzled),
-            Self::Store(_) | Self::Spill(_) | Self::Reload { .. } => Some(Lanes::InPlace),
+            Self::Store(_) | Self::Signal(_) | Self::Spill(_) | Self::Reload { .. } => Some(Lanes::InPlace),
         }
     }
 
@@ -234,7 +236,7 @@ impl Inst {
         match (&self.kind, self.role) {
             (Kind::Set { array, .. }, _) => smallvec![Space::of(*array)],
             (Kind::Spill(to), _) => smallvec![to.space],
-            (Kind::Store(_), _) | (_, Some(Role::Kill)) => smallvec![Space::MEMORY],
+            (Kind::Store(_) | Kind::Signal(_), _) | (_, Some(Role::Kill)) => smallvec![Space::MEMORY],
             (_, Some(Role::Local | Role::Pop)) => smallvec![Space::LOCAL],
             (_, Some(Role::Barrier)) => smallvec![Space::MEMORY, Space::LOCAL],
             _ => smallvec![],

@@ -157,6 +157,7 @@ impl Lowering<'_> {
             Kind::Store(Store::Mem(mem)) => {
                 Lowered::Cf(MemWrite { access: self.access(mem.access, data, index), ..mem }.into())
             }
+            Kind::Signal(flow) => Lowered::Cf(flow.into()),
             Kind::Spill(to) => store(self.scratch(to, ack, data, index).into()),
             Kind::Reload { from, in_place: true } => {
                 let results: Vec<Src> = inst.writes().map(Into::into).collect();

@@ -2,21 +2,21 @@
 
 pub(super) mod arithmetic;
 mod images;
+mod line_coverage;
 mod memory;
 mod preamble;
 mod reorder;
+pub(super) mod rings;
 mod soft_float;
 mod textures;
 mod words;
 
 use cranelift_entity::EntitySet;
 pub(super) use images::{ARRAY_READ, NORMALIZED_READ};
+pub(super) use line_coverage::line_coverage;
 pub(super) use memory::kernel;
 pub(super) use reorder::reorder;
-use tepui_ir::{
-    Access, Builder, Exit, Function, Input, Interpolation, Module, Node, Op, Output, Place, Precision, Shader, Type,
-    Val, Value,
-};
+use tepui_ir::{Access, Builder, Exit, Function, Module, Node, Op, Output, Precision, Shader, Stage, Type, Val, Value};
 
 use super::select::Selector;
 use super::{Bindings, Chip, DRIVER_BUFFER, DriverWord, MAX_CONSTANT_BUFFER_SIZE, Options, PREAMBLE_BUFFER};
@@ -29,7 +29,15 @@ const BRANCH_COST: usize = 48;
 
 /// For a shader that is inlined.
 pub(super) fn shader(shader: &mut Shader, options: Options) -> Result<Bindings> {
-    check_interface(shader, options.chip)?;
+    shader_with(shader, options, |_, _| Ok(()))
+}
+
+/// `connect` adds what the stage needs. Its loads are not checked against any bounds.
+pub(super) fn shader_with(
+    shader: &mut Shader,
+    options: Options,
+    connect: impl FnOnce(&mut Shader, &mut Bindings) -> Result,
+) -> Result<Bindings> {
     let module = &mut shader.module;
     end_discarded_loops(module);
     let uniform_sizes = tepui_opt::check_bounds(module, MAX_CONSTANT_BUFFER_SIZE);
@@ -39,30 +47,15 @@ pub(super) fn shader(shader: &mut Shader, options: Options) -> Result<Bindings> 
         Op::BufferSize(_) => {
             Some([driver_word(b, &mut bindings, DriverWord::UniformSize(args[0].constant()? as u8))][..].into())
         }
-        Op::Texture(texture) => Some(textures::lower(texture, args, types)),
+        Op::Texture(texture) => Some(textures::lower(texture, args, types, &mut bindings, options.chip)),
         _ => None,
     });
-    operations(module, options.chip)?;
+    connect(shader, &mut bindings)?;
+    operations(&mut shader.module, options.chip)?;
     if options.preamble {
         bindings.preamble = preamble::extract(shader);
     }
     Ok(bindings)
-}
-
-/// Refuses what the stages would otherwise drop, or interpolate in another way.
-fn check_interface(shader: &Shader, chip: Chip) -> Result {
-    let input = shader.inputs.iter().find_map(|input| match input {
-        Input::Varying { interpolation: Interpolation::Linear(_), .. } => Some("`noperspective` inputs"),
-        Input::Varying { interpolation: Interpolation::Perspective(Place::Sample), .. } => Some("`sample` inputs"),
-        _ => None,
-    });
-    let output = shader.outputs.iter().find_map(|output| match output {
-        Output::EdgeFlag => Some("edge flags"),
-        Output::Layer => Some("layered rendering"),
-        Output::SecondColor(_) => Some("dual-source blending"),
-        _ => None,
-    });
-    input.or(output).map_or(Ok(()), |feature| Err(not_built(chip, feature)))
 }
 
 /// A pixel that is killed stays active, and could keep a loop going for ever. So a shader with loops keeps a flag
@@ -118,9 +111,21 @@ fn driver_word<'b>(b: &'b Builder, bindings: &mut Bindings, word: DriverWord) ->
 /// All that the position is computed from. How these values round must not depend on the rest of the shader.
 pub(super) fn position_sources(shader: &Shader) -> EntitySet<Value> {
     let (function, mut sources) = (shader.module.main(), EntitySet::new());
-    let results = shader.outputs.iter().zip(&function.body.args).filter(|_| function.body.exit == Exit::Return);
-    let mut pending: Vec<Value> =
-        results.filter(|(output, _)| matches!(output, Output::Position(_))).map(|(_, &value)| value).collect();
+    let mut pending = Vec::<Value>::new();
+    // An `emit` may have its place before the outputs.
+    let mut add_vertex = |values: &[Value]| {
+        let outputs = shader.outputs.iter().rev().zip(values.iter().rev());
+        pending.extend(outputs.filter(|(output, _)| matches!(output, Output::Position(_))).map(|(_, value)| value));
+    };
+    match shader.stage {
+        Stage::Geometry => function.body.for_each_inst(|inst| {
+            if let Op::Emit(_) = function.insts[inst].op {
+                add_vertex(&function.insts[inst].args);
+            }
+        }),
+        _ if function.body.exit == Exit::Return => add_vertex(&function.body.args),
+        _ => {}
+    }
     if pending.is_empty() {
         return sources;
     }

@@ -1,15 +1,32 @@
 //! Leaves lookups whose slot is a constant and whose operands fit the hardware's four.
 //!
-//! Afterwards a layer is a whole number, a fetch has no offsets, and a cube's gradients are those on its face.
+//! Afterwards a layer is a whole number, a fetch has no offsets, a cube's gradients are those on its face, and a
+//! buffer is only fetched from.
 
 use tepui_ir::{Alu, Dimension, Lookup, Op, TextureOp, Type, Val, Vals};
+
+use super::driver_word;
+use crate::r600::{Bindings, Chip, DriverWord, is_evergreen};
 
 /// The most slots that a program has.
 const SLOTS: u32 = 64;
 
-pub(super) fn lower<'b>(op: TextureOp, args: &[Val<'b>], types: &[Type]) -> Vals<'b> {
+pub(super) fn lower<'b>(
+    op: TextureOp,
+    args: &[Val<'b>],
+    types: &[Type],
+    bindings: &mut Bindings,
+    chip: Chip,
+) -> Vals<'b> {
     let (b, slot) = (args[0].builder(), args[0]);
-    let with_slot = |slot: u32| at_fixed_slot(op, &[&[b.i32(slot as i32)], &args[1..]].concat(), types);
+    let mut with_slot = |slot: u32| {
+        let look_up = || at_fixed_slot(op, &[&[b.i32(slot as i32)], &args[1..]].concat(), types);
+        match (op.dimension, op.lookup) {
+            (Dimension::Buffer, Lookup::Size) => [driver_word(b, bindings, DriverWord::BufferTexels(slot))][..].into(),
+            (Dimension::Buffer, _) if !is_evergreen(chip) => swizzled(&look_up(), slot, bindings),
+            _ => look_up(),
+        }
+    };
     // Every lookup is made, because one inside a branch would lose its derivatives.
     let (first, last) = range(slot);
     (first + 1..=last.min(SLOTS - 1)).fold(with_slot(first), |others, each| {
@@ -32,6 +49,16 @@ fn range(slot: Val<'_>) -> (u32, u32) {
     known.unwrap_or((0, SLOTS - 1))
 }
 
+/// Before Evergreen, a buffer's resource has no swizzle.
+fn swizzled<'b>(stored: &[Val<'b>], slot: u32, bindings: &mut Bindings) -> Vals<'b> {
+    let channel = |channel| {
+        let choice = driver_word(stored[0].builder(), bindings, DriverWord::BufferSwizzle { slot, channel });
+        let choices = (0..).zip(stored.iter().copied().chain([stored[0].like(0)]));
+        choices.fold(stored[0].like(1), |others, (number, value): (i32, _)| choice.equals(number).select(value, others))
+    };
+    (0..4).map(channel).collect()
+}
+
 fn at_fixed_slot<'b>(mut op: TextureOp, args: &[Val<'b>], types: &[Type]) -> Vals<'b> {
     let (b, parts) = (args[0].builder(), op.split(args).expect("the module is valid"));
     let (mut coords, mut detail, mut offsets) = (parts.coords.to_vec(), parts.detail.to_vec(), parts.offsets);
@@ -50,6 +77,14 @@ fn at_fixed_slot<'b>(mut op: TextureOp, args: &[Val<'b>], types: &[Type]) -> Val
     }
     if op.lookup == Lookup::Gradient && op.dimension == Dimension::Cube {
         detail = detail.chunks(3).flat_map(|gradient| on_face(&coords, gradient)).collect();
+    }
+    // Nor is there room for a level, so it becomes gradients of as many texels.
+    if op.lookup == Lookup::Lod && op.shadow && coords.len() == 3 && detail[0].constant() != Some(0) {
+        let query = TextureOp { lookup: Lookup::Size, offset: false, ..op };
+        let size = b.inst(Op::Texture(query), &[parts.slot, b.i32(0)], &[Type::I32; 3][..query.result_count()]);
+        let step = |axis: usize, along| if axis == along { detail[0].exp2() / size[axis].to_f32() } else { b.f32(0.0) };
+        let gradients = (0..2).flat_map(|along| (0..op.axes()).map(move |axis| (axis, along)));
+        (detail, op.lookup) = (gradients.map(|(axis, along)| step(axis, along)).collect(), Lookup::Gradient);
     }
     b.inst(Op::Texture(op), &[&[parts.slot], &coords[..], parts.reference.as_slice(), &detail, offsets].concat(), types)
 }

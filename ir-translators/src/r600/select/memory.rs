@@ -6,7 +6,7 @@ use tepui_r600::{AluOp, Fetch, FetchType, Format, Generation, NumFormat, Rat, Ra
 
 use super::{Selector, vector};
 use crate::r600::{DRIVER_BUFFER, DriverWord, MAX_CONSTANT_BUFFER_SIZE, POOL_RAT, POOL_RESOURCE, RETURN_RESOURCE};
-use crate::r600::{check_limit, intern};
+use crate::r600::{RING_RESOURCE, check_limit, intern};
 use crate::translator::{Error, Result};
 
 const MAX_WRITTEN_IMAGES: usize = 8;
@@ -36,13 +36,17 @@ impl Selector<'_> {
     pub(super) fn read_constants(&mut self, access: Access, inst: &InstData) -> Result {
         let buffer = self.function.constant_of(inst.args[0]).filter(|_| access.bytes == 4);
         let buffer = buffer.ok_or_else(|| Error::unsupported(inst.op))? as u8;
+        if buffer == RING_RESOURCE {
+            self.fetch_words((buffer, access.displacement as u16), self.source(inst.args[1]), inst, false);
+            return Ok(());
+        }
         let start = self.function.constant_of(inst.args[1]).map(|offset| offset + access.displacement as u64);
         match start.filter(|start| start + u64::from(access.size()) <= MAX_CONSTANT_BUFFER_SIZE.into()) {
             Some(start) => self.define(inst.results(), (start as usize / 4..).map(|word| constant(buffer, word))),
             None => {
                 self.bindings.fetched_buffers |= 1 << buffer;
                 let address = self.displaced(self.source(inst.args[1]), access.displacement as u32);
-                self.fetch_words(buffer, address, inst, false);
+                self.fetch_words((buffer, 0), address, inst, false);
             }
         }
         Ok(())
@@ -52,17 +56,17 @@ impl Selector<'_> {
         if bytes == 0 { address } else { self.op(AluOp::AddInt, &[address, Src::literal(bytes)]) }
     }
 
-    fn fetch_words(&mut self, buffer: u8, index: Src, inst: &InstData, ordered: bool) {
+    /// A fetch of at most `bytes` from a buffer, at exactly the index that it is given.
+    pub(super) fn buffer_fetch(&self, buffer: u8, bytes: u8) -> Vtx {
+        let mega_fetch = self.chip.generation() != Generation::Cayman;
+        let mega_fetch_count = if mega_fetch { bytes - 1 } else { 0 };
+        Vtx { buffer, fetch_type: FetchType::NoIndexOffset, mega_fetch, mega_fetch_count, ..Vtx::default() }
+    }
+
+    fn fetch_words(&mut self, (buffer, offset): (u8, u16), index: Src, inst: &InstData, ordered: bool) {
         let count = inst.results().len();
-        let has_mega_fetch = self.chip.generation() != Generation::Cayman;
-        let vtx = Vtx {
-            buffer,
-            fetch_type: FetchType::NoIndexOffset,
-            format: Format { data: Format::DWORDS[count - 1], number: NumFormat::Int, ..Format::default() },
-            mega_fetch: has_mega_fetch,
-            mega_fetch_count: if has_mega_fetch { 4 * count as u8 - 1 } else { 0 },
-            ..Vtx::default()
-        };
+        let format = Format { data: Format::DWORDS[count - 1], number: NumFormat::Int, ..Format::default() };
+        let vtx = Vtx { offset, format, ..self.buffer_fetch(buffer, 4 * count as u8) };
         let words = self.b.fetch(&[(Fetch::Vtx(vtx), vector(&[index]))], ordered);
         self.define(inst.results(), words);
     }
@@ -92,7 +96,7 @@ impl Selector<'_> {
         }
         let is_cayman = self.chip.generation() == Generation::Cayman;
         let (path, op, data) = match op.action {
-            Action::Read => return self.fetch_words(POOL_RESOURCE, address, inst, self.writes_pool),
+            Action::Read => return self.fetch_words((POOL_RESOURCE, 0), address, inst, self.writes_pool),
             Action::Write => {
                 (RatPath::Cacheless, if is_cayman { RatOp::StoreDword } else { RatOp::StoreRaw }, vector(&values))
             }
@@ -111,7 +115,7 @@ impl Selector<'_> {
         let access = tepui_r600::Access { mask: if path == RatPath::Cached { 0xf } else { 0 }, ..Default::default() };
         self.b.store(Store::Rat(Rat { path, op, access, id: POOL_RAT, ..Rat::default() }), data, vector(&[word]));
         if inst.results().any(|result| self.uses[result] > 0) {
-            self.fetch_words(RETURN_RESOURCE, data[1], inst, true);
+            self.fetch_words((RETURN_RESOURCE, 0), data[1], inst, true);
         }
     }
 

@@ -6,7 +6,9 @@
 mod alu;
 mod conditions;
 mod functions;
+mod gather;
 mod memory;
+mod rings;
 mod sums;
 mod textures;
 
@@ -17,7 +19,7 @@ use tepui_ir::{
     Output, Shader, Stage, TextureOp, Type, Val, Value, Variable, VariableData,
 };
 use tepui_r600::backend::{Array, Builder, Src};
-use tepui_r600::{AluOp, ExportKind};
+use tepui_r600::{AluOp, FlowOp};
 
 use super::{Binary, Bindings, Chip, lower};
 use crate::translator::{Error, Result, Translator, walk};
@@ -48,7 +50,7 @@ pub(super) struct Selector<'a> {
 }
 
 /// What the function returns.
-pub(super) struct Results(Vec<Src>);
+pub(super) struct Results(pub Vec<Src>);
 
 pub(super) struct Outputs(FxHashMap<Output, Src>);
 
@@ -118,11 +120,6 @@ impl<'a> Selector<'a> {
         }
         walk(self, function, &function.body)?;
         Ok(Results(std::mem::take(&mut self.returned)))
-    }
-
-    /// With no lanes, it writes nothing.
-    pub fn export(&mut self, kind: ExportKind, base: u16, lanes: Option<[Src; 4]>) {
-        self.b.export(kind, base, lanes.unwrap_or([Src::UNDEFINED; 4]));
     }
 
     pub fn finish(self) -> Result<(Binary, Bindings)> {
@@ -222,6 +219,16 @@ impl Translator for Selector<'_> {
     fn discard(&mut self, inst: &InstData) -> Result {
         let (comparison, [a, b]) = self.test(inst.args[0]);
         self.b.kill(comparison.kill, a, b);
+        Ok(())
+    }
+
+    fn emit(&mut self, stream: u8, inst: &InstData) -> Result {
+        self.emit_vertex(stream, inst);
+        Ok(())
+    }
+
+    fn end_strip(&mut self, stream: u8, _: &InstData) -> Result {
+        self.b.signal(FlowOp::CutVertex, stream);
         Ok(())
     }
 

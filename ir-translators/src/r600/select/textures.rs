@@ -1,12 +1,12 @@
 //! Texture lookups, derivatives and reads of images.
 
-use tepui_ir::{Dimension, InstData, Lookup, Op, TextureArgs, TextureOp, Value};
+use tepui_ir::{Dimension, InstData, Lookup, Op, TextureArgs, TextureOp, Type, Value};
 use tepui_r600::backend::Src;
-use tepui_r600::{AluOp, Fetch, Tex, TexOp};
+use tepui_r600::{AluOp, Fetch, Tex, TexOp, Vtx};
 
 use super::{Selector, vector};
 use crate::r600::lower::{ARRAY_READ, NORMALIZED_READ};
-use crate::r600::{FIRST_TEXTURE_RESOURCE, check_limit, intern, not_built};
+use crate::r600::{FIRST_TEXTURE_RESOURCE, check_limit, intern, is_evergreen, not_built};
 use crate::translator::Result;
 
 const MAX_TEXTURES: usize = 18;
@@ -14,32 +14,43 @@ const MAX_READ_IMAGES: usize = 128;
 /// In texels.
 const OFFSETS: std::ops::Range<i32> = -8..8;
 
+/// Fetches that must be neighbours, each with its operands.
+pub(super) type Steps = Vec<(Fetch, [Src; 4])>;
+
 impl Selector<'_> {
     pub(super) fn look_up(&mut self, op: TextureOp, inst: &InstData) -> Result {
         let args = op.split(&inst.args).expect("the module is valid");
-        if op.lookup == Lookup::Gather || op.dimension > Dimension::Cube {
-            return Err(not_built(self.chip, "gathers, and rectangle, buffer and multisample textures"));
-        }
-        if inst.results().len() != op.result_count() {
-            return Err(not_built(self.chip, "shadow lookups that give a colour"));
-        }
         if op.array && op.dimension == Dimension::Cube {
             return Err(not_built(self.chip, "arrays of cube maps"));
-        }
-        if op.shadow && args.coords.len() == 3 && op.lookup == Lookup::Lod && !self.is(args.detail[0], 0.0) {
-            return Err(not_built(self.chip, "a level of a shadow cube map or array"));
         }
         let slot = self.function.constant_of(args.slot).expect("lowering fixes the slot");
         let unit = intern(&mut self.bindings.textures, slot as u32);
         check_limit(unit + 1, MAX_TEXTURES, "textures in one stage")?;
+        let compares = args.reference.is_some() && (inst.results().len() == 1 || op.lookup == Lookup::Gather);
+        self.bindings.raw_comparisons |= u32::from(compares) << unit;
+        let is_scaled = op.dimension != Dimension::Rectangle;
         let is_layered = op.array || op.dimension == Dimension::Cube;
         let tex = Tex {
             resource: FIRST_TEXTURE_RESOURCE + unit as u8,
             sampler: unit as u8,
-            normalized: [true, true, !is_layered, true],
+            normalized: [is_scaled, is_scaled, !is_layered, true],
             ..Tex::default()
         };
-        let (opcode, lanes) = self.operands_of_lookup(op, &args);
+        let steps = match op.lookup {
+            _ if op.dimension == Dimension::Buffer => {
+                let vtx = Vtx { use_const_fields: true, ..self.buffer_fetch(tex.resource, 16) };
+                vec![(Fetch::Vtx(vtx), vector(&self.sources(args.coords)))]
+            }
+            Lookup::Gather => self.gather(op, &args, tex, self.function.ty(inst.result()) == Type::I32)?,
+            _ => self.sample(op, &args, tex)?,
+        };
+        let results = self.b.fetch(&steps, false);
+        self.define(inst.results(), results);
+        Ok(())
+    }
+
+    fn sample(&mut self, op: TextureOp, args: &TextureArgs<'_, Value>, tex: Tex) -> Result<Steps> {
+        let (opcode, mut lanes) = self.operands_of_lookup(op, args);
         let mut steps = Vec::new();
         if op.lookup == Lookup::Gradient {
             for (op, gradient) in
@@ -48,14 +59,25 @@ impl Selector<'_> {
                 steps.push((Fetch::Tex(Tex { op, ..tex }), vector(&self.sources(gradient))));
             }
         }
-        steps.push((Fetch::Tex(Tex { op: opcode, offset: self.half_texels(args.offsets)?, ..tex }), lanes));
-        let results = self.b.fetch(&steps, false);
-        self.define(inst.results(), results);
-        Ok(())
+        if (op.dimension, op.lookup) == (Dimension::Multisample, Lookup::Fetch) && is_evergreen(self.chip) {
+            lanes[3] = self.stored_sample(tex, lanes);
+        }
+        let offset = self.half_texels(args.offsets);
+        let offset = offset.ok_or_else(|| not_built(self.chip, "texel offsets other than constants from -8 to 7"))?;
+        steps.push((Fetch::Tex(Tex { op: opcode, offset, ..tex }), lanes));
+        Ok(steps)
+    }
+
+    /// FMASK has a nibble for each sample, which says where it is stored.
+    fn stored_sample(&mut self, tex: Tex, lanes: [Src; 4]) -> Src {
+        let [places, ..] = self.b.fetch(&[(Fetch::Tex(Tex { op: TexOp::Ld, modifier: 1, ..tex }), lanes)], false);
+        let shift = self.op(AluOp::LshlInt, &[lanes[3], Src::literal(2)]);
+        let shifted = self.op(AluOp::LshrInt, &[places.into(), shift]);
+        self.op(AluOp::AndInt, &[shifted, Src::literal(0xf)])
     }
 
     /// The level or bias goes in w. So does the reference, unless that is taken, when it goes in z.
-    fn operands_of_lookup(&mut self, op: TextureOp, args: &TextureArgs<'_, Value>) -> (TexOp, [Src; 4]) {
+    pub(super) fn operands_of_lookup(&mut self, op: TextureOp, args: &TextureArgs<'_, Value>) -> (TexOp, [Src; 4]) {
         let mut lanes = vector(&self.sources(args.coords));
         if op.dimension == Dimension::Cube && op.lookup != Lookup::Size {
             lanes = self.on_cube([lanes[0], lanes[1], lanes[2]]);
@@ -70,7 +92,7 @@ impl Selector<'_> {
             Lookup::Sample | Lookup::Bias | Lookup::Lod => ([TexOp::SampleL, TexOp::SampleCL], detail),
             Lookup::Gradient => ([TexOp::SampleG, TexOp::SampleCG], None),
             Lookup::Fetch => ([TexOp::Ld; 2], detail),
-            Lookup::Gather => unreachable!("it has been refused"),
+            Lookup::Gather => ([TexOp::Gather4, TexOp::Gather4C], None),
             Lookup::Size => return (TexOp::GetTextureResinfo, [self.source(args.detail[0]); 4]),
         };
         lanes[3] = detail.unwrap_or(Src::UNDEFINED);
@@ -87,15 +109,14 @@ impl Selector<'_> {
         vector(&[s, t, face])
     }
 
-    fn half_texels(&self, offsets: &[Value]) -> Result<[i8; 3]> {
+    /// `None` if an instruction cannot hold them.
+    pub(super) fn half_texels(&self, offsets: &[Value]) -> Option<[i8; 3]> {
         let mut halves = [0; 3];
         for (half, &offset) in halves.iter_mut().zip(offsets) {
-            let texels =
-                self.function.constant_of(offset).map(|bits| bits as i32).filter(|texels| OFFSETS.contains(texels));
-            *half = 2 * texels.ok_or_else(|| not_built(self.chip, "texel offsets other than constants from -8 to 7"))?
-                as i8;
+            let texels = self.function.constant_of(offset).map(|bits| bits as i32);
+            *half = 2 * texels.filter(|texels| OFFSETS.contains(texels))? as i8;
         }
-        Ok(halves)
+        Some(halves)
     }
 
     pub(super) fn differentiate(&mut self, inst: &InstData) {

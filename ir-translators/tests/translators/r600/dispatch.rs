@@ -87,7 +87,7 @@ impl<'a> Dispatch<'a> {
             DriverWord::FaultReport => self.report.start as u32,
             DriverWord::ImageQuery { image, answer } => self.images[image as usize].0[usize::from(answer)],
             DriverWord::ImageIsArray(image) => self.images[image as usize].1.into(),
-            DriverWord::UniformSize(_) => panic!("a kernel asks for {word:?}"),
+            _ => panic!("a kernel asks for {word:?}"),
         }
     }
 

@@ -21,20 +21,23 @@ pub fn link(vertex: &str, fragment: &str) -> tepui_glsl::Program {
         .unwrap()
 }
 
-/// A program in GLSL 1.50 with `ARB_gpu_shader5`, whose vertex shader passes on the attribute `a` as `v`.
-pub fn link_desktop(varying_qualifiers: &str, fragment: &str) -> tepui_glsl::Program {
+/// A program in GLSL 1.50 with `ARB_gpu_shader5`.
+pub fn link_desktop_stages(stages: &[(Stage, &str)]) -> tepui_glsl::Program {
     let profile = Profile::Compatibility;
     let options = CompileOptions { profile, extensions: Extensions::all(), ..Default::default() };
-    let compile = |stage, text: &str| {
+    let compile = |&(stage, text): &(Stage, &str)| {
         let source = format!("#version 150\n#extension GL_ARB_gpu_shader5 : require\n{text}");
         tepui_glsl::compile(stage, &[source.as_bytes()], &options).unwrap_or_else(|failure| panic!("{failure}"))
     };
+    let units: Vec<_> = stages.iter().map(compile).collect();
+    tepui_glsl::link(&Vec::from_iter(&units), &LinkOptions { profile, ..Default::default() }).unwrap()
+}
+
+/// Such a program, whose vertex shader passes on the attribute `a` as `v`.
+pub fn link_desktop(varying_qualifiers: &str, fragment: &str) -> tepui_glsl::Program {
     let vertex = format!("in vec4 a; {varying_qualifiers} out vec4 v; void main() {{ gl_Position = v = a; }}");
-    let units = [
-        &compile(Stage::Vertex, &vertex),
-        &compile(Stage::Fragment, &format!("{varying_qualifiers} in vec4 v; {fragment}")),
-    ];
-    tepui_glsl::link(&units, &LinkOptions { profile, ..Default::default() }).unwrap()
+    let fragment = format!("{varying_qualifiers} in vec4 v; {fragment}");
+    link_desktop_stages(&[(Stage::Vertex, &vertex), (Stage::Fragment, &fragment)])
 }
 
 pub fn compile(source: &tepui_glsl::Program, options: Options) -> Program {
@@ -297,28 +300,4 @@ fn a_broadcast_colour_goes_to_as_many_targets_as_are_asked_for() {
     assert_eq!(fragment.interface.color_mask, 0xfff);
     let pixel = shade(&fragment, &[], |_| [0.0; 3], None).remove(0);
     assert_eq!(pixel.into_values().collect::<Vec<_>>(), [0.25f32.to_bits(); 12]);
-}
-
-#[test]
-fn what_only_desktop_shaders_have_is_refused() {
-    let refuses = |qualifiers, declarations: &str, color: &str, complaint: &str| {
-        let source = link_desktop(qualifiers, &format!("{declarations} out vec4 c; void main() {{ c = {color}; }}"));
-        for chip in CHIPS {
-            let (vertex, fragment) = (source.vertex.clone().unwrap(), source.fragment.clone().unwrap());
-            let error = r600::compile_program(vertex, fragment, &[], Options::new(chip)).expect_err(complaint);
-            assert!(error.to_string().contains(complaint), "{error}");
-        }
-    };
-    refuses("noperspective", "", "v", "noperspective");
-    refuses("sample", "", "v", "`sample`");
-    refuses("", "", "v + interpolateAtCentroid(v)", "that reads");
-    refuses("", "", "vec4(gl_PrimitiveID)", "PrimitiveId");
-    refuses("", "", "vec4(gl_SampleMaskIn[0])", "SampleMask");
-    refuses("", "uniform sampler2DShadow s;", "shadow2D(s, v.xyz)", "shadow lookups");
-    refuses("", "uniform sampler2D s;", "textureGather(s, v.xy)", "gathers");
-    refuses("", "uniform samplerBuffer s;", "texelFetch(s, int(v.x))", "buffer");
-    refuses("", "uniform sampler2DMS s;", "texelFetch(s, ivec2(v.xy), 1)", "multisample");
-    refuses("", "uniform sampler2DRect s;", "texture(s, v.xy)", "rectangle");
-    let second = "\n#extension GL_ARB_explicit_attrib_location : require\nlayout(location = 0, index = 1) out vec4 d;";
-    refuses("", second, "d = v", "dual-source");
 }

@@ -2,8 +2,10 @@
 
 mod arithmetic;
 mod card;
+mod desktop;
 mod dispatch;
 mod fetch;
+mod geometry;
 pub mod graphics;
 mod kernels;
 mod piglit;

@@ -2,10 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use tepui_ir::Output;
+use tepui_ir::{Capture, Output};
 use tepui_r600::MemWriteOp;
 use tepui_simulator::shader::{Bus, Core, Fault, Wavefront, Word};
-use tepui_translators::r600::{self, Capture, Options};
+use tepui_translators::r600::{self, Options};
 
 use super::graphics::link;
 use super::{CHIPS, card};
@@ -29,8 +29,8 @@ fn each_word_lands_at_its_offset() {
         "#version 300 es\nin highp vec2 v; out highp vec2 color; void main() { color = v; }",
     );
     let first = [1, 0, 2, 3].map(Output::Position).into_iter().chain([Output::Varying(1)]).zip(1..);
-    let captures: Vec<_> = (first.map(|(output, word)| Capture { output, buffer: 0, word }))
-        .chain([Capture { output: Output::Varying(0), buffer: 2, word: 6 }])
+    let captures: Vec<_> = (first.map(|(output, word)| Capture { output, stream: 0, buffer: 0, offset: 4 * word }))
+        .chain([Capture { output: Output::Varying(0), stream: 0, buffer: 2, offset: 24 }])
         .collect();
     for chip in CHIPS {
         let program = r600::compile_program(

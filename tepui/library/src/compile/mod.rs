@@ -5,7 +5,7 @@ mod r600;
 mod shader_test;
 
 use tepui_glsl::{CompileOptions, Extensions, Limits, LinkOptions, Profile, Unit};
-use tepui_ir::{ComputeShader, Shader, Stage};
+use tepui_ir::{ComputeShader, GeometryShader, Shader, Stage};
 
 use crate::abi::CompileRequest;
 
@@ -22,10 +22,16 @@ trait Backend {
     fn shader(&self, shader: Shader) -> Result<Output, String>;
     fn kernel(&self, kernel: ComputeShader) -> Result<Output, String>;
 
-    fn program(&self, vertex: Shader, fragment: Shader) -> Result<[Output; 2], String> {
-        Ok([self.shader(vertex)?, self.shader(fragment)?])
+    /// Each shader with its stage's name.
+    fn program(&self, vertex: Shader, geometry: Option<GeometryShader>, fragment: Shader) -> Result<Stages, String> {
+        if geometry.is_some() {
+            return Err("a geometry shader can be compiled only for a Radeon".to_owned());
+        }
+        Ok(vec![("vertex", self.shader(vertex)?), ("fragment", self.shader(fragment)?)])
     }
 }
+
+type Stages = Vec<(&'static str, Output)>;
 
 pub fn run(request: &CompileRequest) -> Result<Vec<u8>, String> {
     let target = String::from_utf8_lossy(request.target.get());
@@ -48,7 +54,7 @@ pub fn run(request: &CompileRequest) -> Result<Vec<u8>, String> {
             (_, None) => return Err("the interpreter has no machine code: emit ir or stats".to_owned()),
             (b"asm", Some((listing, _))) => listing.into(),
             _ if are_several && request.is_program => {
-                return Err("there are two stages: choose one with --stage".to_owned());
+                return Err("there are several stages: choose one with --stage".to_owned());
             }
             _ if are_several => return Err("there are several kernels: choose one with --kernel".to_owned()),
             (_, Some((_, code))) => code,
@@ -59,26 +65,31 @@ pub fn run(request: &CompileRequest) -> Result<Vec<u8>, String> {
 
 /// Each with a title.
 fn outputs(request: &CompileRequest, backend: &dyn Backend) -> Result<Vec<(String, Output)>, String> {
-    let (source, stages) = (request.source.get(), [("vertex", Stage::Vertex), ("fragment", Stage::Fragment)]);
-    let wanted = stages.into_iter().find(|(name, _)| name.as_bytes() == request.stage.get()).map(|(_, stage)| stage);
+    let (source, wanted) = (request.source.get(), request.stage.get());
     if request.is_program {
         let sources = shader_test::sources(source)?;
         let units: Vec<Unit> = sources.iter().map(|(stage, source)| glsl(*stage, source)).collect::<Result<_, _>>()?;
         let options = LinkOptions { profile: Profile::Compatibility, limits: limits(), ..Default::default() };
         let linked = tepui_glsl::link(&Vec::from_iter(&units), &options).map_err(|failure| failure.log)?;
-        let outputs = match (linked.vertex, linked.fragment) {
-            (Some(vertex), Some(fragment)) => backend.program(vertex, fragment)?.map(Some),
-            (vertex, fragment) => {
-                let alone = |shader: Option<Shader>| shader.map(|shader| backend.shader(shader)).transpose();
-                [alone(vertex)?, alone(fragment)?]
+        let outputs = match (linked.vertex, linked.geometry, linked.fragment) {
+            (Some(vertex), geometry, Some(fragment)) => backend.program(vertex, geometry, fragment)?,
+            (_, Some(_), _) => return Err("a geometry shader needs a vertex and a fragment shader".to_owned()),
+            (vertex, None, fragment) => {
+                let alone =
+                    |(name, shader): (_, Option<Shader>)| Some(backend.shader(shader?).map(|code| (name, code)));
+                [("vertex", vertex), ("fragment", fragment)].into_iter().filter_map(alone).collect::<Result<_, _>>()?
             }
         };
-        let outputs = stages.into_iter().zip(outputs).filter_map(|(stage, output)| Some((stage, output?)));
-        let chosen = outputs.filter(|&((_, stage), _)| wanted.is_none_or(|wanted| wanted == stage));
-        let titled: Vec<_> = chosen.map(|((name, _), output)| (format!("{name} shader"), output)).collect();
+        let chosen = outputs.into_iter().filter(|(name, _)| wanted.is_empty() || name.as_bytes() == wanted);
+        let titled: Vec<_> = chosen.map(|(name, output)| (format!("{name} shader"), output)).collect();
         return if titled.is_empty() { Err("the program lacks that stage".to_owned()) } else { Ok(titled) };
     }
-    if let Some(stage) = wanted {
+    if wanted != b"kernel" {
+        let stage = match wanted {
+            b"vertex" => Stage::Vertex,
+            b"fragment" => Stage::Fragment,
+            _ => return Err("a geometry shader is compiled with its program: give a .shader_test file".to_owned()),
+        };
         let shader = tepui_glsl::lower(&glsl(stage, source)?, &limits()).map_err(|failure| failure.log)?;
         return Ok(vec![(String::new(), backend.shader(shader)?)]);
     }

@@ -1,9 +1,9 @@
 //! The R600 compiler as a target of `tepui compile`.
 
-use tepui_ir::{ComputeShader, Shader};
+use tepui_ir::{ComputeShader, GeometryShader, Shader};
 use tepui_translators::r600::{self, Binary, Chip, Options};
 
-use super::{Backend, Output};
+use super::{Backend, Output, Stages};
 
 pub fn backend(chip: &str, preamble: bool) -> Result<Box<dyn Backend>, String> {
     let chip = chip.parse::<Chip>().map_err(|unknown| unknown.to_string())?;
@@ -41,10 +41,18 @@ impl Backend for Radeon {
         Ok(output(ir, r600::compile_shader(shader, self.0).map_err(|error| error.to_string())?.binary))
     }
 
-    fn program(&self, vertex: Shader, fragment: Shader) -> Result<[Output; 2], String> {
+    fn program(&self, vertex: Shader, geometry: Option<GeometryShader>, fragment: Shader) -> Result<Stages, String> {
         let (vertex_ir, fragment_ir) = (optimized(vertex.clone())?, optimized(fragment.clone())?);
-        let program = r600::compile_program(vertex, fragment, &[], self.0).map_err(|error| error.to_string())?;
-        Ok([output(vertex_ir, program.vertex.binary), output(fragment_ir, program.fragment.binary)])
+        let geometry_ir = geometry.as_ref().map(|geometry| optimized(geometry.shader.clone())).transpose()?;
+        let program = r600::link(vertex, geometry, fragment, &[]).and_then(|linked| linked.compile(self.0));
+        let program = program.map_err(|error| error.to_string())?;
+        let mut stages = vec![("vertex", output(vertex_ir, program.vertex.binary))];
+        if let Some((ir, geometry)) = geometry_ir.zip(program.geometry) {
+            stages.push(("geometry", output(ir, geometry.shader.binary)));
+            stages.push(("copy", output(String::new(), geometry.copy.binary)));
+        }
+        stages.push(("fragment", output(fragment_ir, program.fragment.binary)));
+        Ok(stages)
     }
 
     fn kernel(&self, kernel: ComputeShader) -> Result<Output, String> {

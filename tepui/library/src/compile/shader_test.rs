@@ -58,9 +58,12 @@ pub fn sources(file: &[u8]) -> Result<Vec<(Stage, Vec<u8>)>, String> {
         let (stage, text) = match *name {
             "vertex shader" => (Stage::Vertex, &text[..]),
             "vertex shader passthrough" => (Stage::Vertex, PASSTHROUGH),
+            "geometry shader" => (Stage::Geometry, &text[..]),
             "fragment shader" => (Stage::Fragment, &text[..]),
             _ if name.ends_with(" shader") || name.ends_with(" program") => {
-                return Err(format!("line {line}: only vertex and fragment shaders can be compiled, not a {name}"));
+                return Err(format!(
+                    "line {line}: only vertex, geometry and fragment shaders can be compiled, not a {name}"
+                ));
             }
             _ => continue,
         };
