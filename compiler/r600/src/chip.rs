@@ -102,6 +102,16 @@ impl Chip {
         self.has(VERTEX_CACHE)
     }
 
+    /// How many GPRs the stages and their clause temporaries share.
+    pub fn gprs(self) -> u32 {
+        use Chip::*;
+        match self {
+            Rv610 | Rv620 | Rv630 | Rv635 | Rs780 | Rs880 | Rv730 | Rv740 => 128,
+            Rv670 => 192,
+            _ => 256,
+        }
+    }
+
     pub fn has_doubles(self) -> bool {
         self.has(DOUBLES)
     }

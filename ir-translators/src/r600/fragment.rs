@@ -126,6 +126,7 @@ impl FragmentShader {
 pub(super) fn compile(
     mut shader: Shader,
     parameters: &[Parameter],
+    has_geometry: bool,
     options: Options,
 ) -> Result<CompiledShader<FragmentShader>> {
     let chip = options.chip;
@@ -140,7 +141,7 @@ pub(super) fn compile(
     let in_registers =
         [interface.position_gpr, interface.face_gpr].into_iter().flatten().filter(|_| !is_evergreen(chip));
     check_limit(interface.interpolants.len() + in_registers.count(), MAX_INTERPOLANTS, "vectors of varyings")?;
-    let mut selector = Selector::for_shader(&shader, bindings, chip);
+    let mut selector = Selector::for_shader(&shader, bindings, chip, has_geometry);
     let sources = interface.receive(&mut selector.b, chip);
     let source = |input| {
         sources.get(input).copied().ok_or_else(|| not_built(chip, &format!("a fragment shader that reads {input:?}")))

@@ -98,7 +98,7 @@ pub(super) fn compile(
     let interface = GeometryLayout::new(&geometry, &rings, chip)?;
     let shader = &mut geometry.shader;
     let bindings = lower::shader_with(shader, options, |shader, bindings| rings.connect(shader, bindings, chip))?;
-    let mut selector = Selector::for_shader(shader, bindings, chip);
+    let mut selector = Selector::for_shader(shader, bindings, chip, true);
     let inputs = INPUTS.map(|(gpr, chan)| selector.b.input(gpr, chan).into());
     // R600 hangs on a thread that signals nothing.
     if chip.generation() == Generation::R600 {
@@ -123,7 +123,7 @@ fn compile_copy(
     let module = b.finish(&words[..emitted.len()]);
     let shader = Shader { stage: Stage::Vertex, inputs: vec![Input::VertexId], outputs: emitted.into(), module };
 
-    let mut selector = Selector::for_shader(&shader, Bindings::default(), chip);
+    let mut selector = Selector::for_shader(&shader, Bindings::default(), chip, true);
     let place = selector.b.input(0, VERTEX_ID).into();
     let outputs = selector.translate(&[place])?.named(emitted);
     let b = &mut selector.b;

@@ -66,6 +66,6 @@ impl Linked {
 
     /// The one stage that depends on state. It suits the other stages from any call of [`Self::compile`].
     pub fn compile_fragment(&self, options: Options) -> Result<CompiledShader<FragmentShader>> {
-        fragment::compile(self.fragment.clone(), &self.parameters, options)
+        fragment::compile(self.fragment.clone(), &self.parameters, self.geometry.is_some(), options)
     }
 }

@@ -88,9 +88,19 @@ pub fn compile_optimized(shader: Shader, options: Options) -> Result<CompiledSha
         }
         Stage::Fragment => {
             let parameters = varyings::lay_out(None, Some(&shader))?;
-            Ok(fragment::compile(shader, &parameters, options)?.into_any(AnyStage::Fragment))
+            Ok(fragment::compile(shader, &parameters, false, options)?.into_any(AnyStage::Fragment))
         }
         stage => Err(not_built(options.chip, &format!("a {stage:?} shader by itself").to_lowercase())),
+    }
+}
+
+/// The most GPRs for a stage, so that all the stages of a program fit together. Cayman gives them out as needed.
+fn gpr_share(chip: Chip, stage: Stage, has_geometry: bool) -> u32 {
+    let all = chip.gprs() - 2 * CLAUSE_TEMPORARIES;
+    match stage {
+        _ if !has_geometry || chip.generation() == Generation::Cayman => all / 2,
+        Stage::Fragment => all / 3,
+        _ => all * 2 / 9,
     }
 }
 

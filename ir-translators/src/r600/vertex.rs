@@ -86,7 +86,7 @@ pub(super) fn compile(
 ) -> Result<CompiledShader<VertexShader>> {
     let (attributes, outputs) =
         (place_attributes(&shader.inputs, has_primitive_id(parameters)), shader.outputs.clone());
-    let (mut selector, results) = translate(&mut shader, &attributes, options)?;
+    let (mut selector, results) = translate(&mut shader, &attributes, false, options)?;
     let exports = VertexShader::export(&mut selector.b, &results.named(&outputs), parameters, captures, options.chip)?;
     let (binary, bindings) = selector.finish()?;
     Ok(CompiledShader { binary, bindings, interface: VertexShader { attributes, ..exports } })
@@ -95,7 +95,7 @@ pub(super) fn compile(
 /// For the hardware's export stage, which feeds a geometry shader.
 pub(super) fn compile_for_ring(mut shader: Shader, options: Options) -> Result<CompiledShader<VertexShader>> {
     let attributes = place_attributes(&shader.inputs, false);
-    let (mut selector, results) = translate(&mut shader, &attributes, options)?;
+    let (mut selector, results) = translate(&mut shader, &attributes, true, options)?;
     selector.write_ring(0, None, &results.0);
     let (binary, bindings) = selector.finish()?;
     Ok(CompiledShader { binary, bindings, interface: VertexShader { attributes, ..VertexShader::default() } })
@@ -104,10 +104,11 @@ pub(super) fn compile_for_ring(mut shader: Shader, options: Options) -> Result<C
 fn translate<'a>(
     shader: &'a mut Shader,
     attributes: &[AttributePlace],
+    has_geometry: bool,
     options: Options,
 ) -> Result<(Selector<'a>, Results)> {
     let bindings = lower::shader(shader, options)?;
-    let mut selector = Selector::for_shader(shader, bindings, options.chip);
+    let mut selector = Selector::for_shader(shader, bindings, options.chip, has_geometry);
     if !attributes.is_empty() {
         selector.b.call_fetch_shader();
     }

@@ -154,14 +154,14 @@ pub fn allocate(
     let mut array_bases = vec![0; arrays.len()];
     for ((span, array), base) in arrays.iter().zip(&shader.arrays).zip(&mut array_bases) {
         let (spans, len) = (span.as_slice(), array.len as u8);
-        *base = (0..=FIRST_TEMPORARY - len)
+        *base = (0..=shader.gpr_limit - len)
             .find(|&base| (base..base + len).all(|gpr| file.is_free(gpr, array.chan, spans)))?;
         spans.iter().for_each(|&span| (*base..*base + len).for_each(|gpr| file.take(gpr, array.chan, &[span])));
     }
     let birth = |reg: &Reg| scan.lifetimes[reg.index()].hull().map(|hull| hull.first);
     bundles.sort_by_cached_key(|members| members.iter().filter_map(birth).min());
     for members in bundles {
-        place(&mut file, members, &mut (0..FIRST_TEMPORARY))?;
+        place(&mut file, members, &mut (0..shader.gpr_limit))?;
     }
     let is_single = |reg: &Reg| constraints.bundle_of.get(reg.index()).is_none_or(Option::is_none);
     let singles = (0..lasts.len()).map(Reg::new).filter(is_single);
@@ -169,7 +169,7 @@ pub fn allocate(
     singles.sort_unstable();
     for (is_brief, _, reg) in singles {
         let temporaries = if is_brief { FIRST_TEMPORARY..GPR_LIMIT } else { 0..0 };
-        place(&mut file, &[reg], &mut temporaries.chain(0..FIRST_TEMPORARY))?;
+        place(&mut file, &[reg], &mut temporaries.chain(0..shader.gpr_limit))?;
     }
     let used =
         file.tenants[..usize::from(FIRST_TEMPORARY)].iter().rposition(|&tenants| tenants > 0).map_or(0, |gpr| gpr + 1);

@@ -8,8 +8,8 @@ use super::shader::{ArrayData, Shader};
 use super::spill::reload;
 use crate::{AluOp, PredSel};
 
-/// The GPRs that inputs and arrays may take together. The rest are enough for any shader once it has spilled.
-const RESERVABLE_GPRS: u32 = 96;
+/// The GPRs that inputs and arrays must leave. They are enough for any shader once it has spilled.
+const WORKING_GPRS: u32 = 28;
 /// The reach of the `ARRAY_SIZE` field.
 pub const INDEXED_SLOTS: u32 = 1 << 12;
 
@@ -39,9 +39,10 @@ pub fn place_arrays(shader: &mut Shader) -> Result<(), CompileError> {
     let mut in_scratch = vec![None; shader.arrays.len()];
     let mut order: Vec<_> = (0..shader.arrays.len()).collect();
     order.sort_by_key(|&array| shader.arrays[array].len);
+    let room = u32::from(shader.gpr_limit).saturating_sub(WORKING_GPRS + shader.input_gprs);
     for array in order {
         let ArrayData { len, chan } = &mut shader.arrays[array];
-        if let Some(place) = stack(&mut gprs, *len, RESERVABLE_GPRS.saturating_sub(shader.input_gprs)) {
+        if let Some(place) = stack(&mut gprs, *len, room) {
             *chan = place.1;
         } else {
             let place = stack(&mut slots, std::mem::take(len), INDEXED_SLOTS);

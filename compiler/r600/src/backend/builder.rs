@@ -4,6 +4,7 @@
 
 use std::array;
 
+use super::allocate::FIRST_TEMPORARY;
 use super::flow::Frame;
 use super::inst::{Inst, Kind, Modifiers, Role, Store};
 use super::operand::{Array, Reg, Src, Value};
@@ -27,6 +28,7 @@ impl Builder {
             regs: 0,
             inputs: Vec::new(),
             input_gprs: 0,
+            gpr_limit: FIRST_TEMPORARY,
             calls_fetch_shader: false,
             arrays: Vec::new(),
             scratch_slots: 0,
@@ -34,6 +36,11 @@ impl Builder {
             spilled: 0,
         };
         Self { shader, frames: Vec::new() }
+    }
+
+    /// What does not fit in so many GPRs goes to scratch memory.
+    pub fn limit_gprs(&mut self, limit: u32) {
+        self.shader.gpr_limit = limit.min(FIRST_TEMPORARY.into()) as u8;
     }
 
     /// Schedules the shader and allocates its registers.

@@ -92,13 +92,16 @@ impl fmt::Display for CompileError {
 impl std::error::Error for CompileError {}
 
 fn compile(mut shader: Shader) -> Result<Compiled, CompileError> {
+    if shader.input_gprs > shader.gpr_limit.into() {
+        return Err(CompileError::OutOfGprs);
+    }
     arrays::drop_unread(&mut shader);
     prune::prune(&mut shader);
     arrays::place_arrays(&mut shader)?;
     legalize::legalize(&mut shader)?;
     sums::order_terms(&mut shader);
     // How many registers may be live at once. It shrinks until the rest fit.
-    let mut limit = 4 * usize::from(allocate::FIRST_TEMPORARY);
+    let mut limit = 4 * usize::from(shader.gpr_limit);
     if shader.regs * shader.blocks.len() > LIVENESS_WORK {
         let victims = spill::victims(&liveness::rough_lifetimes(&shader), limit);
         spill::spill(&mut shader, &victims)?;

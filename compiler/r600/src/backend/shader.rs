@@ -50,6 +50,8 @@ pub struct Shader {
     pub inputs: Vec<Input>,
     /// The GPRs that are written before the shader starts, whether it reads them or not.
     pub input_gprs: u32,
+    /// How many GPRs it may have, besides clause temporaries.
+    pub gpr_limit: u8,
     pub calls_fetch_shader: bool,
     pub arrays: Vec<ArrayData>,
     pub scratch_slots: u32,

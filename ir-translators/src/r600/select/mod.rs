@@ -21,7 +21,7 @@ use tepui_ir::{
 use tepui_r600::backend::{Array, Builder, Src};
 use tepui_r600::{AluOp, FlowOp};
 
-use super::{Binary, Bindings, Chip, lower};
+use super::{Binary, Bindings, Chip, gpr_share, lower};
 use crate::translator::{Error, Result, Translator, walk};
 use alu::Form;
 
@@ -78,9 +78,11 @@ fn vector(lanes: &[Src]) -> [Src; 4] {
 }
 
 impl<'a> Selector<'a> {
-    pub fn for_shader(shader: &'a Shader, bindings: Bindings, chip: Chip) -> Self {
+    pub fn for_shader(shader: &'a Shader, bindings: Bindings, chip: Chip, has_geometry: bool) -> Self {
         let (invariant, has_derivatives) = (lower::position_sources(shader), shader.stage == Stage::Fragment);
-        Self { invariant, has_derivatives, ..Self::new(&shader.module, bindings, chip) }
+        let mut selector = Self { invariant, has_derivatives, ..Self::new(&shader.module, bindings, chip) };
+        selector.b.limit_gprs(gpr_share(chip, shader.stage, has_geometry));
+        selector
     }
 
     pub fn for_kernel(shader: &'a ComputeShader, bindings: Bindings, chip: Chip) -> Self {

@@ -35,7 +35,12 @@ impl Bus for Ports {
 
     fn buffer(&mut self, resource: u32, _: bool) -> Result<Buffer<'_>, Fault> {
         assert_eq!(resource, r600::RING_RESOURCE.into());
-        Ok(Buffer { bytes: bytemuck::cast_slice(&self.ring), stride: 4, format: Format::default() })
+        Ok(Buffer {
+            bytes: bytemuck::cast_slice(&self.ring),
+            stride: 4,
+            format: Format::default(),
+            swizzle: [0, 1, 2, 3],
+        })
     }
 
     fn stream(&mut self, op: MemWriteOp, lane: usize, dword: u32, value: Word) -> Result<(), Fault> {
@@ -157,5 +162,22 @@ fn each_stream_reaches_its_own_buffers_and_only_the_first_is_exported() {
         let program = program.unwrap();
         assert_eq!(program.exporter().interface.stream_buffers, 0x801);
         assert_eq!(run(&program, false), "MEM_STREAM2_BUF3[2]=2 3,4,MEM_STREAM0_BUF0[0]=3 MEM_STREAM2_BUF3[2]=6");
+    }
+}
+
+#[test]
+fn four_stages_fit_the_gprs_of_a_small_chip() {
+    let geometry = "layout(points) in; layout(points, max_vertices = 1) out; out float v;
+        void main() {
+            float seen[90];
+            for (int i = 0; i < 13 * gl_PrimitiveIDIn - 1; i++) seen[i] = i;
+            gl_Position = gl_in[0].gl_Position; v = seen[gl_PrimitiveIDIn * 12];
+            EmitVertex();
+        }";
+    for chip in CHIPS {
+        let program = compile(geometry, chip, &[]).unwrap();
+        let binary = &program.geometry.as_ref().unwrap().shader.binary;
+        assert!(binary.gprs <= chip.gprs() / 4 || chip == Chip::Cayman, "{} GPRs on {chip}", binary.gprs);
+        assert_eq!(run(&program, false), "20,84", "on {chip}");
     }
 }
