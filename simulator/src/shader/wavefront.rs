@@ -74,9 +74,17 @@ impl<'a> Wavefront<'a> {
     /// If there is no such channel or lane.
     #[inline]
     pub fn set(&mut self, gpr: u8, channel: u8, lane: usize, bits: u32) -> Result<(), Fault> {
+        self.set_lanes(gpr, channel, lane, &[bits])
+    }
+
+    /// As [`Self::set`], for lanes that follow one another.
+    #[inline]
+    pub fn set_lanes(&mut self, gpr: u8, channel: u8, first_lane: usize, values: &[u32]) -> Result<(), Fault> {
         assert!(channel < 4);
         let row = self.row(self.lasting(gpr.into())?, channel);
-        self.registers[row][lane] = Word::new(bits);
+        for (word, &bits) in self.registers[row][first_lane..][..values.len()].iter_mut().zip(values) {
+            *word = Word::new(bits);
+        }
         Ok(())
     }
 

@@ -4,7 +4,7 @@
 use tepui_r600::Generation;
 use tepui_r600::registers::*;
 
-use super::pixel::Pixel;
+use super::quad::{Quad, pixel_at};
 use super::require;
 use super::samples::{SamplePattern, centre};
 use super::shape::{SUBPIXELS, Spot};
@@ -55,11 +55,13 @@ impl Location {
         })
     }
 
-    fn spot(self, pixel: &Pixel, pattern: &SamplePattern) -> Spot {
-        match (self, pixel.sample) {
-            (Self::Sample | Self::Centroid, Some(sample)) => pattern.spot(pixel.at, sample),
-            (Self::Centroid, None) => pattern.centroid(pixel.at, pixel.covered),
-            _ => centre(pixel.at),
+    #[inline]
+    fn spot(self, quad: &Quad, pixel: usize, pattern: &SamplePattern) -> Spot {
+        let at = pixel_at(quad.origin, pixel);
+        match (self, quad.sample) {
+            (Self::Sample | Self::Centroid, Some(sample)) => pattern.spot(at, sample),
+            (Self::Centroid, None) => pattern.centroid(at, quad.covered[pixel]),
+            _ => centre(at),
         }
     }
 }
@@ -103,37 +105,58 @@ impl Inputs {
         })
     }
 
-    pub fn load(&self, wave: &mut Wavefront, lane: usize, pixel: &Pixel, pattern: &SamplePattern) -> Result<(), Fault> {
-        let primitive = &*pixel.primitive;
-        let weights = |by: Interpolator| primitive.planes.weights(by.location.spot(pixel, pattern), by.linear);
-        let mut set = |gpr, first_channel: u8, values: &[u32]| {
-            (first_channel..).zip(values).try_for_each(|(channel, &bits)| wave.set(gpr, channel, lane, bits))
+    pub fn load(
+        &self,
+        wave: &mut Wavefront,
+        first_lane: usize,
+        quad: &Quad,
+        pattern: &SamplePattern,
+    ) -> Result<(), Fault> {
+        let (primitive, planes) = (&*quad.primitive, &quad.primitive.planes);
+        let spots = |location: Location| each_pixel(|pixel| location.spot(quad, pixel, pattern));
+        let weights = |by: Interpolator| {
+            let spots = spots(by.location);
+            each_pixel(|pixel| planes.weights(spots[pixel], by.linear))
         };
+        let mut set = |gpr, channel, values: [u32; 4]| wave.set_lanes(gpr, channel, first_lane, &values);
         for (index, &interpolator) in (0..).zip(&self.barycentrics) {
-            set(index / 2, index % 2 * 2, &weights(interpolator).map(f32::to_bits))?;
+            let weights = weights(interpolator);
+            for part in 0..2 {
+                set(index / 2, index % 2 * 2 + part, each_pixel(|pixel| weights[pixel][usize::from(part)].to_bits()))?;
+            }
         }
         for ((gpr, interpolator), parameter) in (0..).zip(&self.interpolated).zip(&primitive.parameters) {
-            let value = interpolator.map(weights).map_or(parameter[0], |[i, j]| {
-                [0, 1, 2, 3].map(|channel| {
-                    let [first, to_second, to_third] = parameter.map(|vector| f32::from_bits(vector[channel]));
-                    (first + i * to_second + j * to_third).to_bits()
-                })
-            });
-            set(gpr, 0, &value)?;
+            let weights = interpolator.map(weights);
+            for channel in 0..4 {
+                let part = |part: usize| f32::from_bits(parameter[part][channel]);
+                let value = |[i, j]: [f32; 2]| (part(0) + i * part(1) + j * part(2)).to_bits();
+                let flat = [parameter[0][channel]; 4];
+                set(gpr, channel as u8, weights.map_or(flat, |weights| each_pixel(|pixel| value(weights[pixel]))))?;
+            }
         }
         if let Some((gpr, location)) = self.position {
-            let spot = location.spot(pixel, pattern);
-            let [x, y] = spot.map(|at| at as f32 / SUBPIXELS as f32);
-            set(gpr, 0, &[x, y, primitive.planes.z(spot), primitive.planes.w(spot)].map(f32::to_bits))?;
+            let spots = spots(location);
+            for axis in 0..2 {
+                set(gpr, axis as u8, spots.map(|spot| (spot[axis] as f32 / SUBPIXELS as f32).to_bits()))?;
+            }
+            set(gpr, 2, spots.map(|spot| planes.z(spot).to_bits()))?;
+            set(gpr, 3, spots.map(|spot| planes.w(spot).to_bits()))?;
         }
+        let at = |pixel| pixel_at(quad.origin, pixel);
         if let Some(Facing { gpr, channel, values }) = self.facing {
-            set(gpr, COVERAGE_CHANNEL, &[pixel.covered & pattern.mask(pixel.at)])?;
-            set(gpr, channel, &[values[usize::from(primitive.front)]])?;
+            set(gpr, COVERAGE_CHANNEL, each_pixel(|pixel| quad.covered[pixel] & pattern.mask(at(pixel))))?;
+            set(gpr, channel, [values[usize::from(primitive.front)]; 4])?;
         }
         if let Some(gpr) = self.fixed_position {
-            set(gpr, 0, &pixel.at.map(|at| at as u32))?;
-            set(gpr, 3, &[pixel.sample.unwrap_or(0) as u32])?;
+            (0..2).try_for_each(|axis| set(gpr, axis as u8, each_pixel(|pixel| at(pixel)[axis] as u32)))?;
+            set(gpr, 3, [quad.sample.unwrap_or(0) as u32; 4])?;
         }
         Ok(())
     }
+}
+
+/// Unlike `std::array::from_fn`, it is always inlined.
+#[inline(always)]
+fn each_pixel<T>(value: impl Fn(usize) -> T) -> [T; 4] {
+    [value(0), value(1), value(2), value(3)]
 }

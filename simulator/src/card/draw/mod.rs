@@ -18,6 +18,7 @@ mod inputs;
 mod lines;
 mod pixel;
 mod planes;
+mod quad;
 mod routing;
 mod samples;
 mod setup;

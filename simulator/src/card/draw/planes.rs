@@ -87,6 +87,7 @@ impl Planes {
     }
 }
 
-fn pixels_between(from: Spot, to: Spot) -> [f64; 2] {
-    [0, 1].map(|axis| (to[axis] - from[axis]) as f64 / SUBPIXELS as f64)
+#[inline]
+fn pixels_between([from_x, from_y]: Spot, [x, y]: Spot) -> [f64; 2] {
+    [(x - from_x) as f64 / SUBPIXELS as f64, (y - from_y) as f64 / SUBPIXELS as f64]
 }

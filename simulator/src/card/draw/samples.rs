@@ -20,8 +20,9 @@ pub struct SamplePattern {
     masks: [u32; 4],
 }
 
-pub fn centre(pixel: [i64; 2]) -> Spot {
-    pixel.map(|at| at * SUBPIXELS + SUBPIXELS / 2)
+#[inline]
+pub fn centre([x, y]: [i64; 2]) -> Spot {
+    [x * SUBPIXELS + SUBPIXELS / 2, y * SUBPIXELS + SUBPIXELS / 2]
 }
 
 fn place_in_quad([x, y]: [i64; 2]) -> usize {
@@ -67,6 +68,7 @@ impl SamplePattern {
         })
     }
 
+    #[inline]
     pub fn spot(&self, pixel: [i64; 2], sample: usize) -> Spot {
         let ([x, y], [across, down]) = (centre(pixel), self.offsets[place_in_quad(pixel)][sample]);
         [x + across, y + down]
@@ -77,6 +79,7 @@ impl SamplePattern {
         (1 << self.count) - 1
     }
 
+    #[inline]
     pub fn coverage(&self, shape: &Shape, pixel: [i64; 2]) -> u32 {
         match self.multisampled {
             true => (0..self.count).map(|sample| u32::from(shape.covers(self.spot(pixel, sample))) << sample).sum(),

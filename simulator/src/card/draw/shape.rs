@@ -76,6 +76,7 @@ impl Shape {
         Self::new(&[[left, top], [right, top], [right, bottom], [left, bottom]])
     }
 
+    #[inline]
     pub fn covers(&self, [x, y]: Spot) -> bool {
         self.edges.iter().all(|edge| x * edge.steps[0] + y * edge.steps[1] + edge.constant >= 0)
     }
