@@ -60,8 +60,10 @@ fn classify(op: TexOp) -> Result<(Detail, bool), Fault> {
     Ok((detail, matches!(op, SampleC | SampleCLb | SampleCL | SampleCLz | SampleCG | Gather4C | Gather4CO)))
 }
 
-fn floats(words: [Word; 4]) -> [f32; 4] {
-    words.map(|word| f32::from_bits(word.or_garbage()))
+#[inline]
+fn floats([x, y, z, w]: [Word; 4]) -> [f32; 4] {
+    let float = |word: Word| f32::from_bits(word.or_garbage());
+    [float(x), float(y), float(z), float(w)]
 }
 
 pub fn sample(
@@ -107,9 +109,16 @@ pub fn sample(
         return footprint.gather(point, usize::from(tex.modifier & 3), steps);
     }
 
+    // With one level and one filter, the gradients change nothing.
+    let has_choice = (sampler.mip_filter != MipFilter::None && texture.last_level() > 0)
+        || sampler.minifies_linearly != sampler.magnifies_linearly
+        || sampler.probes > 1
+        || tex.op == TexOp::GetLod;
     let spread = match detail {
-        Detail::Given | Detail::Zero => Spread { lod: 0.0, probes: 1, step: [0.0; 3] },
-        _ => Spread::new(&footprint, gradients(texture, fetch, detail)),
+        Detail::Quad | Detail::BiasedQuad | Detail::Gradients if has_choice => {
+            Spread::new(&footprint, gradients(texture, fetch, detail))
+        }
+        _ => Spread { lod: 0.0, probes: 1, step: [0.0; 3] },
     };
     let operand = if matches!(detail, Detail::Given | Detail::BiasedQuad) { w } else { 0.0 };
     let lod = spread.lod + operand + sampler.lod_bias + f32::from(tex.lod_bias) / 16.0;
@@ -133,11 +142,11 @@ pub fn sample(
 /// Across the quad and down it.
 fn gradients(texture: &Texture, fetch: &TextureFetch, detail: Detail) -> [[f32; 4]; 2] {
     if texture.shape != Shape::Cube || detail == Detail::Gradients {
-        return fetch.gradients.map(floats);
+        return [floats(fetch.gradients[0]), floats(fetch.gradients[1])];
     }
-    // The quad may lie on several faces.
+    // The quad may lie on several faces, and is measured in the plane of the lane's own.
     let [first, right, below] = [0, 1, 2].map(|lane| floats(fetch.quad[lane])).map(|[s, t, face, _]| [s, t, face]);
-    let face = cube::split(first[2]).1;
+    let face = cube::split(floats(fetch.coordinates)[2]).1;
     let origin = cube::onto(face, first);
     [right, below].map(|lane| cube::onto(face, lane)).map(|[s, t]| [s - origin[0], t - origin[1], 0.0, 0.0])
 }

@@ -91,12 +91,15 @@ impl Texels {
         })
     }
 
-    /// A border is not swizzled, but it takes the constants and the range of the format.
+    /// A border is given as the lookup's result, but takes the format's constants and range. Components that select
+    /// the same channel all get the first one's.
     pub fn border(&self, color: [u32; 4]) -> [u32; 4] {
         let constants = self.select([0; 4]);
         std::array::from_fn(|component| {
             let Some(channel) = self.channel(component) else { return constants[component] };
-            let (bits, float) = (color[component], f32::from_bits(color[component]));
+            let first = self.selects.iter().position(|&select| select == self.selects[component]);
+            let bits = color[first.unwrap_or(component)];
+            let float = f32::from_bits(bits);
             let scaled = |max: u32| (f64::from(float) * f64::from(max)).round();
             match channel.numeric {
                 Numeric::Unorm | Numeric::Srgb => float.clamp(0.0, 1.0).to_bits(),

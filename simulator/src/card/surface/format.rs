@@ -78,7 +78,7 @@ impl Channel {
     }
 
     /// From a float's bits or an integer to the channel's bits, not yet in their place.
-    #[inline]
+    #[inline(always)]
     pub fn pack(self, value: u32) -> u32 {
         let unit = || f64::from(f32::from_bits(value)).clamp(0.0, 1.0);
         match (self.numeric, self.bits) {
@@ -114,6 +114,7 @@ pub struct Codec {
     pub bytes: u32,
     pub channels: Vec<Channel>,
     shares_exponent: bool,
+    pub(super) is_rgba8: bool,
 }
 
 impl Codec {
@@ -131,7 +132,8 @@ impl Codec {
             channels.push(Channel { shift, bits, numeric: if shares_exponent { Numeric::Float } else { numeric } });
             shift += bits;
         }
-        Ok(Self { bytes: u32::from(shift).next_power_of_two() / 8, channels, shares_exponent })
+        let is_rgba8 = format == F8_8_8_8 && channels.iter().all(|channel| channel.numeric == Numeric::Unorm);
+        Ok(Self { bytes: u32::from(shift).next_power_of_two() / 8, channels, shares_exponent, is_rgba8 })
     }
 
     /// Whether a format holds depth and stencil.
@@ -142,6 +144,11 @@ impl Codec {
     /// The channels in their stored order. Those that it lacks are 0, 0, 0 and 1.
     #[inline]
     pub fn decode(&self, element: u128) -> [u32; 4] {
+        // Most texels are four bytes of this kind.
+        if self.is_rgba8 {
+            let unit = |byte: usize| (f32::from((element >> (8 * byte)) as u8) / 255.0).to_bits();
+            return [unit(0), unit(1), unit(2), unit(3)];
+        }
         let mut value = [0, 0, 0, self.channels[0].numeric.one()];
         if self.shares_exponent {
             return tepui_pipe::Format::Rgb9E5.decode(&element.to_le_bytes());

@@ -4,7 +4,7 @@ use tepui_pipe::format::Numeric;
 use tepui_r600::Generation;
 use tepui_r600::registers::*;
 
-use super::{Banking, Codec, Order, Surface, Tiling};
+use super::{Banking, Channel, Codec, Order, Surface, Tiling};
 use crate::card::{Board, Fault, Registers};
 
 /// For formats of one to four channels and each `COMP_SWAP`, the component that each channel holds.
@@ -95,6 +95,10 @@ impl ColorSurface {
 
     #[inline]
     pub fn encode(&self, color: [u32; 4]) -> u128 {
+        if let (true, &[x, y, z, w]) = (self.codec.is_rgba8, self.components) {
+            let byte = |component: usize| Channel::new(8, Numeric::Unorm).pack(color[component]);
+            return (byte(x) | byte(y) << 8 | byte(z) << 16 | byte(w) << 24).into();
+        }
         let channels = self.codec.channels.iter().zip(self.components);
         channels.fold(0, |element, (channel, &from)| element | u128::from(channel.pack(color[from])) << channel.shift)
     }
