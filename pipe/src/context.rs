@@ -129,4 +129,9 @@ pub trait Context: Send {
 
     /// Starts every command so far. They finish without any further call.
     fn flush(&mut self) -> FenceRef;
+
+    /// Whether the device has dropped some of its commands. Its fences and queries then finish, with any result.
+    fn is_lost(&mut self) -> bool {
+        false
+    }
 }

@@ -17,13 +17,15 @@ pub enum Error {
     OutOfMemory,
     /// A program passes a limit of the compiler, which the text names.
     Compile(String),
+    /// Commands of this context were refused or lost, for this reason. It runs no more.
+    Lost(String),
 }
 
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::OutOfMemory => f.write_str("out of memory"),
-            Self::Compile(reason) => f.write_str(reason),
+            Self::Compile(reason) | Self::Lost(reason) => f.write_str(reason),
         }
     }
 }
@@ -58,6 +60,10 @@ pub struct Caps {
     pub max_uniform_buffers: u32,
     pub max_uniform_buffer_size: u32,
     pub uniform_buffer_alignment: u32,
+    /// A framebuffer's depth and stencil may be different images.
+    pub has_separate_stencil: bool,
+    /// Shaders may gather texels and read their sample masks, and a geometry shader may have streams and invocations.
+    pub has_gathers_and_streams: bool,
     /// `None` if it runs no kernels.
     pub compute: Option<ComputeCaps>,
 }

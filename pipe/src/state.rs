@@ -61,7 +61,7 @@ pub struct Framebuffer {
     /// By the fragment shader's colour outputs.
     pub colors: [Option<Image>; MAX_COLOR_TARGETS],
     pub depth: Option<Image>,
-    /// The same image as `depth`, or another.
+    /// The same image as `depth`, or with [`crate::Caps::has_separate_stencil`] another.
     pub stencil: Option<Image>,
 }
 

@@ -10,6 +10,8 @@ type Constructor = fn(&Settings) -> Result<DeviceRef, String>;
 pub const DRIVERS: &[(&str, Constructor)] = &[
     #[cfg(feature = "cpu")]
     ("cpu", tepui_driver_cpu::create_device),
+    #[cfg(feature = "r600")]
+    ("r600", tepui_driver_r600::create_device),
 ];
 
 /// The device that the settings choose, made when it is first asked for.

@@ -5,6 +5,8 @@ registers! {
         WAIT_CP_DMA_IDLE all(8); WAIT_CMDFIFO all(10); WAIT_2D_IDLE all(14); WAIT_3D_IDLE all(15);
         WAIT_2D_IDLECLEAN all(16); WAIT_3D_IDLECLEAN all(17);
     }
+    // Which shader engine's registers the next writes reach.
+    GRBM_GFX_INDEX new(0x802c) { SE_INDEX all(16, 29); INSTANCE_BROADCAST_WRITES all(30); SE_BROADCAST_WRITES all(31); }
     CP_STRMOUT_CNTL r600(0x8490) r700(0x8490) new(0x84fc) { OFFSET_UPDATE_DONE all(0); }
     CP_COHER_CNTL all(0x85f0) {
         DEST_BASE_0_ENA all(0); DEST_BASE_1_ENA all(1); SO_DEST_BASE_ENA all(2, 5); CB_DEST_BASE_ENA all(6, 13);

@@ -13,6 +13,7 @@ registers! {
     DB_RENDER_OVERRIDE old(0x28d10) new(0x2800c) {
         FORCE_HIZ_ENABLE all(0, 1); FORCE_HIS_ENABLE0 all(2, 3); FORCE_HIS_ENABLE1 all(4, 5);
         FORCE_SHADER_Z_ORDER all(6); FAST_Z_DISABLE all(7); FAST_STENCIL_DISABLE all(8); NOOP_CULL_DISABLE all(9);
+        MAX_TILES_IN_DTT all(21, 25);
     }
     DB_RENDER_OVERRIDE2 new(0x28010) {}
     DB_SHADER_CONTROL all(0x2880c) {
@@ -31,7 +32,10 @@ registers! {
         STENCILREF all(0, 7); STENCILMASK all(8, 15); STENCILWRITEMASK all(16, 23);
     }
     DB_ALPHA_TO_MASK old(0x28d44) new(0x28b70) { ALPHA_TO_MASK_ENABLE all(0); OFFSETS all(8, 15); }
-    DB_EQAA cayman(0x28804) {}
+    DB_EQAA cayman(0x28804) {
+        MAX_ANCHOR_SAMPLES all(0, 2); PS_ITER_SAMPLES all(4, 6); MASK_EXPORT_NUM_SAMPLES all(8, 10);
+        ALPHA_TO_MASK_NUM_SAMPLES all(12, 14); HIGH_QUALITY_INTERSECTIONS all(16); STATIC_ANCHOR_ASSOCIATIONS all(20);
+    }
 
     DB_DEPTH_SIZE old(0x28000) new(0x28058) {
         PITCH_TILE_MAX old(0, 9) new(0, 10); SLICE_TILE_MAX old(10, 29); HEIGHT_TILE_MAX new(11, 21);

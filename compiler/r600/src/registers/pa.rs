@@ -66,6 +66,8 @@ registers! {
     // From Evergreen on this is PA_SC_MODE_CNTL_0.
     PA_SC_MODE_CNTL old(0x28a4c) new(0x28a48) {
         MSAA_ENABLE all(0); VPORT_SCISSOR_ENABLE r700(22) new(1); LINE_STIPPLE_ENABLE all(2); PS_ITER_SAMPLE old(17);
+        WALK_ALIGN8_PRIM_FITS_ST r600(8); FORCE_EOV_CNTDWN_ENABLE old(14); FORCE_EOV_REZ_ENABLE r700(16);
+        ZMM_LINE_OFFSET r700(20);
     }
     PA_SC_MODE_CNTL_1 new(0x28a4c) {
         PS_ITER_SAMPLE all(16); FORCE_EOV_CNTDWN_ENABLE all(25); FORCE_EOV_REZ_ENABLE all(26);

@@ -42,7 +42,11 @@ registers! {
     SQ_TEX_SAMPLER_WORD2 old(0x3c008, 54, 12) new(0x3c008, 108, 12) {
         LOD_BIAS new(0, 13); TRUNCATE_COORD new(28); DISABLE_CUBE_WRAP new(29); TYPE all(31);
     }
-    TA_CNTL_AUX old(0x9508) { DISABLE_CUBE_WRAP old(0); DISABLE_CUBE_ANISO old(1); }
+    TA_CNTL_AUX old(0x9508) {
+        DISABLE_CUBE_WRAP old(0); DISABLE_CUBE_ANISO old(1); SYNC_GRADIENT old(24); SYNC_WALKER old(25);
+        SYNC_ALIGNER old(26);
+    }
+    VC_ENHANCE old(0x9714) {}
 
     // R600 and R700 have 32 places for each stage. Later chips have one, which sets the colour that the index names.
     TD_BORDER_INDEX new(0xa400, 6, 20) {}

@@ -25,8 +25,14 @@ pub fn get_error(context: &mut Context) -> Result<u32> {
 }
 
 /// No device of ours is ever reset.
-pub fn get_graphics_reset_status(_: &mut Context) -> Result<u32> {
-    Ok(gl::NO_ERROR)
+pub fn get_graphics_reset_status(context: &mut Context) -> Result<u32> {
+    let is_told = context.desc.lose_context_on_reset && context.gpu.pipe.is_lost();
+    // Once it has been told, no error means that the reset is over and a new context will work.
+    Ok(if is_told && !std::mem::replace(&mut context.knows_of_reset, true) {
+        gl::UNKNOWN_CONTEXT_RESET
+    } else {
+        gl::NO_ERROR
+    })
 }
 
 pub fn get_string(context: &mut Context, name: u32) -> Result<usize> {

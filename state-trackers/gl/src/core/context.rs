@@ -83,6 +83,7 @@ pub struct Strings {
 
 pub struct Context {
     pub features: Features,
+    pub knows_of_reset: bool,
     pub version: &'static Version,
     pub desc: ContextDesc,
     pub caps: Caps,
@@ -148,7 +149,8 @@ impl Context {
         let caps = device.caps().clone();
         let limits = limits::shader_limits(&caps, version.features.any_of(Features::VERSION_3_3));
         let mut context = Self {
-            features: version.features,
+            features: version.features.on_device(&caps),
+ knows_of_reset: false,
             fixed_function: Box::new(FixedFunction::new(&caps, limits.max_combined_texture_image_units as usize)),
             version,
             desc,

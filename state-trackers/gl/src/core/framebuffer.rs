@@ -114,7 +114,7 @@ impl Context {
         let all = || images.iter().flatten();
         let samples = all().next().ok_or(gl::FRAMEBUFFER_INCOMPLETE_MISSING_ATTACHMENT)?.texture.desc().samples;
         let are_apart = matches!((&images[DEPTH], &images[STENCIL]), (Some(depth), Some(stencil)) if depth != stencil);
-        if are_apart && !self.is_desktop()
+        if are_apart && !(self.is_desktop() && self.gpu.device.caps().has_separate_stencil)
             || all().any(|image| !self.gpu.device.supports(image.format(), Usage::Render))
         {
             return Err(gl::FRAMEBUFFER_UNSUPPORTED);

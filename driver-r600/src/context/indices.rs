@@ -1,0 +1,104 @@
+//! A draw's indices. The card reads only aligned ones of 16 or 32 bits.
+
+use std::sync::Arc;
+
+use tepui_pipe::{BufferRef, Draw, DrawState, IndexType, Indices, Result, Topology};
+use tepui_r600::registers::*;
+use tepui_r600::stream::Opcode;
+use tepui_radeon::{Memory, Use};
+
+use super::Context;
+use crate::buffer::Buffer;
+use crate::emit::Emit;
+use crate::program::Program;
+
+/// The last index buffer, as the stream lists it.
+pub struct Listed {
+    buffer: BufferRef,
+    offset: u64,
+    relocation: u32,
+}
+
+pub enum Source<'a> {
+    Counted,
+    Given(Indices<'a>),
+    /// Made by the host, with 32 bits each.
+    Converted { memory: Arc<Memory>, offset: usize, restart: Option<u32> },
+}
+
+impl Context {
+    /// Where the card finds them, what they make and how many they are.
+    #[inline]
+    pub(super) fn prepare_indices<'a>(&mut self, state: &DrawState, draw: &Draw<'a>) -> Result<(Source<'a>, Topology, u32)> {
+        let Some(indices) = draw.indices else { return Ok((Source::Counted, draw.topology, draw.count)) };
+        // A geometry shader tells a strip's odd triangles by their numbers, which a restart upsets.
+        let must_separate = draw.topology == Topology::TriangleStripWithAdjacency
+            && indices.restart.is_some()
+            && state.program.as_ref().is_some_and(|program| Program::of(program).amplifies_to.is_some());
+        if indices.kind != IndexType::U8 && indices.offset.is_multiple_of(indices.kind.bytes()) && !must_separate {
+            return Ok((Source::Given(indices), draw.topology, draw.count));
+        }
+        self.convert_indices(&indices, draw, must_separate)
+    }
+
+    #[cold]
+    fn convert_indices(&mut self, indices: &Indices<'_>, draw: &Draw<'_>, must_separate: bool) -> Result<(Source<'static>, Topology, u32)> {
+        let (mut values, mut topology, mut restart) = (self.read_indices(indices, draw.count)?, draw.topology, indices.restart);
+        if must_separate {
+            let triangles = values.split(|&index| Some(index) == restart).flat_map(|strip| {
+                let count = strip.len() as u32;
+                let places = (0..topology.primitive_count(count)).flat_map(move |at| topology.corners_with_adjacency(at, count));
+                places.map(|place| strip[place as usize])
+            });
+            (values, topology, restart) = (triangles.collect(), Topology::TrianglesWithAdjacency, None);
+        }
+        let (memory, offset) = self.uploads.copy(&self.shared, bytemuck::cast_slice(&values))?;
+        Ok((Source::Converted { memory: memory.clone(), offset, restart }, topology, values.len() as u32))
+    }
+
+    pub(super) fn read_indices(&mut self, indices: &Indices<'_>, count: u32) -> Result<Vec<u32>> {
+        let length = count as usize * indices.kind.bytes();
+        self.with_bytes(indices.buffer, |_, bytes| Ok(indices.kind.values(&bytes[indices.offset..][..length]).collect()))
+    }
+
+    #[inline]
+    pub(super) fn send_indices(&mut self, source: &Source<'_>, count: u32) {
+        const FROM_MEMORY: u32 = 0;
+        const COUNTED: u32 = 2;
+        let (address, relocation, kind, restart) = match source {
+            _ if count == 0 => return,
+            Source::Counted => {
+                self.commands.update(VGT_MULTI_PRIM_IB_RESET_EN, 0);
+                return self.commands.packet(Opcode::DrawIndexAuto, &[count, COUNTED]);
+            }
+            Source::Given(indices) => {
+                let listed = self.list_indices(indices.buffer);
+                (listed.offset + indices.offset as u64, listed.relocation, indices.kind, indices.restart)
+            }
+            Source::Converted { memory, offset, restart } => {
+                (memory.offset() + *offset as u64, self.commands.stream.add(memory, Use::Read), IndexType::U32, *restart)
+            }
+        };
+        // The card would compare only the low bits of one that no index can equal.
+        let restart = restart.filter(|&restart| kind == IndexType::U32 || restart <= u16::MAX.into());
+        self.commands.update(VGT_MULTI_PRIM_IB_RESET_EN, restart.is_some().into());
+        if let Some(restart) = restart {
+            self.commands.update(VGT_MULTI_PRIM_IB_RESET_INDX, restart);
+        }
+        let index_type = u32::from(kind == IndexType::U32);
+        if self.bound.index_type.replace(index_type) != Some(index_type) {
+            self.commands.packet(Opcode::IndexType, &[index_type]);
+        }
+        let packets = [Opcode::DrawIndex.header(4), address as u32, 0, count, FROM_MEMORY, Opcode::Nop.header(1), relocation];
+        self.commands.stream.words.extend_from_slice(&packets);
+    }
+
+    #[inline]
+    fn list_indices(&mut self, buffer: &BufferRef) -> &Listed {
+        self.bound.indices.take_if(|listed| !Arc::ptr_eq(&listed.buffer, buffer));
+        self.bound.indices.get_or_insert_with(|| {
+            let memory = Buffer::of(buffer).memory();
+            Listed { buffer: buffer.clone(), offset: memory.offset(), relocation: self.commands.stream.add(&memory, Use::Read) }
+        })
+    }
+}

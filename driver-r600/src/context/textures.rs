@@ -1,0 +1,87 @@
+//! Binds each stage's textures.
+
+use std::sync::Arc;
+
+use tepui_pipe::{DrawState, Result, SampledTexture, Swizzle, TextureKind};
+use tepui_translators::r600::FIRST_TEXTURE_RESOURCE;
+
+use super::Context;
+use super::draw::Call;
+use crate::buffer::{Buffer, BufferView};
+use crate::emit::{Emit, FetchBuffer};
+use crate::image;
+use crate::stage::Stage;
+
+#[inline]
+fn sampled(state: &DrawState, slot: u32) -> Option<&SampledTexture> {
+    state.textures.get(slot as usize)?.as_ref()
+}
+
+/// Which of a buffer texture's stored channels each component reads. The card numbers them as [`Swizzle`] does.
+pub fn stored_swizzle(sampled: Option<&SampledTexture>) -> [u32; 4] {
+    let Some(sampled) = sampled else { return [Swizzle::Zero, Swizzle::Zero, Swizzle::Zero, Swizzle::One].map(|each| each as u32) };
+    let stored = &sampled.texture.desc().format.info().swizzle;
+    sampled.swizzle.map(|swizzle| swizzle.pick(stored, Swizzle::Zero, Swizzle::One) as u32)
+}
+
+impl Context {
+    /// Makes the textures fit to be sampled, and says whether one of them is also a target.
+    pub(super) fn expand_textures(&mut self, call: &Call<'_>) -> Result<bool> {
+        let (framebuffer, mut is_target) = (&call.state.framebuffer, false);
+        for sampled in call.stages().flat_map(|needs| &needs.bindings.textures).filter_map(|&slot| sampled(call.state, slot)) {
+            if BufferView::of(&sampled.texture).is_none() && image::needs_expanding(sampled) {
+                self.expand(sampled)?;
+            }
+            let mut targets = framebuffer.colors.iter().chain([&framebuffer.depth, &framebuffer.stencil]).flatten();
+            is_target |= targets.any(|image| Arc::ptr_eq(&image.texture, &sampled.texture));
+        }
+        Ok(is_target)
+    }
+
+    pub(super) fn bind_textures(&mut self, call: &Call<'_>) {
+        let mut is_seamless = None;
+        for needs in call.stages() {
+            for (unit, &slot) in (0..).zip(&needs.bindings.textures) {
+                let sampled = sampled(call.state, slot);
+                match sampled.map(|sampled| (sampled, BufferView::of(&sampled.texture))) {
+                    Some((sampled, Some(view))) => self.bind_buffer_texture(needs.stage, unit, sampled, view),
+                    _ => {
+                        let is_raw = needs.bindings.raw_comparisons >> unit & 1 != 0;
+                        image::emit_sampled(&mut self.commands, &self.shared, needs.stage, unit, sampled, is_raw);
+                    }
+                }
+                if !self.shared.hardware.is_evergreen() {
+                    let cube = sampled.filter(|sampled| sampled.texture.desc().kind == TextureKind::Cube);
+                    is_seamless = cube.map(|cube| cube.sampler.seamless).or(is_seamless);
+                }
+            }
+        }
+        if !self.shared.hardware.is_evergreen() {
+            self.set_seamless(is_seamless.or(self.bound.is_seamless).unwrap_or(false));
+        }
+    }
+
+    /// Before Evergreen one setting serves all cube maps.
+    fn set_seamless(&mut self, is_seamless: bool) {
+        if self.bound.is_seamless.replace(is_seamless) != Some(is_seamless) {
+            self.commands.wait_until_idle();
+            put!(self.commands, TA_CNTL_AUX {
+                DISABLE_CUBE_WRAP: !is_seamless, DISABLE_CUBE_ANISO: 1, SYNC_GRADIENT: 1, SYNC_WALKER: 1, SYNC_ALIGNER: 1
+            });
+        }
+    }
+
+    fn bind_buffer_texture(&mut self, stage: Stage, unit: u32, sampled: &SampledTexture, view: &BufferView) {
+        let (generation, format, range) = (self.commands.generation(), view.desc.format, &view.range);
+        let (data, number, is_signed) = image::buffer_format(format).expect("every format of a buffer texture is fetched");
+        let memory = Buffer::of(&range.buffer).memory();
+        let buffer = FetchBuffer {
+            layout: fields!(generation, SQ_VTX_CONSTANT_WORD2 {
+                STRIDE: format.info().bytes, DATA_FORMAT: data, NUM_FORMAT_ALL: number, FORMAT_COMP_ALL: is_signed
+            }),
+            swizzle: stored_swizzle(Some(sampled)),
+            ..FetchBuffer::new(&memory, range.offset, range.size, 0)
+        };
+        self.commands.set_buffer(stage.first_resource(generation) + u32::from(FIRST_TEXTURE_RESOURCE) + unit, &buffer);
+    }
+}

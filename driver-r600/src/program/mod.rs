@@ -1,0 +1,158 @@
+//! A linked program: its code in the card's reach, and the packets that select it.
+
+mod fetch;
+mod preamble;
+mod registers;
+
+use std::any::Any;
+use std::sync::{Arc, Mutex};
+
+pub use fetch::FetchKey;
+pub use preamble::Preamble;
+use tepui_ir::{Output, Primitive};
+use tepui_pipe::{self as pipe, Error, ProgramDesc, ProgramRef, Result, float_mode};
+use tepui_translators::r600::{
+    AttributePlace, Bindings, CompiledShader, FragmentShader, Linked, Options, VertexShader, link,
+};
+
+use crate::device::Shared;
+use crate::emit::Packed;
+use crate::lock;
+use crate::stage::Stage;
+
+/// What one stage needs bound.
+pub struct Needs {
+    pub stage: Stage,
+    pub bindings: Bindings,
+    pub preamble: Option<Preamble>,
+}
+
+impl Needs {
+    fn new(stage: Stage, mut bindings: Bindings) -> Self {
+        Self { stage, preamble: bindings.preamble.take().as_ref().map(Preamble::new), bindings }
+    }
+}
+
+/// The state that changes a pixel shader's code.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct PixelKey {
+    pub color_targets: u8,
+    pub alpha_to_one: bool,
+}
+
+impl PixelKey {
+    const USUAL: Self = Self { color_targets: 1, alpha_to_one: false };
+}
+
+pub struct PixelVariant {
+    key: PixelKey,
+    pub packed: Packed,
+    pub needs: Needs,
+    pub interface: FragmentShader,
+    /// For the pixel, vertex, geometry and export stages, as are the vectors of scratch memory for each thread.
+    pub gpr_shares: [u32; 4],
+    pub scratch: [u32; 4],
+}
+
+pub struct Program {
+    linked: Linked,
+    broadcasts: bool,
+    /// Selects the stages before the pixel shader, whose needs these are.
+    pub packed: Packed,
+    pub needs: Vec<Needs>,
+    pub attributes: Vec<AttributePlace>,
+    pub fetch_shaders: fetch::FetchShaders,
+    /// Of whichever shader feeds the rasteriser.
+    pub exporter: VertexShader,
+    /// What a geometry shader makes.
+    pub amplifies_to: Option<Primitive>,
+    /// `VGT_GS_MODE` and `VGT_PRIMITIVEID_EN`.
+    pub grouper_mode: [u32; 2],
+    pub capture_strides: Vec<u32>,
+    /// By hardware stage, as in a variant.
+    gprs: [u32; 4],
+    scratch: [u32; 4],
+    variants: Mutex<Vec<Arc<PixelVariant>>>,
+}
+
+impl Program {
+    pub fn new(shared: &Shared, desc: ProgramDesc) -> Result<Self> {
+        let ProgramDesc { vertex, geometry, fragment, captures, capture_strides } = desc;
+        let broadcasts = fragment.outputs.iter().any(|output| matches!(output, Output::BroadcastColor(_)));
+        let linked = link(vertex, geometry, fragment, &captures).map_err(compile_error)?;
+        let compiled = linked.compile(Options::new(shared.hardware.chip)).map_err(compile_error)?;
+        let geometry = compiled.geometry.as_ref().map(|geometry| &geometry.shader);
+        let export = geometry.map(|_| &compiled.vertex.binary);
+        let binaries = [None, Some(&compiled.exporter().binary), geometry.map(|shader| &shader.binary), export];
+        let needs = [Some((Stage::Vertex, &compiled.vertex.bindings)), geometry.map(|shader| (Stage::Geometry, &shader.bindings))];
+        let program = Self {
+            packed: registers::pack_geometry(shared, &compiled)?,
+            needs: needs.into_iter().flatten().map(|(stage, bindings)| Needs::new(stage, bindings.clone())).collect(),
+            attributes: compiled.vertex.interface.attributes.clone(),
+            fetch_shaders: fetch::FetchShaders::default(),
+            grouper_mode: registers::grouper_mode(shared, &compiled),
+            exporter: compiled.exporter().interface.clone(),
+            amplifies_to: geometry.map(|shader| shader.interface.output),
+            gprs: binaries.map(|binary| binary.map_or(0, |binary| binary.gprs)),
+            scratch: binaries.map(|binary| binary.map_or(0, |binary| binary.scratch_vec4s)),
+            variants: Mutex::default(),
+            linked,
+            broadcasts,
+            capture_strides,
+        };
+        let usual = program.make_variant(shared, PixelKey::USUAL, compiled.fragment)?;
+        lock(&program.variants).push(usual);
+        Ok(program)
+    }
+
+    #[inline]
+    pub fn of(program: &ProgramRef) -> &Self {
+        (&**program as &dyn Any).downcast_ref().expect("the program is of this device")
+    }
+
+    pub fn variant(&self, shared: &Shared, mut key: PixelKey) -> Result<Arc<PixelVariant>> {
+        if !self.broadcasts {
+            key.color_targets = PixelKey::USUAL.color_targets;
+        }
+        let variants = &mut lock(&self.variants);
+        if let Some(variant) = variants.iter().find(|variant| variant.key == key) {
+            return Ok(variant.clone());
+        }
+        let (_mode, PixelKey { color_targets, alpha_to_one }) = (float_mode::Guard::new(), key);
+        let options = Options { color_targets, alpha_to_one, ..Options::new(shared.hardware.chip) };
+        let variant = self.make_variant(shared, key, self.linked.compile_fragment(options).map_err(compile_error)?)?;
+        variants.push(variant.clone());
+        Ok(variant)
+    }
+
+    fn make_variant(&self, shared: &Shared, key: PixelKey, shader: CompiledShader<FragmentShader>) -> Result<Arc<PixelVariant>> {
+        let with_pixel = |[_, vertex, geometry, export]: [u32; 4], pixel| [pixel, vertex, geometry, export];
+        Ok(Arc::new(PixelVariant {
+            key,
+            packed: registers::pack_pixel(shared, &shader)?,
+            gpr_shares: share_gprs(shared, with_pixel(self.gprs, shader.binary.gprs))?,
+            scratch: with_pixel(self.scratch, shader.binary.scratch_vec4s),
+            needs: Needs::new(Stage::Pixel, shader.bindings),
+            interface: shader.interface,
+        }))
+    }
+}
+
+impl pipe::Program for Program {}
+
+/// The usual shares if they suffice. Otherwise the pixel stage gets all that the others leave.
+fn share_gprs(shared: &Shared, mut needed: [u32; 4]) -> Result<[u32; 4]> {
+    let usual = shared.hardware.shares().gprs;
+    if shared.hardware.is_evergreen() || needed.iter().zip(usual).all(|(&needed, usual)| needed <= usual) {
+        return Ok(usual);
+    }
+    let (total, wanted) = (usual.iter().sum::<u32>(), needed.iter().sum::<u32>());
+    let chip = shared.hardware.chip;
+    let too_many = || Error::Compile(format!("the shaders need {wanted} registers together, and {chip} has {total}"));
+    needed[0] += total.checked_sub(wanted).ok_or_else(too_many)?;
+    Ok(needed)
+}
+
+pub fn compile_error(error: tepui_translators::Error) -> Error {
+    Error::Compile(error.to_string())
+}
