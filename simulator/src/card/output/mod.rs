@@ -61,7 +61,6 @@ impl Exports {
 
 /// The state of one draw.
 pub struct Output {
-    samples: u32,
     alpha: Alpha,
     exports_coverage: bool,
     depth: DepthStencil,
@@ -104,11 +103,7 @@ impl Output {
         } else {
             DB_COUNT_CONTROL::ZPASS_INCREMENT_DISABLE
         })?;
-        Ok(Self { samples, alpha, exports_coverage, depth, colors, needs_shader, shades_hidden, counts, passed: 0 })
-    }
-
-    pub fn samples(&self) -> u32 {
-        self.samples
+        Ok(Self { alpha, exports_coverage, depth, colors, needs_shader, shades_hidden, counts, passed: 0 })
     }
 
     /// If not, [`Self::write`] reads no export.

@@ -1,7 +1,6 @@
 //! The surface that one set of `CB_COLOR_*` registers describes.
 
 use tepui_pipe::format::Numeric;
-use tepui_r600::Generation;
 use tepui_r600::registers::*;
 
 use super::{Banking, Channel, Codec, Order, Surface, Tiling};
@@ -48,14 +47,7 @@ impl ColorSurface {
             _ => numeric,
         })?;
 
-        // Before Evergreen no field asks for the samplers' order of depth: it goes with the data.
-        let holds_depth =
-            || Ok::<_, Fault>(Codec::is_depth_stencil(format) || registers.flag(DB_RENDER_CONTROL::DEPTH_COPY)?);
-        let non_display = if board.generation() < Generation::Evergreen {
-            holds_depth()?
-        } else {
-            get(CB_COLOR_ATTRIB::NON_DISP_TILING_ORDER)? != 0
-        };
+        let non_display = get(CB_COLOR_ATTRIB::NON_DISP_TILING_ORDER)? != 0;
         let banking = Banking {
             banks: get(CB_COLOR_ATTRIB::NUM_BANKS)?,
             width: get(CB_COLOR_ATTRIB::BANK_WIDTH)?,
