@@ -40,6 +40,23 @@ const PICTURES: &[&str] = &[
     "arb_timer_query-timestamp-get",
     "texelFetch vs isampler2DMS 4",
     "glsl-1.50-geometry-primitive-types GL_TRIANGLES_ADJACENCY",
+    "gl-1.0-edgeflag-quads",
+    "point-vertex-id gl_VertexID gl_InstanceID",
+    "gl-3.2-pointsprite-origin",
+    "line-flat-clip-color",
+    "polygon-offset",
+    "triangle-guardband-viewport",
+    "user-clip",
+    "depth_clamp",
+    "provoking-vertex",
+    "es3-primrestart-fixedindex",
+    "gl-3.2-layered-rendering-gl-layer-render",
+    "arb_texture_multisample-sample-position 8",
+    "ext_transform_feedback-overflow-edge-cases use_gs",
+    "ext_transform_feedback-generatemipmap prims_generated",
+    "ext_transform_feedback-tessellation quad_strip flat_last",
+    "glsl-1.50-geometry-end-primitive 130",
+    "glsl-1.50-geometry-primitive-types GL_TRIANGLE_STRIP_ADJACENCY",
 ];
 
 static PIGLIT: LazyLock<String> = LazyLock::new(|| {
@@ -77,6 +94,12 @@ fn mesa_draws_on_every_chip() {
         assert!(about.contains(&format!("AMD {}", chip.to_uppercase())), "{about}");
         PICTURES.iter().for_each(|test| passes(&mut piglit(chip, &[], test)));
     }
+}
+
+#[test]
+fn tessellation_is_refused_by_name() {
+    let script = format!("{}/../tests/spec/arb_tessellation_shader/execution/nop.shader_test", *PIGLIT);
+    fails(&mut piglit("barts", &[], &format!("shader_runner {script}")), 1, "does not model tessellation");
 }
 
 #[test]

@@ -17,6 +17,9 @@ const PRIMITIVE_INPUT: (u8, u8) = (0, 2);
 const INVOCATION_INPUT: (u8, u8) = (1, 3);
 /// The copy shader finds the stream above this bit of its vertex's place.
 const STREAM_SHIFT: u32 = 30;
+/// What selects a real export shader, the geometry shader and the copy shader.
+const STAGES: [(Field, u32); 3] =
+    [(VGT_SHADER_STAGES_EN::ES_EN, 2), (VGT_SHADER_STAGES_EN::GS_EN, 1), (VGT_SHADER_STAGES_EN::VS_EN, 2)];
 
 pub fn is_on(registers: &Registers) -> Result<bool, Fault> {
     match registers.get(VGT_GS_MODE::MODE)? {
@@ -59,8 +62,10 @@ impl GeometryStage {
     pub fn new(gpu: &mut Gpu) -> Result<Option<Self>, Fault> {
         let registers = &gpu.registers;
         let on = is_on(registers)?;
-        if registers.generation() >= Generation::Evergreen && registers.flag(VGT_SHADER_STAGES_EN::GS_EN)? != on {
-            return Err(Fault::hang("VGT_GS_MODE and VGT_SHADER_STAGES_EN disagree on the geometry shader"));
+        for (field, if_on) in STAGES {
+            if registers.generation() >= Generation::Evergreen && registers.get(field)? != if_on * u32::from(on) {
+                return Err(Fault::hang(format_args!("VGT_GS_MODE and {field} disagree on the geometry shader")));
+            }
         }
         if !on {
             return Ok(None);

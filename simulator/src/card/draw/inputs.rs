@@ -33,6 +33,7 @@ pub struct Inputs {
     /// Two to a GPR, from R0 on.
     barycentrics: Vec<Interpolator>,
     position: Option<(u8, Location)>,
+    provides_z: bool,
     facing: Option<Facing>,
     /// The pixel's position in integers, with the sample's number in w.
     fixed_position: Option<u8>,
@@ -96,8 +97,16 @@ impl Inputs {
         let location = Location::new(registers, POSITION_CENTROID, POSITION_SAMPLE)?;
         let channel = registers.get(FRONT_FACE_CHAN)? as u8;
         let values = if registers.flag(FRONT_FACE_ALL_BITS)? { [0, 1] } else { [-1.0, 1.0].map(f32::to_bits) };
+        let interpolated = (0..count).map(interpolated).collect::<Result<Vec<_>, Fault>>()?;
+        for interpolator in interpolated.iter().flatten().chain(&barycentrics) {
+            let gradients = if interpolator.linear { LINEAR_GRADIENT_ENA } else { PERSP_GRADIENT_ENA };
+            if !registers.flag(gradients)? {
+                return Err(Fault::Invalid(format!("an input needs {gradients}, which is off")));
+            }
+        }
         Ok(Self {
-            interpolated: (0..count).map(interpolated).collect::<Result<_, Fault>>()?,
+            interpolated,
+            provides_z: registers.flag(SPI_INPUT_Z::PROVIDE_Z_TO_SPI)?,
             barycentrics,
             position: gpr(POSITION_ENA, POSITION_ADDR)?.map(|gpr| (gpr, location)),
             facing: gpr(FRONT_FACE_ENA, FRONT_FACE_ADDR)?.map(|gpr| Facing { gpr, channel, values }),
@@ -139,7 +148,9 @@ impl Inputs {
             for axis in 0..2 {
                 set(gpr, axis as u8, spots.map(|spot| (spot[axis] as f32 / SUBPIXELS as f32).to_bits()))?;
             }
-            set(gpr, 2, spots.map(|spot| planes.z(spot).to_bits()))?;
+            if self.provides_z {
+                set(gpr, 2, spots.map(|spot| planes.z(spot).to_bits()))?;
+            }
             set(gpr, 3, spots.map(|spot| planes.w(spot).to_bits()))?;
         }
         let at = |pixel| pixel_at(quad.origin, pixel);

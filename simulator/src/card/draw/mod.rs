@@ -36,6 +36,9 @@ use geometry::GeometryStage;
 use indices::IndexList;
 use vertex::VertexStage;
 
+/// In all instances of a draw. More would take many minutes.
+const MOST_VERTICES: u64 = 1 << 30;
+
 pub fn draw(gpu: &mut Gpu, call: &DrawCall) -> Result<(), Fault> {
     let held = gpu.counters.stopped.then(|| gpu.counters.clone());
     run_pipeline(gpu, call)?;
@@ -48,6 +51,9 @@ pub fn draw(gpu: &mut Gpu, call: &DrawCall) -> Result<(), Fault> {
 
 fn run_pipeline(gpu: &mut Gpu, call: &DrawCall) -> Result<(), Fault> {
     refuse_tessellation(&gpu.registers)?;
+    if u64::from(call.count.max(1)) * u64::from(call.instances) > MOST_VERTICES {
+        return Err(Fault::not_modelled(format_args!("draws of more than {MOST_VERTICES} vertices")));
+    }
     let code = gpu.registers.get(VGT_PRIMITIVE_TYPE::PRIM_TYPE)?;
     let topology = Topology::from_code(code).ok_or_else(|| not_modelled(VGT_PRIMITIVE_TYPE::PRIM_TYPE, code))?;
     let indices = IndexList::new(gpu, call)?;
