@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use tepui_pipe::{Changed, DrawState, Result, Topology};
+use tepui_pipe::{BufferRange, Changed, DrawState, Result, Topology};
 use tepui_radeon::{Memory, Use};
 use tepui_translators::r600::{DRIVER_BUFFER, DriverWord, MAX_CONSTANT_BUFFER_SIZE, PREAMBLE_BUFFER};
 
@@ -31,11 +31,15 @@ fn set_uniforms(out: &mut Commands, needs: &Needs, number: u32, memory: &Arc<Mem
     }
 }
 
+fn block_range<'a>(state: &'a DrawState, needs: &Needs, index: usize) -> Option<&'a BufferRange> {
+    state.uniform_buffers.get(needs.bindings.blocks[index] as usize)?.as_ref()
+}
+
 /// How many bytes a stage is given of a uniform buffer that it reads. One that is too small gives way to zeros.
 fn bound_size(state: &DrawState, needs: &Needs, number: usize) -> usize {
     let given = match number.checked_sub(1) {
         None => 4 * state.uniforms.len(),
-        Some(block) => state.uniform_buffers.get(block).and_then(Option::as_ref).map_or(0, |range| range.size),
+        Some(index) => block_range(state, needs, index).map_or(0, |range| range.size),
     };
     given.min(MAX_CONSTANT_BUFFER_SIZE as usize).max(needs.bindings.uniform_sizes[number] as usize)
 }
@@ -81,8 +85,8 @@ impl Context {
     fn bind_uniform_buffers(&mut self, state: &DrawState, needs: &Needs) -> Result<()> {
         for (number, _) in needs.bindings.uniform_sizes.iter().enumerate().skip(1).filter(|(_, least)| **least != 0) {
             let size = bound_size(state, needs, number);
-            let (memory, offset) = match state.uniform_buffers.get(number - 1) {
-                Some(Some(range)) if range.size >= size => (Buffer::of(&range.buffer).memory(), range.offset),
+            let (memory, offset) = match block_range(state, needs, number - 1) {
+                Some(range) if range.size >= size => (Buffer::of(&range.buffer).memory(), range.offset),
                 _ => (self.shared.pattern(0)?, 0),
             };
             set_uniforms(&mut self.commands, needs, number as u32, &memory, offset, size);

@@ -6,7 +6,7 @@ use tepui_r600::{CfKind, Program};
 
 use crate::translator::{Error, Result};
 
-/// The constant buffer that holds [`Bindings::preamble`]'s results. Uniform buffer `n` is constant buffer `n`.
+/// The constant buffer that holds [`Bindings::preamble`]'s results.
 pub const PREAMBLE_BUFFER: u8 = 14;
 /// The constant buffer that holds [`Bindings::driver_words`].
 pub const DRIVER_BUFFER: u8 = 15;
@@ -61,7 +61,9 @@ impl Binary {
 /// What a driver binds for one stage.
 #[derive(Clone, Debug, Default)]
 pub struct Bindings {
-    /// The least size in bytes of each uniform buffer; zero if it is not read.
+    /// The program's uniform block in each constant buffer from 1 on. The default block is in buffer 0.
+    pub blocks: Vec<u32>,
+    /// The least size in bytes of each of those buffers; zero if it is not read.
     pub uniform_sizes: Vec<u32>,
     /// A bit for each constant buffer that is also read as a resource, at offsets that vary.
     pub fetched_buffers: u16,
@@ -77,7 +79,7 @@ pub struct Bindings {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum DriverWord {
-    /// Of a uniform buffer, in bytes.
+    /// Of a constant buffer, in bytes.
     UniformSize(u8),
     /// Of the buffer texture in a slot.
     BufferTexels(u32),

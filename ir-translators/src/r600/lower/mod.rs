@@ -40,9 +40,10 @@ pub(super) fn shader_with(
 ) -> Result<Bindings> {
     let module = &mut shader.module;
     end_discarded_loops(module);
+    let blocks = renumber_blocks(module.main_mut());
     let uniform_sizes = tepui_opt::check_bounds(module, MAX_CONSTANT_BUFFER_SIZE);
     check_limit(uniform_sizes.len(), PREAMBLE_BUFFER.into(), "uniform buffers")?;
-    let mut bindings = Bindings { uniform_sizes, ..Bindings::default() };
+    let mut bindings = Bindings { blocks, uniform_sizes, ..Bindings::default() };
     tepui_opt::rewrite(module, |b, op, args, types| match op {
         Op::BufferSize(_) => {
             Some([driver_word(b, &mut bindings, DriverWord::UniformSize(args[0].constant()? as u8))][..].into())
@@ -56,6 +57,19 @@ pub(super) fn shader_with(
         bindings.preamble = preamble::extract(shader);
     }
     Ok(bindings)
+}
+
+/// A program has more uniform buffers than a stage has constant buffers. Gives the block that each of those takes.
+fn renumber_blocks(function: &mut Function) -> Vec<u32> {
+    let (mut loads, mut blocks) = (Vec::new(), Vec::new());
+    function.body.for_each_inst(|inst| loads.extend(matches!(function.insts[inst].op, Op::Load(_)).then_some(inst)));
+    for load in loads {
+        if let Some(block) = function.constant_of(function.insts[load].args[0]).and_then(|buffer| buffer.checked_sub(1))
+        {
+            function.insts[load].args[0] = function.constant(Type::I32, 1 + intern(&mut blocks, block as u32) as u64);
+        }
+    }
+    blocks
 }
 
 /// A pixel that is killed stays active, and could keep a loop going for ever. So a shader with loops keeps a flag

@@ -1,12 +1,12 @@
 //! The inputs, outputs and lookups that only desktop OpenGL's fragment shaders have.
 
-use tepui_ir::{Input, Interpolation, Output, Place};
+use tepui_ir::{Input, Interpolation, Output, Place, Stage};
 use tepui_r600::{Generation, TexOp};
 use tepui_simulator::shader::TextureFetch;
 use tepui_translators::r600::{self, Chip, Options, Program};
 
 use super::CHIPS;
-use super::graphics::{link_desktop, shade};
+use super::graphics::{link_desktop, link_desktop_stages, shade};
 
 const COLOR: fn(u8) -> Output = |component| Output::Color { target: 0, component };
 
@@ -123,4 +123,15 @@ fn gathers_come_in_the_order_of_opengl_from_evergreen_on() {
         };
         assert_eq!(look_up(chip, "isampler2D", "textureGather(s, v.xy)", stepped), [31.0; 4]);
     }
+}
+
+#[test]
+fn a_stage_numbers_only_the_blocks_that_it_reads() {
+    let vertex = "uniform A { vec4 a; } as[12]; void main() { gl_Position = as[0].a + as[11].a; }";
+    let fragment = "uniform B { vec4 b; } bs[12]; out vec4 c; void main() { c = bs[11].b; }";
+    let source = link_desktop_stages(&[(Stage::Vertex, vertex), (Stage::Fragment, fragment)]);
+    let number = |name| source.reflection.blocks.iter().position(|block| block.name == name).unwrap() as u32;
+    let Program { vertex, fragment, .. } = super::graphics::compile(&source, Options::new(Chip::Barts));
+    assert_eq!(vertex.bindings.blocks, [number("A[0]"), number("A[11]")]);
+    assert_eq!((fragment.bindings.blocks, fragment.bindings.uniform_sizes), (vec![number("B[11]")], vec![0, 16]));
 }
