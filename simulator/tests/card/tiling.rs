@@ -20,21 +20,24 @@ struct Shape {
 /// Copies a whole surface from one buffer to a new one of the same size.
 fn copy(board: Board, shape: Shape, from: &[u8], untiles: bool) -> Result<Vec<u8>, Refusal> {
     let Shape { mode, size: [pitch, height], bytes, bank_height, aspect, split } = shape;
-    let (tiles, dwords) = (pitch * height / 64 - 1, ((pitch * height) << bytes) / 4);
+    let (tiles, dwords) = (pitch * height / 64 - 1, (pitch << bytes) * 2);
     let common = u32::from(untiles) << 31 | mode << 27 | bytes << 24;
-    let packet = |slice: u32| {
+    // Each packet copies eight rows, since its count is short.
+    let packet = |band: u32| {
+        let (slice, y) = (band * 8 / height, band * 8 % height);
         let mut words = vec![0x3080_0000 | dwords, 0];
         if board.generation() < Generation::Evergreen {
-            words.extend([common | (height - 1) << 10 | (pitch / 8 - 1), tiles << 12 | slice, 0]);
+            words.extend([common | (height - 1) << 10 | (pitch / 8 - 1), tiles << 12 | slice, y << 17]);
         } else {
             words.extend([common | bank_height << 21 | aspect << 16, (height - 1) << 16 | (pitch / 8 - 1), tiles]);
-            words.extend([slice << 18, (board.banks.ilog2() - 1) << 25 | (split - 6) << 21]);
+            words.extend([slice << 18, (board.banks.ilog2() - 1) << 25 | (split - 6) << 21 | y]);
         }
-        [words, vec![slice * dwords * 4, 0]].concat()
+        [words, vec![band * dwords * 4, 0]].concat()
     };
-    let words: Vec<u32> = (0..SLICES).flat_map(packet).collect();
+    let bands = SLICES * height / 8;
+    let words: Vec<u32> = (0..bands).flat_map(packet).collect();
     let (mut from, mut to) = (from.to_vec(), vec![0; from.len()]);
-    let relocations = &[0, 1].repeat(SLICES as usize);
+    let relocations = &[0, 1].repeat(bands as usize);
     let submission = Submission { ring: Ring::Dma, words: &words, buffers: vec![&mut from, &mut to], relocations };
     Card::new(board).submit(submission, &mut Record::default())?;
     Ok(to)

@@ -77,7 +77,7 @@ impl Footprint<'_> {
                 (Some(x), Some(y), Some(z)) => {
                     texture.texel(self.memory, level, [x, y, self.slice + self.face + z], 0)?
                 }
-                _ => texture.texels.border(self.sampler.border),
+                _ => self.border(),
             }
         };
         Ok(self.reference.map_or(texel, |reference| self.compare(reference, texel)))
@@ -96,14 +96,23 @@ impl Footprint<'_> {
         Ok(sum.bits())
     }
 
-    /// The reference is first brought to the precision of the texels.
-    fn compare(&self, reference: f32, texel: Texel) -> Texel {
-        std::array::from_fn(|component| {
-            let Some(channel) = self.texture.texels.channel(component) else { return texel[component] };
-            let [reference, depth] =
-                [reference.to_bits(), texel[component]].map(|bits| f32::from_bits(channel.unpack(channel.pack(bits))));
-            f32::from(u8::from(self.sampler.compare.passes(reference, depth))).to_bits()
-        })
+    #[inline]
+    fn compare(&self, reference: f32, mut texel: Texel) -> Texel {
+        for (component, value) in texel.iter_mut().enumerate() {
+            if !self.texture.texels.is_constant(component) {
+                *value = f32::from(u8::from(self.sampler.compare.passes(reference, f32::from_bits(*value)))).to_bits();
+            }
+        }
+        texel
+    }
+
+    fn border(&self) -> Texel {
+        let texels = &self.texture.texels;
+        let border = texels.border(self.sampler.border);
+        if self.reference.is_none() {
+            return border;
+        }
+        border.map(|depth| texels.as_stored(f32::from_bits(depth)).to_bits())
     }
 
     pub fn filter(&self, level: u32, point: [f32; 3], linear: bool) -> Result<Texel, Fault> {

@@ -86,7 +86,7 @@ pub fn sample(
         face: 0,
         normalized: tex.normalized,
         offsets: tex.offset.map(|halves| f32::from(halves) / 2.0),
-        reference: compares.then_some(if is_crowded { z } else { w }),
+        reference: compares.then(|| texture.texels.as_stored(if is_crowded { z } else { w })),
     };
     let mut point = [x, y, z];
     if texture.shape == Shape::Cube {

@@ -66,8 +66,18 @@ impl Texels {
         self.one == 1
     }
 
+    pub fn is_constant(&self, component: usize) -> bool {
+        self.selects[component] >= 4
+    }
+
+    /// A depth with the range and the precision of the texels that it is compared with.
+    pub fn as_stored(&self, depth: f32) -> f32 {
+        let channel = (0..4).find_map(|component| self.channel(component));
+        channel.map_or(depth, |channel| f32::from_bits(channel.unpack(channel.pack(depth.to_bits()))))
+    }
+
     /// `None` if the component is a constant.
-    pub fn channel(&self, component: usize) -> Option<Channel> {
+    fn channel(&self, component: usize) -> Option<Channel> {
         let select = Some(self.selects[component]).filter(|&select| select < 4)?;
         Some(match &self.elements {
             Elements::Single(codec) => codec.channels[select.min(codec.channels.len() - 1)],
