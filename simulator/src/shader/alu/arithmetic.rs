@@ -132,8 +132,8 @@ fn of_integers(op: AluOp) -> Option<Function> {
 fn conversion(op: AluOp, generation: Generation) -> Option<Function> {
     use AluOp::*;
     Some(match op {
-        // It follows the rounding mode, which is why Mesa and LLVM put a TRUNC before it.
-        FltToInt if generation >= Generation::Evergreen => |a, _, _| f(a).round_ties_even() as i32 as u32,
+        // It follows the rounding mode there, and only there does Mesa put a TRUNC before it.
+        FltToInt if generation == Generation::Evergreen => |a, _, _| f(a).round_ties_even() as i32 as u32,
         FltToInt | FltToIntTrunc => |a, _, _| f(a) as i32 as u32,
         FltToIntFloor => |a, _, _| f(a).floor() as i32 as u32,
         FltToIntRpi => |a, _, _| (f64::from(f(a)) + 0.5).floor() as i32 as u32,
