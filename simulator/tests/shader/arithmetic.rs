@@ -70,7 +70,7 @@ fn nans_lose_in_dx10_and_clamp_to_zero() {
 #[test]
 fn conversions_saturate_and_round_by_generation() {
     for chip in CHIPS {
-        let rounds = chip.generation() >= Generation::Evergreen;
+        let rounds = chip.generation() == Generation::Evergreen;
         gives_bits(chip, FltToInt, &[2.75f32.to_bits()], if rounds { 3 } else { 2 });
         gives_bits(chip, FltToInt, &[1e20f32.to_bits()], i32::MAX as u32);
         gives_bits(chip, FltToUint, &[f32::NAN.to_bits()], 0);
