@@ -91,7 +91,12 @@ fn create(settings: &Settings, root: &Path) -> io::Result<()> {
     ] {
         symlink("../".repeat(path.matches('/').count()) + target, with_folder(draft.path(), &path)?)?;
     }
-    fs::rename(draft.path(), root).or_else(|error| if root.exists() { Ok(()) } else { Err(error) })
+    if fs::rename(draft.path(), root).is_err() && !root.join("dev/dri").join(NAME).exists() {
+        // A cache that was cleaned of its files keeps its folders.
+        fs::remove_dir_all(root)?;
+        fs::rename(draft.path(), root)?;
+    }
+    Ok(())
 }
 
 fn with_folder(root: &Path, path: &str) -> io::Result<PathBuf> {
