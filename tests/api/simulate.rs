@@ -38,7 +38,7 @@ const PICTURES: &[&str] = &[
     "arb_transform_feedback2-draw-auto",
     "arb_copy_buffer-overlap",
     "arb_timer_query-timestamp-get",
-    "texelFetch vs isampler2DMS 4",
+    "texelFetch vs sampler2DMS 4",
     "glsl-1.50-geometry-primitive-types GL_TRIANGLES_ADJACENCY",
     "gl-1.0-edgeflag-quads",
     "point-vertex-id gl_VertexID gl_InstanceID",
