@@ -11,7 +11,12 @@ pub type KernelRef = Arc<dyn Kernel>;
 pub type LaunchRef = Arc<dyn Launch>;
 
 /// A compute shader, ready to dispatch.
-pub trait Kernel: Any + Send + Sync {}
+pub trait Kernel: Any + Send + Sync {
+    /// The most work-items in a group, if this kernel allows fewer than the device does.
+    fn max_group_size(&self) -> Option<u32> {
+        None
+    }
+}
 
 /// A device's limits for kernels.
 #[derive(Clone, Debug)]
@@ -33,7 +38,13 @@ pub struct ComputeCaps {
     pub private_memory: u32,
     pub global_memory: u64,
     pub max_buffer_size: u64,
-    /// The device computes with doubles, halves, denormals and 64-bit atomics.
+    /// In pixels, for an image of one row that is made over a buffer.
+    pub max_buffer_image_width: usize,
+    /// For one kernel, as are the images.
+    pub max_samplers: u32,
+    pub max_written_images: u32,
+    /// The device computes with doubles, halves, denormals and 64-bit atomics, and a kernel can read what it wrote
+    /// to an image.
     pub wide_types: bool,
 }
 

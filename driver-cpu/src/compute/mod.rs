@@ -27,6 +27,7 @@ const MAX_FRAMES: u64 = 1 << 28;
 pub fn caps(target: Target, threads: usize) -> ComputeCaps {
     // SAFETY: it only asks.
     let [pages, page] = [libc::_SC_PHYS_PAGES, libc::_SC_PAGESIZE].map(|name| unsafe { libc::sysconf(name) } as u64);
+    let max_buffer_size = (MAX_SIZE as u64 & !0xfffff).min(pages * page / 2);
     ComputeCaps {
         is_cpu: true,
         units: threads as u32,
@@ -37,7 +38,11 @@ pub fn caps(target: Target, threads: usize) -> ComputeCaps {
         local_memory: MAX_LOCAL_MEMORY,
         private_memory: MAX_PRIVATE_MEMORY,
         global_memory: pages * page,
-        max_buffer_size: (MAX_SIZE as u64 & !0xfffff).min(pages * page / 2),
+        max_buffer_size,
+        // The widest pixel has 16 bytes.
+        max_buffer_image_width: (max_buffer_size / 16) as usize,
+        max_samplers: u32::MAX,
+        max_written_images: u32::MAX,
         wide_types: true,
     }
 }

@@ -17,6 +17,8 @@ pub const FIRST_TEXTURE_RESOURCE: u8 = 18;
 /// A kernel's buffers all lie in one pool, which is this resource, with a stride of one byte, and [`POOL_RAT`].
 pub const POOL_RESOURCE: u8 = 16;
 pub const POOL_RAT: u8 = 0;
+/// They are the RATs after the pool's, and `CB_TARGET_MASK` covers eight.
+pub const MAX_WRITTEN_IMAGES: usize = 7;
 /// The resource that reads [`POOL_RAT`]'s return buffer, with a stride of four bytes.
 pub const RETURN_RESOURCE: u8 = 17;
 /// The ring that a geometry shader or its copy shader reads, with a stride of four bytes.

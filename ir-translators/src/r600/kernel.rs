@@ -1,18 +1,18 @@
 //! A kernel's objects, and the registers that it starts with.
 
 use cranelift_entity::{PrimaryMap, SecondaryMap};
-use tepui_ir::{ComputeShader, Object, ObjectData, Storage, Type};
+use tepui_ir::{Action, ComputeShader, MemoryOp, Object, ObjectData, Op, Storage, Type};
 use tepui_r600::backend::Src;
 
 use super::select::Selector;
-use super::{Binary, Bindings, Chip, check_limit, is_evergreen, lacks, lower, too_large};
+use super::{Binary, Bindings, Chip, check_limit, intern, is_evergreen, lacks, lower, too_large};
 use crate::translator::Result;
 
 /// The constant buffer that holds the arguments that are passed by value.
-pub(super) const ARGUMENT_BUFFER: u8 = 0;
-pub(super) const DATA_BUFFER: u8 = 1;
+pub const ARGUMENT_BUFFER: u8 = 0;
+pub const DATA_BUFFER: u8 = 1;
 const MAX_LOCAL_BYTES: usize = 32 << 10;
-const MAX_SAMPLERS: usize = 18;
+pub const MAX_SAMPLERS: usize = 18;
 
 type Objects = PrimaryMap<Object, ObjectData>;
 
@@ -26,6 +26,8 @@ pub struct CompiledKernel {
     pub local_bytes: u32,
     /// What each hardware sampler is set from.
     pub samplers: Vec<SamplerSource>,
+    /// The bindings whose bytes it may change.
+    pub written_bindings: Vec<u32>,
     /// The image that each RAT after the pool's is bound to.
     pub written_images: Vec<u32>,
     /// Whether the pool needs a return buffer, of a word for each work-item of the dispatch.
@@ -114,5 +116,28 @@ pub fn compile_kernel(mut shader: ComputeShader, chip: Chip) -> Result<CompiledK
     let (written_images, returns_atomics) = (selector.written_images.clone(), selector.returns_atomics);
     let (binary, bindings) = selector.finish()?;
     let Layout { data, local_bytes, .. } = layout;
-    Ok(CompiledKernel { binary, bindings, data, local_bytes, samplers, written_images, returns_atomics })
+    let written_bindings = written_bindings(&shader);
+    Ok(CompiledKernel {
+        binary,
+        bindings,
+        data,
+        local_bytes,
+        samplers,
+        written_bindings,
+        written_images,
+        returns_atomics,
+    })
+}
+
+fn written_bindings(shader: &ComputeShader) -> Vec<u32> {
+    let (function, mut written) = (shader.module.main(), Vec::new());
+    function.body.for_each_inst(|inst| {
+        if let Op::Memory(MemoryOp { object: Some(object), action, .. }) = function.insts[inst].op
+            && let Some(&ObjectData { storage: Storage::Bound { index, .. }, .. }) = shader.objects.get(object)
+            && action != Action::Read
+        {
+            intern(&mut written, index);
+        }
+    });
+    written
 }

@@ -20,7 +20,7 @@ pub use abi::*;
 pub use fetch::{Conversion, Element, Encoding, compile_fetch};
 pub use fragment::{FragmentShader, Interpolant, ParameterSource};
 pub use geometry::{Geometry, GeometryLayout};
-pub use kernel::{CompiledKernel, SamplerSource, compile_kernel};
+pub use kernel::{ARGUMENT_BUFFER, CompiledKernel, DATA_BUFFER, MAX_SAMPLERS, SamplerSource, compile_kernel};
 pub use link::{Linked, Program, link};
 use tepui_ir::{Capture, Shader, Stage};
 pub use tepui_r600::Chip;

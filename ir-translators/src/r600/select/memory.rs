@@ -6,10 +6,8 @@ use tepui_r600::{AluOp, Fetch, FetchType, Format, Generation, NumFormat, Rat, Ra
 
 use super::{Selector, vector};
 use crate::r600::{DRIVER_BUFFER, DriverWord, MAX_CONSTANT_BUFFER_SIZE, POOL_RAT, POOL_RESOURCE, RETURN_RESOURCE};
-use crate::r600::{RING_RESOURCE, check_limit, intern};
+use crate::r600::{MAX_WRITTEN_IMAGES, RING_RESOURCE, check_limit, intern};
 use crate::translator::{Error, Result};
-
-const MAX_WRITTEN_IMAGES: usize = 8;
 
 fn constant(buffer: u8, word: usize) -> Src {
     Src::constant(buffer, (word / 4) as u16, (word % 4) as u8)

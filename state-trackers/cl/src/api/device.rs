@@ -14,7 +14,7 @@ use crate::ffi::{Out, Reply};
 const ROUNDINGS: cl_device_fp_config = CL_FP_ROUND_TO_NEAREST | CL_FP_ROUND_TO_ZERO | CL_FP_ROUND_TO_INF;
 const IEEE: cl_device_fp_config = ROUNDINGS | CL_FP_INF_NAN | CL_FP_DENORM | CL_FP_FMA;
 const ATOMICS: cl_device_atomic_capabilities = CL_DEVICE_ATOMIC_ORDER_RELAXED | CL_DEVICE_ATOMIC_SCOPE_WORK_GROUP;
-/// For each kind of argument. Nothing in Tepui sets a limit, but the queries need a number.
+/// For each kind of argument. Where the device sets no limit, the queries still need a number.
 const MAX_ARGUMENTS: u32 = 128;
 
 /// A root device has no count of references.
@@ -112,16 +112,17 @@ pub fn query(Device(device): Device, name: u32, reply: Reply) -> Result<()> {
         CL_DEVICE_HOST_UNIFIED_MEMORY => reply.flag(caps.is_cpu),
         CL_DEVICE_PRINTF_BUFFER_SIZE => reply.value(device::Device::PRINT_BUFFER_SIZE),
         CL_DEVICE_MAX_PARAMETER_SIZE => reply.value(4096usize),
-        CL_DEVICE_MAX_CONSTANT_ARGS
-        | CL_DEVICE_MAX_SAMPLERS
-        | CL_DEVICE_MAX_READ_IMAGE_ARGS
-        | CL_DEVICE_MAX_WRITE_IMAGE_ARGS
-        | CL_DEVICE_MAX_READ_WRITE_IMAGE_ARGS => reply.value(MAX_ARGUMENTS),
+        CL_DEVICE_MAX_CONSTANT_ARGS | CL_DEVICE_MAX_READ_IMAGE_ARGS => reply.value(MAX_ARGUMENTS),
+        CL_DEVICE_MAX_SAMPLERS => reply.value(caps.max_samplers.min(MAX_ARGUMENTS)),
+        CL_DEVICE_MAX_READ_WRITE_IMAGE_ARGS if !caps.wide_types => reply.value(0u32),
+        CL_DEVICE_MAX_WRITE_IMAGE_ARGS | CL_DEVICE_MAX_READ_WRITE_IMAGE_ARGS => {
+            reply.value(caps.max_written_images.min(MAX_ARGUMENTS))
+        }
 
         CL_DEVICE_IMAGE2D_MAX_WIDTH | CL_DEVICE_IMAGE2D_MAX_HEIGHT => reply.value(graphics.max_texture_size as usize),
         CL_DEVICE_IMAGE3D_MAX_WIDTH..=CL_DEVICE_IMAGE3D_MAX_DEPTH => reply.value(graphics.max_3d_texture_size as usize),
         CL_DEVICE_IMAGE_MAX_ARRAY_SIZE => reply.value(graphics.max_array_layers as usize),
-        CL_DEVICE_IMAGE_MAX_BUFFER_SIZE => reply.value(device.max_buffer_image_width()),
+        CL_DEVICE_IMAGE_MAX_BUFFER_SIZE => reply.value(caps.max_buffer_image_width),
         CL_DEVICE_IMAGE_PITCH_ALIGNMENT | CL_DEVICE_IMAGE_BASE_ADDRESS_ALIGNMENT => reply.value(1u32),
 
         CL_DEVICE_AVAILABLE

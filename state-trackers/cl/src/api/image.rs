@@ -32,7 +32,8 @@ fn kind_named(name: cl_mem_object_type, code: cl_int) -> Result<ImageKind> {
 fn supported(device: &Device, flags: cl_mem_flags) -> impl Iterator<Item = (Tags, Format)> {
     image::formats().filter(move |&(_, format)| {
         let is_writable = format.info().numeric != Numeric::Srgb && device.pipe.supports(format, Usage::Render);
-        device.pipe.supports(format, Usage::Sample) && (is_writable || flags & CL_MEM_READ_ONLY != 0)
+        let is_coherent = device.caps.wide_types || flags & CL_MEM_KERNEL_READ_AND_WRITE == 0;
+        device.pipe.supports(format, Usage::Sample) && (is_writable || flags & CL_MEM_READ_ONLY != 0) && is_coherent
     })
 }
 
@@ -80,7 +81,7 @@ fn check_size(device: &Device, kind: ImageKind, desc: &cl_image_desc) -> Result<
     let (width, height) = (desc.image_width, desc.image_height);
     let (size, limits) = match kind {
         ImageKind::D1 => ([width, 1, 1], [flat; 3]),
-        ImageKind::D1Buffer => ([width, 1, 1], [device.max_buffer_image_width(); 3]),
+        ImageKind::D1Buffer => ([width, 1, 1], [device.caps.max_buffer_image_width; 3]),
         ImageKind::D1Array => ([width, 1, desc.image_array_size], [flat, flat, layers]),
         ImageKind::D2 => ([width, height, 1], [flat; 3]),
         ImageKind::D2Array => ([width, height, desc.image_array_size], [flat, flat, layers]),

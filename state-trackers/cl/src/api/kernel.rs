@@ -121,7 +121,7 @@ pub fn query_group(kernel: Arc<Kernel>, device: Handle, name: u32, reply: Reply)
     match name {
         CL_KERNEL_WORK_GROUP_SIZE => {
             let required = function.required_group_size.map(|size| size.into_iter().fold(1, u32::saturating_mul));
-            reply.value(required.unwrap_or(u32::MAX).min(caps.max_group_size) as usize)
+            reply.value(required.unwrap_or(u32::MAX).min(function.max_group_size) as usize)
         }
         CL_KERNEL_COMPILE_WORK_GROUP_SIZE => {
             reply.value(function.required_group_size.unwrap_or_default().map(|size| size as usize))

@@ -7,6 +7,7 @@ use opencl_sys::*;
 use tepui_pipe::ComputeCaps;
 
 use super::request::Request;
+use crate::core::executable::Function;
 use crate::core::launch::{Grid, Launch, choose_group_size};
 use crate::core::schedule::Work;
 use crate::core::{Kernel, lock};
@@ -46,7 +47,7 @@ fn submit(request: Request, command: cl_command_type, kernel: &Kernel, range: Ra
     let (function, context) = (&kernel.function, &kernel.program.context);
     request.check_context(context)?;
     let caps = context.device.caps;
-    let grid = check_range(&range, function.required_group_size, caps)?;
+    let grid = check_range(&range, function, caps)?;
     let arguments = lock(&kernel.arguments);
     let (local_size, launch) = (arguments.local_size(function), Launch::new(function, &arguments, grid)?);
     drop(arguments);
@@ -57,7 +58,7 @@ fn submit(request: Request, command: cl_command_type, kernel: &Kernel, range: Ra
     request.submit(command, false, if range.global.contains(&0) { Work::Nothing } else { Work::Kernel(launch) })
 }
 
-fn check_range(range: &Range, required: Option<[u32; 3]>, caps: &ComputeCaps) -> Result<Grid> {
+fn check_range(range: &Range, function: &Function, caps: &ComputeCaps) -> Result<Grid> {
     let &Range { dimensions, offset, global, local } = range;
     let is_within = global.iter().all(|&size| size as u64 <= caps.max_range);
     require!(is_within, CL_INVALID_GLOBAL_WORK_SIZE, "the range is past the device's limit");
@@ -65,11 +66,12 @@ fn check_range(range: &Range, required: Option<[u32; 3]>, caps: &ComputeCaps) ->
     let is_within = (0..3).all(|axis| offset[axis] as u64 <= largest - global[axis] as u64);
     require!(is_within, CL_INVALID_GLOBAL_OFFSET, "the offset takes the range past the device's size_t");
 
-    let required = required.map(|size| size.map(|size| size as usize));
-    let local = local.or(required).unwrap_or_else(|| choose_group_size(global, caps));
+    let most = function.max_group_size as usize;
+    let required = function.required_group_size.map(|size| size.map(|size| size as usize));
+    let local = local.or(required).unwrap_or_else(|| choose_group_size(global, most, caps));
     let is_required = required.is_none_or(|required| required == local);
     require!(is_required, CL_INVALID_WORK_GROUP_SIZE, "the work-group is not the one that the kernel requires");
-    let is_within = (1..=caps.max_group_size as usize).contains(&local.into_iter().fold(1, usize::saturating_mul));
+    let is_within = (1..=most).contains(&local.into_iter().fold(1, usize::saturating_mul));
     let is_too_long = local.iter().any(|&size| size > caps.max_group_size as usize);
     require!(!is_too_long, CL_INVALID_WORK_ITEM_SIZE, "the work-group is too long on one axis");
     require!(is_within, CL_INVALID_WORK_GROUP_SIZE, "the work-group is empty or too large");

@@ -43,9 +43,4 @@ impl Device {
     pub fn kind(&self) -> cl_device_type {
         if self.caps.is_cpu { CL_DEVICE_TYPE_CPU } else { CL_DEVICE_TYPE_GPU }
     }
-
-    /// The widest pixel has 16 bytes.
-    pub fn max_buffer_image_width(&self) -> usize {
-        (self.caps.max_buffer_size / 16) as usize
-    }
 }

@@ -15,6 +15,7 @@ pub struct Function {
     pub params: Vec<Param>,
     pub attributes: String,
     pub required_group_size: Option<[u32; 3]>,
+    pub max_group_size: u32,
     pub values_size: u32,
     pub local_size: u64,
     pub private_size: u64,
@@ -42,8 +43,10 @@ impl Function {
         });
         let (objects, name) = (objects.collect(), kernel.name);
         let code = device.pipe.create_kernel(kernel.shader);
+        let code = code.map_err(|error| Failure { log: format!("error: kernel '{name}': {error}\n") })?;
         Ok(Self {
-            code: code.map_err(|error| Failure { log: format!("error: kernel '{name}': {error}\n") })?,
+            max_group_size: code.max_group_size().unwrap_or(device.caps.max_group_size),
+            code,
             name,
             params: kernel.params,
             attributes: kernel.attributes,

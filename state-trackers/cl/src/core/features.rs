@@ -15,9 +15,8 @@ const EXTENSIONS: &[&str] = &[
 const WIDE_EXTENSIONS: &[&str] =
     &["cl_khr_fp16", "cl_khr_fp64", "cl_khr_int64_base_atomics", "cl_khr_int64_extended_atomics"];
 
-const FEATURES: &[&str] =
-    &["__opencl_c_3d_image_writes", "__opencl_c_images", "__opencl_c_int64", "__opencl_c_read_write_images"];
-const WIDE_FEATURES: &[&str] = &["__opencl_c_fp64"];
+const FEATURES: &[&str] = &["__opencl_c_3d_image_writes", "__opencl_c_images", "__opencl_c_int64"];
+const WIDE_FEATURES: &[&str] = &["__opencl_c_read_write_images", "__opencl_c_fp64"];
 
 pub fn extensions(wide_types: bool) -> Vec<&'static str> {
     [EXTENSIONS, if wide_types { WIDE_EXTENSIONS } else { &[] }].concat()

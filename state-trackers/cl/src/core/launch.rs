@@ -25,8 +25,8 @@ pub struct Grid {
 }
 
 /// A work-group that divides `range`, fills the lanes along x if it can, and leaves each unit some work.
-pub fn choose_group_size(range: [usize; 3], caps: &ComputeCaps) -> [usize; 3] {
-    let (lanes, most) = (caps.lanes as usize, caps.max_group_size as usize);
+pub fn choose_group_size(range: [usize; 3], most: usize, caps: &ComputeCaps) -> [usize; 3] {
+    let lanes = caps.lanes as usize;
     let share = range.into_iter().fold(1, usize::saturating_mul) / caps.units as usize;
     let wanted = share.min(PREFERRED_GROUP_SIZE).max(lanes).min(most);
     let divisor = |size: usize, step: usize, limit: usize| {
