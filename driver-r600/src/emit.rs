@@ -33,6 +33,7 @@ macro_rules! update {
 
 #[derive(Clone, Copy)]
 pub enum Event {
+    KernelsDone = 0x407,
     PixelShadersDone = 0x410,
     CountSamples = 0x115,
     FlushAndInvalidate = 0x16,
@@ -147,6 +148,13 @@ pub trait Emit {
     #[inline]
     fn event(&mut self, event: Event) {
         self.packet(Opcode::EventWrite, &[event as u32]);
+    }
+
+    /// Writes the card's clock, once all before it has finished.
+    fn write_clock(&mut self, memory: &Arc<Memory>, offset: u32) {
+        const CLOCK: u32 = 3 << 29;
+        self.packet(Opcode::EventWriteEop, &[Event::BottomOfPipe as u32, memory.offset() as u32 + offset, CLOCK, 0, 0]);
+        self.relocate(memory, Use::Write);
     }
 
     /// Configuration registers may change only then.

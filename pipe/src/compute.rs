@@ -109,6 +109,6 @@ pub struct Outcome {
 
 /// A dispatch that has started, and is a fence just after it.
 pub trait Launch: Fence {
-    /// `None` until it has finished.
+    /// `None` until it has finished, and for ever if the device lost it.
     fn outcome(&self) -> Option<Outcome>;
 }

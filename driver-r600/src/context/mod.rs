@@ -18,7 +18,7 @@ use std::time::Duration;
 
 pub use draw::Special;
 pub use constants::set_constants;
-pub use rings::set_scratch;
+pub use rings::Scratch;
 pub use raster::MAX_POINT_SIZE;
 use tepui_pipe::{
     self as pipe, Access, Blit, BufferRange, BufferRef, Changed, Clear, Dispatch, Draw, DrawState, Error, FenceRef,

@@ -39,15 +39,12 @@ struct State {
 impl Query {
     fn mark(&self, out: &mut Commands, stretch: &Arc<Memory>, is_end: bool) {
         let address = |step: u32| stretch.offset() as u32 + u32::from(is_end) * step;
-        const CLOCK: u32 = 3 << 29;
         match self.kind {
             QueryKind::SamplesPassed => out.packet(Opcode::EventWrite, &[Event::CountSamples as u32, address(8), 0]),
             QueryKind::PrimitivesGenerated | QueryKind::PrimitivesWritten => {
                 out.packet(Opcode::EventWrite, &[Event::CountPrimitives as u32, address(16), 0])
             }
-            QueryKind::TimeElapsed | QueryKind::Timestamp => {
-                out.packet(Opcode::EventWriteEop, &[Event::BottomOfPipe as u32, address(8), CLOCK, 0, 0])
-            }
+            QueryKind::TimeElapsed | QueryKind::Timestamp => return out.write_clock(stretch, 8 * u32::from(is_end)),
         }
         out.relocate(stretch, Use::Write);
     }

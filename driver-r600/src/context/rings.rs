@@ -46,32 +46,38 @@ fn drain(out: &mut Commands) {
     out.event(Event::FlushGrouper);
 }
 
-/// Gives each thread of a stage so many vectors, in `memory`, which grows to fit.
-pub fn set_scratch(
-    out: &mut Commands,
-    shared: &Shared,
-    [base, size, item_size]: [Register; 3],
-    memory: &mut Option<Arc<Memory>>,
+/// So many vectors for each thread of a stage.
+pub struct Scratch {
+    memory: Arc<Memory>,
     vectors: u32,
-) -> Result<()> {
-    let info = shared.card.info();
-    let engines = info.shader_engines.max(1);
-    let each = 16 * vectors as usize * SCRATCH_THREADS_PER_PIPE * info.quad_pipes as usize;
-    let memory = at_least(shared, memory, each * engines as usize)?;
-    drain(out);
-    for engine in 0..engines {
-        if engines > 1 {
-            put!(out, GRBM_GFX_INDEX { SE_INDEX: engine, INSTANCE_BROADCAST_WRITES: 1 });
+    engines: u32,
+    engine_bytes: usize,
+}
+
+impl Scratch {
+    /// In `memory`, which grows to fit.
+    pub fn new(shared: &Shared, memory: &mut Option<Arc<Memory>>, vectors: u32) -> Result<Self> {
+        let info = shared.card.info();
+        let engines = info.shader_engines.max(1);
+        let engine_bytes = 16 * vectors as usize * SCRATCH_THREADS_PER_PIPE * info.quad_pipes as usize;
+        Ok(Self { memory: at_least(shared, memory, engine_bytes * engines as usize)?, vectors, engines, engine_bytes })
+    }
+
+    pub fn bind(&self, out: &mut Commands, [base, size, item_size]: [Register; 3]) {
+        drain(out);
+        for engine in 0..self.engines {
+            if self.engines > 1 {
+                put!(out, GRBM_GFX_INDEX { SE_INDEX: engine, INSTANCE_BROADCAST_WRITES: 1 });
+            }
+            out.set_address(base, &self.memory, self.engine_bytes as u64 * u64::from(engine), Use::Write);
+            out.set(size, (self.engine_bytes >> 8) as u32);
         }
-        out.set_address(base, &memory, each as u64 * u64::from(engine), Use::Write);
-        out.set(size, (each >> 8) as u32);
+        if self.engines > 1 {
+            put!(out, GRBM_GFX_INDEX { INSTANCE_BROADCAST_WRITES: 1, SE_BROADCAST_WRITES: 1 });
+        }
+        out.set(item_size, 4 * self.vectors);
+        drain(out);
     }
-    if engines > 1 {
-        put!(out, GRBM_GFX_INDEX { INSTANCE_BROADCAST_WRITES: 1, SE_BROADCAST_WRITES: 1 });
-    }
-    out.set(item_size, 4 * vectors);
-    drain(out);
-    Ok(())
 }
 
 impl Context {
@@ -84,7 +90,7 @@ impl Context {
         }
         for (stage, &vectors) in call.pixel.scratch.iter().enumerate() {
             if vectors != 0 && self.bound.scratch[stage] != vectors {
-                set_scratch(out, &self.shared, SCRATCH_REGISTERS[stage], &mut self.rings.scratch[stage], vectors)?;
+                Scratch::new(&self.shared, &mut self.rings.scratch[stage], vectors)?.bind(out, SCRATCH_REGISTERS[stage]);
                 self.bound.scratch[stage] = vectors;
             }
         }

@@ -22,4 +22,6 @@ registers! {
     CB_IMMED_BASE new(0x28b9c, 12, 4) {}
     SPI_COMPUTE_INPUT_CNTL new(0x286e8) { DISABLE_INDEX_PACK all(0); TID_IN_GROUP_ENA all(1); TGID_ENA all(2); }
     SPI_COMPUTE_NUM_THREAD new(0x286ec, 3, 4) {}
+    // In units of 32 dwords.
+    SPI_LDS_MGMT cayman(0x286fc) { NUM_PS_LDS all(0, 7); NUM_LS_LDS all(8, 15); }
 }
