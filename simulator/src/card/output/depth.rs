@@ -82,12 +82,24 @@ impl DepthStencil {
     }
 
     pub fn may_pass(&self, memory: &Memory, fragment: &Fragment) -> Result<bool, Fault> {
-        let (Some(buffer), Some(compare)) = (&self.buffer, self.compare) else { return Ok(true) };
-        // Under the other comparisons, an earlier fragment's write can only hide this one further.
-        let may_change = compare == Compare::ALWAYS || compare == Compare::NOT_EQUAL;
-        if may_change || self.faces.is_some() || self.exports_depth || self.decompresses || self.is_copied() {
+        let Some(buffer) = self.buffer.as_ref().filter(|_| !self.decompresses && !self.is_copied()) else {
             return Ok(true);
+        };
+        if let (Some(faces), Some(plane)) = (&self.faces, &buffer.stencil) {
+            if self.exports_stencil || faces.iter().any(Face::writes) {
+                return Ok(true);
+            }
+            let stencils = plane.get(memory, buffer.find(memory, fragment)?.0)?;
+            let face = &faces[usize::from(!fragment.front)];
+            if !each(fragment.coverage & 0xff).any(|sample| face.test(stencils[sample as usize] as u8, true).0) {
+                return Ok(false);
+            }
         }
+        // Under the other comparisons, an earlier fragment's write can only hide this one further.
+        let only_hides = |compare: &Compare| ![Compare::ALWAYS, Compare::NOT_EQUAL].contains(compare);
+        let Some(compare) = self.compare.filter(|compare| only_hides(compare) && !self.exports_depth) else {
+            return Ok(true);
+        };
         let (at, state) = buffer.find(memory, fragment)?;
         let stored = buffer.get(memory, at, state)?;
         for sample in each(fragment.coverage & ((1 << buffer.samples()) - 1)) {

@@ -36,6 +36,10 @@ impl Face {
         Ok([front, face(1, [STENCILFUNC_BF, STENCILFAIL_BF, STENCILZFAIL_BF, STENCILZPASS_BF])?])
     }
 
+    pub fn writes(&self) -> bool {
+        self.write_mask != 0 && self.ops != [stencil_op::KEEP; 3]
+    }
+
     /// Whether the sample passes, and what it then holds.
     #[inline]
     pub fn test(&self, stored: u8, depth_passes: bool) -> (bool, u8) {
