@@ -41,6 +41,7 @@ const PICTURES: &[&str] = &[
     "texelFetch vs sampler2DMS 4",
     "glsl-1.50-geometry-primitive-types GL_TRIANGLES_ADJACENCY",
     "gl-1.0-edgeflag-quads",
+    "gl-1.0-ortho-pos",
     "point-vertex-id gl_VertexID gl_InstanceID",
     "gl-3.2-pointsprite-origin",
     "line-flat-clip-color",

@@ -136,11 +136,14 @@ impl Inputs {
         }
         for ((gpr, interpolator), parameter) in (0..).zip(&self.interpolated).zip(&primitive.parameters) {
             let weights = interpolator.map(weights);
-            for channel in 0..4 {
+            for (channel, &first) in parameter[0].iter().enumerate() {
                 let part = |part: usize| f32::from_bits(parameter[part][channel]);
                 let value = |[i, j]: [f32; 2]| (part(0) + i * part(1) + j * part(2)).to_bits();
-                let flat = [parameter[0][channel]; 4];
-                set(gpr, channel as u8, weights.map_or(flat, |weights| each_pixel(|pixel| value(weights[pixel]))))?;
+                set(
+                    gpr,
+                    channel as u8,
+                    weights.map_or([first; 4], |weights| each_pixel(|pixel| value(weights[pixel]))),
+                )?;
             }
         }
         if let Some((gpr, location)) = self.position {

@@ -14,6 +14,7 @@ pub struct Lines {
     half_width: i64,
     /// Whether the width is measured at a right angle to the line, and not along its minor axis.
     expands: bool,
+    /// Whether a pixel whose centre the line passes is drawn though the line does not leave its diamond.
     draws_last_pixel: bool,
     multisampled: bool,
     stipple: Option<Stipple>,
@@ -78,14 +79,17 @@ impl Lines {
         let stretch = if self.expands { (steps[1 - major] as f64 / steps[major] as f64).hypot(1.0) } else { 1.0 };
         let half_width = (self.half_width as f64 * stretch) as i64;
 
-        // The pixel that an end is in, or else the next one whose centre the line passes.
+        // The pixel that an end is in, or else the next one whose centre the line passes; and whether that
+        // centre lies before the end.
         let pixel_at = |end: Spot| {
             let pixel = end[major].div_euclid(SUBPIXELS);
             let off_centre = [end[major], end[1 - major] - half_width + HALF].map(|at| at.rem_euclid(SUBPIXELS) - HALF);
             let in_diamond = off_centre[0].abs() + off_centre[1].abs() < HALF || off_centre == [0, -HALF];
-            (if in_diamond || off_centre[0] * direction < 0 { pixel } else { pixel + direction }, in_diamond)
+            let past_centre = off_centre[0] * direction > 0;
+            let is_left_behind = !in_diamond && off_centre[0] * direction >= 0;
+            (if is_left_behind { pixel + direction } else { pixel }, in_diamond && past_centre)
         };
-        let ((first, _), (end, ends_in_diamond)) = (pixel_at(from.spot), pixel_at(to.spot));
+        let ((first, _), (end, covers_end)) = (pixel_at(from.spot), pixel_at(to.spot));
         let stipple = self.stipple.as_mut().map(|stipple| {
             let before = Stipple { axis: major, first_pixel: first, ..*stipple };
             stipple.count += (end - first).abs();
@@ -98,7 +102,7 @@ impl Lines {
         let sides = [(start, -half_width), (stop, -half_width), (stop, half_width), (start, half_width)];
         let mut shape = Shape::new(&sides.map(|(end, by)| end.moved(across(by)).spot))?;
         if !self.multisampled {
-            let end = end + direction * i64::from(self.draws_last_pixel && ends_in_diamond);
+            let end = end + direction * i64::from(self.draws_last_pixel && covers_end);
             shape.bounds.0[major] = if direction > 0 { first..end } else { end + 1..first + 1 };
         }
         Some((shape, Planes::new([from, to, from.moved(across(SUBPIXELS))]), stipple))
