@@ -30,7 +30,7 @@ const PICTURES: &[&str] = &[
     "s3tc-teximage",
     "texwrap GL_RGBA8 bordercolor",
     "texelFetch fs sampler3D",
-    "draw-elements-base-vertex",
+    "arb_draw_elements_base_vertex-drawelements",
     "occlusion_query",
     "nv_conditional_render-begin-while-active",
     "nv_conditional_render-vertex_array",

@@ -1,7 +1,7 @@
 //! All that a packet acts on.
 
 use super::stage::Programs;
-use super::{Board, Counters, Memory, Record, Registers};
+use super::{Board, Counters, GlobalShare, Memory, Record, Registers};
 use crate::shader::Core;
 
 pub struct Gpu<'a> {
@@ -9,6 +9,7 @@ pub struct Gpu<'a> {
     pub registers: Registers,
     pub memory: Memory<'a>,
     pub counters: &'a mut Counters,
+    pub shared: &'a mut GlobalShare,
     pub programs: &'a mut Programs,
     pub core: Core,
     pub record: &'a mut Record,

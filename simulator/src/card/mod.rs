@@ -9,6 +9,7 @@ mod counters;
 mod dma;
 mod draw;
 mod fault;
+mod global_share;
 mod gpu;
 mod kernel;
 mod memory;
@@ -25,6 +26,7 @@ use std::time::Instant;
 pub use board::Board;
 use counters::Counters;
 pub use fault::{Fault, Refusal};
+use global_share::GlobalShare;
 use gpu::{DrawCall, Gpu, Indices};
 use memory::{Cache, Memory, Span};
 pub use record::{Record, Work};
@@ -39,6 +41,7 @@ pub struct Card {
     board: Board,
     start: Registers,
     counters: Counters,
+    shared: GlobalShare,
     programs: Programs,
     clock: Clock,
 }
@@ -63,11 +66,12 @@ impl Clock {
 
 impl Card {
     pub fn new(board: Board) -> Self {
-        let (counters, programs) = Default::default();
+        let (counters, shared, programs) = Default::default();
         Self {
             board,
             start: kernel::start_registers(board.generation()),
             counters,
+            shared,
             programs,
             clock: Clock(Instant::now()),
         }
@@ -92,6 +96,7 @@ impl Card {
             registers: self.start.clone(),
             memory,
             counters: &mut self.counters,
+            shared: &mut self.shared,
             programs: &mut self.programs,
             core: stage::core(),
             record,

@@ -131,6 +131,11 @@ pub trait Bus {
         Err(Fault::Unbound("the return buffer of RAT", target))
     }
 
+    /// Of the global data share.
+    fn shared_dword(&mut self, dword: u32) -> Result<&mut u32, Fault> {
+        Err(Fault::Unbound("global data share dword", dword))
+    }
+
     /// A write to a ring or a stream-out buffer, counted from the lane's own place in it.
     fn stream(&mut self, op: MemWriteOp, lane: usize, dword: u32, value: Word) -> Result<(), Fault> {
         Err(Fault::Unbound(op.name(), 0))

@@ -25,7 +25,7 @@ impl Runner<'_, '_> {
                 Fetch::Tex(tex) => self.texture_fetch(tex, lanes_for(tex.whole_quad), &mut state)?,
                 Fetch::Vtx(vtx) => self.vertex_fetch(vtx, lanes_for(vtx.whole_quad), clause.op)?,
                 Fetch::Mem(read) => self.read_scratch(read, lanes_for(read.whole_quad))?,
-                Fetch::Gds(gds) => return Err(Fault::not_modelled(gds.op)),
+                Fetch::Gds(gds) => self.access_gds(gds, lanes)?,
             }
         }
         Ok(())

@@ -10,6 +10,7 @@ mod bus;
 mod error;
 mod fetch;
 mod flow;
+mod gds;
 mod lds;
 mod load;
 mod output;

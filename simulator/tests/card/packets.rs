@@ -68,6 +68,7 @@ fn what_is_wrong_with_a_stream_is_named() {
             .is_refused(&["DRAW_INDEX_AUTO at dword 2: VGT_", "was not set"]);
         let bit = |field: Field| field.with(stream.chip.generation(), 1);
         draw.set(DB_Z_INFO, &[bit(DB_Z_INFO::FORMAT) | bit(DB_Z_INFO::TILE_SURFACE_ENABLE)], &[]);
+        draw.set(DB_RENDER_OVERRIDE, &[0], &[]);
         draw.set(DB_DEPTH_CONTROL, &[bit(DB_DEPTH_CONTROL::Z_ENABLE)], &[]);
         draw.set(SX_ALPHA_TEST_CONTROL, &[bit(SX_ALPHA_TEST_CONTROL::ALPHA_TEST_ENABLE)], &[]);
         draw.packet(DrawIndexAuto, &[3, 2], &[]).is_refused(&["would hang", "FORCE_SHADER_Z_ORDER"]);

@@ -60,6 +60,7 @@ impl Register {
     }
 
     /// An element of the array.
+    #[inline]
     pub const fn at(self, index: u32) -> Self {
         Self { index, ..self }
     }
@@ -124,6 +125,7 @@ impl Field {
     }
 
     /// The same field in an element of the register's array.
+    #[inline]
     pub const fn at(self, index: u32) -> Self {
         Self { register: self.register.at(index), ..self }
     }

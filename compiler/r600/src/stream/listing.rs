@@ -55,7 +55,8 @@ impl fmt::Display for SavedStream {
             Ring::Graphics => packets(generation, &self.words).try_for_each(|packet| match packet {
                 Ok(packet) => {
                     let predicated = if packet.predicated { " (predicated)" } else { "" };
-                    write!(f, "{:5} {}{predicated}", packet.at, packet.opcode.name())?;
+                    let compute = if packet.for_compute { " (compute)" } else { "" };
+                    write!(f, "{:5} {}{predicated}{compute}", packet.at, packet.opcode.name())?;
                     list_words(f, if packet.first_register.is_some() { &[] } else { packet.body })?;
                     list_registers(f, generation, &packet)
                 }

@@ -107,6 +107,7 @@ pub struct Packet<'a> {
     pub opcode: Opcode,
     /// Whether `SET_PREDICATION` may skip it.
     pub predicated: bool,
+    pub for_compute: bool,
     pub body: &'a [u32],
     /// The offset of the register that the second dword sets, if it is a packet that sets registers.
     pub first_register: Option<u32>,
@@ -163,5 +164,5 @@ fn packet_at(generation: Generation, words: &[u32], at: usize) -> Result<Packet<
         }
         first_register = Some(first as u32);
     }
-    Ok(Packet { at, opcode, predicated: header & 1 != 0, body, first_register })
+    Ok(Packet { at, opcode, predicated: header & 1 != 0, for_compute: header & 2 != 0, body, first_register })
 }

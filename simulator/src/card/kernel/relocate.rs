@@ -106,6 +106,7 @@ impl<'w, I: Iterator<Item = Result<Packet<'w>, Malformed>>> Patcher<'_, I> {
             IndexBase | DrawIndex | MemWrite => self.address(0),
             DrawIndex2 | SetBase | EventWriteEop | EventWriteEos => self.address(1),
             EventWrite if body.len() == 3 => self.address(1),
+            SetAppendCnt if body[0] & 3 == 3 => self.address(1),
             WaitRegMem if body[0] & 0x10 != 0 => self.address(1),
             SurfaceSync if body[1..3] != [!0, 0] => self.base(2, || "CP_COHER_BASE".into()),
             StrmoutBaseUpdate => self.base(1, || "its address".into()),

@@ -8,6 +8,14 @@ use crate::card::{Fault, Stage, StageKind};
 
 impl Processor<'_> {
     pub(super) fn dispatch(&mut self, packet: &Packet) -> Result<(), Fault> {
+        let of_draws = self.gpu.registers.clone();
+        self.compute_context.iter().for_each(|(&offset, &value)| self.gpu.registers.store(offset, value));
+        self.run_groups(packet)?;
+        self.gpu.registers = of_draws;
+        Ok(())
+    }
+
+    fn run_groups(&mut self, packet: &Packet) -> Result<(), Fault> {
         let gpu = &mut self.gpu;
         gpu.record.begin(packet.at, packet.opcode.name());
         let (counts, initiator) = (packet.body, packet.body[3]);

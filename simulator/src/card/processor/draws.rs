@@ -14,6 +14,8 @@ const USE_OPAQUE: u32 = 1 << 6;
 
 #[derive(Default)]
 pub struct DrawState {
+    /// Whether `DB_RENDER_OVERRIDE` was set since the last draw.
+    pub has_own_override: bool,
     index_bytes: Option<u32>,
     instances: Option<u32>,
     index_base: Option<u64>,
@@ -80,7 +82,9 @@ impl Processor<'_> {
         // The hardware draws once for a count of zero in the packet, but not for one in memory.
         let is_indirect = matches!(packet.opcode, Opcode::DrawIndirect | Opcode::DrawIndexIndirect);
         let instances = instances.max((!is_indirect).into());
-        hangs::check(&self.gpu.registers)?;
+        if std::mem::take(&mut self.draws.has_own_override) {
+            hangs::check(&self.gpu.registers)?;
+        }
         draw::draw(&mut self.gpu, &DrawCall { count, instances, indices, index_bytes })
     }
 

@@ -4,6 +4,7 @@ use tepui_r600::Generation;
 use tepui_r600::registers::*;
 use tepui_r600::stream::bits;
 
+use super::transfers::APPEND_COUNTERS;
 use super::{Processor, address};
 use crate::card::{Cache, Fault};
 
@@ -82,12 +83,14 @@ impl Processor<'_> {
     }
 
     fn sample(&mut self, event: u32, address: u64) -> Result<(), Fault> {
-        let (counters, board) = (self.gpu.counters.clone(), self.gpu.board);
+        let (counters, board) = (&*self.gpu.counters, self.gpu.board);
         match event {
-            ZPASS_DONE => (0..board.render_backends.into()).try_for_each(|backend: u64| {
-                let count = if backend == 0 { counters.samples_passed } else { 0 };
-                self.put(address + backend * BACKEND_BYTES, &[count | WRITTEN])
-            }),
+            ZPASS_DONE => {
+                let mut passed = counters.samples_passed;
+                (0..board.render_backends.into()).try_for_each(|backend: u64| {
+                    self.put(address + backend * BACKEND_BYTES, &[std::mem::take(&mut passed) | WRITTEN])
+                })
+            }
             SAMPLE_STREAMOUTSTATS | SAMPLE_STREAMOUTSTATS1..=SAMPLE_STREAMOUTSTATS3 => {
                 let stream = counters.streams[event as usize & 3];
                 self.put(address, &[stream.needed | WRITTEN, stream.written | WRITTEN])
@@ -134,10 +137,18 @@ impl Processor<'_> {
     }
 
     pub(super) fn end_of_shader(&mut self, body: &[u32]) -> Result<(), Fault> {
-        match (bits(body[0], 0, 5), body[2] >> 29) {
-            (CS_DONE | PS_DONE, 2) => self.gpu.memory.put(address(&body[1..]) & !3, &body[3].to_le_bytes()),
-            (CS_DONE | PS_DONE, _) => Err(Fault::not_modelled("append counters and the global data share")),
-            (event, _) => Err(Fault::invalid("its event", event)),
+        if !matches!(bits(body[0], 0, 5), CS_DONE | PS_DONE) {
+            return Err(Fault::invalid("its event", bits(body[0], 0, 5)));
         }
+        let (first, count) = match body[2] >> 29 {
+            0 => (body[3].wrapping_sub(APPEND_COUNTERS / 4), 1),
+            1 => (bits(body[3], 0, 15), bits(body[3], 16, 31)),
+            2 => return self.gpu.memory.put(address(&body[1..]) & !3, &body[3].to_le_bytes()),
+            other => return Err(Fault::invalid("its command", other)),
+        };
+        (0..count).try_for_each(|step| {
+            let value = *self.gpu.shared.dword(first + step)?;
+            self.gpu.memory.put((address(&body[1..]) & !3) + 4 * u64::from(step), &value.to_le_bytes())
+        })
     }
 }

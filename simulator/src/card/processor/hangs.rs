@@ -4,6 +4,8 @@ use tepui_r600::registers::*;
 
 use crate::card::{Fault, Registers};
 
+/// Mesa brings its workaround up to date only when it sets `DB_RENDER_OVERRIDE` for another reason, and cards mostly
+/// survive that. So a draw is held to the rule only if that register was set for it.
 pub fn check(registers: &Registers) -> Result<(), Fault> {
     let is_set = |field: Field| registers.find(field).is_some_and(|value| value != 0);
     let has_hyper_z = is_set(DB_Z_INFO::FORMAT) && is_set(DB_Z_INFO::TILE_SURFACE_ENABLE);

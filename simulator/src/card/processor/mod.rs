@@ -7,6 +7,9 @@ mod hangs;
 mod predication;
 mod transfers;
 
+use std::collections::BTreeMap;
+
+use tepui_r600::registers::DB_RENDER_OVERRIDE;
 use tepui_r600::stream::{Opcode, Packet, packets};
 
 use super::{Clock, Fault, Gpu, Refusal, kernel};
@@ -16,12 +19,15 @@ struct Processor<'a> {
     clock: Clock,
     draws: draws::DrawState,
     predicate: predication::Predicate,
+    /// The context registers that packets for compute have set, by offset. Draws do not see them.
+    compute_context: BTreeMap<u32, u32>,
 }
 
 /// `words` have been relocated.
 pub(super) fn execute(gpu: Gpu, clock: Clock, words: &[u32]) -> Result<(), Refusal> {
     let generation = gpu.board.generation();
-    let mut processor = Processor { gpu, clock, draws: Default::default(), predicate: Default::default() };
+    let (draws, predicate, compute_context) = Default::default();
+    let mut processor = Processor { gpu, clock, draws, predicate, compute_context };
     for packet in packets(generation, words) {
         let packet = packet?;
         if !packet.predicated || processor.predicate.allows() {
@@ -42,7 +48,10 @@ impl Processor<'_> {
         use Opcode::*;
         let body = packet.body;
         self.gpu.memory.caches.tick();
+        let render_override = DB_RENDER_OVERRIDE.offset(self.gpu.board.generation());
+        self.draws.has_own_override |= packet.registers().any(|(offset, _)| Some(offset) == render_override);
         match packet.opcode {
+            SetContextReg if packet.for_compute => self.compute_context.extend(packet.registers()),
             SetConfigReg | SetContextReg | SetAluConst | SetBoolConst | SetLoopConst | SetResource | SetSampler
             | SetCtlConst => packet.registers().for_each(|(offset, value)| self.gpu.registers.store(offset, value)),
             ClearState => kernel::clear_state(&mut self.gpu.registers),
@@ -64,7 +73,7 @@ impl Processor<'_> {
             CpDma => self.copy(body)?,
             StrmoutBufferUpdate => self.update_stream_out(body)?,
             DispatchIndirect => return Err(Fault::not_modelled("indirect dispatches")),
-            SetAppendCnt => return Err(Fault::not_modelled("append counters")),
+            SetAppendCnt => self.set_append_counter(body)?,
         }
         Ok(())
     }

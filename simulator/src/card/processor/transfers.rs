@@ -5,6 +5,10 @@ use tepui_r600::stream::{Opcode, bits, register_name};
 use super::{Processor, address};
 use crate::card::{Cache, Fault};
 
+/// The offset of `GDS_APPEND_COUNT_0`, by which packets name the append counters.
+pub const APPEND_COUNTERS: u32 = 0x2872c;
+const CONTEXT_REGISTERS: u32 = 0x28000;
+
 impl Processor<'_> {
     /// A dword at an address, or in the register that the first dword numbers.
     fn load(&self, in_memory: bool, place: &[u32]) -> Result<u32, Fault> {
@@ -70,8 +74,21 @@ impl Processor<'_> {
                 place.as_chunks_mut().0.fill(body[0].to_le_bytes());
                 Ok(())
             }
-            _ => Err(Fault::not_modelled("copies that swap bytes, or reach registers or the global data share")),
+            (0, 1, 0x20) => (0..bytes as u32 / 4).try_for_each(|step| {
+                [*self.gpu.shared.dword(body[2] / 4 + step)?] = memory.take(address(body) + 4 * u64::from(step))?;
+                Ok(())
+            }),
+            _ => Err(Fault::not_modelled("copies that swap bytes, reach registers or read the global data share")),
         }
+    }
+
+    pub(super) fn set_append_counter(&mut self, body: &[u32]) -> Result<(), Fault> {
+        if body[0] & 3 != 3 {
+            return Err(Fault::not_modelled("append counters that are not set from memory"));
+        }
+        let counter = (body[0] >> 16).wrapping_sub((APPEND_COUNTERS - CONTEXT_REGISTERS) / 4);
+        *self.gpu.shared.dword(counter)? = self.load(true, &body[1..])?;
+        Ok(())
     }
 
     pub(super) fn update_stream_out(&mut self, body: &[u32]) -> Result<(), Fault> {

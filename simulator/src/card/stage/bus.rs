@@ -5,6 +5,7 @@ use tepui_r600::{FetchType, FlowOp, MemWriteOp};
 
 use super::bindings::VertexBuffer;
 use super::{Bindings, Launcher};
+use crate::card::GlobalShare;
 use crate::card::{Board, Cache, Memory, Registers};
 use crate::shader::{
     Buffer, BufferFetch, Bus, CONSTANT_FILE, Element, Fault, Lanes, LoopConstant, Parameter, TextureFetch, Word,
@@ -17,6 +18,7 @@ pub struct StageBus<'a, 'm> {
     pub board: &'a Board,
     pub registers: &'a Registers,
     pub memory: &'a mut Memory<'m>,
+    pub shared: &'a mut GlobalShare,
     pub bindings: &'a mut Bindings,
     pub launcher: &'a mut dyn Launcher,
 }
@@ -88,6 +90,10 @@ impl Bus for StageBus<'_, '_> {
         let span = self.memory.open_at(self.registers, CB_IMMED_BASE.at(target), Cache::Direct)?;
         self.memory.write(span, slot as usize * bytes.len(), bytes.len())?.copy_from_slice(bytes);
         Ok(())
+    }
+
+    fn shared_dword(&mut self, dword: u32) -> Result<&mut u32, Fault> {
+        Ok(self.shared.dword(dword)?)
     }
 
     fn stream(&mut self, op: MemWriteOp, lane: usize, dword: u32, value: Word) -> Result<(), Fault> {

@@ -85,10 +85,11 @@ impl Stage {
         launcher: &mut dyn Launcher,
         work: impl FnOnce(&mut Core, &mut StageBus) -> Result<(), shader::Error>,
     ) -> Result<(), Fault> {
-        let Gpu { board, registers, memory, core, record, .. } = gpu;
+        let Gpu { board, registers, memory, core, record, shared, .. } = gpu;
         let kind = self.bindings.kind;
         core.statistics = Statistics::default();
-        let outcome = work(core, &mut StageBus { board, registers, memory, bindings: &mut self.bindings, launcher });
+        let outcome =
+            work(core, &mut StageBus { board, registers, memory, shared, bindings: &mut self.bindings, launcher });
         record.count(kind, core.statistics);
         outcome.map_err(|error| {
             let message = format!("the {} at {}, {error}", kind.name(), kind.program().start);
