@@ -89,6 +89,7 @@ pub fn pack(hardware: &Hardware) -> Packed {
     put!(out, PA_SC_SCREEN_SCISSOR_BR { BR_X: size, BR_Y: size });
     out.set(PA_SC_GENERIC_SCISSOR_TL, 0);
     put!(out, PA_SC_GENERIC_SCISSOR_BR { BR_X: size, BR_Y: size });
+    out.set(PA_SC_CLIPRECT_RULE, 0xffff);
     out.set(PA_SC_EDGERULE, 0xaaaa_aaaa);
     put!(out, PA_CL_VTE_CNTL {
         VPORT_X_SCALE_ENA: 1, VPORT_X_OFFSET_ENA: 1, VPORT_Y_SCALE_ENA: 1, VPORT_Y_OFFSET_ENA: 1, VPORT_Z_SCALE_ENA: 1,

@@ -58,21 +58,16 @@ impl Context {
         let scissor = whole.intersect(inside).intersect(state.scissor.unwrap_or(whole));
         // From Evergreen on, a corner at zero lets everything through.
         let scissor = if scissor.is_empty() { Rect { x0: 1, y0: 1, x1: 0, y1: 0 } } else { scissor };
-        let [window, scissor] = [whole, scissor].map(|rect| match (out.generation(), rect.x1, rect.y1) {
-            // Cayman hangs on this corner. The cliprect takes back the extra pixel.
-            (Generation::Cayman, 1, 1) => (Rect { x1: 2, ..rect }, true),
-            _ => (rect, false),
-        });
+        // Cayman mistakes a corner at (1, 1), so that pixel is left to two scissors that cross.
+        let [window, scissor] = match (out.generation(), scissor.x1, scissor.y1) {
+            (Generation::Cayman, 1, 1) => [Rect::of_size(1, 2), Rect::of_size(2, 1)],
+            (Generation::Cayman, 0, _) => [Rect::of_size(2, 2), scissor],
+            _ => [whole, scissor],
+        };
         update!(out, PA_SC_WINDOW_SCISSOR_TL { WINDOW_OFFSET_DISABLE: 1 });
-        update!(out, PA_SC_WINDOW_SCISSOR_BR { BR_X: window.0.x1, BR_Y: window.0.y1 });
-        update!(out, PA_SC_VPORT_SCISSOR_TL { TL_X: scissor.0.x0, TL_Y: scissor.0.y0, WINDOW_OFFSET_DISABLE: 1 });
-        update!(out, PA_SC_VPORT_SCISSOR_BR { BR_X: scissor.0.x1, BR_Y: scissor.0.y1 });
-        if scissor.1 {
-            out.update(PA_SC_CLIPRECT_TL, 0);
-            update!(out, PA_SC_CLIPRECT_BR { BR_X: 1, BR_Y: 1 });
-        }
-        const INSIDE_THE_FIRST: u32 = 0xaaaa;
-        out.update(PA_SC_CLIPRECT_RULE, if scissor.1 { INSIDE_THE_FIRST } else { 0xffff });
+        update!(out, PA_SC_WINDOW_SCISSOR_BR { BR_X: window.x1, BR_Y: window.y1 });
+        update!(out, PA_SC_VPORT_SCISSOR_TL { TL_X: scissor.x0, TL_Y: scissor.y0, WINDOW_OFFSET_DISABLE: 1 });
+        update!(out, PA_SC_VPORT_SCISSOR_BR { BR_X: scissor.x1, BR_Y: scissor.y1 });
     }
 
     /// What does not depend on the shaders.
