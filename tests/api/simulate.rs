@@ -104,6 +104,16 @@ fn tessellation_is_refused_by_name() {
 }
 
 #[test]
+fn mesa_computes_from_evergreen_on() {
+    for chip in &CHIPS[2..] {
+        for name in ["basic-group-id-x", "basic-ssbo", "basic-uniform-access", "shared-atomics", "simple-barrier"] {
+            let file = format!("{}/../tests/spec/arb_compute_shader/execution/{name}.shader_test", *PIGLIT);
+            passes(&mut piglit(chip, &[], &format!("shader_runner {file}")));
+        }
+    }
+}
+
+#[test]
 fn draws_are_reported_and_streams_saved() {
     let folder = tempfile::tempdir().unwrap();
     let options = ["--report", "report.txt", "--save", "streams"];

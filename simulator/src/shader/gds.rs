@@ -12,6 +12,7 @@ impl Runner<'_, '_> {
         use GdsOp::*;
         // Evergreen's drivers name a counter, and Cayman's give its address.
         let counter = if gds.alloc_consume { self.wave.indexed(gds.uav, gds.uav_index)? } else { 0 };
+        let returns = gds.op.name().ends_with("_RET");
         let sources = self.wave.read_lanes(gds.src)?;
         for lane in each(lanes) {
             let [address, first, second, _] = sources[lane];
@@ -33,7 +34,9 @@ impl Runner<'_, '_> {
             let cell = self.bus.shared_dword(counter.wrapping_add(address.get()? / 4))?;
             let old = Word::new(*cell);
             *cell = op.apply(old, value).get()?;
-            self.wave.write_swizzled(gds.dst, lane, [old; 4], Word::new(1))?;
+            if returns {
+                self.wave.write_swizzled(gds.dst, lane, [old; 4], Word::new(1))?;
+            }
         }
         Ok(())
     }

@@ -127,7 +127,7 @@ impl<'w, I: Iterator<Item = Result<Packet<'w>, Malformed>>> Patcher<'_, I> {
             let name = || register_name(generation, offset);
             match relocation_of(generation, offset) {
                 Some(true) => self.base(index, name)?,
-                Some(false) => drop(self.buffer(name)?),
+                Some(false) => _ = self.buffer(name)?,
                 None => {}
             }
         }
