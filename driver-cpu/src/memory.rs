@@ -50,7 +50,7 @@ impl Memory {
         (size <= MAX_SIZE).then(|| Self { allocation: None, start: Address::of(start.as_ptr()), size })
     }
 
-    /// Kernels stride through large buffers, and would otherwise miss the TLB at every step.
+    /// Kernels and tiles stride through large resources, and would otherwise miss the TLB at every step.
     pub fn prefer_huge_pages(&self) {
         let start = self.start.0.next_multiple_of(HUGE_PAGE);
         let length = (self.start.0 + self.size as u64).saturating_sub(start) / HUGE_PAGE * HUGE_PAGE;

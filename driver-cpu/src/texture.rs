@@ -16,6 +16,8 @@ use crate::{lock, own};
 
 pub const MAX_BLOCK_HEIGHT: u32 = (MAX_LANES / ROW_LANES) as u32;
 const CACHE_LINE: u64 = 64;
+/// A smaller target's pages all fit in the TLB.
+const MIN_HUGE_TARGET: usize = 8 << 20;
 
 /// The handle that `pipe` sees.
 pub struct Handle(pub Arc<Texture>);
@@ -128,7 +130,12 @@ impl Surface {
 
     pub fn attachment(image: &Image) -> Self {
         let (texture, [width, height]) = (Texture::of(&image.texture), image.size());
-        let states = || Arc::new(TileStates::new(width, height, texture.only_rendered.load(Ordering::Relaxed)));
+        let states = || {
+            if texture.memory.size() >= MIN_HUGE_TARGET {
+                texture.memory.prefer_huge_pages();
+            }
+            Arc::new(TileStates::new(width, height, texture.only_rendered.load(Ordering::Relaxed)))
+        };
         lock(&texture.tiles).entry((image.level, image.layer)).or_insert_with(states);
         Self::of(image)
     }

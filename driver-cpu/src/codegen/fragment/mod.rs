@@ -179,18 +179,38 @@ impl<'a, 'b> Stage<'a, 'b> {
         if self.key.alpha_to_one && !key.format.is_integer() {
             [source[3], second[3]] = [self.b().f32(1.0); 2];
         }
-        for (sample, &alive) in alive.iter().enumerate() {
-            let pixels = block.place.in_target(target, key.format, sample);
-            let old = pixels.load();
+        let combined = |old: &[Val<'b>]| {
             let color = key.blend.functions.map_or(source, |functions| {
                 let constant = self.fixed().f32s(offset_of!(FixedData, blend_constant));
-                blend::blend(key.format, functions, [source, second], pixel::unpack(key.format, &old), constant)
+                blend::blend(key.format, functions, [source, second], pixel::unpack(key.format, old), constant)
             });
-            let mut new = pixel::pack(key.format, color, key.blend.write_mask, &old);
+            let mut new = pixel::pack(key.format, color, key.blend.write_mask, old);
             if let Some(op) = key.blend.logic_op {
-                blend::combine_bits(key.format, op, key.blend.write_mask, &mut new, &old);
+                blend::combine_bits(key.format, op, key.blend.write_mask, &mut new, old);
             }
-            pixels.merge(alive, &new, &old);
+            new
+        };
+        let planes: Vec<_> = (0..alive.len()).map(|sample| block.place.in_target(target, key.format, sample)).collect();
+        let (first, others) = (planes[0].load(), &planes[1..]);
+        let new = combined(&first);
+        planes[0].merge(alive[0], &new, &first);
+        if key.blend.functions.is_none() || others.is_empty() {
+            return others.iter().zip(&alive[1..]).for_each(|(pixels, &alive)| {
+                let old = pixels.load();
+                pixels.merge(alive, &combined(&old), &old);
+            });
+        }
+        // Away from edges a pixel's samples are alike, and one blend serves them all.
+        let olds: Vec<_> = others.iter().map(|pixels| pixels.load()).collect();
+        let differences = olds.iter().flat_map(|old| old.iter().zip(&first).map(|(&word, &first)| word ^ first));
+        let differs = differences.reduce(|a, b| a | b).expect("a pixel has words").differs(0).any();
+        let news = self.b().if_else(
+            differs,
+            || olds.iter().flat_map(|old| combined(old)).collect(),
+            || new.repeat(others.len()).into(),
+        );
+        for (((pixels, &alive), new), old) in others.iter().zip(&alive[1..]).zip(news.chunks(new.len())).zip(&olds) {
+            pixels.merge(alive, new, old);
         }
     }
 }
