@@ -57,8 +57,9 @@ fn random_calls(registry: &Registry) -> String {
     let mut table =
         format!("pub const ENUMS: &[u32] = &[{}];", values(&mut registry.enums.iter().map(|each| &each.ident)));
     table += "pub const CALLS: &[(&str, Call)] = &[";
-    // The first would be called, and the second would make transfers large.
-    let is_safe = |name: &str| !name.starts_with("DebugMessageCallback") && name != "PixelStoref";
+    // A callback would be called, a real would make transfers large, and a list that calls itself twice never ends.
+    let is_safe =
+        |name: &str| !["DebugMessageCallback", "PixelStoref", "CallList"].iter().any(|start| name.starts_with(start));
     for command in registry.cmds.iter().filter(|command| is_safe(&command.proto.ident)) {
         let name = &command.proto.ident;
         let argument = |parameter: &gl_generator::Binding| {
@@ -66,8 +67,8 @@ fn random_calls(registry: &Registry) -> String {
             let symbol = || format!("a.symbol(&[{}]) as _,", values(&mut group.iter().flat_map(|group| &group.enums)));
             match &*parameter.ty {
                 ty if ty.matches("*const").count() == 2 => "a.pointers.as_ptr() as _,".into(),
+                ty if ty.contains("*mut") => "a.output.as_mut_ptr() as _,".into(),
                 ty if ty.starts_with("*const") => "a.input.as_ptr() as _,".into(),
-                ty if ty.starts_with("*mut") => "a.output.as_mut_ptr() as _,".into(),
                 "types::GLenum" | "types::GLbitfield" => symbol(),
                 _ if parameter.ident == "internalformat" => symbol(),
                 "types::GLfloat" | "types::GLdouble" => "a.real() as _,".into(),

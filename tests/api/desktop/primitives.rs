@@ -15,7 +15,8 @@ fn ring(mode: u32, corners: u32, radius: f32) {
         Begin(mode);
         for corner in 0..corners {
             let (sin, cos) = (0.3 + std::f32::consts::TAU * corner as f32 / corners as f32).sin_cos();
-            Color3f(0.6 + 0.4 * sin, 0.6 + 0.4 * cos, corner as f32 / corners as f32);
+            // In one plane, since how a quad is cut into triangles is left open.
+            Color3f(0.6 + 0.4 * sin, 0.6 + 0.4 * cos, 0.5 - 0.3 * (sin + cos));
             Vertex3f(radius * cos, radius * sin, 2.0 * radius * sin);
         }
         End();

@@ -16,7 +16,7 @@ extern "system" fn notice_panic(_: u32, _: u32, _: u32, _: u32, _: i32, text: *c
 fn wild_calls_do_no_harm() {
     child::isolated(&[], || unsafe {
         let mut arguments = tepui_tests::wild::Arguments::default();
-        for seed in 0..std::env::var("N").map_or(40, |n| n.parse().unwrap()) {
+        for seed in 0..100 {
             let _context = if seed % 4 == 0 { Context::core() } else { Context::compatibility() };
             gl::Enable(gl::DEBUG_OUTPUT);
             gl::DebugMessageCallback(Some(notice_panic), std::ptr::null());
@@ -26,7 +26,10 @@ fn wild_calls_do_no_harm() {
                 assert!(!HAS_PANICKED.load(Relaxed), "seed {seed}, step {step}: {name}");
                 // Otherwise most calls would be refused, or only compiled.
                 match step % 200 {
-                    0 => gl::EndList(),
+                    0 => {
+                        gl::EndList();
+                        gl::CallList(step / 200 % 5);
+                    }
                     1 | 50 | 100 | 150 => gl::End(),
                     _ => {}
                 }

@@ -8,6 +8,8 @@ use rustc_hash::FxHashMap;
 use super::limits::{MAX_DEBUG_LOGGED_MESSAGES, MAX_DEBUG_MESSAGE_LENGTH};
 use crate::gl;
 
+const MAX_UNDELIVERED: usize = 4096;
+
 pub const SOURCES: [u32; 6] = [
     gl::DEBUG_SOURCE_API,
     gl::DEBUG_SOURCE_WINDOW_SYSTEM,
@@ -107,7 +109,10 @@ impl Debug {
         }
         message.text.truncate(MAX_DEBUG_MESSAGE_LENGTH - 1);
         if self.callback.function.is_some() {
-            self.undelivered.push_back(message);
+            // One call of a display list can make any number.
+            if self.undelivered.len() < MAX_UNDELIVERED {
+                self.undelivered.push_back(message);
+            }
         } else if self.log.len() < MAX_DEBUG_LOGGED_MESSAGES {
             self.log.push_back(message);
         }
