@@ -42,7 +42,11 @@ pub fn draw_elements_base_vertex(
     let buffer = context.vertex_arrays[context.vertex_array].elements.clone();
     let (bytes, restart) = (read(context, buffer, indices, 0..count * kind.bytes())?, context.restart_index(kind));
     let indices = kind.values(&bytes);
-    give_elements(context, mode, indices.map(|index| (Some(index) != restart).then(|| index.wrapping_add_signed(base))))
+    give_elements(
+        context,
+        mode,
+        indices.map(|index| (Some(index) != restart).then(|| index.saturating_add_signed(base))),
+    )
 }
 
 pub fn draw_elements(context: &mut Context, mode: u32, count: i32, kind: u32, indices: In<u8>) -> Result {
