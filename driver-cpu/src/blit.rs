@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
 
-use tepui_pipe::{Aspects, Blit, Filter, Format, Rect, TextureKind};
+use tepui_pipe::{Aspects, Blit, Filter, Format, Placement, Rect, TextureKind};
 
 use crate::abi::{Address, BLOCK_WIDTH, BlitData, TILE_HEIGHT};
 use crate::codegen::blit::{self, BlitKey, Mapping};
@@ -30,26 +30,11 @@ struct Copy {
 
 pub fn blit(shared: &Shared, blit: &Blit) -> Option<Ticket> {
     let (source, target) = (Texture::of(&blit.source.texture), Surface::of(&blit.target));
-    let (mut scale, mut translate, mut limits) = ([0.0; 2], [0.0; 2], [[0; 2]; 2]);
-    for axis in 0..2 {
-        let [from, to] = [blit.source_rect, blit.target_rect].map(|rect| [rect[axis], rect[axis + 2]].map(f64::from));
-        if from[0] == from[1] || to[0] == to[1] {
-            return None;
-        }
-        let factor = (from[1] - from[0]) / (to[1] - to[0]);
-        (scale[axis], translate[axis]) = (factor as f32, (from[0] - to[0] * factor) as f32);
-        // The target pixels whose centres are in their rectangle, and map into the source image.
-        let sides = [0.0, blit.source.size()[axis].into()].map(|side| to[0] + (side - from[0]) / factor);
-        let (low, high) = (sides[0].min(sides[1]).max(to[0].min(to[1])), sides[0].max(sides[1]).min(to[0].max(to[1])));
-        limits[axis] = [low, high].map(|side| (side - 0.5).ceil() as i32);
-    }
-    let rect = Rect { x0: limits[0][0], x1: limits[0][1], y0: limits[1][0], y1: limits[1][1] }.intersect(target.rect());
-    let rect = blit.scissor.map_or(rect, |scissor| rect.intersect(scissor));
-    let scaled = scale.iter().any(|scale| scale.abs() != 1.0);
-    let filters = scaled && blit.aspects == Aspects::COLOR && !blit.source.format().is_integer();
+    let Placement { rect, scale, translate, filter } = blit.placement()?;
+    let [scale, translate] = [scale, translate].map(|axes| axes.map(|value| value as f32));
     let mapping = match (scale, translate) {
         ([1.0, 1.0], [0.0, 0.0]) => Mapping::SamePlace,
-        _ => Mapping::Filtered(if filters { blit.filter } else { Filter::Nearest }),
+        _ => Mapping::Filtered(filter),
     };
     let layer = blit.source.layer as f32 + if source.desc.kind == TextureKind::D3 { 0.5 } else { 0.0 };
     let copy = Copy {
@@ -64,7 +49,7 @@ pub fn blit(shared: &Shared, blit: &Blit) -> Option<Ticket> {
         ignores_srgb: blit.ignores_srgb,
         mapping,
     };
-    (!rect.is_empty()).then(|| copy.submit(shared))
+    Some(copy.submit(shared))
 }
 
 /// Computes one layer of `level` from the level before.

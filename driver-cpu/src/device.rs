@@ -65,6 +65,7 @@ pub fn create_device(settings: &Settings) -> std::result::Result<DeviceRef, Stri
         max_buffer_texels: 1 << 27,
         max_texture_bytes: memory::MAX_SIZE as u64,
         sample_counts: &[2, 4, 8],
+        integer_sample_counts: &[2, 4, 8],
         max_anisotropy: 16.0,
         max_lod_bias: 16.0,
         max_point_size: MAX_POINT_SIZE,

@@ -39,7 +39,8 @@ impl Commands {
     #[inline]
     pub fn update(&mut self, register: Register, value: u32) {
         if let Some(offset) = register.offset(self.generation)
-            && std::mem::replace(&mut self.remembered[offset as usize / 4 % REMEMBERED], (offset, value)) != (offset, value)
+            && std::mem::replace(&mut self.remembered[offset as usize / 4 % REMEMBERED], (offset, value))
+                != (offset, value)
         {
             self.set_at(offset, value);
         }
@@ -74,19 +75,29 @@ impl Commands {
             self.event(Event::FlushDepthMetadata);
         }
         self.event(Event::FlushAndInvalidate);
-        let readers = fields!(self.generation, CP_COHER_CNTL {
-            TC_ACTION_ENA: 1, VC_ACTION_ENA: chip.has_vertex_cache(), SH_ACTION_ENA: 1
-        });
+        let readers = fields!(
+            self.generation,
+            CP_COHER_CNTL { TC_ACTION_ENA: 1, VC_ACTION_ENA: chip.has_vertex_cache(), SH_ACTION_ENA: 1 }
+        );
         // The first generation's targets are flushed by the event alone, since waiting for them here is faulty.
         let writers = match chip {
             Chip::Rv670 | Chip::Rs780 | Chip::Rs880 => {
                 fields!(self.generation, CP_COHER_CNTL { DEST_BASE_0_ENA: 1, CB_DEST_BASE_ENA: 2 })
             }
             _ if is_r600 => 0,
-            _ => fields!(self.generation, CP_COHER_CNTL {
-                SO_DEST_BASE_ENA: 0xf, CB_DEST_BASE_ENA: 0xff, CB8_DEST_BASE_ENA: 0xf, DB_DEST_BASE_ENA: 1,
-                FULL_CACHE_ENA: 1, CB_ACTION_ENA: 1, DB_ACTION_ENA: 1, SMX_ACTION_ENA: 1
-            }),
+            _ => fields!(
+                self.generation,
+                CP_COHER_CNTL {
+                    SO_DEST_BASE_ENA: 0xf,
+                    CB_DEST_BASE_ENA: 0xff,
+                    CB8_DEST_BASE_ENA: 0xf,
+                    DB_DEST_BASE_ENA: 1,
+                    FULL_CACHE_ENA: 1,
+                    CB_ACTION_ENA: 1,
+                    DB_ACTION_ENA: 1,
+                    SMX_ACTION_ENA: 1
+                }
+            ),
         };
         const POLL_INTERVAL: u32 = 10;
         self.packet(Opcode::SurfaceSync, &[readers | writers, u32::MAX, 0, POLL_INTERVAL]);

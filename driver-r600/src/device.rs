@@ -7,8 +7,8 @@ use std::sync::{Arc, Mutex};
 use rustc_hash::FxHashMap;
 use tepui_ir::ComputeShader;
 use tepui_pipe::{
-    self as pipe, BufferRange, BufferRef, Caps, DeviceRef, Format, KernelRef, ProgramDesc, ProgramRef, Result, Settings,
-    TextureDesc, TextureRef, Usage, float_mode,
+    self as pipe, BufferRange, BufferRef, Caps, DeviceRef, Format, KernelRef, ProgramDesc, ProgramRef, Result,
+    Settings, TextureDesc, TextureRef, Usage, float_mode,
 };
 use tepui_radeon::{Card, Domain, Memory, Stream, Submission};
 use tepui_translators::r600::MAX_CONSTANT_BUFFER_SIZE;
@@ -46,6 +46,8 @@ pub fn create_device(_: &Settings) -> std::result::Result<DeviceRef, String> {
         max_buffer_texels: 1 << 27,
         max_texture_bytes: shared.card.budget(Domain::Vram),
         sample_counts: &[2, 4, 8],
+        // They hang the earlier chips.
+        integer_sample_counts: if hardware.is_evergreen() { &[2, 4, 8] } else { &[] },
         max_anisotropy: 16.0,
         max_lod_bias: 16.0,
         max_point_size: MAX_POINT_SIZE,
@@ -161,7 +163,7 @@ impl pipe::Device for Device {
     }
 
     fn supports(&self, format: Format, usage: Usage) -> bool {
-        image::supports(&self.shared.hardware, format, usage)
+        image::supports(format, usage)
     }
 
     fn create_buffer(&self, size: usize) -> Result<BufferRef> {

@@ -17,16 +17,16 @@ macro_rules! fields {
 
 /// Sets a register, or an element of an array of them, from its fields.
 macro_rules! put {
-    ($out:expr, $register:ident $([$index:expr])? $fields:tt) => {{
-        let value = fields!($out.generation(), $register $fields);
+    ($out:expr, $register:ident $([$index:expr])? { $($fields:tt)* }) => {{
+        let value = fields!($out.generation(), $register { $($fields)* });
         $out.set(tepui_r600::registers::$register$(.at($index))?, value)
     }};
 }
 
 /// As `put!`, unless the stream has that value there already.
 macro_rules! update {
-    ($out:expr, $register:ident $([$index:expr])? $fields:tt) => {{
-        let value = fields!($out.generation(), $register $fields);
+    ($out:expr, $register:ident $([$index:expr])? { $($fields:tt)* }) => {{
+        let value = fields!($out.generation(), $register { $($fields)* });
         $out.update(tepui_r600::registers::$register$(.at($index))?, value)
     }};
 }
@@ -135,10 +135,26 @@ pub trait Emit {
     fn set_buffer(&mut self, resource: u32, buffer: &FetchBuffer<'_>) {
         let (generation, [x, y, z, w]) = (self.generation(), buffer.swizzle);
         let is_evergreen = generation >= Generation::Evergreen;
-        let mut words = [(buffer.memory.offset() + buffer.offset as u64) as u32, buffer.size as u32 - 1, buffer.layout, 0, 0, 0, 0, 0];
-        words[3] = fields!(generation, SQ_VTX_CONSTANT_WORD3 {
-            UNCACHED: buffer.is_uncached && is_evergreen, DST_SEL_X: x, DST_SEL_Y: y, DST_SEL_Z: z, DST_SEL_W: w
-        });
+        let mut words = [
+            (buffer.memory.offset() + buffer.offset as u64) as u32,
+            buffer.size as u32 - 1,
+            buffer.layout,
+            0,
+            0,
+            0,
+            0,
+            0,
+        ];
+        words[3] = fields!(
+            generation,
+            SQ_VTX_CONSTANT_WORD3 {
+                UNCACHED: buffer.is_uncached && is_evergreen,
+                DST_SEL_X: x,
+                DST_SEL_Y: y,
+                DST_SEL_Z: z,
+                DST_SEL_W: w
+            }
+        );
         let last = 6 + usize::from(is_evergreen);
         words[last] = fields!(generation, SQ_VTX_CONSTANT_LAST_WORD { TYPE: resource_type::BUFFER });
         self.set_run(SQ_VTX_CONSTANT_WORD0.at(resource), &words[..=last]);

@@ -32,7 +32,14 @@ impl Hardware {
             true => [0, 4, 8, 12].map(|lowest| bits(config, lowest, lowest + 3)),
             false => [bits(config, 1, 3), bits(config, 4, 5), bits(config, 6, 7), 0],
         };
-        Self { chip, generation, pipes: 1 << pipes, banks: 4 << banks, group_bytes: 256 << group, row_bytes: 1024 << row }
+        Self {
+            chip,
+            generation,
+            pipes: 1 << pipes,
+            banks: 4 << banks,
+            group_bytes: 256 << group,
+            row_bytes: 1024 << row,
+        }
     }
 
     pub fn is_evergreen(&self) -> bool {

@@ -91,10 +91,18 @@ pub fn pack(hardware: &Hardware) -> Packed {
     put!(out, PA_SC_GENERIC_SCISSOR_BR { BR_X: size, BR_Y: size });
     out.set(PA_SC_CLIPRECT_RULE, 0xffff);
     out.set(PA_SC_EDGERULE, 0xaaaa_aaaa);
-    put!(out, PA_CL_VTE_CNTL {
-        VPORT_X_SCALE_ENA: 1, VPORT_X_OFFSET_ENA: 1, VPORT_Y_SCALE_ENA: 1, VPORT_Y_OFFSET_ENA: 1, VPORT_Z_SCALE_ENA: 1,
-        VPORT_Z_OFFSET_ENA: 1, VTX_W0_FMT: 1
-    });
+    put!(
+        out,
+        PA_CL_VTE_CNTL {
+            VPORT_X_SCALE_ENA: 1,
+            VPORT_X_OFFSET_ENA: 1,
+            VPORT_Y_SCALE_ENA: 1,
+            VPORT_Y_OFFSET_ENA: 1,
+            VPORT_Z_SCALE_ENA: 1,
+            VPORT_Z_OFFSET_ENA: 1,
+            VTX_W0_FMT: 1
+        }
+    );
     const EIGHT_SUBPIXEL_BITS: u32 = 5;
     put!(out, PA_SU_VTX_CNTL { PIX_CENTER: 1, QUANT_MODE: EIGHT_SUBPIXEL_BITS });
     out.set(PA_SC_CENTROID_PRIORITY, 0x7654_3210);
@@ -122,15 +130,33 @@ fn share_sequencer(out: &mut Packed, hardware: &Hardware) {
     if hardware.generation == Cayman {
         put!(out, SQ_CONFIG { EXPORT_SRC_C: 1 });
     } else {
-        put!(out, SQ_CONFIG {
-            VC_ENABLE: hardware.chip.has_vertex_cache(), EXPORT_SRC_C: hardware.is_evergreen(),
-            ALU_INST_PREFER_VECTOR: 1, VS_PRIO: 1, GS_PRIO: 2, ES_PRIO: 3, HS_PRIO: 3, LS_PRIO: 3
-        });
-        put!(out, SQ_THREAD_RESOURCE_MGMT {
-            NUM_PS_THREADS: threads[0], NUM_VS_THREADS: threads[1], NUM_GS_THREADS: threads[2], NUM_ES_THREADS: threads[3]
-        });
+        put!(
+            out,
+            SQ_CONFIG {
+                VC_ENABLE: hardware.chip.has_vertex_cache(),
+                EXPORT_SRC_C: hardware.is_evergreen(),
+                ALU_INST_PREFER_VECTOR: 1,
+                VS_PRIO: 1,
+                GS_PRIO: 2,
+                ES_PRIO: 3,
+                HS_PRIO: 3,
+                LS_PRIO: 3
+            }
+        );
+        put!(
+            out,
+            SQ_THREAD_RESOURCE_MGMT {
+                NUM_PS_THREADS: threads[0],
+                NUM_VS_THREADS: threads[1],
+                NUM_GS_THREADS: threads[2],
+                NUM_ES_THREADS: threads[3]
+            }
+        );
         let tessellation_threads = if threads[3] > 20 { 16 } else { threads[3] };
-        put!(out, SQ_THREAD_RESOURCE_MGMT_2 { NUM_HS_THREADS: tessellation_threads, NUM_LS_THREADS: tessellation_threads });
+        put!(
+            out,
+            SQ_THREAD_RESOURCE_MGMT_2 { NUM_HS_THREADS: tessellation_threads, NUM_LS_THREADS: tessellation_threads }
+        );
         put!(out, SQ_STACK_RESOURCE_MGMT_1 { NUM_PS_STACK_ENTRIES: stacks[0], NUM_VS_STACK_ENTRIES: stacks[1] });
         put!(out, SQ_STACK_RESOURCE_MGMT_2 { NUM_GS_STACK_ENTRIES: stacks[2], NUM_ES_STACK_ENTRIES: stacks[3] });
         put!(out, SQ_STACK_RESOURCE_MGMT_3 { NUM_HS_STACK_ENTRIES: stacks[3], NUM_LS_STACK_ENTRIES: stacks[3] });
@@ -145,9 +171,17 @@ fn share_sequencer(out: &mut Packed, hardware: &Hardware) {
         out.set(SQ_GPR_RESOURCE_MGMT_3, 0);
         // In eights. Zero should mean no limit, but is faulty.
         let most = 30;
-        put!(out, SQ_DYN_GPR_RESOURCE_LIMIT_1 {
-            PS_GPRS: most, VS_GPRS: most, GS_GPRS: most, ES_GPRS: most, HS_GPRS: most, LS_GPRS: most
-        });
+        put!(
+            out,
+            SQ_DYN_GPR_RESOURCE_LIMIT_1 {
+                PS_GPRS: most,
+                VS_GPRS: most,
+                GS_GPRS: most,
+                ES_GPRS: most,
+                HS_GPRS: most,
+                LS_GPRS: most
+            }
+        );
     }
 }
 

@@ -90,3 +90,43 @@ pub struct Blit {
     pub ignores_srgb: bool,
     pub scissor: Option<Rect>,
 }
+
+/// Which pixels a [`Blit`] writes, and where each finds its texels.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Placement {
+    /// Not empty, and inside the target.
+    pub rect: Rect,
+    /// A point of the target, times this and plus `translate`, is its point in the source.
+    pub scale: [f64; 2],
+    pub translate: [f64; 2],
+    /// Nearest wherever a linear filter would make no difference or have no meaning.
+    pub filter: Filter,
+}
+
+impl Blit {
+    /// `None` if it writes nothing.
+    pub fn placement(&self) -> Option<Placement> {
+        let (mut scale, mut translate, mut limits) = ([0.0; 2], [0.0; 2], [[0; 2]; 2]);
+        for axis in 0..2 {
+            let [from, to] =
+                [self.source_rect, self.target_rect].map(|rect| [rect[axis], rect[axis + 2]].map(f64::from));
+            if from[0] == from[1] || to[0] == to[1] {
+                return None;
+            }
+            let factor = (from[1] - from[0]) / (to[1] - to[0]);
+            (scale[axis], translate[axis]) = (factor, from[0] - to[0] * factor);
+            // The target pixels whose centres are in their rectangle, and map into the source image.
+            let sides = [0.0, self.source.size()[axis].into()].map(|side| to[0] + (side - from[0]) / factor);
+            let low = sides[0].min(sides[1]).max(to[0].min(to[1]));
+            let high = sides[0].max(sides[1]).min(to[0].max(to[1]));
+            limits[axis] = [low, high].map(|side| (side - 0.5).ceil() as i32);
+        }
+        let ([[x0, x1], [y0, y1]], [width, height]) = (limits, self.target.size());
+        let rect = Rect { x0, y0, x1, y1 }.intersect(Rect::of_size(width, height));
+        let rect = self.scissor.map_or(rect, |scissor| rect.intersect(scissor));
+        let scaled = scale.iter().any(|scale| scale.abs() != 1.0);
+        let filters = scaled && self.aspects == Aspects::COLOR && !self.source.format().is_integer();
+        let filter = if filters { self.filter } else { Filter::Nearest };
+        (!rect.is_empty()).then_some(Placement { rect, scale, translate, filter })
+    }
+}

@@ -46,8 +46,9 @@ pub struct Caps {
     pub max_buffer_texels: u32,
     /// A texture whose pixels take more than this is sure to be [`Error::OutOfMemory`].
     pub max_texture_bytes: u64,
-    /// The counts above 1, ascending. They hold for every format that can be rendered to.
+    /// The counts above 1, ascending. They hold for every format that can be rendered to, but for integers.
     pub sample_counts: &'static [u32],
+    pub integer_sample_counts: &'static [u32],
     pub max_anisotropy: f32,
     pub max_lod_bias: f32,
     pub max_point_size: f32,
@@ -66,6 +67,12 @@ pub struct Caps {
     pub has_gathers_and_streams: bool,
     /// `None` if it runs no kernels.
     pub compute: Option<ComputeCaps>,
+}
+
+impl Caps {
+    pub fn sample_counts_of(&self, format: Format) -> &'static [u32] {
+        if format.is_integer() { self.integer_sample_counts } else { self.sample_counts }
+    }
 }
 
 /// A way of using a texture.

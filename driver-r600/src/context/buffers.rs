@@ -37,7 +37,11 @@ impl Context {
     }
 
     /// Gives `read` all of a buffer's bytes, as the commands so far leave them.
-    pub(super) fn with_bytes<T>(&mut self, buffer: &BufferRef, read: impl FnOnce(&mut Self, &[u8]) -> Result<T>) -> Result<T> {
+    pub(super) fn with_bytes<T>(
+        &mut self,
+        buffer: &BufferRef,
+        read: impl FnOnce(&mut Self, &[u8]) -> Result<T>,
+    ) -> Result<T> {
         let memory = self.host_memory(buffer, Access::Read)?;
         // SAFETY: no command writes them, and another thread that does breaks the API's rules.
         read(self, &unsafe { memory.bytes() }.map_err(pipe_error)?[..buffer.size()])
@@ -54,12 +58,19 @@ impl Context {
         self.host_memory(buffer, access)?.write(offset, data).map_err(pipe_error)
     }
 
-    pub(super) fn copy_bytes(&mut self, from: &BufferRef, source: Range<usize>, to: &BufferRef, offset: usize) -> Result<()> {
+    pub(super) fn copy_bytes(
+        &mut self,
+        from: &BufferRef,
+        source: Range<usize>,
+        to: &BufferRef,
+        offset: usize,
+    ) -> Result<()> {
         let [source_memory, target] = [from, to].map(|buffer| Buffer::of(buffer).memory());
         if self.is_busy(&source_memory, Use::Read) || self.is_busy(&target, Use::Write) {
             return self.copy_in_order(&source_memory, source.start, &target, offset, source.len());
         }
-        let (start, target_start) = (source_memory.pointer().map_err(pipe_error)?, target.pointer().map_err(pipe_error)?);
+        let (start, target_start) =
+            (source_memory.pointer().map_err(pipe_error)?, target.pointer().map_err(pipe_error)?);
         assert!(source.end <= from.size() && offset + source.len() <= to.size());
         // SAFETY: both ranges were checked, and the card is done with them.
         unsafe { start.add(source.start).copy_to(target_start.add(offset), source.len()) };
@@ -74,7 +85,14 @@ impl Context {
     }
 
     /// Other contexts see it at once, unless this one has unsubmitted commands that use the target.
-    fn copy_in_order(&mut self, from: &Arc<Memory>, source: usize, to: &Arc<Memory>, target: usize, bytes: usize) -> Result<()> {
+    fn copy_in_order(
+        &mut self,
+        from: &Arc<Memory>,
+        source: usize,
+        to: &Arc<Memory>,
+        target: usize,
+        bytes: usize,
+    ) -> Result<()> {
         let was_used = self.commands.stream.usage(to).is_some();
         self.copy(from, source, to, target, bytes)?;
         if !was_used {
@@ -84,7 +102,14 @@ impl Context {
     }
 
     /// On the card, after the commands so far.
-    pub fn copy(&mut self, from: &Arc<Memory>, source: usize, to: &Arc<Memory>, target: usize, bytes: usize) -> Result<()> {
+    pub fn copy(
+        &mut self,
+        from: &Arc<Memory>,
+        source: usize,
+        to: &Arc<Memory>,
+        target: usize,
+        bytes: usize,
+    ) -> Result<()> {
         let pieces = (0..bytes).step_by(MOST_COPIED_BYTES);
         self.copy_pieces(from, to, pieces.map(|at| [source + at, target + at, MOST_COPIED_BYTES.min(bytes - at)]))
     }
@@ -94,7 +119,12 @@ impl Context {
         self.copy_pieces(&self.shared.pattern(word)?, memory, pieces)
     }
 
-    fn copy_pieces(&mut self, from: &Arc<Memory>, to: &Arc<Memory>, pieces: impl Iterator<Item = [usize; 3]>) -> Result<()> {
+    fn copy_pieces(
+        &mut self,
+        from: &Arc<Memory>,
+        to: &Arc<Memory>,
+        pieces: impl Iterator<Item = [usize; 3]>,
+    ) -> Result<()> {
         self.stop_recording();
         for [source, target, bytes] in pieces {
             self.reserve(COPY_DWORDS)?;

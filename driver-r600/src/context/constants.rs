@@ -76,7 +76,8 @@ impl Context {
         }
         if let Some(preamble) = &needs.preamble {
             let (size, values) = (preamble.result_bytes(), &mut self.preamble_values);
-            let (memory, at) = self.uploads.add(&self.shared, size, |bytes| preamble.run(&state.uniforms, values, bytes))?;
+            let (memory, at) =
+                self.uploads.add(&self.shared, size, |bytes| preamble.run(&state.uniforms, values, bytes))?;
             set_constants(&mut self.commands, needs.stage, PREAMBLE_BUFFER.into(), memory, at, size);
         }
         Ok(())
@@ -113,7 +114,9 @@ fn driver_word(call: &Call<'_>, needs: &Needs, word: DriverWord) -> u32 {
         DriverWord::BufferTexels(slot) => {
             sampled(slot).and_then(|sampled| BufferView::of(&sampled.texture)).map_or(0, |view| view.desc.width)
         }
-        DriverWord::BufferSwizzle { slot, channel } => super::textures::stored_swizzle(sampled(slot))[usize::from(channel)],
+        DriverWord::BufferSwizzle { slot, channel } => {
+            super::textures::stored_swizzle(sampled(slot))[usize::from(channel)]
+        }
         DriverWord::IsAdjacentStrip => (call.topology == Topology::TriangleStripWithAdjacency).into(),
         DriverWord::LineWidth => call.state.raster.line_width.to_bits(),
         DriverWord::ViewportScale(axis) => viewport_transform(&call.state.viewport)[usize::from(axis)][0].to_bits(),

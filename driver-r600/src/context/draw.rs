@@ -106,7 +106,8 @@ impl Context {
         let program = Program::of(state.program.as_ref().expect("a draw has a program"));
         let pixel = self.pixel_variant(state, program)?;
         self.reserve(DRAW_DWORDS)?;
-        let bound = self.bind(&Call { state, program, pixel: &pixel, topology: Topology::Triangles, special: Some(special) }, &[]);
+        let bound = self
+            .bind(&Call { state, program, pixel: &pixel, topology: Topology::Triangles, special: Some(special) }, &[]);
         self.stale = Changed::all();
         bound?;
         self.commands.update(VGT_INDX_OFFSET, 0);
@@ -117,7 +118,9 @@ impl Context {
 
     fn pixel_variant(&mut self, state: &DrawState, program: &Program) -> Result<Arc<PixelVariant>> {
         let last = self.bound.pixel.as_ref();
-        if let Some(last) = last.filter(|_| !self.stale.intersects(Changed::PROGRAM | Changed::FRAMEBUFFER | Changed::RASTER)) {
+        if let Some(last) =
+            last.filter(|_| !self.stale.intersects(Changed::PROGRAM | Changed::FRAMEBUFFER | Changed::RASTER))
+        {
             return Ok(last.clone());
         }
         let color_targets = state.framebuffer.colors.iter().rposition(Option::is_some).unwrap_or(0) as u8 + 1;
@@ -155,7 +158,8 @@ impl Context {
         }
         if any(Changed::FRAMEBUFFER | Changed::VIEWPORT | Changed::RASTER) {
             self.bind_raster(call);
-            self.commands.update(VGT_PRIMITIVE_TYPE, call.special.map_or(primitive_type(call.topology), |_| RECTANGLES));
+            self.commands
+                .update(VGT_PRIMITIVE_TYPE, call.special.map_or(primitive_type(call.topology), |_| RECTANGLES));
             self.bound.topology = Some(call.topology);
         }
         if any(Changed::FRAMEBUFFER | Changed::PROGRAM | Changed::RASTER) {

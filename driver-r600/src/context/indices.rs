@@ -23,13 +23,21 @@ pub enum Source<'a> {
     Counted,
     Given(Indices<'a>),
     /// Made by the host, with 32 bits each.
-    Converted { memory: Arc<Memory>, offset: usize, restart: Option<u32> },
+    Converted {
+        memory: Arc<Memory>,
+        offset: usize,
+        restart: Option<u32>,
+    },
 }
 
 impl Context {
     /// Where the card finds them, what they make and how many they are.
     #[inline]
-    pub(super) fn prepare_indices<'a>(&mut self, state: &DrawState, draw: &Draw<'a>) -> Result<(Source<'a>, Topology, u32)> {
+    pub(super) fn prepare_indices<'a>(
+        &mut self,
+        state: &DrawState,
+        draw: &Draw<'a>,
+    ) -> Result<(Source<'a>, Topology, u32)> {
         let Some(indices) = draw.indices else { return Ok((Source::Counted, draw.topology, draw.count)) };
         // A geometry shader tells a strip's odd triangles by their numbers, which a restart upsets.
         let must_separate = draw.topology == Topology::TriangleStripWithAdjacency
@@ -42,12 +50,19 @@ impl Context {
     }
 
     #[cold]
-    fn convert_indices(&mut self, indices: &Indices<'_>, draw: &Draw<'_>, must_separate: bool) -> Result<(Source<'static>, Topology, u32)> {
-        let (mut values, mut topology, mut restart) = (self.read_indices(indices, draw.count)?, draw.topology, indices.restart);
+    fn convert_indices(
+        &mut self,
+        indices: &Indices<'_>,
+        draw: &Draw<'_>,
+        must_separate: bool,
+    ) -> Result<(Source<'static>, Topology, u32)> {
+        let (mut values, mut topology, mut restart) =
+            (self.read_indices(indices, draw.count)?, draw.topology, indices.restart);
         if must_separate {
             let triangles = values.split(|&index| Some(index) == restart).flat_map(|strip| {
                 let count = strip.len() as u32;
-                let places = (0..topology.primitive_count(count)).flat_map(move |at| topology.corners_with_adjacency(at, count));
+                let places =
+                    (0..topology.primitive_count(count)).flat_map(move |at| topology.corners_with_adjacency(at, count));
                 places.map(|place| strip[place as usize])
             });
             (values, topology, restart) = (triangles.collect(), Topology::TrianglesWithAdjacency, None);
@@ -58,7 +73,9 @@ impl Context {
 
     pub(super) fn read_indices(&mut self, indices: &Indices<'_>, count: u32) -> Result<Vec<u32>> {
         let length = count as usize * indices.kind.bytes();
-        self.with_bytes(indices.buffer, |_, bytes| Ok(indices.kind.values(&bytes[indices.offset..][..length]).collect()))
+        self.with_bytes(indices.buffer, |_, bytes| {
+            Ok(indices.kind.values(&bytes[indices.offset..][..length]).collect())
+        })
     }
 
     #[inline]
@@ -75,9 +92,12 @@ impl Context {
                 let listed = self.list_indices(indices.buffer);
                 (listed.offset + indices.offset as u64, listed.relocation, indices.kind, indices.restart)
             }
-            Source::Converted { memory, offset, restart } => {
-                (memory.offset() + *offset as u64, self.commands.stream.add(memory, Use::Read), IndexType::U32, *restart)
-            }
+            Source::Converted { memory, offset, restart } => (
+                memory.offset() + *offset as u64,
+                self.commands.stream.add(memory, Use::Read),
+                IndexType::U32,
+                *restart,
+            ),
         };
         // The card would compare only the low bits of one that no index can equal.
         let restart = restart.filter(|&restart| kind == IndexType::U32 || restart <= u16::MAX.into());
@@ -89,7 +109,8 @@ impl Context {
         if self.bound.index_type.replace(index_type) != Some(index_type) {
             self.commands.packet(Opcode::IndexType, &[index_type]);
         }
-        let packets = [Opcode::DrawIndex.header(4), address as u32, 0, count, FROM_MEMORY, Opcode::Nop.header(1), relocation];
+        let packets =
+            [Opcode::DrawIndex.header(4), address as u32, 0, count, FROM_MEMORY, Opcode::Nop.header(1), relocation];
         self.commands.stream.words.extend_from_slice(&packets);
     }
 
@@ -98,7 +119,11 @@ impl Context {
         self.bound.indices.take_if(|listed| !Arc::ptr_eq(&listed.buffer, buffer));
         self.bound.indices.get_or_insert_with(|| {
             let memory = Buffer::of(buffer).memory();
-            Listed { buffer: buffer.clone(), offset: memory.offset(), relocation: self.commands.stream.add(&memory, Use::Read) }
+            Listed {
+                buffer: buffer.clone(),
+                offset: memory.offset(),
+                relocation: self.commands.stream.add(&memory, Use::Read),
+            }
         })
     }
 }

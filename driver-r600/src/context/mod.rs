@@ -16,10 +16,10 @@ use std::ops::{Range, RangeInclusive};
 use std::sync::Arc;
 use std::time::Duration;
 
-pub use draw::Special;
 pub use constants::set_constants;
-pub use rings::Scratch;
+pub use draw::Special;
 pub use raster::MAX_POINT_SIZE;
+pub use rings::Scratch;
 use tepui_pipe::{
     self as pipe, Access, Blit, BufferRange, BufferRef, Changed, Clear, Dispatch, Draw, DrawState, Error, FenceRef,
     Framebuffer, LaunchRef, PixelLayout, QueryKind, QueryRef, RecorderRef, Region, Result, TextureRef,
@@ -29,9 +29,9 @@ use tepui_radeon::{Memory, Submission, Use};
 
 use crate::commands::Commands;
 use crate::device::Shared;
+use crate::pipe_error;
 use crate::program::PixelVariant;
 use crate::upload::Uploads;
-use crate::pipe_error;
 
 /// What ends a stream: queries, stream-out and a barrier.
 const CLOSING_DWORDS: usize = 192;
@@ -62,6 +62,7 @@ pub struct Context {
     pub shared: Arc<Shared>,
     pub commands: Commands,
     pub uploads: Uploads,
+    blank: pipe::SampledTexture,
     bound: Bound,
     /// What the stream lacks, besides what the caller says has changed.
     stale: Changed,
@@ -81,6 +82,7 @@ impl Context {
         Ok(Self {
             commands: Commands::new(&shared.card, shared.hardware.chip),
             uploads: Uploads::new(&shared)?,
+            blank: textures::blank(&shared)?,
             bound: Bound::default(),
             stale: Changed::all(),
             must_retarget: false,
@@ -149,6 +151,11 @@ impl Context {
 
     pub fn check(&self) -> Result<()> {
         self.loss.clone().map_or(Ok(()), |reason| Err(Error::Lost(reason)))
+    }
+
+    /// Whether the device may have other contexts. It and each of them hold the shared part.
+    pub fn has_peers(&self) -> bool {
+        Arc::strong_count(&self.shared) > 2
     }
 
     pub fn barrier(&mut self) {
@@ -220,11 +227,23 @@ impl pipe::Context for Context {
         self.make_mipmaps(texture, levels)
     }
 
-    fn write_texture(&mut self, texture: &TextureRef, region: &Region, layout: &PixelLayout, data: &[u8]) -> Result<()> {
+    fn write_texture(
+        &mut self,
+        texture: &TextureRef,
+        region: &Region,
+        layout: &PixelLayout,
+        data: &[u8],
+    ) -> Result<()> {
         self.write_texels(texture, region, layout, data)
     }
 
-    fn read_texture(&mut self, texture: &TextureRef, region: &Region, layout: &PixelLayout, data: &mut [u8]) -> Result<()> {
+    fn read_texture(
+        &mut self,
+        texture: &TextureRef,
+        region: &Region,
+        layout: &PixelLayout,
+        data: &mut [u8],
+    ) -> Result<()> {
         self.read_texels(texture, region, layout, data)
     }
 
@@ -251,7 +270,12 @@ impl pipe::Context for Context {
         self.fill_bytes(buffer, range, pattern)
     }
 
-    fn map_buffer(&mut self, buffer: &BufferRef, range: Range<usize>, access: Access) -> Result<Box<dyn pipe::Mapping>> {
+    fn map_buffer(
+        &mut self,
+        buffer: &BufferRef,
+        range: Range<usize>,
+        access: Access,
+    ) -> Result<Box<dyn pipe::Mapping>> {
         let memory = self.host_memory(buffer, access)?;
         Ok(Box::new(crate::buffer::Buffer::of(buffer).map(memory, range.start)?))
     }

@@ -27,14 +27,15 @@ fn has_dual_source(call: &Call<'_>) -> bool {
 impl Context {
     pub(super) fn bind_targets(&mut self, call: &Call<'_>) {
         let (framebuffer, dual_source) = (&call.state.framebuffer, has_dual_source(call));
-        let is_new = self.stale.contains(tepui_pipe::Changed::FRAMEBUFFER) && self.bound.targets.as_ref() != Some(framebuffer);
+        let is_new =
+            self.stale.contains(tepui_pipe::Changed::FRAMEBUFFER) && self.bound.targets.as_ref() != Some(framebuffer);
         if is_new {
             self.barrier();
             self.bound.targets = Some(framebuffer.clone());
         }
         let was_dual = std::mem::replace(&mut self.bound.has_dual_source, dual_source);
         if std::mem::take(&mut self.must_retarget) || is_new || was_dual != dual_source {
-            image::emit_targets(&mut self.commands, &self.shared, framebuffer, dual_source);
+            image::emit_targets(&mut self.commands, &self.shared.hardware, framebuffer, dual_source);
         }
     }
 
@@ -45,14 +46,23 @@ impl Context {
         for (index, (image, target)) in (0..).zip(call.state.framebuffer.colors.iter().zip(&blend.targets)) {
             let Some(format) = image.as_ref().map(|image| image.format()) else { continue };
             // Reading a second colour that is not exported hangs the card.
-            let is_possible = |functions: &_| !format.is_integer() && (!reads_second_color(Some(*functions)) || (index == 0 && has_dual_source(call)));
+            let is_possible = |functions: &_| {
+                !format.is_integer() && (!reads_second_color(Some(*functions)) || (index == 0 && has_dual_source(call)))
+            };
             let control = target.functions.filter(is_possible).map_or(0, |[color, alpha]| {
-                fields!(out.generation(), CB_BLEND_CONTROL {
-                    COLOR_SRCBLEND: factor(color, color.source, format, false), COLOR_COMB_FCN: operation(color.op),
-                    COLOR_DESTBLEND: factor(color, color.target, format, false),
-                    ALPHA_SRCBLEND: factor(alpha, alpha.source, format, true), ALPHA_COMB_FCN: operation(alpha.op),
-                    ALPHA_DESTBLEND: factor(alpha, alpha.target, format, true), SEPARATE_ALPHA_BLEND: 1, ENABLE: 1
-                })
+                fields!(
+                    out.generation(),
+                    CB_BLEND_CONTROL {
+                        COLOR_SRCBLEND: factor(color, color.source, format, false),
+                        COLOR_COMB_FCN: operation(color.op),
+                        COLOR_DESTBLEND: factor(color, color.target, format, false),
+                        ALPHA_SRCBLEND: factor(alpha, alpha.source, format, true),
+                        ALPHA_COMB_FCN: operation(alpha.op),
+                        ALPHA_DESTBLEND: factor(alpha, alpha.target, format, true),
+                        SEPARATE_ALPHA_BLEND: 1,
+                        ENABLE: 1
+                    }
+                )
             });
             // The very first chip has one function for all targets.
             if self.shared.hardware.chip != Chip::R600 {
@@ -75,10 +85,16 @@ impl Context {
             false => [special_op::NORMAL, special_op::DISABLE],
         };
         let mode = special_mode.unwrap_or(if target_mask == 0 { disabled } else { normal });
-        update!(out, CB_COLOR_CONTROL {
-            SPECIAL_OP: mode, MODE: mode, PER_MRT_BLEND: self.shared.hardware.chip != Chip::R600,
-            TARGET_BLEND_ENABLE: blended, ROP3: rop
-        });
+        update!(
+            out,
+            CB_COLOR_CONTROL {
+                SPECIAL_OP: mode,
+                MODE: mode,
+                PER_MRT_BLEND: self.shared.hardware.chip != Chip::R600,
+                TARGET_BLEND_ENABLE: blended,
+                ROP3: rop
+            }
+        );
         out.update(CB_TARGET_MASK, target_mask);
         out.update(CB_SHADER_MASK, pixel.color_mask);
         self.bound.target_mask = target_mask;
@@ -91,31 +107,53 @@ impl Context {
         let stencil = tests.stencil.filter(|_| framebuffer.stencil.is_some());
         // The card numbers comparisons and stencil operations as `pipe` does.
         let [front, back] = stencil.unwrap_or_default();
-        update!(out, DB_DEPTH_CONTROL {
-            Z_ENABLE: tests_depth, Z_WRITE_ENABLE: tests_depth && tests.depth_write, ZFUNC: tests.depth_compare,
-            STENCIL_ENABLE: stencil.is_some(), BACKFACE_ENABLE: stencil.is_some(),
-            STENCILFUNC: front.compare, STENCILFAIL: front.fail, STENCILZPASS: front.pass, STENCILZFAIL: front.depth_fail,
-            STENCILFUNC_BF: back.compare, STENCILFAIL_BF: back.fail, STENCILZPASS_BF: back.pass, STENCILZFAIL_BF: back.depth_fail
-        });
+        update!(
+            out,
+            DB_DEPTH_CONTROL {
+                Z_ENABLE: tests_depth,
+                Z_WRITE_ENABLE: tests_depth && tests.depth_write,
+                ZFUNC: tests.depth_compare,
+                STENCIL_ENABLE: stencil.is_some(),
+                BACKFACE_ENABLE: stencil.is_some(),
+                STENCILFUNC: front.compare,
+                STENCILFAIL: front.fail,
+                STENCILZPASS: front.pass,
+                STENCILZFAIL: front.depth_fail,
+                STENCILFUNC_BF: back.compare,
+                STENCILFAIL_BF: back.fail,
+                STENCILZPASS_BF: back.pass,
+                STENCILZFAIL_BF: back.depth_fail
+            }
+        );
         for (index, StencilFace { reference, read_mask, write_mask, .. }) in (0..).zip([front, back]) {
             update!(out, DB_STENCILREFMASK[index] { STENCILREF: reference, STENCILMASK: read_mask, STENCILWRITEMASK: write_mask });
         }
 
         let (generation, special) = (out.generation(), call.special.unwrap_or_default());
         let counts = call.special.is_none() && self.queries.count_samples();
-        let control = fields!(generation, DB_RENDER_CONTROL { ZPASS_INCREMENT_DISABLE: !counts, PERFECT_ZPASS_COUNTS: counts });
+        let control =
+            fields!(generation, DB_RENDER_CONTROL { ZPASS_INCREMENT_DISABLE: !counts, PERFECT_ZPASS_COUNTS: counts });
         out.update(DB_RENDER_CONTROL, control | special.render_control);
-        update!(out, DB_COUNT_CONTROL {
-            ZPASS_INCREMENT_DISABLE: !counts, PERFECT_ZPASS_COUNTS: counts,
-            SAMPLE_RATE: if counts { framebuffer.samples.max(1).ilog2() } else { 0 }
-        });
+        update!(
+            out,
+            DB_COUNT_CONTROL {
+                ZPASS_INCREMENT_DISABLE: !counts,
+                PERFECT_ZPASS_COUNTS: counts,
+                SAMPLE_RATE: if counts { framebuffer.samples.max(1).ilog2() } else { 0 }
+            }
+        );
         // RV770 hangs with eight samples unless fewer tiles are in flight.
         let is_crowded = self.shared.hardware.chip == Chip::Rv770 && framebuffer.samples == 8;
-        let overrides = fields!(generation, DB_RENDER_OVERRIDE {
-            FORCE_HIZ_ENABLE: if self.shared.hardware.is_evergreen() { force::OFF } else { force::DISABLE },
-            FORCE_HIS_ENABLE0: force::DISABLE, FORCE_HIS_ENABLE1: force::DISABLE, NOOP_CULL_DISABLE: counts,
-            MAX_TILES_IN_DTT: if is_crowded { 6 } else { 0 }
-        });
+        let overrides = fields!(
+            generation,
+            DB_RENDER_OVERRIDE {
+                FORCE_HIZ_ENABLE: if self.shared.hardware.is_evergreen() { force::OFF } else { force::DISABLE },
+                FORCE_HIS_ENABLE0: force::DISABLE,
+                FORCE_HIS_ENABLE1: force::DISABLE,
+                NOOP_CULL_DISABLE: counts,
+                MAX_TILES_IN_DTT: if is_crowded { 6 } else { 0 }
+            }
+        );
         out.update(DB_RENDER_OVERRIDE, overrides | special.render_override);
     }
 }

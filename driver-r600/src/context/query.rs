@@ -19,7 +19,8 @@ const STRETCH_BYTES: usize = 128;
 const QUERY_DWORDS: usize = 16;
 /// The card sets it in each count that it writes.
 const WRITTEN: u64 = 1 << 63;
-const COUNTERS: [QueryKind; 3] = [QueryKind::SamplesPassed, QueryKind::PrimitivesGenerated, QueryKind::PrimitivesWritten];
+const COUNTERS: [QueryKind; 3] =
+    [QueryKind::SamplesPassed, QueryKind::PrimitivesGenerated, QueryKind::PrimitivesWritten];
 
 pub struct Query {
     shared: Arc<Shared>,

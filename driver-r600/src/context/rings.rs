@@ -85,7 +85,14 @@ impl Context {
         let (out, shares) = (&mut self.commands, call.pixel.gpr_shares);
         if !self.shared.hardware.is_evergreen() && self.bound.gpr_shares.replace(shares) != Some(shares) {
             out.wait_until_idle();
-            put!(out, SQ_GPR_RESOURCE_MGMT_1 { NUM_PS_GPRS: shares[0], NUM_VS_GPRS: shares[1], NUM_CLAUSE_TEMP_GPRS: CLAUSE_TEMPORARIES });
+            put!(
+                out,
+                SQ_GPR_RESOURCE_MGMT_1 {
+                    NUM_PS_GPRS: shares[0],
+                    NUM_VS_GPRS: shares[1],
+                    NUM_CLAUSE_TEMP_GPRS: CLAUSE_TEMPORARIES
+                }
+            );
             put!(out, SQ_GPR_RESOURCE_MGMT_2 { NUM_GS_GPRS: shares[2], NUM_ES_GPRS: shares[3] });
         }
         for (stage, &vectors) in call.pixel.scratch.iter().enumerate() {

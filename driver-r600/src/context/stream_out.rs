@@ -75,12 +75,19 @@ impl Context {
         // Primitives are counted only with stream-out on, even if it has no buffer.
         let is_on = self.recording.is_some() || (self.queries.count_generated() && call.special.is_none());
         let out = &mut self.commands;
-        update!(out, VGT_STRMOUT_BUFFER_CONFIG { STREAM_BUFFER_EN: if self.recording.is_some() { by_stream } else { 0 } });
+        update!(
+            out,
+            VGT_STRMOUT_BUFFER_CONFIG { STREAM_BUFFER_EN: if self.recording.is_some() { by_stream } else { 0 } }
+        );
         update!(out, VGT_STRMOUT_CONFIG { STREAMOUT_EN: if is_on { 0xf } else { 0 } });
-        update!(out, IA_MULTI_VGT_PARAM {
-            PRIMGROUP_SIZE: if call.program.amplifies_to.is_some() { 63 } else { 127 }, PARTIAL_VS_WAVE_ON: is_on,
-            SWITCH_ON_EOP: call.state.raster.line_stipple.is_some()
-        });
+        update!(
+            out,
+            IA_MULTI_VGT_PARAM {
+                PRIMGROUP_SIZE: if call.program.amplifies_to.is_some() { 63 } else { 127 },
+                PARTIAL_VS_WAVE_ON: is_on,
+                SWITCH_ON_EOP: call.state.raster.line_stipple.is_some()
+            }
+        );
         Ok(())
     }
 
@@ -90,9 +97,13 @@ impl Context {
         let ends = match progress {
             Some(progress) => progress.ends.clone(),
             None => {
-                let starts = [0, 1, 2, 3].map(|index| recorder.buffers.get(index).map_or(0, |range| range.offset as u32));
+                let starts =
+                    [0, 1, 2, 3].map(|index| recorder.buffers.get(index).map_or(0, |range| range.offset as u32));
                 let counted = each_of(by_stream).next().map(|first| (first as usize, strides[first as usize]));
-                progress.insert(Progress { ends: self.shared.store(bytemuck::bytes_of(&starts))?, counted }).ends.clone()
+                progress
+                    .insert(Progress { ends: self.shared.store(bytemuck::bytes_of(&starts))?, counted })
+                    .ends
+                    .clone()
             }
         };
         // Earlier draws may still read what is about to be overwritten.
@@ -134,7 +145,10 @@ impl Context {
         flush_offsets(out);
         for index in each_of(*buffers) {
             let end = ends.offset() as u32 + 4 * index;
-            out.packet(Opcode::StrmoutBufferUpdate, &[index << BUFFER_SHIFT | KEEPS_OFFSET | STORES_OFFSET, end, 0, 0, 0]);
+            out.packet(
+                Opcode::StrmoutBufferUpdate,
+                &[index << BUFFER_SHIFT | KEEPS_OFFSET | STORES_OFFSET, end, 0, 0, 0],
+            );
             out.relocate(ends, Use::Write);
             out.set(VGT_STRMOUT_BUFFER_SIZE.at(index), 0);
         }
@@ -144,7 +158,9 @@ impl Context {
 
     pub(super) fn count_recorded(&mut self, recorder: &RecorderRef) -> Result<u32> {
         let recorder = Recorder::of(recorder);
-        let Some(Progress { ends, counted: Some((buffer, stride)) }) = lock(&recorder.progress).clone() else { return Ok(0) };
+        let Some(Progress { ends, counted: Some((buffer, stride)) }) = lock(&recorder.progress).clone() else {
+            return Ok(0);
+        };
         self.stop_recording();
         self.finish_with(&ends, false)?;
         // SAFETY: the card is done with them, and the host never writes them again.

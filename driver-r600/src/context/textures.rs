@@ -2,15 +2,24 @@
 
 use std::sync::Arc;
 
-use tepui_pipe::{DrawState, Result, SampledTexture, Swizzle, TextureKind};
+use tepui_pipe::{DrawState, Filter, Format, Result, SampledTexture, Swizzle, TextureKind};
 use tepui_translators::r600::FIRST_TEXTURE_RESOURCE;
 
 use super::Context;
 use super::draw::Call;
 use crate::buffer::{Buffer, BufferView};
 use crate::emit::{Emit, FetchBuffer};
-use crate::image;
+use crate::image::{self, Reading, Texture};
 use crate::stage::Stage;
+use crate::{blit, device::Shared};
+
+const OPAQUE_BLACK: [Swizzle; 4] = [Swizzle::Zero, Swizzle::Zero, Swizzle::Zero, Swizzle::One];
+
+/// What stands in for a texture that is absent.
+pub fn blank(shared: &Shared) -> Result<SampledTexture> {
+    let texel = Arc::new(Texture::for_transfer(shared, Format::Rgba8Unorm, [1, 1])?);
+    Ok(SampledTexture { swizzle: OPAQUE_BLACK, ..blit::sampled(texel, Filter::Nearest, false) })
+}
 
 #[inline]
 fn sampled(state: &DrawState, slot: u32) -> Option<&SampledTexture> {
@@ -19,7 +28,7 @@ fn sampled(state: &DrawState, slot: u32) -> Option<&SampledTexture> {
 
 /// Which of a buffer texture's stored channels each component reads. The card numbers them as [`Swizzle`] does.
 pub fn stored_swizzle(sampled: Option<&SampledTexture>) -> [u32; 4] {
-    let Some(sampled) = sampled else { return [Swizzle::Zero, Swizzle::Zero, Swizzle::Zero, Swizzle::One].map(|each| each as u32) };
+    let Some(sampled) = sampled else { return OPAQUE_BLACK.map(|each| each as u32) };
     let stored = &sampled.texture.desc().format.info().swizzle;
     sampled.swizzle.map(|swizzle| swizzle.pick(stored, Swizzle::Zero, Swizzle::One) as u32)
 }
@@ -28,7 +37,9 @@ impl Context {
     /// Makes the textures fit to be sampled, and says whether one of them is also a target.
     pub(super) fn expand_textures(&mut self, call: &Call<'_>) -> Result<bool> {
         let (framebuffer, mut is_target) = (&call.state.framebuffer, false);
-        for sampled in call.stages().flat_map(|needs| &needs.bindings.textures).filter_map(|&slot| sampled(call.state, slot)) {
+        for sampled in
+            call.stages().flat_map(|needs| &needs.bindings.textures).filter_map(|&slot| sampled(call.state, slot))
+        {
             if BufferView::of(&sampled.texture).is_none() && image::needs_expanding(sampled) {
                 self.expand(sampled)?;
             }
@@ -47,7 +58,13 @@ impl Context {
                     Some((sampled, Some(view))) => self.bind_buffer_texture(needs.stage, unit, sampled, view),
                     _ => {
                         let is_raw = needs.bindings.raw_comparisons >> unit & 1 != 0;
-                        image::emit_sampled(&mut self.commands, &self.shared, needs.stage, unit, sampled, is_raw);
+                        image::emit_sampled(
+                            &mut self.commands,
+                            needs.stage,
+                            unit,
+                            sampled.unwrap_or(&self.blank),
+                            is_raw,
+                        );
                     }
                 }
                 if !self.shared.hardware.is_evergreen() {
@@ -65,20 +82,33 @@ impl Context {
     fn set_seamless(&mut self, is_seamless: bool) {
         if self.bound.is_seamless.replace(is_seamless) != Some(is_seamless) {
             self.commands.wait_until_idle();
-            put!(self.commands, TA_CNTL_AUX {
-                DISABLE_CUBE_WRAP: !is_seamless, DISABLE_CUBE_ANISO: 1, SYNC_GRADIENT: 1, SYNC_WALKER: 1, SYNC_ALIGNER: 1
-            });
+            put!(
+                self.commands,
+                TA_CNTL_AUX {
+                    DISABLE_CUBE_WRAP: !is_seamless,
+                    DISABLE_CUBE_ANISO: 1,
+                    SYNC_GRADIENT: 1,
+                    SYNC_WALKER: 1,
+                    SYNC_ALIGNER: 1
+                }
+            );
         }
     }
 
     fn bind_buffer_texture(&mut self, stage: Stage, unit: u32, sampled: &SampledTexture, view: &BufferView) {
         let (generation, format, range) = (self.commands.generation(), view.desc.format, &view.range);
-        let (data, number, is_signed) = image::buffer_format(format).expect("every format of a buffer texture is fetched");
+        let Reading { data_format, num_format, is_signed, .. } = Reading::new(format, format);
         let memory = Buffer::of(&range.buffer).memory();
         let buffer = FetchBuffer {
-            layout: fields!(generation, SQ_VTX_CONSTANT_WORD2 {
-                STRIDE: format.info().bytes, DATA_FORMAT: data, NUM_FORMAT_ALL: number, FORMAT_COMP_ALL: is_signed
-            }),
+            layout: fields!(
+                generation,
+                SQ_VTX_CONSTANT_WORD2 {
+                    STRIDE: format.info().bytes,
+                    DATA_FORMAT: data_format,
+                    NUM_FORMAT_ALL: num_format,
+                    FORMAT_COMP_ALL: is_signed
+                }
+            ),
             swizzle: stored_swizzle(Some(sampled)),
             ..FetchBuffer::new(&memory, range.offset, range.size, 0)
         };

@@ -36,14 +36,19 @@ pub struct Repacked(u8, Array);
 
 fn is_fetchable(offset: i64, stride: u32, divisor: u32, format: VertexFormat) -> bool {
     let can_start_early = offset >= 0 || (divisor == 0 && stride != 0);
-    offset % 4 == 0 && stride.is_multiple_of(4) && stride <= MAX_STRIDE && format.kind != VertexType::F64 && can_start_early
+    offset % 4 == 0
+        && stride.is_multiple_of(4)
+        && stride <= MAX_STRIDE
+        && format.kind != VertexType::F64
+        && can_start_early
 }
 
 impl Context {
     pub(super) fn repack_attributes(&mut self, call: &Call<'_>, draw: &Draw<'_>) -> Result<Vec<Repacked>> {
         let (mut repacked, mut vertices) = (Vec::new(), None);
         for place in &call.program.attributes {
-            if let Attribute::Array { ref buffer, offset, stride, divisor, format } = call.state.attributes[usize::from(place.location)]
+            if let Attribute::Array { ref buffer, offset, stride, divisor, format } =
+                call.state.attributes[usize::from(place.location)]
                 && !is_fetchable(offset, stride, divisor, format)
             {
                 let elements = match (divisor, &vertices) {
@@ -52,7 +57,8 @@ impl Context {
                     (0, Some(vertices)) => vertices.clone(),
                     _ => 0..draw.instances.div_ceil(divisor).into(),
                 };
-                let array = self.with_bytes(buffer, |context, bytes| context.repack(bytes, offset, stride, format, elements))?;
+                let array =
+                    self.with_bytes(buffer, |context, bytes| context.repack(bytes, offset, stride, format, elements))?;
                 repacked.push(Repacked(place.location, Array { divisor, ..array }));
             }
         }
@@ -63,7 +69,8 @@ impl Context {
         let [first, last] = match &draw.indices {
             None => [0, draw.count - 1],
             Some(indices) => {
-                let used = self.read_indices(indices, draw.count)?.into_iter().filter(|&index| Some(index) != indices.restart);
+                let used =
+                    self.read_indices(indices, draw.count)?.into_iter().filter(|&index| Some(index) != indices.restart);
                 used.fold([u32::MAX, 0], |[first, last], index| [first.min(index), last.max(index)])
             }
         };
@@ -71,7 +78,14 @@ impl Context {
         Ok(base + i64::from(first.min(last))..base + i64::from(last) + 1)
     }
 
-    fn repack(&mut self, bytes: &[u8], offset: i64, stride: u32, format: VertexFormat, wanted: Range<i64>) -> Result<Array> {
+    fn repack(
+        &mut self,
+        bytes: &[u8],
+        offset: i64,
+        stride: u32,
+        format: VertexFormat,
+        wanted: Range<i64>,
+    ) -> Result<Array> {
         let is_double = format.kind == VertexType::F64;
         let packed_format = if is_double { VertexFormat { kind: VertexType::F32, ..format } } else { format };
         let packed_stride = packed_format.bytes().next_multiple_of(4);
@@ -107,26 +121,47 @@ impl Context {
     pub(super) fn bind_attributes(&mut self, call: &Call<'_>, repacked: &[Repacked]) -> Result<()> {
         let mut arrays = SmallVec::<[Array; 8]>::new();
         for place in &call.program.attributes {
-            arrays.push(match (repacked.iter().find(|each| each.0 == place.location), &call.state.attributes[usize::from(place.location)]) {
-                (Some(Repacked(_, array)), _) => array.clone(),
-                (None, &Attribute::Array { ref buffer, offset, stride, divisor, format }) => {
-                    Array { memory: Buffer::of(buffer).memory(), offset, end: buffer.size() + SLACK, stride, divisor, format }
-                }
-                (None, Attribute::Constant(value)) => {
-                    let (memory, at) = self.uploads.copy(&self.shared, bytemuck::bytes_of(value))?;
-                    Array { memory: memory.clone(), offset: at as i64, end: at + 16, stride: 0, divisor: 0, format: RAW_WORDS }
-                }
-            });
+            arrays.push(
+                match (
+                    repacked.iter().find(|each| each.0 == place.location),
+                    &call.state.attributes[usize::from(place.location)],
+                ) {
+                    (Some(Repacked(_, array)), _) => array.clone(),
+                    (None, &Attribute::Array { ref buffer, offset, stride, divisor, format }) => Array {
+                        memory: Buffer::of(buffer).memory(),
+                        offset,
+                        end: buffer.size() + SLACK,
+                        stride,
+                        divisor,
+                        format,
+                    },
+                    (None, Attribute::Constant(value)) => {
+                        let (memory, at) = self.uploads.copy(&self.shared, bytemuck::bytes_of(value))?;
+                        Array {
+                            memory: memory.clone(),
+                            offset: at as i64,
+                            end: at + 16,
+                            stride: 0,
+                            divisor: 0,
+                            format: RAW_WORDS,
+                        }
+                    }
+                },
+            );
         }
         // No resource can start before its memory, so all start this many vertices later, and fetches count from there.
         let early = arrays.iter().filter(|array| array.offset < 0);
-        let skipped = early.map(|array| array.offset.unsigned_abs().div_ceil(array.stride.into())).max().unwrap_or(0) as i64;
+        let skipped =
+            early.map(|array| array.offset.unsigned_abs().div_ceil(array.stride.into())).max().unwrap_or(0) as i64;
         self.commands.update(SQ_VTX_BASE_VTX_LOC, -skipped as u32);
         let first_resource = first_vertex_buffer(self.commands.generation());
         for (resource, array) in (first_resource..).zip(&arrays) {
-            let start = (array.offset + if array.divisor == 0 { skipped * i64::from(array.stride) } else { 0 }) as usize;
+            let start =
+                (array.offset + if array.divisor == 0 { skipped * i64::from(array.stride) } else { 0 }) as usize;
             match array.end.checked_sub(start).filter(|&size| size > SLACK) {
-                Some(size) => self.commands.set_buffer(resource, &FetchBuffer::new(&array.memory, start, size, array.stride)),
+                Some(size) => {
+                    self.commands.set_buffer(resource, &FetchBuffer::new(&array.memory, start, size, array.stride))
+                }
                 None => self.commands.set_buffer(resource, &FetchBuffer::new(&self.shared.pattern(0)?, 0, 16, 0)),
             }
         }

@@ -27,16 +27,24 @@ impl FetchShaders {
             return Ok(code.clone());
         }
         let place = |(place, (format, _)): (&AttributePlace, &(VertexFormat, u32))| {
-            let stored = |component: u8| if format.is_bgra && component.is_multiple_of(2) { 2 - component } else { component };
+            let stored =
+                |component: u8| if format.is_bgra && component.is_multiple_of(2) { 2 - component } else { component };
             AttributePlace { components: place.components.map(|component| component.map(stored)), ..*place }
         };
         let places: Vec<_> = attributes.iter().zip(key).map(place).collect();
         let element_at = |location| {
             let buffer = places.iter().position(|place| place.location == location).expect("it asks for one of them");
             let (format, divisor) = key[buffer];
-            Element { buffer: buffer as u8, offset: 0, divisor, encoding: encoding(format), components: format.components }
+            Element {
+                buffer: buffer as u8,
+                offset: 0,
+                divisor,
+                encoding: encoding(format),
+                components: format.components,
+            }
         };
-        let code = shared.store(&compile_fetch(&places, element_at, shared.hardware.chip).map_err(compile_error)?.bytes)?;
+        let code =
+            shared.store(&compile_fetch(&places, element_at, shared.hardware.chip).map_err(compile_error)?.bytes)?;
         if shaders.len() == MOST_KEPT {
             shaders.clear();
         }

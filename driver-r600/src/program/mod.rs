@@ -84,7 +84,10 @@ impl Program {
         let geometry = compiled.geometry.as_ref().map(|geometry| &geometry.shader);
         let export = geometry.map(|_| &compiled.vertex.binary);
         let binaries = [None, Some(&compiled.exporter().binary), geometry.map(|shader| &shader.binary), export];
-        let needs = [Some((Stage::Vertex, &compiled.vertex.bindings)), geometry.map(|shader| (Stage::Geometry, &shader.bindings))];
+        let needs = [
+            Some((Stage::Vertex, &compiled.vertex.bindings)),
+            geometry.map(|shader| (Stage::Geometry, &shader.bindings)),
+        ];
         let program = Self {
             packed: registers::pack_geometry(shared, &compiled)?,
             needs: needs.into_iter().flatten().map(|(stage, bindings)| Needs::new(stage, bindings.clone())).collect(),
@@ -125,7 +128,12 @@ impl Program {
         Ok(variant)
     }
 
-    fn make_variant(&self, shared: &Shared, key: PixelKey, shader: CompiledShader<FragmentShader>) -> Result<Arc<PixelVariant>> {
+    fn make_variant(
+        &self,
+        shared: &Shared,
+        key: PixelKey,
+        shader: CompiledShader<FragmentShader>,
+    ) -> Result<Arc<PixelVariant>> {
         let with_pixel = |[_, vertex, geometry, export]: [u32; 4], pixel| [pixel, vertex, geometry, export];
         Ok(Arc::new(PixelVariant {
             key,

@@ -6,8 +6,15 @@ use tepui_pipe::float_mode;
 
 enum Step {
     /// A word of the default block.
-    Load { word: usize },
-    Alu { op: Alu, from: Type, to: Type, operands: [u32; 3] },
+    Load {
+        word: usize,
+    },
+    Alu {
+        op: Alu,
+        from: Type,
+        to: Type,
+        operands: [u32; 3],
+    },
 }
 
 /// Values are numbered: the constants, and then each step's result.
@@ -29,7 +36,9 @@ impl Preamble {
             }
         }
         let mut steps = Vec::new();
-        for (inst, (index, result)) in insts.iter().flat_map(|inst| inst.results().enumerate().map(move |each| (inst, each))) {
+        for (inst, (index, result)) in
+            insts.iter().flat_map(|inst| inst.results().enumerate().map(move |each| (inst, each)))
+        {
             let last = inst.args[inst.args.len() - 1];
             let step = match inst.op {
                 Op::Alu(op) => {

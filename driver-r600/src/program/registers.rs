@@ -14,10 +14,17 @@ use crate::emit::{Emit, Packed};
 const SPRITE_SEMANTIC: u8 = 0x80;
 
 /// The stages' resource registers all have the pixel stage's fields.
-fn select(out: &mut Packed, shared: &Shared, [start, resources]: [Register; 2], binary: &Binary, flags: u32) -> Result<()> {
-    let sizes = fields!(out.generation(), SQ_PGM_RESOURCES_PS {
-        NUM_GPRS: binary.gprs, STACK_SIZE: binary.stack_entries, DX10_CLAMP: 1
-    });
+fn select(
+    out: &mut Packed,
+    shared: &Shared,
+    [start, resources]: [Register; 2],
+    binary: &Binary,
+    flags: u32,
+) -> Result<()> {
+    let sizes = fields!(
+        out.generation(),
+        SQ_PGM_RESOURCES_PS { NUM_GPRS: binary.gprs, STACK_SIZE: binary.stack_entries, DX10_CLAMP: 1 }
+    );
     out.set(resources, sizes | flags);
     out.set_address(start, &shared.store(&binary.bytes)?, 0, Use::Read);
     Ok(())
@@ -66,11 +73,15 @@ pub fn pack_pixel(shared: &Shared, shader: &CompiledShader<FragmentShader>) -> R
     let (hardware, interface) = (&shared.hardware, &shader.interface);
     let (generation, is_evergreen) = (hardware.generation, hardware.is_evergreen());
     let mut out = Packed::new(generation);
-    let flags = fields!(generation, SQ_PGM_RESOURCES_PS {
-        PRIME_CACHE_ON_DRAW: 1, UNCACHED_FIRST_INST: hardware.chip == Chip::R600
-    });
+    let flags = fields!(
+        generation,
+        SQ_PGM_RESOURCES_PS { PRIME_CACHE_ON_DRAW: 1, UNCACHED_FIRST_INST: hardware.chip == Chip::R600 }
+    );
     select(&mut out, shared, [SQ_PGM_START_PS, SQ_PGM_RESOURCES_PS], &shader.binary, flags)?;
-    put!(out, SQ_PGM_EXPORTS_PS { EXPORT_Z: interface.writes_depth, EXPORT_COLORS: interface.color_mask.count_ones() / 4 });
+    put!(
+        out,
+        SQ_PGM_EXPORTS_PS { EXPORT_Z: interface.writes_depth, EXPORT_COLORS: interface.color_mask.count_ones() / 4 }
+    );
 
     for (index, interpolant) in (0..).zip(&interface.interpolants) {
         let (semantic, place) = match interpolant.source {
@@ -93,24 +104,41 @@ pub fn pack_pixel(shared: &Shared, shader: &CompiledShader<FragmentShader>) -> R
     let interpolations = || interface.interpolants.iter().map(|interpolant| interpolant.interpolation);
     let has_linear = interpolations().any(is_linear);
     let has_perspective = interpolations().any(|each| matches!(each, Interpolation::Perspective(_)));
-    put!(out, SPI_PS_IN_CONTROL_0 {
-        NUM_INTERP: inputs, PERSP_GRADIENT_ENA: has_perspective || !has_linear || !is_evergreen,
-        LINEAR_GRADIENT_ENA: has_linear, POSITION_ENA: position.is_some(), POSITION_ADDR: position.unwrap_or(0),
-        BARYC_SAMPLE_CNTL: position.is_some(), POSITION_SAMPLE: position.is_some() && interface.shades_samples
-    });
-    put!(out, SPI_PS_IN_CONTROL_1 {
-        FRONT_FACE_ENA: face.is_some(), FRONT_FACE_ADDR: face.unwrap_or(0), FIXED_PT_POSITION_ENA: sample.is_some(),
-        FIXED_PT_POSITION_ADDR: sample.unwrap_or(0)
-    });
+    put!(
+        out,
+        SPI_PS_IN_CONTROL_0 {
+            NUM_INTERP: inputs,
+            PERSP_GRADIENT_ENA: has_perspective || !has_linear || !is_evergreen,
+            LINEAR_GRADIENT_ENA: has_linear,
+            POSITION_ENA: position.is_some(),
+            POSITION_ADDR: position.unwrap_or(0),
+            BARYC_SAMPLE_CNTL: position.is_some(),
+            POSITION_SAMPLE: position.is_some() && interface.shades_samples
+        }
+    );
+    put!(
+        out,
+        SPI_PS_IN_CONTROL_1 {
+            FRONT_FACE_ENA: face.is_some(),
+            FRONT_FACE_ADDR: face.unwrap_or(0),
+            FIXED_PT_POSITION_ENA: sample.is_some(),
+            FIXED_PT_POSITION_ADDR: sample.unwrap_or(0)
+        }
+    );
     put!(out, SPI_INPUT_Z { PROVIDE_Z_TO_SPI: position.is_some() });
     let has = |interpolation| interface.barycentrics.contains(&interpolation);
     use Interpolation::{Linear, Perspective};
-    put!(out, SPI_BARYC_CNTL {
-        PERSP_CENTER_ENA: has(Perspective(Place::Center)), PERSP_CENTROID_ENA: has(Perspective(Place::Centroid)),
-        PERSP_SAMPLE_ENA: has(Perspective(Place::Sample)) || interface.barycentrics.is_empty(),
-        LINEAR_CENTER_ENA: has(Linear(Place::Center)), LINEAR_CENTROID_ENA: has(Linear(Place::Centroid)),
-        LINEAR_SAMPLE_ENA: has(Linear(Place::Sample))
-    });
+    put!(
+        out,
+        SPI_BARYC_CNTL {
+            PERSP_CENTER_ENA: has(Perspective(Place::Center)),
+            PERSP_CENTROID_ENA: has(Perspective(Place::Centroid)),
+            PERSP_SAMPLE_ENA: has(Perspective(Place::Sample)) || interface.barycentrics.is_empty(),
+            LINEAR_CENTER_ENA: has(Linear(Place::Center)),
+            LINEAR_CENTROID_ENA: has(Linear(Place::Centroid)),
+            LINEAR_SAMPLE_ENA: has(Linear(Place::Sample))
+        }
+    );
     Ok(out)
 }
 

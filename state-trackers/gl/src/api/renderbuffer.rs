@@ -25,7 +25,8 @@ fn renderable(context: &Context, name: u32) -> Result<(&'static InternalFormat, 
     let Some(format) = InternalFormat::find(context.features, name, Uses::RENDER) else {
         bad_enum!(name, "a format that can be rendered to");
     };
-    Ok((format, if format.storage.is_integer() && !context.is_desktop() { &[] } else { context.caps.sample_counts }))
+    let has_one = format.storage.is_integer() && !context.is_desktop();
+    Ok((format, if has_one { &[] } else { context.caps.sample_counts_of(format.storage) }))
 }
 
 pub fn gen_renderbuffers(context: &mut Context, count: i32, out: Out<u32>) -> Result {
@@ -69,7 +70,10 @@ pub fn renderbuffer_storage_multisample(
         ([unsigned(width, "the width")?, unsigned(height, "the height")?], context.caps.max_texture_size);
     ensure!(size[0] <= limit && size[1] <= limit, INVALID_VALUE, "size {size:?} is over the limit, {limit}");
     let wanted: u32 = unsigned(samples, "the number of samples")?;
-    let Some(&samples) = [0].iter().chain(counts).find(|&&count| count >= wanted) else {
+    // Desktop OpenGL has at least one sample of every format.
+    let Some(&samples) =
+        [0].iter().chain(counts).chain(context.is_desktop().then_some(&1)).find(|&&count| count >= wanted)
+    else {
         bail!(INVALID_OPERATION, "{} cannot have {wanted} samples", Named(internal));
     };
     *bound(context)?.lock() = Renderbuffer::new(&context.gpu, format, size, samples)?;

@@ -126,7 +126,8 @@ pub(in crate::api) fn texture_state(context: &Context, name: u32) -> Option<Valu
         gl::TEXTURE_BUFFER_FORMAT_ARB => one(texel_buffer(context).format.name),
         gl::MAX_RECTANGLE_TEXTURE_SIZE => one(context.caps.max_texture_size),
         gl::MAX_TEXTURE_BUFFER_SIZE => one(context.caps.max_buffer_texels),
-        gl::MAX_COLOR_TEXTURE_SAMPLES | gl::MAX_DEPTH_TEXTURE_SAMPLES | gl::MAX_INTEGER_SAMPLES => {
+        gl::MAX_INTEGER_SAMPLES => one(context.caps.integer_sample_counts.last().copied().unwrap_or(1)),
+        gl::MAX_COLOR_TEXTURE_SAMPLES | gl::MAX_DEPTH_TEXTURE_SAMPLES => {
             one(context.caps.sample_counts.last().copied().unwrap_or(1))
         }
         gl::MAX_PROGRAM_TEXTURE_GATHER_COMPONENTS_ARB => one(4),

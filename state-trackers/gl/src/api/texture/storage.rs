@@ -59,7 +59,8 @@ fn tex_image_multisample(
         bad_enum!(internal, "a format that can be rendered to")
     };
     let size = to.checked_size(context, size, 0)?;
-    let samples = context.caps.sample_counts.iter().find(|&&count| count >= wanted as u32);
+    let samples =
+        context.caps.sample_counts_of(format.storage).iter().chain(&[1]).find(|&&count| count >= wanted as u32);
     let shape = samples.map(|&samples| Shape { format, size, samples, fixed_locations });
     if to.is_proxy {
         return to.set_proxy(context, shape);

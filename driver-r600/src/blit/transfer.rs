@@ -1,0 +1,212 @@
+//! Texels between textures and the host. The processor converts them in a linear image, and the card copies that.
+
+use std::sync::Arc;
+
+use tepui_pipe::format::convert;
+use tepui_pipe::{Aspects, Filter, Format, Image, PixelLayout, Placement, Rect, Region, Result, TextureRef};
+
+use super::copy::Copy;
+use super::programs::Write;
+use crate::context::Context;
+use crate::image::{self, Part, Texture, block_side};
+
+/// The most pixels that go at once, so that a transfer needs little memory.
+const BAND_PIXELS: u32 = 1 << 22;
+
+/// Some rows of one layer of a region.
+struct Band {
+    image: Image,
+    rect: Rect,
+    /// Where it starts in host memory.
+    start: usize,
+}
+
+impl Band {
+    fn all(texture: &TextureRef, region: &Region, layout: &PixelLayout) -> impl Iterator<Item = Self> {
+        let Region { level, origin: [x, y, first_layer], size: [width, height, layers] } = *region;
+        let most = (BAND_PIXELS / width.max(1)).next_multiple_of(4);
+        let layers = if width == 0 { 0 } else { layers };
+        let places = (0..layers).flat_map(move |layer| (0..height).step_by(most as usize).map(move |row| (layer, row)));
+        places.map(move |(layer, row)| {
+            let end = height.min(row + most);
+            let skipped = if layout.flipped { height - end } else { row } / block_side(layout.format);
+            Self {
+                image: Image { texture: texture.clone(), level, layer: first_layer + layer },
+                rect: Rect { x0: x as i32, y0: (y + row) as i32, x1: (x + width) as i32, y1: (y + end) as i32 },
+                start: layer as usize * layout.layer_stride + skipped as usize * layout.row_stride,
+            }
+        })
+    }
+}
+
+fn extent(rect: Rect) -> [u32; 3] {
+    [(rect.x1 - rect.x0) as u32, (rect.y1 - rect.y0) as u32, 1]
+}
+
+/// The elements that hold a rectangle of texels.
+fn in_elements(rect: Rect, format: Format) -> Rect {
+    let side = block_side(format) as i32;
+    Rect { x0: rect.x0 / side, y0: rect.y0 / side, x1: (rect.x1 + side - 1) / side, y1: (rect.y1 + side - 1) / side }
+}
+
+/// Fills `rect` of the target from the source's texels that start at `from`.
+fn moved<'a>(source: &'a Image, from: [i32; 2], target: &'a Image, rect: Rect) -> Copy<'a> {
+    let translate = [from[0] - rect.x0, from[1] - rect.y0].map(f64::from);
+    let placement = Placement { rect, scale: [1.0; 2], translate, filter: Filter::Nearest };
+    Copy { source, layer_fraction: 0.0, target, placement, ignores_srgb: true }
+}
+
+/// A linear image that the processor can reach.
+struct Staging {
+    image: Image,
+    layout: PixelLayout,
+}
+
+impl Staging {
+    fn new(context: &Context, format: Format, [width, height, _]: [u32; 3]) -> Result<Self> {
+        let texture = Texture::for_transfer(&context.shared, format, [width, height])?;
+        let layout = PixelLayout { format, row_stride: texture.row_stride(), layer_stride: 0, flipped: false };
+        Ok(Self { image: Image { texture: Arc::new(texture), level: 0, layer: 0 }, layout })
+    }
+
+    fn bytes(&mut self, context: &mut Context) -> Result<&mut [u8]> {
+        let memory = Texture::of(&self.image.texture).memory();
+        context.finish_with(memory, true)?;
+        let start = memory.pointer().map_err(crate::pipe_error)?;
+        // SAFETY: the card has finished with the memory, and only this value leads to it.
+        Ok(unsafe { std::slice::from_raw_parts_mut(start.as_ptr(), memory.size()) })
+    }
+}
+
+impl Context {
+    /// Copies colours of one format without looking at them.
+    fn copy_elements(&mut self, source: &Image, from: Rect, target: &Image, to: Rect) -> Result<()> {
+        let (from, to) = (in_elements(from, source.format()), in_elements(to, target.format()));
+        let (texture, layer) = self.readable(source, Part::Elements)?;
+        let source = Image { texture, level: 0, layer };
+        let texture = Texture::of(&target.texture).view(&self.shared.hardware, target.level, Part::Elements);
+        let target = Image { texture, level: 0, layer: target.layer };
+        self.copy_aspects(&moved(&source, [from.x0, from.y0], &target, to), Aspects::COLOR)
+    }
+
+    pub(crate) fn write_texels(
+        &mut self,
+        texture: &TextureRef,
+        region: &Region,
+        layout: &PixelLayout,
+        data: &[u8],
+    ) -> Result<()> {
+        let format = texture.desc().format;
+        for Band { image, rect, start } in Band::all(texture, region, layout) {
+            // Depth and stencil travel as the colours with the same bits.
+            let staged = |context: &mut Self, held: Format, seen: Format| -> Result<Staging> {
+                let mut staging = Staging::new(context, seen, extent(rect))?;
+                let to = PixelLayout { format: held, ..staging.layout };
+                convert(&data[start..], layout, staging.bytes(context)?, &to, extent(rect));
+                Ok(staging)
+            };
+            for aspect in format.aspects() & layout.format.aspects() {
+                if aspect == Aspects::COLOR {
+                    let staging = staged(self, image::stored(format), image::stored(format))?;
+                    self.copy_elements(&staging.image, super::whole(&staging.image), &image, rect)?;
+                } else if aspect == Aspects::DEPTH {
+                    let staging = staged(self, Format::D32Float, Format::R32Float)?;
+                    self.copy_aspects(&moved(&staging.image, [0; 2], &image, rect), aspect)?;
+                } else {
+                    let mut staging = staged(self, Format::S8Uint, Format::R8Uint)?;
+                    let ([width, height, _], stride) = (extent(rect), staging.layout.row_stride);
+                    let rows = staging.bytes(self)?.chunks(stride).take(height as usize);
+                    let bits = rows.flat_map(|row| &row[..width as usize]).fold(0, |bits, value| bits | value);
+                    let copy = moved(&staging.image, [0; 2], &image, rect);
+                    self.draw_copy(&copy, Part::Texels, Write::StencilBit, bits)?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    pub(crate) fn read_texels(
+        &mut self,
+        texture: &TextureRef,
+        region: &Region,
+        layout: &PixelLayout,
+        data: &mut [u8],
+    ) -> Result<()> {
+        let format = texture.desc().format;
+        for Band { image, rect, start } in Band::all(texture, region, layout) {
+            let (size, stored) = (extent(rect), image::stored(format));
+            let (mut staging, first) = self.download(&image, rect, layout.format)?;
+            let from = staging.layout;
+            let bytes = &mut staging.bytes(self)?[first..];
+            if matches!(stored, Format::X8D24Unorm | Format::S8D24Unorm) {
+                for row in bytes.chunks_mut(from.row_stride).take(size[1] as usize) {
+                    row.chunks_exact_mut(4).take(size[0] as usize).for_each(|pixel| pixel.rotate_right(1));
+                }
+            }
+            if stored == format {
+                convert(bytes, &from, &mut data[start..], layout, size);
+            } else {
+                let own = PixelLayout::packed(format, size[0], size[1]);
+                let mut texels = vec![0; own.layer_stride];
+                convert(bytes, &from, &mut texels, &own, size);
+                convert(&texels, &own, &mut data[start..], layout, size);
+            }
+        }
+        Ok(())
+    }
+
+    /// Starts a copy of `rect` that can be converted to `wanted`, and gives the offset of its first pixel.
+    fn download(&mut self, image: &Image, rect: Rect, wanted: Format) -> Result<(Staging, usize)> {
+        let stored = image::stored(image.format());
+        if stored.aspects() != Aspects::COLOR {
+            let staging = Staging::new(self, stored, extent(Rect { x0: 0, y0: 0, ..rect }))?;
+            self.copy_depth(image, &staging.image, rect)?;
+            let first = rect.y0 as usize * staging.layout.row_stride + rect.x0 as usize * stored.info().bytes;
+            return Ok((staging, first));
+        }
+        // The sampler decodes blocks, since the rectangle need not be whole ones.
+        let decoded = stored.fallback().filter(|_| wanted != stored);
+        let staging = Staging::new(self, decoded.unwrap_or(stored), extent(rect))?;
+        let all = super::whole(&staging.image);
+        match decoded {
+            Some(_) => self.copy_aspects(&moved(image, [rect.x0, rect.y0], &staging.image, all), Aspects::COLOR)?,
+            None => self.copy_elements(image, rect, &staging.image, all)?,
+        }
+        Ok((staging, 0))
+    }
+
+    pub(crate) fn copy_texels(
+        &mut self,
+        from: &TextureRef,
+        source: &Region,
+        to: &TextureRef,
+        target: &Region,
+    ) -> Result<()> {
+        let (format, other) = (from.desc().format, to.desc().format);
+        let layout = PixelLayout::packed(format, source.size[0], source.size[1]);
+        for (from, to) in Band::all(from, source, &layout).zip(Band::all(to, target, &layout)) {
+            let copy = moved(&from.image, [from.rect.x0, from.rect.y0], &to.image, to.rect);
+            if format.aspects() == Aspects::COLOR && format == other {
+                self.copy_elements(&from.image, from.rect, &to.image, to.rect)?;
+            } else if image::supports(other, tepui_pipe::Usage::Render) && format.is_integer() == other.is_integer() {
+                self.copy_aspects(&copy, format.aspects() & other.aspects())?;
+            } else {
+                self.copy_through_host(&from, &to)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn copy_through_host(&mut self, from: &Band, to: &Band) -> Result<()> {
+        let region = |Band { image, rect, .. }: &Band| Region {
+            level: image.level,
+            origin: [rect.x0 as u32, rect.y0 as u32, image.layer],
+            size: extent(*rect),
+        };
+        let ([width, height, _], format) = (extent(from.rect), from.image.format());
+        let layout = PixelLayout::packed(format.fallback().unwrap_or(format), width, height);
+        let mut texels = vec![0; layout.layer_stride];
+        self.read_texels(&from.image.texture, &region(from), &layout, &mut texels)?;
+        self.write_texels(&to.image.texture, &region(to), &layout, &texels)
+    }
+}
