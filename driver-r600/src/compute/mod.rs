@@ -71,7 +71,7 @@ pub struct Kernel {
 impl Kernel {
     pub fn new(shared: &Shared, shader: ComputeShader) -> Result<Self> {
         let (chip, _mode) = (shared.hardware.chip, float_mode::Guard::new());
-        let compiled = compile_kernel(shader, chip).map_err(|error| Error::Compile(error.0))?;
+        let compiled = compile_kernel(shader, chip).map_err(|error| Error::Compile(error.to_string()))?;
         // All the wavefronts of a group must be on one SIMD at once, or a barrier waits for ever.
         let binary = &compiled.binary;
         let waves = (GPRS / binary.gprs.max(1)).min(stack_entries(chip) / binary.stack_entries.max(1));

@@ -97,7 +97,8 @@ impl Context {
         }
         for (stage, &vectors) in call.pixel.scratch.iter().enumerate() {
             if vectors != 0 && self.bound.scratch[stage] != vectors {
-                Scratch::new(&self.shared, &mut self.rings.scratch[stage], vectors)?.bind(out, SCRATCH_REGISTERS[stage]);
+                Scratch::new(&self.shared, &mut self.rings.scratch[stage], vectors)?
+                    .bind(out, SCRATCH_REGISTERS[stage]);
                 self.bound.scratch[stage] = vectors;
             }
         }

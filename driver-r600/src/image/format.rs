@@ -33,7 +33,7 @@ pub fn block_side(format: Format) -> u32 {
 }
 
 /// The number of a stored format, for samplers and colour targets alike.
-pub(super) fn number(format: Format) -> Option<u32> {
+pub fn number(format: Format) -> Option<u32> {
     use data_format::*;
     let info = format.info();
     let by_numeric = |plain, float| if info.numeric == Numeric::Float { float } else { plain };
@@ -108,7 +108,7 @@ impl Reading {
 }
 
 /// How a colour target makes an element of an export.
-pub(super) struct Writing {
+pub struct Writing {
     pub number_type: u32,
     pub swap: u32,
     pub clamps: bool,

@@ -17,9 +17,10 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicU32, AtomicU64};
 use std::sync::{Arc, OnceLock};
 
-pub use format::{Reading, block_side, raw, stored, supports};
+pub use format::{Reading, Writing, block_side, number, raw, stored, supports};
 pub use metadata::{Cmask, Metadata};
 pub use resource::emit_sampled;
+pub use sampler::emit_sampler;
 pub use target::emit_targets;
 
 use layout::{Plane, Purpose, Room};

@@ -40,7 +40,7 @@ fn border(generation: Generation, format: Format, color: [u32; 4], swizzle: [Swi
     swizzle.map(|from| from.pick(&texel, 0, one))
 }
 
-pub(super) fn emit_sampler(
+pub fn emit_sampler(
     out: &mut impl Emit,
     stage: Stage,
     unit: u32,
