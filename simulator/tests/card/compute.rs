@@ -23,6 +23,7 @@ fn prepared(chip: Chip) -> Stream {
 
     stream.set(SQ_GPR_RESOURCE_MGMT_1, &[4 << 28, 0, 8 << 16], &[]).set(SQ_DYN_GPR_CNTL_PS_FLUSH_REQ, &[0], &[]);
     stream.set(SQ_PGM_START_LS, &[0, 2], &[0]).set(SPI_COMPUTE_INPUT_CNTL, &[7, THREADS, 1, 1], &[]);
+    stream.set(SQ_LDS_ALLOC, &[0], &[]);
     stream.set(VGT_COMPUTE_START, &[0; 3], &[]).set(VGT_COMPUTE_THREAD_GROUP_SIZE, &[THREADS], &[]);
     let vertex_buffer = [0, 4 * THREADS - 1, 4 << 8, 0, 0, 0, 0, 3 << 30];
     stream.set(SQ_VTX_CONSTANT_WORD0.at(FIRST_RESOURCE), &vertex_buffer, &[1]);
