@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-use tepui_pipe::{Aspects, Blit, Clear, Filter, Format, Image, Placement, Region, Result, SampledTexture, Sampler};
+use tepui_pipe::{Aspects, Blit, Filter, Format, Image, Placement, Region, Result, SampledTexture, Sampler};
 use tepui_pipe::{Swizzle, TextureDesc, TextureKind, TextureRef, Usage, Wrap};
 use tepui_r600::Generation;
 use tepui_r600::registers::{cb_mode, special_op};
@@ -101,16 +101,15 @@ impl Context {
     pub(super) fn copy_aspects(&mut self, copy: &Copy, aspects: Aspects) -> Result<()> {
         if aspects.intersects(Aspects::COLOR | Aspects::DEPTH) {
             let write = if aspects == Aspects::COLOR { Write::Color } else { Write::Depth };
-            self.draw_copy(copy, Part::Texels, write, 0)?;
+            self.draw_copy(copy, Part::Texels, write)?;
         }
         if aspects.contains(Aspects::STENCIL) {
-            self.draw_copy(copy, Part::Stencil, Write::StencilBit, u8::MAX)?;
+            self.draw_copy(copy, Part::Stencil, Write::Stencil)?;
         }
         Ok(())
     }
 
-    /// Stencil is cleared, and then each of `stencil_bits` is set where the source has it.
-    pub(super) fn draw_copy(&mut self, copy: &Copy, part: Part, write: Write, stencil_bits: u8) -> Result<()> {
+    pub(super) fn draw_copy(&mut self, copy: &Copy, part: Part, write: Write) -> Result<()> {
         let (view, layer) = self.readable(copy.source, part)?;
         let (mut uniforms, rect) = (copy.uniforms(view.desc(), layer), copy.placement.rect);
         let mut state = self.covering(framebuffer_of(copy.target), rect, Kind::Copy(copy.read(write), write))?;
@@ -119,20 +118,14 @@ impl Context {
         state.framebuffer.ignores_srgb = copy.ignores_srgb;
         state.blend.targets[0].write_mask = if write == Write::Color { 0xf } else { 0 };
         state.depth_stencil.depth_write = write == Write::Depth;
-        let mut bits = vec![0];
-        if write == Write::StencilBit {
-            let clear = Clear { stencil: Some((0, u8::MAX)), scissor: Some(rect), ..Clear::default() };
-            self.clear_targets(&state.framebuffer, &clear)?;
-            bits = (0..8).map(|bit| 1 << bit).filter(|bit| stencil_bits & bit != 0).collect();
-        }
+        state.depth_stencil.stencil = replacing_stencil(0, u8::MAX).filter(|_| write == Write::Stencil);
         image::mark_drawn(&state.framebuffer);
         // The source may be the image that the last draws wrote.
         self.settle()?;
-        for (sample, &bit) in (0..samples).flat_map(|sample| bits.iter().map(move |bit| (sample, bit))) {
-            (uniforms.first_sample, uniforms.stencil_bit) = (sample, bit.into());
+        for sample in 0..samples {
+            uniforms.first_sample = sample;
             state.uniforms = bytemuck::cast_slice(&[uniforms]).to_vec();
             state.raster.masked_samples = if samples > 1 { !(1 << sample) } else { 0 };
-            state.depth_stencil.stencil = replacing_stencil(u8::MAX, bit).filter(|_| bit != 0);
             self.draw_rectangle(&state, Special::default())?;
         }
         Ok(())

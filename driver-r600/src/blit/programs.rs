@@ -4,6 +4,7 @@ use std::sync::{Arc, Mutex};
 
 use tepui_ir::{Access, Builder, Dimension, Input, Lookup, Op, Output, Shader, Stage, TextureOp, Type, Val};
 use tepui_pipe::{MAX_COLOR_TARGETS, ProgramDesc, ProgramRef, Result, float_mode};
+use tepui_translators::r600::Options;
 
 use crate::device::Shared;
 use crate::lock;
@@ -24,8 +25,7 @@ pub enum Read {
 pub enum Write {
     Color,
     Depth,
-    /// Drops the pixels whose stencil value lacks [`Uniforms::stencil_bit`].
-    StencilBit,
+    Stencil,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -48,7 +48,6 @@ pub struct Uniforms {
     /// With [`Read::BetweenLayers`] it has a fraction.
     pub layer: f32,
     pub first_sample: u32,
-    pub stencil_bit: u32,
 }
 
 /// Each is compiled when it is first needed.
@@ -68,7 +67,9 @@ impl Programs {
         };
         let (vertex, captures, capture_strides) = (corners(), Vec::new(), Vec::new());
         let desc = ProgramDesc { vertex, geometry: None, fragment, captures, capture_strides };
-        let program: ProgramRef = Arc::new(Program::new(shared, desc)?);
+        let depth_is_stencil = matches!(kind, Kind::Copy(_, Write::Stencil));
+        let options = Options { depth_is_stencil, ..Options::new(shared.hardware.chip) };
+        let program: ProgramRef = Arc::new(Program::with_options(shared, desc, options)?);
         known.push((kind, program.clone()));
         Ok(program)
     }
@@ -116,8 +117,8 @@ fn copy(read: Read, write: Write) -> Shader {
         let point = centre[axis] * told!(F32 scale[axis]) + told!(F32 translate[axis]);
         point.clamp(told!(F32 low[axis]), told!(F32 high[axis]))
     });
-    // Bits that are only passed on may be floats or integers.
-    let is_passed_on = matches!(read, Read::Filtered | Read::Samples(1)) && write != Write::Depth;
+    // A colour that is only passed on may be floats or integers.
+    let is_passed_on = matches!(read, Read::Filtered | Read::Samples(1)) && write == Write::Color;
     let look_up = |lookup, dimension, operands: [Val<'_>; 4]| {
         let op = TextureOp { lookup, dimension, array: true, shadow: false, offset: false };
         let args = [b.i32(0), operands[0], operands[1], operands[2], operands[3]];
@@ -141,14 +142,7 @@ fn copy(read: Read, write: Write) -> Shader {
             sum.expect("there is a sample")
         }
     };
-    let outputs = match write {
-        Write::Color => colors(1),
-        Write::Depth => vec![Output::Depth],
-        Write::StencilBit => {
-            b.inst(Op::Discard, &[(value[0] & told!(I32 stencil_bit)).equals(0)], &[]);
-            Vec::new()
-        }
-    };
+    let outputs = if write == Write::Color { colors(1) } else { vec![Output::Depth] };
     let module = b.finish(&value[..outputs.len()]);
     Shader { stage: Stage::Fragment, inputs: vec![Input::FragCoord(0), Input::FragCoord(1)], outputs, module }
 }

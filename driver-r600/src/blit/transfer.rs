@@ -113,12 +113,8 @@ impl Context {
                     let staging = staged(self, Format::D32Float, Format::R32Float)?;
                     self.copy_aspects(&moved(&staging.image, [0; 2], &image, rect), aspect)?;
                 } else {
-                    let mut staging = staged(self, Format::S8Uint, Format::R8Uint)?;
-                    let ([width, height, _], stride) = (extent(rect), staging.layout.row_stride);
-                    let rows = staging.bytes(self)?.chunks(stride).take(height as usize);
-                    let bits = rows.flat_map(|row| &row[..width as usize]).fold(0, |bits, value| bits | value);
-                    let copy = moved(&staging.image, [0; 2], &image, rect);
-                    self.draw_copy(&copy, Part::Texels, Write::StencilBit, bits)?;
+                    let staging = staged(self, Format::S8Uint, Format::R8Uint)?;
+                    self.draw_copy(&moved(&staging.image, [0; 2], &image, rect), Part::Texels, Write::Stencil)?;
                 }
             }
         }

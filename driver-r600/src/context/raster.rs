@@ -281,6 +281,7 @@ impl Context {
                 generation,
                 DB_SHADER_CONTROL {
                     Z_EXPORT_ENABLE: pixel.writes_depth,
+                    STENCIL_REF_EXPORT_ENABLE: pixel.writes_stencil,
                     KILL_ENABLE: pixel.kills,
                     Z_ORDER: z_order::EARLY_Z_THEN_LATE_Z
                 }

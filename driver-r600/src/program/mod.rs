@@ -77,10 +77,15 @@ pub struct Program {
 
 impl Program {
     pub fn new(shared: &Shared, desc: ProgramDesc) -> Result<Self> {
+        Self::with_options(shared, desc, Options::new(shared.hardware.chip))
+    }
+
+    /// The options hold only while no state calls for another variant.
+    pub fn with_options(shared: &Shared, desc: ProgramDesc, options: Options) -> Result<Self> {
         let ProgramDesc { vertex, geometry, fragment, captures, capture_strides } = desc;
         let broadcasts = fragment.outputs.iter().any(|output| matches!(output, Output::BroadcastColor(_)));
         let linked = link(vertex, geometry, fragment, &captures).map_err(compile_error)?;
-        let compiled = linked.compile(Options::new(shared.hardware.chip)).map_err(compile_error)?;
+        let compiled = linked.compile(options).map_err(compile_error)?;
         let geometry = compiled.geometry.as_ref().map(|geometry| &geometry.shader);
         let export = geometry.map(|_| &compiled.vertex.binary);
         let binaries = [None, Some(&compiled.exporter().binary), geometry.map(|shader| &shader.binary), export];

@@ -80,7 +80,10 @@ pub fn pack_pixel(shared: &Shared, shader: &CompiledShader<FragmentShader>) -> R
     select(&mut out, shared, [SQ_PGM_START_PS, SQ_PGM_RESOURCES_PS], &shader.binary, flags)?;
     put!(
         out,
-        SQ_PGM_EXPORTS_PS { EXPORT_Z: interface.writes_depth, EXPORT_COLORS: interface.color_mask.count_ones() / 4 }
+        SQ_PGM_EXPORTS_PS {
+            EXPORT_Z: interface.writes_depth || interface.writes_stencil,
+            EXPORT_COLORS: interface.color_mask.count_ones() / 4
+        }
     );
 
     for (index, interpolant) in (0..).zip(&interface.interpolants) {

@@ -42,6 +42,7 @@ pub struct FragmentShader {
     /// Whether target 1 is exported as the second source of blending.
     pub writes_second_color: bool,
     pub writes_depth: bool,
+    pub writes_stencil: bool,
     pub kills: bool,
 }
 
@@ -165,13 +166,14 @@ pub(super) fn compile(
         interface.color_mask |= 0xf << (4 * target);
         interface.written_targets |= u8::from(own(target).is_some()) << target;
     }
-    let depth = outputs.vector(|chan| Some(Output::Depth).filter(|_| chan == 0));
+    let depth = outputs.vector(|chan| Some(Output::Depth).filter(|_| chan == u8::from(options.depth_is_stencil)));
     if let Some(depth) = depth {
         selector.b.export(ExportKind::Pixel, DEPTH_EXPORT, depth);
     }
 
     interface.writes_second_color = second.is_some();
-    interface.writes_depth = depth.is_some();
+    interface.writes_depth = depth.is_some() && !options.depth_is_stencil;
+    interface.writes_stencil = depth.is_some() && options.depth_is_stencil;
     let function = shader.module.main();
     function.body.for_each_inst(|inst| interface.kills |= function.insts[inst].op == Op::Discard);
     let (binary, bindings) = selector.finish()?;

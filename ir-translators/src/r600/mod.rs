@@ -39,11 +39,13 @@ pub struct Options {
     pub color_targets: u8,
     /// Whether colours are exported with an alpha of 1.0.
     pub alpha_to_one: bool,
+    /// Whether the bits of the depth output are exported as the stencil reference instead, which the IR cannot say.
+    pub depth_is_stencil: bool,
 }
 
 impl Options {
     pub fn new(chip: Chip) -> Self {
-        Self { chip, preamble: true, color_targets: 1, alpha_to_one: false }
+        Self { chip, preamble: true, color_targets: 1, alpha_to_one: false, depth_is_stencil: false }
     }
 }
 

@@ -58,7 +58,7 @@ pub struct TexImage {
 impl TexImage {
     /// Whether the device can compute smaller levels from it.
     pub fn can_be_shrunk(&self) -> bool {
-        self.shape.format.can_be_shrunk() && self.place.as_ref().is_none_or(|place| !place.format().info().compressed)
+        self.shape.format.can_be_shrunk() && self.place.as_ref().is_none_or(|place| place.format().can_be_encoded())
     }
 
     /// The extensions that add these unsized formats do not let them be rendered to.
