@@ -55,7 +55,7 @@ pub struct Caps {
     pub max_line_width: f32,
     pub subpixel_bits: u32,
     pub max_varying_components: u32,
-    /// For one stage; a program may use twice as many slots.
+    /// For one stage. A program may use as many for each of its stages, up to 64 slots.
     pub max_textures: u32,
     /// For one stage, besides the default block.
     pub max_uniform_buffers: u32,

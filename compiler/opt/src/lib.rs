@@ -36,7 +36,7 @@ pub use edit::{edit_body, operands, push, rewrite};
 pub use flatten::{converge_at_barriers, converge_loops, has_barrier};
 pub use inline::{LimitError, check_inlining, inline};
 pub use interleave::interleave;
-pub use loop_exits::{end_idle_loops, limit_trips, lower_discard};
+pub use loop_exits::{end_idle_loops, limit_trips, lower_discard, lower_discard_ending_all};
 pub use lower_types::{lower_all_types, lower_types, types_are_lowered};
 pub use offsets::share_offsets;
 pub use rules::{RULES, Rule, Term};

@@ -11,14 +11,29 @@ use crate::{Class, Uniformity};
 /// leaves the loop around its `discard`, and any that it alone might keep going. Returns false, and
 /// changes nothing, if there is no `discard`.
 pub fn lower_discard(module: &mut Module) -> bool {
+    flag_discards(module, false)
+}
+
+/// As [`lower_discard`], for a target that does not [`limit_trips`]. If all lanes may be dropped for one reason, they
+/// also leave the loops that they go round together.
+pub fn lower_discard_ending_all(module: &mut Module) -> bool {
+    flag_discards(module, true)
+}
+
+fn flag_discards(module: &mut Module, ends_uniform_loops: bool) -> bool {
     if !discards(module.main(), &module.main().body) {
         return false;
     }
     let dropped = module.variables.push(VariableData { ty: Type::Bool, len: 1 });
     let function = module.main_mut();
     let uniformity = of_varying_inputs(function);
+    let mut drops_all = false;
+    function.body.for_each_inst(|inst| {
+        let inst = &function.insts[inst];
+        drops_all |= ends_uniform_loops && inst.op == Op::Discard && uniformity.is_uniform(inst.args[0]);
+    });
     add_exits(function, |function, node, nodes| {
-        (uniformity.is_divergent(node) || discards(function, &node.body))
+        (drops_all || uniformity.is_divergent(node) || discards(function, &node.body))
             .then(|| get(function, nodes, dropped, Type::Bool))
     });
     edit_body(function, |function, body| {

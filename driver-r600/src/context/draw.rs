@@ -151,7 +151,7 @@ impl Context {
         }
         self.bind_constants(call, stale)?;
         if any(Changed::PROGRAM | Changed::TEXTURES | Changed::FRAMEBUFFER) {
-            self.bind_textures(call);
+            self.bind_textures(call)?;
         }
         if any(Changed::FRAMEBUFFER | Changed::VIEWPORT | Changed::SCISSOR) {
             self.bind_viewport(call.state);

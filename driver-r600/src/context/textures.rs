@@ -49,13 +49,16 @@ impl Context {
         Ok(is_target)
     }
 
-    pub(super) fn bind_textures(&mut self, call: &Call<'_>) {
+    pub(super) fn bind_textures(&mut self, call: &Call<'_>) -> Result<()> {
         let mut is_seamless = None;
         for needs in call.stages() {
             for (unit, &slot) in (0..).zip(&needs.bindings.textures) {
                 let sampled = sampled(call.state, slot);
                 match sampled.map(|sampled| (sampled, BufferView::of(&sampled.texture))) {
                     Some((sampled, Some(view))) => self.bind_buffer_texture(needs.stage, unit, sampled, view),
+                    None if needs.bindings.buffer_textures >> unit & 1 != 0 => {
+                        self.bind_no_buffer(needs.stage, unit)?
+                    }
                     _ => {
                         let is_raw = needs.bindings.raw_comparisons >> unit & 1 != 0;
                         image::emit_sampled(
@@ -76,6 +79,7 @@ impl Context {
         if !self.shared.hardware.is_evergreen() {
             self.set_seamless(is_seamless.or(self.bound.is_seamless).unwrap_or(false));
         }
+        Ok(())
     }
 
     /// Before Evergreen one setting serves all cube maps.
@@ -93,6 +97,17 @@ impl Context {
                 }
             );
         }
+    }
+
+    fn bind_no_buffer(&mut self, stage: Stage, unit: u32) -> Result<()> {
+        let (generation, zeros) = (self.commands.generation(), self.shared.pattern(0)?);
+        let buffer = FetchBuffer {
+            layout: fields!(generation, SQ_VTX_CONSTANT_WORD2 { DATA_FORMAT: tepui_r600::Format::FLOATS[3] }),
+            swizzle: stored_swizzle(None),
+            ..FetchBuffer::new(&zeros, 0, 16, 0)
+        };
+        self.commands.set_buffer(stage.first_resource(generation) + u32::from(FIRST_TEXTURE_RESOURCE) + unit, &buffer);
+        Ok(())
     }
 
     fn bind_buffer_texture(&mut self, stage: Stage, unit: u32, sampled: &SampledTexture, view: &BufferView) {

@@ -75,6 +75,8 @@ pub struct Bindings {
     pub textures: Vec<u32>,
     /// A bit for each of those whose shadow lookups want the comparison itself in x, whatever the texture's swizzle.
     pub raw_comparisons: u32,
+    /// A bit for each of those whose resource must be a buffer, even if its slot has no texture.
+    pub buffer_textures: u32,
     /// Takes nothing, reads uniform buffer 0, and returns the words of [`PREAMBLE_BUFFER`].
     pub preamble: Option<Module>,
 }

@@ -75,7 +75,7 @@ fn renumber_blocks(function: &mut Function) -> Vec<u32> {
 /// A pixel that is killed stays active, and could keep a loop going for ever. So a shader with loops keeps a flag
 /// that ends them, and kills at its end.
 fn end_discarded_loops(module: &mut Module) {
-    if module.main().body.innermost_loops().is_empty() || !tepui_opt::lower_discard(module) {
+    if module.main().body.innermost_loops().is_empty() || !tepui_opt::lower_discard_ending_all(module) {
         return;
     }
     let function = module.main_mut();

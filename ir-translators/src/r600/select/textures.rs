@@ -38,6 +38,7 @@ impl Selector<'_> {
         };
         let steps = match op.lookup {
             _ if op.dimension == Dimension::Buffer => {
+                self.bindings.buffer_textures |= 1 << unit;
                 let vtx = Vtx { use_const_fields: true, ..self.buffer_fetch(tex.resource, 16) };
                 vec![(Fetch::Vtx(vtx), vector(&self.sources(args.coords)))]
             }

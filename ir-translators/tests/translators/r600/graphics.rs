@@ -301,3 +301,21 @@ fn a_broadcast_colour_goes_to_as_many_targets_as_are_asked_for() {
     let pixel = shade(&fragment, &[], |_| [0.0; 3], None).remove(0);
     assert_eq!(pixel.into_values().collect::<Vec<_>>(), [0.25f32.to_bits(); 12]);
 }
+
+#[test]
+fn pixels_that_are_all_discarded_leave_a_loop_that_they_share() {
+    let source = link(
+        "void main() { gl_Position = vec4(0.0); }",
+        "uniform int step;
+        void main() {
+            if (step == 0) discard;
+            gl_FragColor = vec4(0.0);
+            for (int i = 0; i < 10; i += step) gl_FragColor += 0.125;
+        }",
+    );
+    for chip in CHIPS {
+        let fragment = compile(&source, Options::new(chip)).fragment;
+        assert!(shade(&fragment, &[0], |_| [0.0; 3], None).iter().all(HashMap::is_empty));
+        assert_eq!(shade(&fragment, &[5], |_| [0.0; 3], None)[0].values().next(), Some(&0.25f32.to_bits()));
+    }
+}

@@ -15,6 +15,7 @@ const MAX_UNIFORM_VECTORS: u32 = 4096;
 
 pub fn shader_limits(caps: &Caps, has_geometry_shaders: bool) -> tepui_glsl::Limits {
     let textures = caps.max_textures.min(MAX_TEXTURE_UNITS as u32 / 2);
+    let stages = 2 + u32::from(has_geometry_shaders);
     let uniform_vectors = MAX_UNIFORM_VECTORS.min(caps.max_uniform_buffer_size / 16);
     let varying_vectors = caps.max_varying_components / 4;
     tepui_glsl::Limits {
@@ -26,12 +27,12 @@ pub fn shader_limits(caps: &Caps, has_geometry_shaders: bool) -> tepui_glsl::Lim
         max_fragment_input_vectors: varying_vectors,
         max_vertex_texture_image_units: textures,
         max_texture_image_units: textures,
-        max_combined_texture_image_units: 2 * textures,
+        max_combined_texture_image_units: (stages * textures).min(MAX_TEXTURE_UNITS as u32),
         max_draw_buffers: MAX_COLOR_TARGETS as u32,
         max_clip_distances: MAX_CLIP_DISTANCES as u32,
         max_vertex_uniform_blocks: caps.max_uniform_buffers,
         max_fragment_uniform_blocks: caps.max_uniform_buffers,
-        max_combined_uniform_blocks: (2 + u32::from(has_geometry_shaders)) * caps.max_uniform_buffers,
+        max_combined_uniform_blocks: stages * caps.max_uniform_buffers,
         max_uniform_block_size: caps.max_uniform_buffer_size,
         max_transform_feedback_separate_attribs: MAX_FEEDBACK_BUFFERS as u32,
         max_geometry_uniform_vectors: uniform_vectors,
