@@ -1,6 +1,5 @@
 //! Brings the stream up to date with the state, and draws.
 
-use std::sync::Arc;
 use std::sync::atomic::Ordering;
 
 use tepui_pipe::{Changed, Draw, DrawState, Result, Topology};
@@ -76,13 +75,16 @@ impl Context {
     fn bind_for(&mut self, state: &DrawState, draw: &Draw, topology: Topology) -> Result<()> {
         let program = Program::of(state.program.as_ref().expect("a draw has a program"));
         let pixel = self.pixel_variant(state, program)?;
-        let call = Call { state, program, pixel: &pixel, topology, special: None };
+        if self.stale.contains(Changed::PROGRAM) {
+            self.stale |= self.signature.change_to(&pixel.signature);
+        }
+        let call = Call { state, program, pixel, topology, special: None };
         let mut samples_targets = false;
-        if self.stale.intersects(Changed::PROGRAM | Changed::TEXTURES | Changed::FRAMEBUFFER) {
+        if self.stale.intersects(Changed::TEXTURES | Changed::FRAMEBUFFER) {
             samples_targets = self.expand_textures(&call)?;
         }
         let mut repacked = Vec::new();
-        if self.stale.intersects(Changed::PROGRAM | Changed::ATTRIBUTES) {
+        if self.stale.contains(Changed::ATTRIBUTES) {
             repacked = self.repack_attributes(&call, draw)?;
         }
         self.reserve(DRAW_DWORDS)?;
@@ -93,7 +95,7 @@ impl Context {
             image::mark_drawn(&state.framebuffer);
         }
         self.bind(&call, &repacked)?;
-        self.bound.pixel = Some(pixel);
+
         // These hold for one draw only.
         self.stale.set(Changed::ATTRIBUTES, !repacked.is_empty());
         self.stale.set(Changed::FRAMEBUFFER, samples_targets);
@@ -106,8 +108,8 @@ impl Context {
         let program = Program::of(state.program.as_ref().expect("a draw has a program"));
         let pixel = self.pixel_variant(state, program)?;
         self.reserve(DRAW_DWORDS)?;
-        let bound = self
-            .bind(&Call { state, program, pixel: &pixel, topology: Topology::Triangles, special: Some(special) }, &[]);
+        let bound =
+            self.bind(&Call { state, program, pixel, topology: Topology::Triangles, special: Some(special) }, &[]);
         self.stale = Changed::all();
         bound?;
         self.commands.update(VGT_INDX_OFFSET, 0);
@@ -116,29 +118,26 @@ impl Context {
         Ok(())
     }
 
-    fn pixel_variant(&mut self, state: &DrawState, program: &Program) -> Result<Arc<PixelVariant>> {
-        let last = self.bound.pixel.as_ref();
-        if let Some(last) =
-            last.filter(|_| !self.stale.intersects(Changed::PROGRAM | Changed::FRAMEBUFFER | Changed::RASTER))
-        {
-            return Ok(last.clone());
+    #[inline]
+    fn pixel_variant<'a>(&mut self, state: &DrawState, program: &'a Program) -> Result<&'a PixelVariant> {
+        if self.stale.intersects(Changed::FRAMEBUFFER | Changed::RASTER) {
+            let color_targets = state.framebuffer.colors.iter().rposition(Option::is_some).unwrap_or(0) as u8 + 1;
+            let alpha_to_one = state.raster.alpha_to_one && super::output::alpha_affects_samples(&state.framebuffer);
+            let key = PixelKey { color_targets, alpha_to_one };
+            if std::mem::replace(&mut self.pixel_key, key) != key {
+                self.stale |= Changed::PROGRAM;
+            }
         }
-        let color_targets = state.framebuffer.colors.iter().rposition(Option::is_some).unwrap_or(0) as u8 + 1;
-        let alpha_to_one = state.raster.alpha_to_one && super::output::alpha_affects_samples(&state.framebuffer);
-        let variant = program.variant(&self.shared, PixelKey { color_targets, alpha_to_one })?;
-        if !last.is_some_and(|last| Arc::ptr_eq(last, &variant)) {
-            self.stale |= Changed::PROGRAM;
-        }
-        Ok(variant)
+        program.variant(&self.shared, self.pixel_key)
     }
 
     fn bind(&mut self, call: &Call<'_>, repacked: &[super::vertices::Repacked]) -> Result<()> {
-        let stale = self.stale;
-        let any = |parts| stale.intersects(parts);
-        if any(Changed::CAPTURE | Changed::PROGRAM) {
+        if self.stale.intersects(Changed::CAPTURE | Changed::PROGRAM) {
             self.stop_recording();
         }
-        if any(Changed::FRAMEBUFFER | Changed::BLEND | Changed::PROGRAM) {
+        let stale = self.stale;
+        let any = |parts| stale.intersects(parts);
+        if any(Changed::FRAMEBUFFER | Changed::BLEND) {
             self.bind_targets(call);
             self.bind_blending(call);
         }
@@ -146,11 +145,11 @@ impl Context {
             self.bind_rings(call)?;
             self.bind_program(call);
         }
-        if any(Changed::PROGRAM | Changed::ATTRIBUTES) {
+        if any(Changed::ATTRIBUTES) {
             self.bind_attributes(call, repacked)?;
         }
         self.bind_constants(call, stale)?;
-        if any(Changed::PROGRAM | Changed::TEXTURES | Changed::FRAMEBUFFER) {
+        if any(Changed::TEXTURES | Changed::FRAMEBUFFER) {
             self.bind_textures(call)?;
         }
         if any(Changed::FRAMEBUFFER | Changed::VIEWPORT | Changed::SCISSOR) {
@@ -162,13 +161,13 @@ impl Context {
                 .update(VGT_PRIMITIVE_TYPE, call.special.map_or(primitive_type(call.topology), |_| RECTANGLES));
             self.bound.topology = Some(call.topology);
         }
-        if any(Changed::FRAMEBUFFER | Changed::PROGRAM | Changed::RASTER) {
+        if any(Changed::FRAMEBUFFER | Changed::RASTER) {
             self.bind_shaded_raster(call);
         }
         if any(Changed::FRAMEBUFFER | Changed::DEPTH_STENCIL) {
             self.bind_depth_stencil(call);
         }
-        if any(Changed::CAPTURE | Changed::PROGRAM | Changed::RASTER) {
+        if any(Changed::CAPTURE | Changed::RASTER) {
             self.bind_stream_out(call)?;
         }
         self.stale = Changed::empty();

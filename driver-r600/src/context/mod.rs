@@ -22,7 +22,8 @@ pub use raster::MAX_POINT_SIZE;
 pub use rings::Scratch;
 use tepui_pipe::{
     self as pipe, Access, Blit, BufferRange, BufferRef, Changed, Clear, Dispatch, Draw, DrawState, Error, FenceRef,
-    Framebuffer, LaunchRef, PixelLayout, QueryKind, QueryRef, RecorderRef, Region, Result, TextureRef,
+    Framebuffer, LaunchRef, PixelLayout, QueryKind, QueryRef, RecorderRef, Region, Result, Sampler, TextureKind,
+    TextureRef,
 };
 use tepui_r600::registers::SX_MISC;
 use tepui_radeon::{Memory, Submission, Use};
@@ -30,7 +31,7 @@ use tepui_radeon::{Memory, Submission, Use};
 use crate::commands::Commands;
 use crate::device::Shared;
 use crate::pipe_error;
-use crate::program::PixelVariant;
+use crate::program::{PixelKey, Signature};
 use crate::upload::Uploads;
 
 /// What ends a stream: queries, stream-out and a barrier.
@@ -42,7 +43,8 @@ struct Bound {
     /// `None` until the first draw.
     targets: Option<Framebuffer>,
     has_dual_source: bool,
-    pixel: Option<Arc<PixelVariant>>,
+    /// For each stage and unit, unless it has a border.
+    samplers: [[Option<(Sampler, TextureKind)>; 18]; 3],
     gpr_shares: Option<[u32; 4]>,
     has_geometry_rings: bool,
     scratch: [u32; 4],
@@ -67,6 +69,9 @@ pub struct Context {
     /// What the stream lacks, besides what the caller says has changed.
     stale: Changed,
     must_retarget: bool,
+    /// Of the last draw.
+    pixel_key: PixelKey,
+    signature: Signature,
     buffer_moves: u64,
     rings: rings::Rings,
     queries: query::Queries,
@@ -86,6 +91,8 @@ impl Context {
             bound: Bound::default(),
             stale: Changed::all(),
             must_retarget: false,
+            pixel_key: PixelKey::USUAL,
+            signature: Signature::default(),
             buffer_moves: 0,
             rings: rings::Rings::default(),
             queries: query::Queries::default(),

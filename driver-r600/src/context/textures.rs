@@ -67,6 +67,7 @@ impl Context {
                             unit,
                             sampled.unwrap_or(&self.blank),
                             is_raw,
+                            &mut self.bound.samplers[needs.stage as usize][unit as usize],
                         );
                     }
                 }

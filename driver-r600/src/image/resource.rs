@@ -1,7 +1,7 @@
 //! The words that give a texture to the samplers.
 
 use tepui_pipe::format::Numeric;
-use tepui_pipe::{SampledTexture, Swizzle, TextureDesc, TextureKind};
+use tepui_pipe::{SampledTexture, Sampler, Swizzle, TextureDesc, TextureKind};
 use tepui_r600::Generation;
 use tepui_r600::registers::*;
 use tepui_radeon::Use;
@@ -113,7 +113,14 @@ impl Resource {
 /// Binds a texture unit's resource, its sampler and its border colour. The texture has been expanded.
 ///
 /// With `raw_comparison`, every component is the result of a shadow lookup, whatever the view's swizzle.
-pub fn emit_sampled(out: &mut impl Emit, stage: Stage, unit: u32, sampled: &SampledTexture, raw_comparison: bool) {
+pub fn emit_sampled(
+    out: &mut impl Emit,
+    stage: Stage,
+    unit: u32,
+    sampled: &SampledTexture,
+    raw_comparison: bool,
+    last_sampler: &mut Option<(Sampler, TextureKind)>,
+) {
     let generation = out.generation();
     let own = Texture::of(&sampled.texture);
     let Texture { resource, storage, .. } = own.copy.get().map_or(own, Texture::of);
@@ -138,5 +145,10 @@ pub fn emit_sampled(out: &mut impl Emit, stage: Stage, unit: u32, sampled: &Samp
     for _ in 0..1 + u32::from(resource.has_second_address) {
         out.relocate(&storage.memory, Use::Read);
     }
-    emit_sampler(out, stage, unit, &sampled.sampler, &own.desc, swizzle);
+    let next = Some((sampled.sampler, own.desc.kind));
+    if *last_sampler != next {
+        emit_sampler(out, stage, unit, &sampled.sampler, &own.desc, swizzle);
+        // A border depends on the texture too.
+        *last_sampler = next.filter(|_| sampled.sampler.border == [0; 4]);
+    }
 }

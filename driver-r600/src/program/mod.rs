@@ -3,21 +3,23 @@
 mod fetch;
 mod preamble;
 mod registers;
+mod signature;
 
 use std::any::Any;
-use std::sync::{Arc, Mutex};
+use std::sync::OnceLock;
 
 pub use fetch::FetchKey;
 pub use preamble::Preamble;
+pub use signature::Signature;
 use tepui_ir::{Output, Primitive};
-use tepui_pipe::{self as pipe, Error, ProgramDesc, ProgramRef, Result, float_mode};
+use tepui_pipe::{self as pipe, Error, MAX_COLOR_TARGETS, ProgramDesc, ProgramRef, Result, float_mode};
 use tepui_translators::r600::{
     AttributePlace, Bindings, CompiledShader, FragmentShader, Linked, Options, VertexShader, link,
 };
 
 use crate::device::Shared;
 use crate::emit::Packed;
-use crate::lock;
+
 use crate::stage::Stage;
 
 /// What one stage needs bound.
@@ -41,11 +43,15 @@ pub struct PixelKey {
 }
 
 impl PixelKey {
-    const USUAL: Self = Self { color_targets: 1, alpha_to_one: false };
+    pub const USUAL: Self = Self { color_targets: 1, alpha_to_one: false };
+
+    fn index(self) -> usize {
+        2 * usize::from(self.color_targets - 1) + usize::from(self.alpha_to_one)
+    }
 }
 
 pub struct PixelVariant {
-    key: PixelKey,
+    pub signature: Signature,
     pub packed: Packed,
     pub needs: Needs,
     pub interface: FragmentShader,
@@ -72,7 +78,7 @@ pub struct Program {
     /// By hardware stage, as in a variant.
     gprs: [u32; 4],
     scratch: [u32; 4],
-    variants: Mutex<Vec<Arc<PixelVariant>>>,
+    variants: [OnceLock<Box<PixelVariant>>; 2 * MAX_COLOR_TARGETS],
 }
 
 impl Program {
@@ -103,13 +109,13 @@ impl Program {
             amplifies_to: geometry.map(|shader| shader.interface.output),
             gprs: binaries.map(|binary| binary.map_or(0, |binary| binary.gprs)),
             scratch: binaries.map(|binary| binary.map_or(0, |binary| binary.scratch_vec4s)),
-            variants: Mutex::default(),
+            variants: Default::default(),
             linked,
             broadcasts,
             capture_strides,
         };
-        let usual = program.make_variant(shared, PixelKey::USUAL, compiled.fragment)?;
-        lock(&program.variants).push(usual);
+        let usual = program.make_variant(shared, compiled.fragment)?;
+        program.variants[PixelKey::USUAL.index()].get_or_init(|| usual);
         Ok(program)
     }
 
@@ -118,30 +124,26 @@ impl Program {
         (&**program as &dyn Any).downcast_ref().expect("the program is of this device")
     }
 
-    pub fn variant(&self, shared: &Shared, mut key: PixelKey) -> Result<Arc<PixelVariant>> {
+    #[inline]
+    pub fn variant(&self, shared: &Shared, mut key: PixelKey) -> Result<&PixelVariant> {
         if !self.broadcasts {
             key.color_targets = PixelKey::USUAL.color_targets;
         }
-        let variants = &mut lock(&self.variants);
-        if let Some(variant) = variants.iter().find(|variant| variant.key == key) {
-            return Ok(variant.clone());
-        }
-        let (_mode, PixelKey { color_targets, alpha_to_one }) = (float_mode::Guard::new(), key);
-        let options = Options { color_targets, alpha_to_one, ..Options::new(shared.hardware.chip) };
-        let variant = self.make_variant(shared, key, self.linked.compile_fragment(options).map_err(compile_error)?)?;
-        variants.push(variant.clone());
-        Ok(variant)
+        self.variants[key.index()].get().map_or_else(|| self.add_variant(shared, key), |variant| Ok(variant))
     }
 
-    fn make_variant(
-        &self,
-        shared: &Shared,
-        key: PixelKey,
-        shader: CompiledShader<FragmentShader>,
-    ) -> Result<Arc<PixelVariant>> {
+    #[cold]
+    fn add_variant(&self, shared: &Shared, key: PixelKey) -> Result<&PixelVariant> {
+        let (_mode, PixelKey { color_targets, alpha_to_one }) = (float_mode::Guard::new(), key);
+        let options = Options { color_targets, alpha_to_one, ..Options::new(shared.hardware.chip) };
+        let variant = self.make_variant(shared, self.linked.compile_fragment(options).map_err(compile_error)?)?;
+        Ok(self.variants[key.index()].get_or_init(|| variant))
+    }
+
+    fn make_variant(&self, shared: &Shared, shader: CompiledShader<FragmentShader>) -> Result<Box<PixelVariant>> {
         let with_pixel = |[_, vertex, geometry, export]: [u32; 4], pixel| [pixel, vertex, geometry, export];
-        Ok(Arc::new(PixelVariant {
-            key,
+        Ok(Box::new(PixelVariant {
+            signature: Signature::new(self, &shader),
             packed: registers::pack_pixel(shared, &shader)?,
             gpr_shares: share_gprs(shared, with_pixel(self.gprs, shader.binary.gprs))?,
             scratch: with_pixel(self.scratch, shader.binary.scratch_vec4s),
