@@ -8,7 +8,7 @@ use tepui_r600::stream::Opcode;
 use tepui_r600::{Chip, Generation};
 
 use super::Context;
-use super::indices::Source;
+use super::indices::{Source, are_readable};
 use crate::emit::{Emit, Event};
 use crate::image;
 use crate::program::{Needs, PixelKey, PixelVariant, Program};
@@ -55,8 +55,28 @@ impl Context {
             self.stale |= Changed::ATTRIBUTES | Changed::UNIFORM_BUFFERS | Changed::TEXTURES | Changed::CAPTURE;
             self.bound.indices = None;
         }
-        // Whatever may wait for the card comes first, since that ends the stream.
-        let (source, topology, count) = self.prepare_indices(state, draw)?;
+        match &draw.indices {
+            None => self.draw_from(state, draw, &Source::Counted, draw.topology, draw.count),
+            Some(indices) if are_readable(state, draw.topology, indices) => {
+                self.draw_from(state, draw, &Source::Given(indices), draw.topology, draw.count)
+            }
+            Some(indices) => {
+                let (source, topology, count) = self.convert_indices(state, draw, indices)?;
+                self.draw_from(state, draw, &source, topology, count)
+            }
+        }
+    }
+
+    /// Whatever may wait for the card comes before the first packet, since waiting ends the stream.
+    #[inline(always)]
+    fn draw_from(
+        &mut self,
+        state: &DrawState,
+        draw: &Draw,
+        source: &Source,
+        topology: Topology,
+        count: u32,
+    ) -> Result<()> {
         if self.bound.topology != Some(topology) {
             self.stale |= Changed::RASTER;
         }
@@ -67,7 +87,7 @@ impl Context {
             self.bind_for(state, draw, topology)?;
         }
         self.commands.update(VGT_INDX_OFFSET, draw.base_vertex as u32);
-        self.launch_vertices(&source, count, draw.instances);
+        self.launch_vertices(source, count, draw.instances);
         self.work_round_early_chips(state);
         Ok(())
     }
@@ -131,6 +151,7 @@ impl Context {
         program.variant(&self.shared, self.pixel_key)
     }
 
+    #[inline]
     fn bind(&mut self, call: &Call<'_>, repacked: &[super::vertices::Repacked]) -> Result<()> {
         if self.stale.intersects(Changed::CAPTURE | Changed::PROGRAM) {
             self.stop_recording();
@@ -187,7 +208,7 @@ impl Context {
         out.update(VGT_SHADER_STAGES_EN, if amplifies { stages } else { 0 });
     }
 
-    #[inline]
+    #[inline(always)]
     fn launch_vertices(&mut self, source: &Source, count: u32, instances: u32) {
         if self.commands.generation() == Generation::R600 {
             // Some of these chips deadlock unless a colour register is written after the last draw's pixels.

@@ -21,7 +21,7 @@ pub struct Listed {
 
 pub enum Source<'a> {
     Counted,
-    Given(Indices<'a>),
+    Given(&'a Indices<'a>),
     /// Made by the host, with 32 bits each.
     Converted {
         memory: Arc<Memory>,
@@ -30,35 +30,32 @@ pub enum Source<'a> {
     },
 }
 
+/// A geometry shader tells a strip's odd triangles by their numbers, which a restart upsets.
+#[inline]
+fn must_separate(state: &DrawState, topology: Topology, indices: &Indices<'_>) -> bool {
+    topology == Topology::TriangleStripWithAdjacency
+        && indices.restart.is_some()
+        && state.program.as_ref().is_some_and(|program| Program::of(program).amplifies_to.is_some())
+}
+
+#[inline]
+pub fn are_readable(state: &DrawState, topology: Topology, indices: &Indices<'_>) -> bool {
+    let is_aligned = indices.offset & (indices.kind.bytes() - 1) == 0;
+    indices.kind != IndexType::U8 && is_aligned && !must_separate(state, topology, indices)
+}
+
 impl Context {
     /// Where the card finds them, what they make and how many they are.
-    #[inline]
-    pub(super) fn prepare_indices<'a>(
+    #[cold]
+    pub(super) fn convert_indices(
         &mut self,
         state: &DrawState,
-        draw: &Draw<'a>,
-    ) -> Result<(Source<'a>, Topology, u32)> {
-        let Some(indices) = draw.indices else { return Ok((Source::Counted, draw.topology, draw.count)) };
-        // A geometry shader tells a strip's odd triangles by their numbers, which a restart upsets.
-        let must_separate = draw.topology == Topology::TriangleStripWithAdjacency
-            && indices.restart.is_some()
-            && state.program.as_ref().is_some_and(|program| Program::of(program).amplifies_to.is_some());
-        if indices.kind != IndexType::U8 && indices.offset.is_multiple_of(indices.kind.bytes()) && !must_separate {
-            return Ok((Source::Given(indices), draw.topology, draw.count));
-        }
-        self.convert_indices(&indices, draw, must_separate)
-    }
-
-    #[cold]
-    fn convert_indices(
-        &mut self,
-        indices: &Indices<'_>,
         draw: &Draw<'_>,
-        must_separate: bool,
+        indices: &Indices<'_>,
     ) -> Result<(Source<'static>, Topology, u32)> {
         let (mut values, mut topology, mut restart) =
             (self.read_indices(indices, draw.count)?, draw.topology, indices.restart);
-        if must_separate {
+        if must_separate(state, topology, indices) {
             let triangles = values.split(|&index| Some(index) == restart).flat_map(|strip| {
                 let count = strip.len() as u32;
                 let places =
@@ -78,7 +75,7 @@ impl Context {
         })
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn send_indices(&mut self, source: &Source<'_>, count: u32) {
         const FROM_MEMORY: u32 = 0;
         const COUNTED: u32 = 2;
