@@ -112,7 +112,7 @@ pub trait Emit {
     }
 
     /// Sets consecutive registers in a packet of their own, as the kernel wants for a resource or a sampler.
-    #[inline]
+    #[inline(always)]
     fn set_run(&mut self, first: Register, values: &[u32]) {
         if let Some(offset) = first.offset(self.generation()) {
             let (opcode, index) = place(self.generation(), offset);

@@ -4,12 +4,14 @@ use tepui_pipe::format::Numeric;
 use tepui_pipe::{SampledTexture, Sampler, Swizzle, TextureDesc, TextureKind};
 use tepui_r600::Generation;
 use tepui_r600::registers::*;
+use tepui_r600::stream::Opcode;
 use tepui_radeon::Use;
 use tepui_translators::r600::FIRST_TEXTURE_RESOURCE;
 
 use super::format::{Reading, block_side};
 use super::sampler::emit_sampler;
 use super::{Storage, Texture};
+use crate::commands::Commands;
 use crate::emit::Emit;
 use crate::hardware::Hardware;
 use crate::stage::Stage;
@@ -114,7 +116,7 @@ impl Resource {
 ///
 /// With `raw_comparison`, every component is the result of a shadow lookup, whatever the view's swizzle.
 pub fn emit_sampled(
-    out: &mut impl Emit,
+    out: &mut Commands,
     stage: Stage,
     unit: u32,
     sampled: &SampledTexture,
@@ -142,8 +144,10 @@ pub fn emit_sampled(
     words[5] |= fields!(generation, SQ_TEX_RESOURCE_WORD5 { LAST_LEVEL: sampled.last_level });
     let slot = stage.first_resource(generation) + u32::from(FIRST_TEXTURE_RESOURCE) + unit;
     out.set_run(SQ_TEX_RESOURCE_WORD0.at(slot), &words[..7 + usize::from(generation >= Generation::Evergreen)]);
-    for _ in 0..1 + u32::from(resource.has_second_address) {
-        out.relocate(&storage.memory, Use::Read);
+    let nop = [Opcode::Nop.header(1), out.stream.add(&storage.memory, Use::Read)];
+    out.stream.words.extend_from_slice(&nop);
+    if resource.has_second_address {
+        out.stream.words.extend_from_slice(&nop);
     }
     let next = Some((sampled.sampler, own.desc.kind));
     if *last_sampler != next {

@@ -70,7 +70,7 @@ impl Default for Derived {
 }
 
 /// Stores `value`, and gives `part` if that made a difference.
-#[inline]
+#[inline(always)]
 fn store<T>(place: &mut T, value: T, same: impl FnOnce(&T, &T) -> bool, part: Changed) -> Changed {
     if same(place, &value) {
         return Changed::empty();

@@ -100,7 +100,7 @@ impl Texture {
     }
 
     /// Through a sampler object or the texture's own parameters; `None` if it is incomplete.
-    #[inline]
+    #[inline(always)]
     fn sampled(
         &mut self,
         gpu: &mut Gpu,
@@ -146,7 +146,7 @@ impl Texture {
 
 impl Context {
     /// What a shader sees of one of a unit's textures; `None` if it is incomplete.
-    #[inline]
+    #[inline(always)]
     pub fn sampled_texture(&mut self, unit: usize, target: Target, is_shadow_lookup: bool) -> Result<Option<Sampled>> {
         self.derived.samples_buffers |= target == Target::Buffer;
         let unit = &self.units[unit];
