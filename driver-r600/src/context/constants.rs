@@ -19,7 +19,7 @@ use crate::stage::Stage;
 #[inline]
 pub fn set_constants(out: &mut Commands, stage: Stage, number: u32, memory: &Arc<Memory>, offset: usize, size: usize) {
     let [sizes, addresses] = stage.constant_registers();
-    out.update(sizes.at(number), size.div_ceil(CONSTANT_LINE) as u32);
+    out.update(sizes.at(number), size.min(MAX_CONSTANT_BUFFER_SIZE as usize).div_ceil(CONSTANT_LINE) as u32);
     out.set_address(addresses.at(number), memory, offset as u64, Use::Read);
 }
 
@@ -38,10 +38,13 @@ fn block_range<'a>(state: &'a DrawState, needs: &Needs, index: usize) -> Option<
 /// How many bytes a stage is given of a uniform buffer that it reads. One that is too small gives way to zeros.
 fn bound_size(state: &DrawState, needs: &Needs, number: usize) -> usize {
     let given = match number.checked_sub(1) {
+        // It holds all the stages' uniforms, so it may be larger than a constant buffer. The rest is fetched.
         None => 4 * state.uniforms.len(),
-        Some(index) => block_range(state, needs, index).map_or(0, |range| range.size),
+        Some(index) => {
+            block_range(state, needs, index).map_or(0, |range| range.size.min(MAX_CONSTANT_BUFFER_SIZE as usize))
+        }
     };
-    given.min(MAX_CONSTANT_BUFFER_SIZE as usize).max(needs.bindings.uniform_sizes[number] as usize)
+    given.max(needs.bindings.uniform_sizes[number] as usize)
 }
 
 impl Context {

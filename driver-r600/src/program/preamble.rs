@@ -6,14 +6,14 @@ use tepui_pipe::float_mode;
 
 enum Step {
     /// A word of the default block.
-    Load {
-        word: usize,
-    },
+    Load { word: usize },
     Alu {
         op: Alu,
         from: Type,
         to: Type,
         operands: [u32; 3],
+        /// Whether the card would turn a denormal result into zero.
+        flushes: bool,
     },
 }
 
@@ -43,7 +43,9 @@ impl Preamble {
             let step = match inst.op {
                 Op::Alu(op) => {
                     let operands = [0, 1, 2].map(|at| numbers[inst.args.get(at).unwrap_or(&last)]);
-                    Step::Alu { op, from: function.ty(last), to: function.ty(result), operands }
+                    let to = function.ty(result);
+                    let flushes = to == Type::F32 && !matches!(op, Alu::Bitcast | Alu::Select);
+                    Step::Alu { op, from: function.ty(last), to, operands, flushes }
                 }
                 Op::Load(access) => {
                     let offset = function.constant_of(last).expect("a preamble's addresses are fixed");
@@ -68,7 +70,10 @@ impl Preamble {
         for step in &self.steps {
             values.push(match *step {
                 Step::Load { word } => uniforms.get(word).copied().unwrap_or(0).into(),
-                Step::Alu { op, from, to, operands } => op.evaluate(from, to, operands.map(|at| values[at as usize])),
+                Step::Alu { op, from, to, operands, flushes } => {
+                    let bits = op.evaluate(from, to, operands.map(|at| values[at as usize]));
+                    if flushes && f32::from_bits(bits as u32).is_subnormal() { bits & 1 << 31 } else { bits }
+                }
             });
         }
         for (bytes, &result) in results.chunks_exact_mut(4).zip(&self.results) {

@@ -122,7 +122,9 @@ impl Selector<'_> {
 
     pub(super) fn differentiate(&mut self, inst: &InstData) {
         let op = if inst.op == Op::DerivativeX { TexOp::GetGradientsH } else { TexOp::GetGradientsV };
-        let tex = Tex { op, resource: FIRST_TEXTURE_RESOURCE, normalized: [true; 4], ..Tex::default() };
+        // From Evergreen on, each row or column of a quad can have its own difference.
+        let modifier = is_evergreen(self.chip).into();
+        let tex = Tex { op, modifier, resource: FIRST_TEXTURE_RESOURCE, normalized: [true; 4], ..Tex::default() };
         let results = self.b.fetch(&[(Fetch::Tex(tex), vector(&self.sources(&inst.args)))], false);
         self.define(inst.results(), results);
     }
