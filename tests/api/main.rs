@@ -15,5 +15,7 @@ mod opencl;
 mod opengl;
 mod process;
 mod r600;
+#[cfg(feature = "r600")]
+mod radeon_faults;
 mod render;
 mod simulate;

@@ -24,6 +24,19 @@ pub fn tepui() -> Command {
     command
 }
 
+/// Runs `body` in a new process, with the r600 driver on a simulated card into which `faults` are injected.
+pub fn on_card(chip: &str, faults: &str, body: impl FnOnce()) {
+    if child::is_child() {
+        return child::isolated(&[], body);
+    }
+    let output = child::finish(tepui().args(["simulate", chip, "--inject", faults, "--", "printenv", "--null"]));
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    let environment = String::from_utf8_lossy(&output.stdout);
+    let variables = environment.split('\0').filter_map(|entry| entry.split_once('='));
+    let own = variables.filter(|(name, _)| name.starts_with("TEPUI_CARD") || name.starts_with("LD_"));
+    child::isolated(&own.chain([("TEPUI_DRIVER", "r600")]).collect::<Vec<_>>(), body);
+}
+
 /// True in a child that draws the reference pictures.
 pub fn is_mesa() -> bool {
     child::is_child() && env::var_os(VENDOR_VARIABLE).is_some_and(|manifest| manifest == MESA_MANIFEST)
