@@ -17,5 +17,7 @@ mod process;
 mod r600;
 #[cfg(feature = "r600")]
 mod radeon_faults;
+#[cfg(feature = "r600")]
+mod radeon_opencl;
 mod render;
 mod simulate;

@@ -1,8 +1,12 @@
 //! The r600 driver when its kernel or its card fails. Whatever a program is not told of has the right result.
 
-use tepui_tests::loader::on_card;
+use std::path::Path;
+
+use tepui_tests::loader::{on_card, tepui};
 use tepui_tests::opencl::*;
 use tepui_tests::*;
+
+use crate::command::fails;
 
 /// More than the submissions before any fault here.
 const ROUNDS: u8 = 8;
@@ -70,6 +74,14 @@ fn fails_a_kernel_and_runs_it_in_the_next_context() {
 }
 
 #[test]
+fn without_a_card_the_simulator_is_mentioned() {
+    // A machine with a render node may have a Radeon.
+    if !Path::new("/dev/dri").exists() {
+        fails(tepui().args(["run", "--driver", "r600", "--", "true"]), 125, "tepui simulate");
+    }
+}
+
+#[test]
 fn interrupted_calls_are_made_again() {
     for faults in ["eintr=2", "eagain=2", "eintr=3,eagain=2"] {
         on_card("barts", faults, || {
@@ -126,9 +138,8 @@ fn opencl_runs_out_of_memory_and_recovers() {
         assert_eq!(create(5 * BIG), Err(CL_MEM_OBJECT_ALLOCATION_FAILURE));
         // It fits, but the kernel's copy of it does not.
         let buffer = create(3 * BIG).unwrap();
-        let event = rig.launch(rig.kernel("kernel void k(global uint *x) { *x = 1; }", &[buffer]), &[1], &[]).unwrap();
-        assert_eq!(cl!(clWaitForEvents(1, &event)), CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST);
-        assert_eq!((status(event), rig.read::<u32>(buffer)[0]), (CL_OUT_OF_RESOURCES, 0));
+        let kernel = rig.kernel("kernel void k(global uint *x) { *x = 1; }", &[buffer]);
+        assert_eq!((rig.launch(kernel, &[1], &[]), rig.read::<u32>(buffer)[0]), (Err(CL_OUT_OF_RESOURCES), 0));
         ok!(clReleaseMemObject(buffer));
         assert_eq!(compute(&rig, 7), Ok(()));
     });

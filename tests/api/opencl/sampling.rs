@@ -64,6 +64,8 @@ impl Sampler {
 #[test]
 fn samplers_follow_the_specification() {
     let (rig, mut random) = (Rig::open(), fastrand::Rng::with_seed(3));
+    let is_cpu =
+        unsafe { query!(clGetDeviceInfo(rig.device, CL_DEVICE_TYPE)) }.unwrap().value::<u64>() == CL_DEVICE_TYPE_CPU;
     for shape in &SHAPES {
         let mut pixels: Vec<_> = (0..shape.pixels()).map(|_| [(); 4].map(|()| f32::from(random.u8(..)))).collect();
         let image = create(&rig, CL_MEM_COPY_HOST_PTR, RGBA_FLOAT, &shape.desc(), output(&mut pixels[..])).unwrap();
@@ -79,7 +81,11 @@ fn samplers_follow_the_specification() {
             let mut coordinate = |axis: usize| {
                 let size = shape.size.get(axis).map_or(1, |&size| size as i32);
                 let eighths = if addressing == CL_ADDRESS_NONE { 4..=8 * size - 4 } else { -20 * size..=20 * size };
-                random.i32(eighths) as f32 / 8.0 / if normalized && axis < shape.axes { size as f32 } else { 1.0 }
+                // Only the processor is held to which of two texels a mirrored point between them gets.
+                let is_mirrored = (addressing, filter) == (CL_ADDRESS_MIRRORED_REPEAT, CL_FILTER_NEAREST);
+                (random.i32(eighths) | i32::from(is_mirrored && !is_cpu)) as f32
+                    / 8.0
+                    / if normalized && axis < shape.axes { size as f32 } else { 1.0 }
             };
             let points: Vec<[f32; 4]> = (0..POINTS).map(|_| std::array::from_fn(&mut coordinate)).collect();
             let buffer = rig.buffer(&points);

@@ -19,6 +19,7 @@ pub fn propagate(op: AluOp, function: Function, [a, b, c]: [Word; 3]) -> Word {
         LshlInt | LshrInt | AshrInt if b.undefined == 0 => function(a.undefined, b.bits, 0),
         BfeUint | BfeInt if b.undefined | c.undefined == 0 => function(a.undefined, b.bits, c.bits),
         BitAlignInt | ByteAlignInt if c.undefined == 0 => function(a.undefined, b.undefined, c.bits),
+        Flt16ToFlt32 if a.undefined & 0xffff == 0 => 0,
         // A carry is in doubt where the least and the greatest sums differ, as in Valgrind's Memcheck.
         AddInt | SubInt if a.undefined != !0 && b.undefined != !0 => {
             let extremes = |word: Word| [word.bits & !word.undefined, word.bits | word.undefined];
