@@ -2,8 +2,8 @@
 
 use tepui_pipe::format::Numeric;
 use tepui_pipe::{BlendFactor, BlendFunction, BlendOp, Compare, Format, Framebuffer, StencilFace, Swizzle};
-use tepui_r600::Chip;
 use tepui_r600::registers::*;
+use tepui_r600::{Chip, Generation};
 
 use super::Context;
 use super::draw::Call;
@@ -142,12 +142,18 @@ impl Context {
                 SAMPLE_RATE: if counts { framebuffer.samples.max(1).ilog2() } else { 0 }
             }
         );
+        // R600 chips hang if they shade samples with it.
+        let has_hiz = image::has_htile(framebuffer) && (generation > Generation::R600 || framebuffer.samples == 1);
         // RV770 hangs with eight samples unless fewer tiles are in flight.
         let is_crowded = self.shared.hardware.chip == Chip::Rv770 && framebuffer.samples == 8;
         let overrides = fields!(
             generation,
             DB_RENDER_OVERRIDE {
-                FORCE_HIZ_ENABLE: if self.shared.hardware.is_evergreen() { force::OFF } else { force::DISABLE },
+                FORCE_HIZ_ENABLE: if self.shared.hardware.is_evergreen() || has_hiz {
+                    force::OFF
+                } else {
+                    force::DISABLE
+                },
                 FORCE_HIS_ENABLE0: force::DISABLE,
                 FORCE_HIS_ENABLE1: force::DISABLE,
                 NOOP_CULL_DISABLE: counts,

@@ -243,6 +243,11 @@ pub fn mark_drawn(framebuffer: &Framebuffer) {
     }
 }
 
+pub fn has_htile(framebuffer: &Framebuffer) -> bool {
+    let image = framebuffer.depth.as_ref().or(framebuffer.stencil.as_ref());
+    image.is_some_and(|image| Texture::of(&image.texture).metadata().htile.is_some())
+}
+
 pub fn needs_expanding(sampled: &SampledTexture) -> bool {
     Texture::of(&sampled.texture).is_stale(sampled.first_level..=sampled.last_level)
 }

@@ -1,7 +1,7 @@
 //! Queries of a texture's images, and of the context's texture state.
 
-use tepui_pipe::Usage;
 use tepui_pipe::format::Numeric;
+use tepui_pipe::{Format, Usage};
 
 use super::compressed::compressed_size;
 use super::palette;
@@ -34,8 +34,15 @@ fn component_parameter(context: &Context, format: Option<&InternalFormat>, name:
     let Some(format) = format.filter(|format| bases.contains(&format.base)) else { return Ok(0) };
     let plain = format.storage.fallback().filter(|_| format.is_compressed()).unwrap_or(format.storage);
     let stored = context.gpu.storage_format(plain, Usage::Sample).unwrap_or(plain);
+    // A device that keeps S3TC's blocks has no more precision than they do.
+    let bits = match context.gpu.storage_format(format.storage, Usage::Sample) {
+        Some(Format::Bc1Rgb | Format::Bc1Srgb | Format::Bc1Rgba | Format::Bc1Srgba) => [5, 6, 5, 1, 0, 0],
+        Some(Format::Bc2 | Format::Bc2Srgb) => [5, 6, 5, 4, 0, 0],
+        Some(Format::Bc3 | Format::Bc3Srgb) => [5, 6, 5, 8, 0, 0],
+        _ => component_bits(stored),
+    };
     Ok(match stored.info().numeric {
-        _ if name == size => component_bits(stored)[index],
+        _ if name == size => bits[index],
         Numeric::Unorm | Numeric::Srgb => gl::UNSIGNED_NORMALIZED,
         Numeric::Snorm => gl::SIGNED_NORMALIZED,
         Numeric::Uint => gl::UNSIGNED_INT,
