@@ -9,6 +9,8 @@ mod kernel;
 mod legalize;
 pub mod r600;
 mod simd;
+#[cfg(feature = "spirv")]
+pub mod spirv;
 mod target;
 mod translator;
 
