@@ -3,6 +3,7 @@
 use cranelift_entity::SecondaryMap;
 use cranelift_entity::packed_option::PackedOption;
 use tepui_ir::{Alu, Block, Builder, Function, Module, Node, Op, Precision, Type, Val, Vals, Value, Values, Variable};
+use tepui_ir::{Input, Shader};
 
 /// Values that stand for other values.
 #[derive(Default)]
@@ -99,4 +100,25 @@ pub fn rewrite(
     let params: Vals<'_> = module.main().params.iter().map(|&param| b.param(module.main().ty(param))).collect();
     b.module().variables = std::mem::take(&mut module.variables);
     *module = b.finish(&b.splice_function(module.main(), 0, &params, |op, args, types| replace(&b, op, args, types)));
+}
+
+/// Makes an inlined shader compute one of its inputs from `sources`, which become its first.
+pub fn replace_input<const N: usize>(
+    shader: &mut Shader,
+    replaced: Input,
+    sources: [(Input, Type); N],
+    compute: impl for<'b> FnOnce([Val<'b>; N]) -> Val<'b>,
+) {
+    let (b, function, mut inputs) = (&Builder::new(), shader.module.main(), Vec::new());
+    let mut receive = |(input, ty)| {
+        inputs.push(input);
+        b.param(ty)
+    };
+    let computed = compute(sources.map(&mut receive));
+    let value =
+        |(&input, &param): (&Input, _)| if input == replaced { computed } else { receive((input, function.ty(param))) };
+    let values: Vals<'_> = shader.inputs.iter().zip(&function.params).map(value).collect();
+    b.module().variables = shader.module.variables.clone();
+    shader.module = b.finish(&b.splice_function(function, 0, &values, |_, _, _| None));
+    shader.inputs = inputs;
 }

@@ -14,10 +14,19 @@ pub fn lower_discard(module: &mut Module) -> bool {
     flag_discards(module, false)
 }
 
-/// As [`lower_discard`], for a target that does not [`limit_trips`]. If all lanes may be dropped for one reason, they
-/// also leave the loops that they go round together.
-pub fn lower_discard_ending_all(module: &mut Module) -> bool {
-    flag_discards(module, true)
+/// For a GPU, where a dropped fragment stays active and could keep a loop going for ever. A shader with loops keeps a
+/// flag that ends them, and discards at its end. If all lanes may be dropped for one reason, they also leave the loops
+/// that they go round together.
+pub fn end_discarded_loops(module: &mut Module) {
+    if module.main().body.innermost_loops().is_empty() || !flag_discards(module, true) {
+        return;
+    }
+    let function = module.main_mut();
+    function.result_types.pop();
+    if let Some(discarded) = function.body.args.pop() {
+        let discard = function.create(Op::Discard, Precision::Exact, &[discarded], &[]);
+        function.body.nodes.push(Node::Inst(discard));
+    }
 }
 
 fn flag_discards(module: &mut Module, ends_uniform_loops: bool) -> bool {

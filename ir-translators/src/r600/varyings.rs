@@ -6,15 +6,14 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::{SmallVec, smallvec};
 use tepui_ir::{Input, Interpolation, Output, Shader};
+pub(super) use tepui_opt::CLIP_POSITION_SLOTS;
 
 use super::check_limit;
 use crate::translator::Result;
 
 const MAX_PARAMETERS: usize = 32;
-/// Slots that no program has, for what the hardware does not give a fragment shader by itself: the primitive's
-/// number, and x, y and w in clip space.
+/// A slot that no program has, for the primitive's number, which the hardware does not give a fragment shader.
 pub(super) const PRIMITIVE_ID_SLOT: u16 = u16::MAX;
-pub(super) const CLIP_POSITION_SLOTS: [u16; 3] = [u16::MAX - 3, u16::MAX - 2, u16::MAX - 1];
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Parameter {

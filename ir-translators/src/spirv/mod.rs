@@ -1,5 +1,17 @@
 //! SPIR-V 1.6 for Vulkan 1.3. `docs/translators.md` explains it.
 
+mod abi;
 mod arithmetic;
 mod core;
+mod inputs;
+mod link;
+mod lower;
+mod outputs;
+mod shader;
+mod textures;
+mod uniforms;
+mod varyings;
 mod writer;
+
+pub use abi::*;
+pub use link::{Linked, link};

@@ -2,7 +2,6 @@
 
 pub(super) mod arithmetic;
 mod images;
-mod line_coverage;
 mod memory;
 mod preamble;
 mod reorder;
@@ -13,10 +12,10 @@ mod words;
 
 use cranelift_entity::EntitySet;
 pub(super) use images::{ARRAY_READ, NORMALIZED_READ};
-pub(super) use line_coverage::line_coverage;
 pub(super) use memory::kernel;
 pub(super) use reorder::reorder;
-use tepui_ir::{Access, Builder, Exit, Function, Module, Node, Op, Output, Precision, Shader, Stage, Type, Val, Value};
+use tepui_ir::{Access, Builder, Exit, Function, Module, Node, Op, Output, Shader, Stage, Type, Val, Value};
+use tepui_opt::LineSetting;
 
 use super::select::Selector;
 use super::{Bindings, Chip, DRIVER_BUFFER, DriverWord, MAX_CONSTANT_BUFFER_SIZE, Options, PREAMBLE_BUFFER};
@@ -39,7 +38,7 @@ pub(super) fn shader_with(
     connect: impl FnOnce(&mut Shader, &mut Bindings) -> Result,
 ) -> Result<Bindings> {
     let module = &mut shader.module;
-    end_discarded_loops(module);
+    tepui_opt::end_discarded_loops(module);
     let blocks = renumber_blocks(module.main_mut());
     let uniform_sizes = tepui_opt::check_bounds(module, MAX_CONSTANT_BUFFER_SIZE);
     check_limit(uniform_sizes.len(), PREAMBLE_BUFFER.into(), "uniform buffers")?;
@@ -72,18 +71,15 @@ fn renumber_blocks(function: &mut Function) -> Vec<u32> {
     blocks
 }
 
-/// A pixel that is killed stays active, and could keep a loop going for ever. So a shader with loops keeps a flag
-/// that ends them, and kills at its end.
-fn end_discarded_loops(module: &mut Module) {
-    if module.main().body.innermost_loops().is_empty() || !tepui_opt::lower_discard_ending_all(module) {
-        return;
-    }
-    let function = module.main_mut();
-    function.result_types.pop();
-    if let Some(discarded) = function.body.args.pop() {
-        let kill = function.create(Op::Discard, Precision::Exact, &[discarded], &[]);
-        function.body.nodes.push(Node::Inst(kill));
-    }
+pub(super) fn line_coverage(shader: &mut Shader, bindings: &mut Bindings) {
+    tepui_opt::lower_line_coverage(shader, |b, setting| {
+        let word = match setting {
+            LineSetting::Width => DriverWord::LineWidth,
+            LineSetting::ViewportScale(axis) => DriverWord::ViewportScale(axis),
+            LineSetting::ViewportOffset(axis) => DriverWord::ViewportOffset(axis),
+        };
+        driver_word(b, bindings, word).float_from_bits()
+    });
 }
 
 /// Leaves `bool`s, `i32`s and `f32`s, and the arithmetic on them that the chip has.

@@ -3,13 +3,10 @@
 //! Afterwards a layer is a whole number, a fetch has no offsets, a cube's gradients are those on its face, and a
 //! buffer is only fetched from.
 
-use tepui_ir::{Alu, Dimension, Lookup, Op, TextureOp, Type, Val, Vals};
+use tepui_ir::{Dimension, Lookup, Op, TextureOp, Type, Val, Vals};
 
 use super::driver_word;
 use crate::r600::{Bindings, Chip, DriverWord, is_evergreen};
-
-/// The most slots that a program has.
-const SLOTS: u32 = 64;
 
 pub(super) fn lower<'b>(
     op: TextureOp,
@@ -19,34 +16,14 @@ pub(super) fn lower<'b>(
     chip: Chip,
 ) -> Vals<'b> {
     let (b, slot) = (args[0].builder(), args[0]);
-    let mut with_slot = |slot: u32| {
+    tepui_opt::for_each_slot(slot, |slot| {
         let look_up = || at_fixed_slot(op, &[&[b.i32(slot as i32)], &args[1..]].concat(), types);
         match (op.dimension, op.lookup) {
             (Dimension::Buffer, Lookup::Size) => [driver_word(b, bindings, DriverWord::BufferTexels(slot))][..].into(),
             (Dimension::Buffer, _) if !is_evergreen(chip) => swizzled(&look_up(), slot, bindings),
             _ => look_up(),
         }
-    };
-    // Every lookup is made, because one inside a branch would lose its derivatives.
-    let (first, last) = range(slot);
-    (first + 1..=last.min(SLOTS - 1)).fold(with_slot(first), |others, each| {
-        with_slot(each).into_iter().zip(others).map(|(own, other)| slot.equals(each).select(own, other)).collect()
     })
-}
-
-/// The least and the greatest that a slot's number can be. The front end clamps each index into an array.
-fn range(slot: Val<'_>) -> (u32, u32) {
-    let b = slot.builder();
-    let inst = b.raw().function.inst_of(slot.value).cloned();
-    let known = match inst.as_ref().map(|inst| (inst.op, &inst.args[..])) {
-        Some((Op::Alu(op @ (Alu::IAdd | Alu::IMul | Alu::Shl | Alu::UMin)), &[x, y])) => {
-            let (x, y) = (if op == Alu::UMin { (0, SLOTS) } else { range(b.val(x)) }, range(b.val(y)));
-            let apply = |x: u32, y: u32| op.evaluate(Type::I32, Type::I32, [x.into(), y.into(), 0]) as u32;
-            Some((apply(x.0, y.0), apply(x.1, y.1)))
-        }
-        _ => slot.constant().map(|slot| (slot as u32, slot as u32)),
-    };
-    known.unwrap_or((0, SLOTS - 1))
 }
 
 /// Before Evergreen, a buffer's resource has no swizzle.
