@@ -19,5 +19,7 @@ mod r600;
 mod radeon_faults;
 #[cfg(feature = "r600")]
 mod radeon_opencl;
+#[cfg(feature = "r600")]
+mod radeon_shaders;
 mod render;
 mod simulate;

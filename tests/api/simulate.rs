@@ -10,7 +10,7 @@ use tepui_tests::loader::tepui;
 
 use crate::command::{fails, succeeds};
 
-const CHIPS: [&str; 6] = ["rv670", "rv770", "cedar", "barts", "cypress", "cayman"];
+pub const CHIPS: [&str; 6] = ["rv670", "rv770", "cedar", "barts", "cypress", "cayman"];
 
 /// piglit's programs, with their arguments. Each passes on every chip.
 const PICTURES: &[&str] = &[
@@ -60,12 +60,12 @@ const PICTURES: &[&str] = &[
     "glsl-1.50-geometry-primitive-types GL_TRIANGLE_STRIP_ADJACENCY",
 ];
 
-static PIGLIT: LazyLock<String> = LazyLock::new(|| {
+pub static PIGLIT: LazyLock<String> = LazyLock::new(|| {
     let files = succeeds(Command::new("dpkg").args(["-L", "piglit"]));
     files.lines().find_map(|file| file.strip_suffix("/shader_runner")).expect("piglit is installed").to_owned()
 });
 
-fn simulate(chip: &str, options: &[&str]) -> Command {
+pub fn simulate(chip: &str, options: &[&str]) -> Command {
     let mut command = tepui();
     command.args(["simulate", chip]).args(options).arg("--").env("PIGLIT_PLATFORM", "surfaceless_egl");
     // Other tests of this process choose Tepui through the first.
@@ -82,7 +82,7 @@ fn piglit(chip: &str, options: &[&str], test: &str) -> Command {
 }
 
 #[track_caller]
-fn passes(command: &mut Command) {
+pub fn passes(command: &mut Command) {
     let output = child::finish(command);
     let [out, errors] = [&output.stdout, &output.stderr].map(|bytes| String::from_utf8_lossy(bytes).into_owned());
     assert!(out.contains(r#"{"result": "pass" }"#) && !errors.contains("tepui"), "{command:?}\n{out}{errors}");

@@ -149,9 +149,10 @@ impl Context {
         let is_cayman = generation == Generation::Cayman;
         let sixteenths = |position: &[i32; 2]| position.map(|at| (at - SAMPLE_GRID / 2) * 16 / SAMPLE_GRID);
         let offsets = || sample_positions(samples).iter().map(sixteenths);
+        let is_multisampled = has_several && !state.raster.single_sample;
         update!(
             out,
-            PA_SC_LINE_CNTL { EXPAND_LINE_WIDTH: has_several, LAST_PIXEL: !is_cayman, DX10_DIAMOND_TEST_ENA: 1 }
+            PA_SC_LINE_CNTL { EXPAND_LINE_WIDTH: is_multisampled, LAST_PIXEL: !is_cayman, DX10_DIAMOND_TEST_ENA: 1 }
         );
         update!(
             out,
