@@ -79,7 +79,7 @@ pub trait Context: Send {
     fn blit(&mut self, blit: &Blit) -> Result<()>;
 
     /// Computes each level after the first from the one before it, in every layer.
-    /// The format is uncompressed, and has neither integers nor stencil.
+    /// The format [`crate::Format::can_be_encoded`], and has neither integers nor stencil.
     fn generate_mipmaps(&mut self, texture: &TextureRef, levels: RangeInclusive<u32>) -> Result<()>;
 
     /// Converts as [`crate::format::convert`] does. The texture has one sample.

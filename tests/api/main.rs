@@ -17,6 +17,7 @@ mod process;
 mod r600;
 #[cfg(feature = "r600")]
 mod radeon_faults;
+mod radeon_images;
 #[cfg(feature = "r600")]
 mod radeon_opencl;
 #[cfg(feature = "r600")]

@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-use tepui_pipe::{Aspects, Blit, Filter, Format, Image, Placement, Region, Result, SampledTexture, Sampler};
+use tepui_pipe::{Aspects, Blit, Filter, Format, Image, Placement, Region, Result, SampledTexture};
 use tepui_pipe::{Swizzle, TextureDesc, TextureKind, TextureRef, Usage, Wrap};
 use tepui_r600::Generation;
 use tepui_r600::registers::{cb_mode, special_op};
@@ -27,19 +27,7 @@ pub(super) struct Copy<'a> {
 }
 
 pub fn sampled(texture: TextureRef, filter: Filter, decode_srgb: bool) -> SampledTexture {
-    let sampler = Sampler {
-        mag_filter: filter,
-        min_filter: filter,
-        mip_filter: None,
-        wrap: [Wrap::ClampToEdge; 3],
-        compare: None,
-        lod_bias: 0.0,
-        min_lod: 0.0,
-        max_lod: 0.0,
-        max_anisotropy: 1.0,
-        seamless: false,
-        border: [0; 4],
-    };
+    let sampler = image::plain_sampler(filter, Wrap::ClampToEdge);
     SampledTexture { texture, first_level: 0, last_level: 0, swizzle: Swizzle::IDENTITY, decode_srgb, sampler }
 }
 
@@ -133,6 +121,9 @@ impl Context {
 
     pub(crate) fn make_mipmaps(&mut self, texture: &TextureRef, levels: RangeInclusive<u32>) -> Result<()> {
         let desc = texture.desc();
+        if !image::supports(desc.format, Usage::Render) {
+            return self.make_plain_mipmaps(texture, levels);
+        }
         for level in levels.skip(1) {
             let (from, to) = (desc.level_size(level - 1), desc.level_size(level));
             let [across, down, deep] = [0, 1, 2].map(|axis| f64::from(from[axis]) / f64::from(to[axis]));
@@ -144,24 +135,23 @@ impl Context {
                 let (rect, filter) = (whole(target), Filter::Linear);
                 let placement = Placement { rect, scale: [across, down], translate: [0.0; 2], filter };
                 let layer_fraction = depth.fract() as f32;
-                self.shrink(Copy { source, layer_fraction, target, placement, ignores_srgb: false })?;
+                let copy = Copy { source, layer_fraction, target, placement, ignores_srgb: false };
+                self.copy_aspects(&copy, desc.format.aspects())?;
             }
         }
         Ok(())
     }
 
-    /// A format that cannot be drawn to is encoded by the processor.
-    fn shrink(&mut self, copy: Copy) -> Result<()> {
-        let (Image { texture, level, layer }, format) = (copy.target, copy.target.format());
-        if image::supports(format, Usage::Render) {
-            return self.copy_aspects(&copy, format.aspects());
-        }
-        let [width, height] = copy.target.size();
-        let plain = format.fallback().unwrap_or(Format::Rgba32Float);
-        let plain: TextureRef = Arc::new(Texture::new(&self.shared, &TextureDesc::image(plain, width, height, 1))?);
-        let target = &Image { texture: plain.clone(), level: 0, layer: 0 };
-        self.copy_aspects(&Copy { target, ..copy }, Aspects::COLOR)?;
-        let all = Region { level: 0, origin: [0; 3], size: [width, height, 1] };
-        self.copy_texels(&plain, &all, texture, &Region { level: *level, origin: [0, 0, *layer], ..all })
+    /// For a format that cannot be drawn to. No level is made from an encoded one, so losses do not add up.
+    fn make_plain_mipmaps(&mut self, texture: &TextureRef, levels: RangeInclusive<u32>) -> Result<()> {
+        let (desc, first, count) = (texture.desc(), *levels.start(), levels.end() - levels.start() + 1);
+        let ([width, height, layers], format) =
+            (desc.level_size(first), desc.format.fallback().unwrap_or(Format::Rgba16Float));
+        let plain = TextureDesc { format, width, height, layers, levels: count, ..*desc };
+        let plain: TextureRef = Arc::new(Texture::new(&self.shared, &plain)?);
+        let all = |level, step| Region { level, origin: [0; 3], size: plain.desc().level_size(step) };
+        self.copy_texels(texture, &all(first, 0), &plain, &all(0, 0))?;
+        self.make_mipmaps(&plain, 0..=count - 1)?;
+        (1..count).try_for_each(|step| self.copy_texels(&plain, &all(step, step), texture, &all(first + step, step)))
     }
 }

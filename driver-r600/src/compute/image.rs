@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use tepui_ir::sampler;
 use tepui_pipe::format::Numeric;
-use tepui_pipe::{Error, Filter, Format, ImageBinding, Result, Sampler, Swizzle, TextureDesc, Wrap};
+use tepui_pipe::{Error, Filter, Format, ImageBinding, Result, Swizzle, TextureDesc, Wrap};
 use tepui_r600::registers::*;
 use tepui_radeon::{Domain, Memory, Use};
 use tepui_translators::r600::FIRST_TEXTURE_RESOURCE;
@@ -15,7 +15,7 @@ use crate::buffer::Buffer;
 use crate::commands::Commands;
 use crate::device::Shared;
 use crate::emit::Emit;
-use crate::image::{Reading, emit_sampler};
+use crate::image::{Reading, emit_sampler, plain_sampler};
 use crate::stage::Stage;
 
 pub struct StagedImage<'a> {
@@ -138,19 +138,7 @@ pub fn bind_sampler(out: &mut Commands, index: u32, bits: u32) {
         sampler::MIRRORED_REPEAT => Wrap::MirroredRepeat,
         _ => Wrap::ClampToEdge,
     };
-    let sampler = Sampler {
-        mag_filter: filter,
-        min_filter: filter,
-        mip_filter: None,
-        wrap: [wrap; 3],
-        compare: None,
-        lod_bias: 0.0,
-        min_lod: 0.0,
-        max_lod: 0.0,
-        max_anisotropy: 1.0,
-        seamless: false,
-        border: [0; 4],
-    };
+    let sampler = plain_sampler(filter, wrap);
     // With that border, the texture makes no difference.
     let any = TextureDesc::image(Format::Rgba8Unorm, 1, 1, 1);
     emit_sampler(out, Stage::Compute, index, &sampler, &any, Swizzle::IDENTITY);

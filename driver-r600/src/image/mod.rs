@@ -20,7 +20,7 @@ use std::sync::{Arc, OnceLock};
 pub use format::{Reading, Writing, block_side, number, raw, stored, supports};
 pub use metadata::{Cmask, Metadata};
 pub use resource::emit_sampled;
-pub use sampler::emit_sampler;
+pub use sampler::{emit_sampler, plain_sampler};
 pub use target::emit_targets;
 
 use layout::{Plane, Purpose, Room};
