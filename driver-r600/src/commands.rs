@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use rustc_hash::FxHashMap;
 use tepui_r600::registers::*;
 use tepui_r600::stream::Opcode;
 use tepui_r600::{Chip, Generation};
@@ -22,12 +23,15 @@ pub struct Commands {
     run: Run,
     /// The offsets and values of registers, by the low bits of their offsets.
     remembered: Box<[(u32, u32); REMEMBERED]>,
+    /// The border colours that have been set, by their samplers.
+    pub borders: FxHashMap<u32, [u32; 4]>,
 }
 
 impl Commands {
     pub fn new(card: &Arc<Card>, chip: Chip) -> Self {
         let remembered = Box::new([(0, 0); REMEMBERED]);
-        Self { stream: Stream::new(card), chip, generation: chip.generation(), run: Run::default(), remembered }
+        let (run, borders) = Default::default();
+        Self { stream: Stream::new(card), chip, generation: chip.generation(), run, remembered, borders }
     }
 
     #[inline]
@@ -63,6 +67,7 @@ impl Commands {
     pub fn restart(&mut self, end: impl FnOnce(&mut Stream) -> Arc<Submission>) -> Arc<Submission> {
         self.run = Run::default();
         self.remembered.fill((0, 0));
+        self.borders.clear();
         end(&mut self.stream)
     }
 

@@ -14,7 +14,7 @@ use crate::image;
 use crate::program::{Needs, PixelKey, PixelVariant, Program};
 
 /// More than all the state and a draw take.
-const DRAW_DWORDS: usize = 3584;
+const DRAW_DWORDS: usize = 3840;
 const RECTANGLES: u32 = 0x11;
 
 /// What sets the driver's own draws apart.

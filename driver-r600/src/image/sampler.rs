@@ -5,6 +5,7 @@ use tepui_pipe::{Filter, Format, Sampler, Swizzle, TextureDesc, TextureKind, Wra
 use tepui_r600::Generation;
 use tepui_r600::registers::*;
 
+use crate::commands::Commands;
 use crate::emit::Emit;
 use crate::stage::Stage;
 
@@ -58,7 +59,7 @@ fn border(generation: Generation, format: Format, color: [u32; 4], swizzle: [Swi
 }
 
 pub fn emit_sampler(
-    out: &mut impl Emit,
+    out: &mut Commands,
     stage: Stage,
     unit: u32,
     sampler: &Sampler,
@@ -114,12 +115,20 @@ pub fn emit_sampler(
     ];
     out.set_run(SQ_TEX_SAMPLER_WORD0.at(stage.first_sampler() + unit), &words);
     if has_border {
-        let [red, green, blue, alpha] = border(generation, texture.format, sampler.border, swizzle);
-        if is_new {
-            let port = stage.first_sampler() / Stage::Vertex.first_sampler();
-            out.set_run(TD_BORDER_INDEX.at(port), &[unit, red, green, blue, alpha]);
-        } else {
-            out.set_run(TD_BORDER_RED.at(stage as u32 * BORDERS_PER_STAGE + unit), &[red, green, blue, alpha]);
-        }
+        emit_border(out, stage, unit, border(generation, texture.format, sampler.border, swizzle));
+    }
+}
+
+fn emit_border(out: &mut Commands, stage: Stage, unit: u32, color: [u32; 4]) {
+    if out.borders.insert(stage.first_sampler() + unit, color) == Some(color) {
+        return;
+    }
+    // They are configuration registers, so draws that are under way would see the change.
+    out.wait_until_idle();
+    if out.generation() >= Generation::Evergreen {
+        let (port, [red, green, blue, alpha]) = (stage.first_sampler() / Stage::Vertex.first_sampler(), color);
+        out.set_run(TD_BORDER_INDEX.at(port), &[unit, red, green, blue, alpha]);
+    } else {
+        out.set_run(TD_BORDER_RED.at(stage as u32 * BORDERS_PER_STAGE + unit), &color);
     }
 }
