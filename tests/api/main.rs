@@ -22,5 +22,6 @@ mod radeon_images;
 mod radeon_opencl;
 #[cfg(feature = "r600")]
 mod radeon_shaders;
+mod radeon_state;
 mod render;
 mod simulate;

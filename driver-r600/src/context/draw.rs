@@ -126,7 +126,8 @@ impl Context {
     pub fn draw_rectangle(&mut self, state: &DrawState, special: Special) -> Result<()> {
         self.stale = Changed::all();
         let program = Program::of(state.program.as_ref().expect("a draw has a program"));
-        let pixel = self.pixel_variant(state, program)?;
+        // It may come in the middle of another draw, whose key must stay.
+        let pixel = program.variant(&self.shared, pixel_key(state))?;
         self.reserve(DRAW_DWORDS)?;
         let bound =
             self.bind(&Call { state, program, pixel, topology: Topology::Triangles, special: Some(special) }, &[]);
@@ -141,9 +142,7 @@ impl Context {
     #[inline]
     fn pixel_variant<'a>(&mut self, state: &DrawState, program: &'a Program) -> Result<&'a PixelVariant> {
         if self.stale.intersects(Changed::FRAMEBUFFER | Changed::RASTER) {
-            let color_targets = state.framebuffer.colors.iter().rposition(Option::is_some).unwrap_or(0) as u8 + 1;
-            let alpha_to_one = state.raster.alpha_to_one && super::output::alpha_affects_samples(&state.framebuffer);
-            let key = PixelKey { color_targets, alpha_to_one };
+            let key = pixel_key(state);
             if std::mem::replace(&mut self.pixel_key, key) != key {
                 self.stale |= Changed::PROGRAM;
             }
@@ -234,6 +233,14 @@ impl Context {
         }
         // It keeps the export ring from wrapping at the end of a draw.
         self.commands.event(Event::Nothing);
+    }
+}
+
+#[inline]
+fn pixel_key(state: &DrawState) -> PixelKey {
+    PixelKey {
+        color_targets: state.framebuffer.colors.iter().rposition(Option::is_some).unwrap_or(0) as u8 + 1,
+        alpha_to_one: state.raster.alpha_to_one && super::output::alpha_affects_samples(&state.framebuffer),
     }
 }
 
