@@ -2,7 +2,7 @@
 
 use std::any::Any;
 use std::ptr::NonNull;
-use std::sync::atomic::Ordering;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex};
 
 use tepui_pipe::{self as pipe, BufferRange, BufferRef, Error, Format, Result, TextureDesc, TextureKind, TextureRef};
@@ -21,6 +21,7 @@ pub struct Buffer {
     memory: Mutex<Arc<Memory>>,
     /// Each mapping holds it.
     mappings: Arc<()>,
+    serves_kernels: AtomicBool,
 }
 
 impl Buffer {
@@ -29,7 +30,7 @@ impl Buffer {
         let memory = shared.allocate(padded.ok_or(Error::OutOfMemory)?, 1, Domain::Gtt)?;
         // SAFETY: it is idle and not shared yet.
         unsafe { memory.bytes_mut() }.map_err(pipe_error)?.fill(0);
-        Ok(Self { size, memory: Mutex::new(memory), mappings: Arc::new(()) })
+        Ok(Self { size, memory: Mutex::new(memory), mappings: Arc::new(()), serves_kernels: AtomicBool::new(false) })
     }
 
     #[inline]
@@ -41,6 +42,17 @@ impl Buffer {
     #[inline]
     pub fn memory(&self) -> Arc<Memory> {
         lock(&self.memory).clone()
+    }
+
+    /// Where it lies from now on.
+    pub fn memory_for_kernel(&self) -> Arc<Memory> {
+        self.serves_kernels.store(true, Ordering::Release);
+        self.memory()
+    }
+
+    /// If so, other threads may be using other parts of it, and a call that writes it must be done when it returns.
+    pub fn serves_kernels(&self) -> bool {
+        self.serves_kernels.load(Ordering::Acquire)
     }
 
     pub fn is_mapped(&self) -> bool {

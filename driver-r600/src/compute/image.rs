@@ -38,7 +38,7 @@ impl<'a> StagedImage<'a> {
         let size = [pitch, height, slices].into_iter().try_fold(bytes, |size, side| size.checked_mul(side as usize));
         let memory =
             shared.allocate(size.ok_or(Error::OutOfMemory)?, shared.hardware.group_bytes as usize, Domain::Vram)?;
-        Ok(Self { image, home: Buffer::of(&image.range.buffer).memory(), memory, pitch })
+        Ok(Self { image, home: Buffer::of(&image.range.buffer).memory_for_kernel(), memory, pitch })
     }
 
     pub fn carry(&self, job: &mut Job<'_>, way: Way) -> tepui_radeon::Result<()> {

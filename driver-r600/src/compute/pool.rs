@@ -53,7 +53,8 @@ impl Pool {
         used.sort_by_key(|(_, range)| (Arc::as_ptr(&range.buffer).addr(), range.offset));
         let (mut pieces, mut end) = (Vec::<Piece>::new(), FAULT_REPORT + ALIGNMENT);
         for (index, bound) in used {
-            let (home, range) = (Buffer::of(&bound.buffer).memory(), bound.offset..bound.offset + bound.size);
+            let (home, range) =
+                (Buffer::of(&bound.buffer).memory_for_kernel(), bound.offset..bound.offset + bound.size);
             if !pieces.last().is_some_and(|last| Arc::ptr_eq(&last.home, &home) && range.start < last.range.end) {
                 let start = end.next_multiple_of(ALIGNMENT);
                 pieces.push(Piece { home, range: range.clone(), start, is_written: false });

@@ -33,7 +33,8 @@ impl Context {
 
     /// Whether new memory can take the place of the old with no wait.
     fn can_move(&self, buffer: &BufferRef, memory: &Arc<Memory>, access: Access) -> bool {
-        !Buffer::of(buffer).is_mapped() && (access == Access::Replace || !self.is_busy(memory, Use::Read))
+        let is_pinned = Buffer::of(buffer).is_mapped() || Buffer::of(buffer).serves_kernels();
+        !is_pinned && (access == Access::Replace || !self.is_busy(memory, Use::Read))
     }
 
     /// Gives `read` all of a buffer's bytes, as the commands so far leave them.
@@ -51,7 +52,8 @@ impl Context {
         let access = if access == Access::Write && data.len() == buffer.size() { Access::Replace } else { access };
         let memory = Buffer::of(buffer).memory();
         let is_cheap = || buffer.size() <= CHEAP_COPY && self.can_move(buffer, &memory, access);
-        if access == Access::Write && !data.is_empty() && self.is_busy(&memory, Use::Write) && !is_cheap() {
+        let must_wait = access == Access::Write && !data.is_empty() && self.is_busy(&memory, Use::Write);
+        if must_wait && !is_cheap() && !Buffer::of(buffer).serves_kernels() {
             let (staged, at) = self.uploads.copy(&self.shared, data).map(|(staged, at)| (staged.clone(), at))?;
             return self.copy_in_order(&staged, at, &memory, offset, data.len());
         }
@@ -67,7 +69,11 @@ impl Context {
     ) -> Result<()> {
         let [source_memory, target] = [from, to].map(|buffer| Buffer::of(buffer).memory());
         if self.is_busy(&source_memory, Use::Read) || self.is_busy(&target, Use::Write) {
-            return self.copy_in_order(&source_memory, source.start, &target, offset, source.len());
+            if !Buffer::of(from).serves_kernels() && !Buffer::of(to).serves_kernels() {
+                return self.copy_in_order(&source_memory, source.start, &target, offset, source.len());
+            }
+            self.finish_with(&source_memory, false)?;
+            self.finish_with(&target, true)?;
         }
         let (start, target_start) =
             (source_memory.pointer().map_err(pipe_error)?, target.pointer().map_err(pipe_error)?);
