@@ -254,6 +254,8 @@ impl Context {
                 VPORT_SCISSOR_ENABLE: 1,
                 LINE_STIPPLE_ENABLE: raster.line_stipple.is_some(),
                 PS_ITER_SAMPLE: shades_samples,
+                // Otherwise HTILE corrupts the picture.
+                TILE_COVER_DISABLE: shades_samples && self.shared.hardware.chip == Chip::Rv770,
                 WALK_ALIGN8_PRIM_FITS_ST: 1,
                 FORCE_EOV_CNTDWN_ENABLE: 1,
                 FORCE_EOV_REZ_ENABLE: 1,
