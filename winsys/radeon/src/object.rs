@@ -2,7 +2,6 @@
 
 use std::ptr::NonNull;
 use std::sync::{Arc, OnceLock};
-use std::time::{Duration, Instant};
 
 use memmap2::{MmapOptions, MmapRaw};
 use nix::errno::Errno;
@@ -11,8 +10,6 @@ use crate::kernel::{GemBusy, GemClose, GemCreate, GemMmap, GemWaitIdle, Node};
 use crate::{Error, Result};
 
 const NO_CPU_ACCESS: u32 = 1 << 4;
-/// The kernel has no wait with a time limit.
-const POLL: Duration = Duration::from_micros(20);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Domain {
@@ -55,21 +52,14 @@ impl Object {
         NonNull::new(mapping.as_mut_ptr()).ok_or(Error::OutOfMemory)
     }
 
-    /// Whether the submissions that list it finished in time. One that failed counts as finished.
-    pub fn wait(&self, timeout: Option<Duration>) -> bool {
-        let handle = self.handle;
-        let Some(deadline) = timeout.and_then(|timeout| Instant::now().checked_add(timeout)) else {
-            // The kernel gives up after 30 seconds, and by then has reset a card that hangs.
-            while self.node.call(GemWaitIdle { handle, pad: 0 }).err() == Some(Errno::EBUSY) {}
-            return true;
-        };
-        while self.node.call(GemBusy { handle, domain: 0 }).err() == Some(Errno::EBUSY) {
-            if Instant::now() >= deadline {
-                return false;
-            }
-            std::thread::sleep(POLL);
-        }
-        true
+    /// Whether a submission that lists it is unfinished. One that failed counts as finished.
+    pub fn is_busy(&self) -> bool {
+        self.node.call(GemBusy { handle: self.handle, domain: 0 }).err() == Some(Errno::EBUSY)
+    }
+
+    pub fn wait_until_idle(&self) {
+        // The kernel gives up after 30 seconds, and by then has reset a card that hangs.
+        while self.node.call(GemWaitIdle { handle: self.handle, pad: 0 }).err() == Some(Errno::EBUSY) {}
     }
 }
 

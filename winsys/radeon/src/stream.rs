@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 use crate::kernel::{Chunk, Relocation, Submit};
 use crate::{Card, Domain, Memory, Result};
 
-/// The kernel copies a stream to a buffer of this size.
+/// The kernel copies streams to a pool that all programs share, which holds 16 of this size.
 const MOST_DWORDS: usize = 16 << 10;
 /// The command processor reads this many dwords at a time.
 const FETCH_DWORDS: usize = 8;
