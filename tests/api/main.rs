@@ -17,7 +17,11 @@ mod process;
 mod r600;
 #[cfg(feature = "r600")]
 mod radeon_faults;
+mod radeon_images;
 #[cfg(feature = "r600")]
 mod radeon_opencl;
+#[cfg(feature = "r600")]
+mod radeon_shaders;
+mod radeon_state;
 mod render;
 mod simulate;

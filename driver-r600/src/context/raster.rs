@@ -149,9 +149,10 @@ impl Context {
         let is_cayman = generation == Generation::Cayman;
         let sixteenths = |position: &[i32; 2]| position.map(|at| (at - SAMPLE_GRID / 2) * 16 / SAMPLE_GRID);
         let offsets = || sample_positions(samples).iter().map(sixteenths);
+        let is_multisampled = has_several && !state.raster.single_sample;
         update!(
             out,
-            PA_SC_LINE_CNTL { EXPAND_LINE_WIDTH: has_several, LAST_PIXEL: !is_cayman, DX10_DIAMOND_TEST_ENA: 1 }
+            PA_SC_LINE_CNTL { EXPAND_LINE_WIDTH: is_multisampled, LAST_PIXEL: !is_cayman, DX10_DIAMOND_TEST_ENA: 1 }
         );
         update!(
             out,
@@ -253,6 +254,8 @@ impl Context {
                 VPORT_SCISSOR_ENABLE: 1,
                 LINE_STIPPLE_ENABLE: raster.line_stipple.is_some(),
                 PS_ITER_SAMPLE: shades_samples,
+                // Otherwise HTILE corrupts the picture.
+                TILE_COVER_DISABLE: shades_samples && self.shared.hardware.chip == Chip::Rv770,
                 WALK_ALIGN8_PRIM_FITS_ST: 1,
                 FORCE_EOV_CNTDWN_ENABLE: 1,
                 FORCE_EOV_REZ_ENABLE: 1,
