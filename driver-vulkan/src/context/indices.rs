@@ -1,0 +1,137 @@
+//! A draw's indices. Vulkan has no quads, loops or indices of 8 bits, and restarts only strips, at the largest index.
+
+use std::sync::Arc;
+
+use ash::vk;
+use tepui_pipe::{BufferRef, Draw, DrawState, IndexType, Indices, Result, Topology, rewrite};
+
+use super::Context;
+use crate::batch::Use;
+use crate::buffer::Buffer;
+use crate::memory::Memory;
+use crate::program::Program;
+
+const RESTART: u32 = u32::MAX;
+
+enum Source<'a> {
+    Counted,
+    Given(&'a Indices<'a>),
+    /// Made by the host, with 32 bits each.
+    Converted(Arc<Memory>, usize),
+}
+
+/// What the device is to draw.
+pub struct Assembly<'a> {
+    source: Source<'a>,
+    pub topology: Topology,
+    pub count: u32,
+    pub restarts: bool,
+}
+
+/// A buffer is bound from its start.
+pub struct BoundIndices {
+    /// `None` for converted ones.
+    buffer: Option<BufferRef>,
+    handle: vk::Buffer,
+    kind: IndexType,
+}
+
+/// `None` if Vulkan lacks it.
+pub fn vulkan_topology(topology: Topology) -> Option<vk::PrimitiveTopology> {
+    Some(match topology {
+        Topology::Points => vk::PrimitiveTopology::POINT_LIST,
+        Topology::Lines => vk::PrimitiveTopology::LINE_LIST,
+        Topology::LineStrip => vk::PrimitiveTopology::LINE_STRIP,
+        Topology::Triangles => vk::PrimitiveTopology::TRIANGLE_LIST,
+        Topology::TriangleStrip => vk::PrimitiveTopology::TRIANGLE_STRIP,
+        Topology::TriangleFan => vk::PrimitiveTopology::TRIANGLE_FAN,
+        Topology::LinesWithAdjacency => vk::PrimitiveTopology::LINE_LIST_WITH_ADJACENCY,
+        Topology::LineStripWithAdjacency => vk::PrimitiveTopology::LINE_STRIP_WITH_ADJACENCY,
+        Topology::TrianglesWithAdjacency => vk::PrimitiveTopology::TRIANGLE_LIST_WITH_ADJACENCY,
+        Topology::TriangleStripWithAdjacency => vk::PrimitiveTopology::TRIANGLE_STRIP_WITH_ADJACENCY,
+        Topology::LineLoop | Topology::Quads | Topology::QuadStrip | Topology::Polygon => return None,
+    })
+}
+
+fn can_restart(topology: Topology) -> bool {
+    use Topology::*;
+    matches!(topology, LineStrip | LineLoop | TriangleStrip | TriangleFan | LineStripWithAdjacency | TriangleStripWithAdjacency)
+}
+
+impl Context {
+    /// Whether the device takes a primitive's flat varyings from its last vertex.
+    pub(super) fn provokes_last(&self, state: &DrawState) -> bool {
+        !state.raster.provoking_is_first && self.gpu.features.provoking.provoking_vertex_last != vk::FALSE
+    }
+
+    #[inline]
+    pub(super) fn assemble<'a>(&mut self, state: &DrawState, program: &Program, draw: &'a Draw<'a>) -> Result<Assembly<'a>> {
+        let (topology, restart) = (draw.topology, draw.indices.and_then(|indices| indices.restart));
+        let provoking = [state.raster.provoking_is_first, !self.provokes_last(state)];
+        let must_rotate = provoking[0] != provoking[1] && program.interface().amplifies_to.is_none();
+        let keeps_shape = !must_rotate && (restart.is_none() || can_restart(topology));
+        let is_native = keeps_shape && vulkan_topology(topology).is_some();
+        let source = match &draw.indices {
+            None if is_native => Source::Counted,
+            Some(indices) if is_native && are_readable(indices) => Source::Given(indices),
+            _ => return self.convert_indices(draw, keeps_shape, provoking),
+        };
+        Ok(Assembly { source, topology, count: draw.count, restarts: restart.is_some() })
+    }
+
+    fn convert_indices(&mut self, draw: &Draw<'_>, keeps_shape: bool, provoking: [bool; 2]) -> Result<Assembly<'static>> {
+        let (given, restart) = (rewrite::read_indices(self, draw)?, draw.indices.and_then(|indices| indices.restart));
+        let strips = given.split(|&index| Some(index) == restart);
+        let (topology, values) = match draw.topology {
+            // As a strip, its stipple runs on.
+            Topology::LineLoop if keeps_shape => {
+                let closed = strips.filter(|strip| strip.len() > 1).flat_map(|strip| strip.iter().copied().chain([strip[0], RESTART]));
+                (Topology::LineStrip, closed.collect())
+            }
+            topology if keeps_shape && vulkan_topology(topology).is_some() => {
+                (topology, given.iter().map(|&index| if Some(index) == restart { RESTART } else { index }).collect())
+            }
+            topology => rewrite::separate(topology, &given, restart, provoking),
+        };
+        let (memory, offset) = self.uploads.copy(bytemuck::cast_slice(&values))?;
+        let restarts = can_restart(topology) && (restart.is_some() || draw.topology == Topology::LineLoop);
+        Ok(Assembly { source: Source::Converted(memory, offset), topology, count: values.len() as u32, restarts })
+    }
+
+    /// The number of the first index in what is bound, if there are any.
+    #[inline]
+    pub(super) fn bind_indices(&mut self, assembly: &Assembly<'_>) -> Result<Option<u32>> {
+        let bound = self.bound.indices.as_ref();
+        Ok(Some(match &assembly.source {
+            Source::Counted => return Ok(None),
+            Source::Given(Indices { buffer, offset, kind, .. }) => {
+                if !bound.is_some_and(|bound| bound.kind == *kind && bound.buffer.as_ref().is_some_and(|last| Arc::ptr_eq(last, buffer))) {
+                    self.bind_index_buffer(Some((*buffer).clone()), &Buffer::of(buffer).memory(), *kind)?;
+                }
+                (offset / kind.bytes()) as u32
+            }
+            Source::Converted(memory, offset) => {
+                if bound.is_none_or(|bound| bound.handle != memory.handle) {
+                    self.bind_index_buffer(None, memory, IndexType::U32)?;
+                }
+                (offset / 4) as u32
+            }
+        }))
+    }
+
+    fn bind_index_buffer(&mut self, buffer: Option<BufferRef>, memory: &Arc<Memory>, kind: IndexType) -> Result<()> {
+        let (device, batch) = (&self.gpu.device, self.batch()?);
+        batch.hold(memory, Use::Read);
+        let index_type = if kind == IndexType::U16 { vk::IndexType::UINT16 } else { vk::IndexType::UINT32 };
+        // SAFETY: every buffer may hold indices.
+        unsafe { device.cmd_bind_index_buffer(batch.commands, memory.handle, 0, index_type) };
+        self.bound.indices = Some(BoundIndices { buffer, handle: memory.handle, kind });
+        Ok(())
+    }
+}
+
+#[inline]
+fn are_readable(indices: &Indices<'_>) -> bool {
+    let largest = if indices.kind == IndexType::U16 { u16::MAX.into() } else { RESTART };
+    indices.kind != IndexType::U8 && indices.offset & (indices.kind.bytes() - 1) == 0 && indices.restart.is_none_or(|restart| restart == largest)
+}

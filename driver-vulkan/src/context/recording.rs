@@ -1,0 +1,93 @@
+//! Transform feedback. Between stretches of it, counters in memory say how far each buffer is filled.
+
+use std::any::Any;
+use std::sync::{Arc, Mutex};
+
+use ash::vk;
+use tepui_pipe::{self as pipe, BufferRange, Changed, RecorderRef, Result};
+
+use super::Context;
+use super::draw::Call;
+use crate::batch::Use;
+use crate::buffer::Buffer;
+use crate::lock;
+use crate::memory::Memory;
+
+const COUNTER_OFFSETS: [u64; 4] = [0, 4, 8, 12];
+
+pub struct Recorder {
+    buffers: Vec<BufferRange>,
+    progress: Mutex<Option<Progress>>,
+}
+
+#[derive(Clone)]
+struct Progress {
+    /// A word for each buffer: how many of its bytes are filled.
+    counters: Arc<Memory>,
+    /// The first buffer of the first stream, and its stride.
+    counted: Option<(usize, u32)>,
+}
+
+impl Recorder {
+    pub fn new(buffers: Vec<BufferRange>) -> Self {
+        Self { buffers, progress: Mutex::default() }
+    }
+
+    fn of(recorder: &RecorderRef) -> &Self {
+        (&**recorder as &dyn Any).downcast_ref().expect("the recorder is of this device")
+    }
+}
+
+impl pipe::Recorder for Recorder {}
+
+pub struct Recording {
+    counters: vk::Buffer,
+    buffers: u32,
+}
+
+impl Context {
+    pub(super) fn start_recording(&mut self, call: &Call<'_>) -> Result<()> {
+        let Some(recorder) = call.state.recorder.as_ref().filter(|_| self.key.shaders.captures).map(Recorder::of) else { return Ok(()) };
+        let (progress, strides) = (&mut *lock(&recorder.progress), &call.program.capture_strides);
+        let is_resumed = progress.is_some();
+        let counters = match progress {
+            Some(progress) => progress.counters.clone(),
+            None => {
+                let (counters, counted) = (self.shared.allocate(16)?, call.program.counted_buffer.map(|buffer| (buffer, strides[buffer])));
+                counters.write(0, &[0; 16]);
+                progress.insert(Progress { counters, counted }).counters.clone()
+            }
+        };
+        let (feedback, batch) = (self.gpu.feedback.fp(), self.batch()?);
+        batch.hold(&counters, Use::Write);
+        for (index, range) in (0..).zip(&recorder.buffers[..strides.len()]) {
+            let memory = Buffer::of(&range.buffer).memory();
+            batch.hold(&memory, Use::Write);
+            // SAFETY: the range lies in its buffer, and nothing is being recorded.
+            unsafe { (feedback.cmd_bind_transform_feedback_buffers_ext)(batch.commands, index, 1, &memory.handle, &(range.offset as u64), &(range.size as u64)) };
+        }
+        let recording = Recording { counters: counters.handle, buffers: strides.len() as u32 };
+        let handles = [if is_resumed { recording.counters } else { vk::Buffer::null() }; 4];
+        // SAFETY: the pipeline captures, and a barrier has passed since the counters were written.
+        unsafe { (feedback.cmd_begin_transform_feedback_ext)(batch.commands, 0, recording.buffers, handles.as_ptr(), COUNTER_OFFSETS.as_ptr()) };
+        self.recording = Some(recording);
+        Ok(())
+    }
+
+    /// Only as the pass ends.
+    pub(super) fn stop_recording(&mut self) {
+        if let (Some(Recording { counters, buffers }), Some(batch)) = (self.recording.take(), &self.batch) {
+            // SAFETY: it was begun in this pass.
+            unsafe { (self.gpu.feedback.fp().cmd_end_transform_feedback_ext)(batch.commands, 0, buffers, [counters; 4].as_ptr(), COUNTER_OFFSETS.as_ptr()) };
+            self.stale |= Changed::CAPTURE;
+        }
+    }
+
+    pub(super) fn count_recorded(&mut self, recorder: &RecorderRef) -> Result<u32> {
+        let progress = lock(&Recorder::of(recorder).progress).clone();
+        let Some(Progress { counters, counted: Some((buffer, stride)) }) = progress else { return Ok(0) };
+        self.finish_with(&counters, Use::Read)?;
+        // SAFETY: the device is done with them, and the host never writes them again.
+        Ok(bytemuck::pod_read_unaligned::<[u32; 4]>(unsafe { counters.bytes() })[buffer] / stride)
+    }
+}
