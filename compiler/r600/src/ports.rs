@@ -3,42 +3,64 @@
 //! A group reads its GPRs in three cycles, one register for each channel in each cycle. An instruction's bank swizzle
 //! says in which cycle each of its operands is read.
 
+use std::ops::Range;
+
 use crate::{Alu, AluOp, Generation, Sel, Special, TRANS};
 
 /// For each bank swizzle, the cycles of the three operands.
 pub(crate) const VECTOR_CYCLES: [[u8; 3]; 6] = [[0, 1, 2], [0, 2, 1], [1, 2, 0], [1, 0, 2], [2, 0, 1], [2, 1, 0]];
 pub(crate) const TRANS_CYCLES: [[u8; 3]; 4] = [[2, 1, 0], [1, 2, 2], [2, 1, 2], [2, 2, 1]];
 
-/// A byte for each of the twelve ports.
-#[derive(Clone, Copy, Default)]
-pub(crate) struct Ports {
-    registers: u128,
-    taken: u128,
+/// For one cycle, a byte for each channel.
+#[derive(Clone, Copy, Default, PartialEq)]
+struct Cycle {
+    registers: u32,
+    taken: u32,
 }
 
-impl Ports {
-    /// These ports and the ones that `alu` reads through, unless two registers meet on one.
-    pub fn with(mut self, alu: &Alu, slot: usize, swizzle: u8) -> Option<Self> {
-        let trans = slot == TRANS;
-        let cycles = if trans { &TRANS_CYCLES[..] } else { &VECTOR_CYCLES }.get(usize::from(swizzle))?;
-        // The trans slot spends its first cycles on its constants.
-        let first_cycle = if trans { constant_operands(alu) } else { 0 };
-        let first = &alu.src[0];
-        for (index, (src, &cycle)) in alu.sources().iter().zip(cycles).enumerate() {
-            if usize::from(cycle) < first_cycle && matches!(src.sel, Sel::Gpr(_) | Sel::Pv | Sel::Ps) {
-                return None;
+/// What an instruction in some slot asks of the ports, whatever its bank swizzle.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Reads {
+    operands: [Cycle; 3],
+    /// For each operand. The trans slot spends its first cycles on its constants.
+    earliest: [u8; 3],
+    cycles: &'static [[u8; 3]],
+}
+
+impl Reads {
+    pub fn new(alu: &Alu, slot: usize) -> Self {
+        let (trans, first) = (slot == TRANS, &alu.src[0]);
+        let mut reads = Self { cycles: if trans { &TRANS_CYCLES } else { &VECTOR_CYCLES }, ..Self::default() };
+        let first_cycle = if trans { constant_operands(alu) as u8 } else { 0 };
+        for (index, src) in alu.sources().iter().enumerate() {
+            if matches!(src.sel, Sel::Gpr(_) | Sel::Pv | Sel::Ps) {
+                reads.earliest[index] = first_cycle;
             }
             let Sel::Gpr(gpr) = src.sel else { continue };
-            if !trans && index == 1 && (src.sel, src.chan, src.rel) == (first.sel, first.chan, first.rel) {
-                continue;
+            if trans || index != 1 || (src.sel, src.chan, src.rel) != (first.sel, first.chan, first.rel) {
+                let (register, shift) = (u32::from(gpr | u8::from(src.rel) << 7), 8 * (src.chan % 4));
+                reads.operands[index] = Cycle { registers: register << shift, taken: 0xff << shift };
             }
-            let shift = 8 * (4 * cycle + src.chan % 4);
-            let (register, port) = (u128::from(gpr | u8::from(src.rel) << 7) << shift, 0xff << shift);
-            if (self.registers ^ register) & self.taken & port != 0 {
+        }
+        reads
+    }
+}
+
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(crate) struct Ports([Cycle; 3]);
+
+impl Ports {
+    /// These ports and the ones that `reads` go through, unless two registers meet on one.
+    #[inline]
+    pub fn with(mut self, reads: &Reads, swizzle: u8) -> Option<Self> {
+        let cycles = reads.cycles.get(usize::from(swizzle))?;
+        for ((read, earliest), &cycle) in reads.operands.iter().zip(reads.earliest).zip(cycles) {
+            let ports = &mut self.0[usize::from(cycle)];
+            if cycle < earliest || (ports.registers ^ read.registers) & ports.taken & read.taken != 0 {
                 return None;
             }
-            self.registers |= register;
-            self.taken |= port;
+            ports.registers |= read.registers;
+            ports.taken |= read.taken;
         }
         Some(self)
     }
@@ -72,7 +94,7 @@ pub(crate) fn constant_excess(generation: Generation, slots: &[Option<Alu>; 5]) 
 }
 
 /// The bank swizzles to choose from. Interpolation and the LDS queue are given only those known to work on cards.
-fn candidates(alu: &Alu) -> std::ops::Range<u8> {
+fn candidates(alu: &Alu) -> Range<u8> {
     let reads_queue = |sel| matches!(sel, Sel::Special(Special::LdsOqA | Special::LdsOqAPop));
     match alu.op {
         AluOp::InterpXy | AluOp::InterpZw | AluOp::InterpX | AluOp::InterpZ => 5..6,
@@ -83,29 +105,33 @@ fn candidates(alu: &Alu) -> std::ops::Range<u8> {
 
 /// A bank swizzle for each slot under which the group can read all its GPRs and constants, if there is any.
 pub fn find_bank_swizzles(generation: Generation, slots: &[Option<Alu>; 5]) -> Option<[u8; 5]> {
+    if constant_excess(generation, slots).is_some() {
+        return None;
+    }
+    let asking = |slot: usize| slots[slot].as_ref().map(|alu| (Reads::new(alu, slot), candidates(alu)));
     let mut swizzles = [0; 5];
-    (constant_excess(generation, slots).is_none() && search(slots, Ports::default(), &mut swizzles)).then_some(swizzles)
+    search(&std::array::from_fn::<_, 5, _>(asking), Ports::default(), &mut swizzles).then_some(swizzles)
 }
 
 /// Places the last instruction first, since the trans slot has the least choice.
-fn search(slots: &[Option<Alu>], ports: Ports, swizzles: &mut [u8; 5]) -> bool {
+fn search(slots: &[Option<(Reads, Range<u8>)>], ports: Ports, swizzles: &mut [u8; 5]) -> bool {
     let Some(slot) = slots.iter().rposition(Option::is_some) else { return true };
-    let alu = slots[slot].as_ref().expect("it was just found");
-    let mut tried = [(0, u128::MAX); 6];
-    for swizzle in candidates(alu) {
-        let Some(next) = ports.with(alu, slot, swizzle) else { continue };
-        if tried.contains(&(next.registers, next.taken)) {
+    let (reads, candidates) = slots[slot].as_ref().expect("it was just found");
+    let mut tried = [None; 6];
+    for swizzle in candidates.clone() {
+        let Some(next) = ports.with(reads, swizzle) else { continue };
+        if tried[..usize::from(swizzle)].contains(&Some(next)) {
             continue;
         }
         if search(&slots[..slot], next, swizzles) {
             swizzles[slot] = swizzle;
             return true;
         }
-        if next.taken == ports.taken {
+        if next == ports {
             // It took no port, so no other swizzle leaves more room.
             break;
         }
-        tried[usize::from(swizzle)] = (next.registers, next.taken);
+        tried[usize::from(swizzle)] = Some(next);
     }
     false
 }

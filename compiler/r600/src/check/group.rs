@@ -2,7 +2,7 @@
 
 use super::require;
 use crate::codec::WORD;
-use crate::ports::{Ports, constant_excess};
+use crate::ports::{Ports, Reads, constant_excess};
 use crate::{Alu, AluOp, Chip, Error, Generation, Group, MAX_LITERALS, PredSel, Rule, Slots, TRANS};
 
 /// Whether the hardware would find the group's instructions and literals where they are meant to be.
@@ -51,7 +51,9 @@ pub fn check_group(chip: Chip, group: &Group) -> Result<(), Error> {
         require!(repeated, offset, Slot, "{op} must fill the first {spread} slots");
 
         let clash = || format!("{op} cannot read its operands under bank swizzle {}", alu.bank_swizzle);
-        ports = ports.with(alu, slot, alu.bank_swizzle).ok_or_else(|| Error::new(offset, Rule::ReadPort, clash()))?;
+        ports = ports
+            .with(&Reads::new(alu, slot), alu.bank_swizzle)
+            .ok_or_else(|| Error::new(offset, Rule::ReadPort, clash()))?;
 
         let is_flat = matches!(op, AluOp::InterpLoadP0 | AluOp::InterpLoadP10 | AluOp::InterpLoadP20);
         require!(!is_flat || slot == alu.src[0].chan.into(), offset, Slot, "{op} is not in its channel's slot");
