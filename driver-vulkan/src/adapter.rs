@@ -86,7 +86,11 @@ impl Loader {
 
     fn names(&self) -> Vec<String> {
         let describe = |(number, adapter): (usize, Adapter)| {
-            format!("{number}: {}{}", adapter.name, adapter.lack().map_or(String::new(), |lack| format!(" (lacks {lack})")))
+            format!(
+                "{number}: {}{}",
+                adapter.name,
+                adapter.lack().map_or(String::new(), |lack| format!(" (lacks {lack})"))
+            )
         };
         self.adapters().into_iter().enumerate().map(describe).collect()
     }
@@ -109,7 +113,8 @@ impl Adapter {
             )
         };
         let work = vk::QueueFlags::GRAPHICS | vk::QueueFlags::COMPUTE;
-        let queue_family = families.iter().position(|family| family.queue_flags.contains(work)).map(|index| index as u32);
+        let queue_family =
+            families.iter().position(|family| family.queue_flags.contains(work)).map(|index| index as u32);
         let name = properties.device_name_as_c_str().unwrap_or_default().to_string_lossy().into_owned();
         Self { handle, name, properties, features, extensions, queue_family }
     }
@@ -137,6 +142,7 @@ impl Adapter {
             ("shaderClipDistance", features.shader_clip_distance),
         ];
         let feature = needs.into_iter().find(|&(_, is_met)| is_met == vk::FALSE).map(|(name, _)| name.to_owned());
-        feature.or_else(|| NEEDED.into_iter().find(|name| !self.has(name)).map(|name| name.to_string_lossy().into_owned()))
+        feature
+            .or_else(|| NEEDED.into_iter().find(|name| !self.has(name)).map(|name| name.to_string_lossy().into_owned()))
     }
 }

@@ -57,7 +57,9 @@ pub struct Batch {
 impl Batch {
     pub fn new(gpu: &'static Gpu) -> Result<Self> {
         let family = gpu.adapter.queue_family.expect("the choice saw to it");
-        let info = vk::CommandPoolCreateInfo::default().queue_family_index(family).flags(vk::CommandPoolCreateFlags::TRANSIENT);
+        let info = vk::CommandPoolCreateInfo::default()
+            .queue_family_index(family)
+            .flags(vk::CommandPoolCreateFlags::TRANSIENT);
         let mut batch = Self {
             gpu,
             // SAFETY: the device has a queue of that family.
@@ -92,7 +94,11 @@ impl Batch {
             .dst_stage_mask(Stage::ALL_COMMANDS | Stage::HOST)
             .dst_access_mask(Access::MEMORY_READ | Access::MEMORY_WRITE)];
         // SAFETY: it is being recorded.
-        unsafe { self.gpu.device.cmd_pipeline_barrier2(self.commands, &vk::DependencyInfo::default().memory_barriers(&barriers)) };
+        unsafe {
+            self.gpu
+                .device
+                .cmd_pipeline_barrier2(self.commands, &vk::DependencyInfo::default().memory_barriers(&barriers))
+        };
     }
 
     #[inline]
@@ -122,7 +128,9 @@ impl Batch {
             let info = vk::DescriptorSetAllocateInfo::default().descriptor_pool(pool).set_layouts(&layouts);
             // SAFETY: only this batch has the pool.
             match unsafe { self.gpu.device.allocate_descriptor_sets(&info) } {
-                Err(vk::Result::ERROR_OUT_OF_POOL_MEMORY | vk::Result::ERROR_FRAGMENTED_POOL) if !is_new => self.descriptor_pool += 1,
+                Err(vk::Result::ERROR_OUT_OF_POOL_MEMORY | vk::Result::ERROR_FRAGMENTED_POOL) if !is_new => {
+                    self.descriptor_pool += 1
+                }
                 sets => return Ok(sets.map_err(pipe_error)?[0]),
             }
         }
@@ -130,7 +138,12 @@ impl Batch {
 
     fn add_descriptor_pool(&mut self) -> Result<()> {
         use vk::DescriptorType as Kind;
-        let kinds = [Kind::UNIFORM_BUFFER_DYNAMIC, Kind::UNIFORM_BUFFER, Kind::COMBINED_IMAGE_SAMPLER, Kind::UNIFORM_TEXEL_BUFFER];
+        let kinds = [
+            Kind::UNIFORM_BUFFER_DYNAMIC,
+            Kind::UNIFORM_BUFFER,
+            Kind::COMBINED_IMAGE_SAMPLER,
+            Kind::UNIFORM_TEXEL_BUFFER,
+        ];
         let sizes = kinds.map(|ty| vk::DescriptorPoolSize { ty, descriptor_count: 2 * SETS_IN_A_POOL });
         let info = vk::DescriptorPoolCreateInfo::default().max_sets(SETS_IN_A_POOL).pool_sizes(&sizes);
         // SAFETY: no count is zero.

@@ -6,9 +6,11 @@ use std::sync::{Arc, OnceLock, Weak};
 use ash::vk;
 use tepui_ir::ComputeShader;
 use tepui_pipe::{
-    self as pipe, BufferRange, BufferRef, Caps, DeviceRef, Format, KernelRef, ProgramDesc, ProgramRef, Result, Settings,
-    Surface, TextureDesc, TextureRef, Usage, float_mode,
+    self as pipe, BufferRange, BufferRef, Caps, DeviceRef, Format, KernelRef, ProgramDesc, ProgramRef, Result,
+    Settings, Surface, TextureDesc, TextureRef, Usage, float_mode,
 };
+
+use tepui_translators::spirv::MAX_UNIFORM_BUFFER_SIZE;
 
 use crate::adapter::Loader;
 use crate::buffer::Buffer;
@@ -18,8 +20,6 @@ use crate::memory::Memory;
 use crate::program::{DefaultBlockLayouts, Program};
 use crate::queue::Queue;
 use crate::{blit, compute, image, surface};
-
-pub const MAX_UNIFORM_BUFFER_SIZE: u32 = 1 << 16;
 
 pub fn create_device(settings: &Settings) -> std::result::Result<DeviceRef, String> {
     let loader = Loader::open()?;
@@ -50,7 +50,9 @@ fn drain_at_exit(shared: &Arc<Shared>) {
     static OWNER: OnceLock<(u32, Weak<Shared>)> = OnceLock::new();
     extern "C" fn drain() {
         // A forked child has none of those threads.
-        if let Some(shared) = OWNER.get().filter(|owner| owner.0 == std::process::id()).and_then(|owner| owner.1.upgrade()) {
+        if let Some(shared) =
+            OWNER.get().filter(|owner| owner.0 == std::process::id()).and_then(|owner| owner.1.upgrade())
+        {
             let _ = shared.queue.drain();
         }
     }
@@ -92,7 +94,8 @@ fn caps(shared: &Shared) -> Caps {
         max_uniform_buffer_size: limits.max_uniform_buffer_range.min(MAX_UNIFORM_BUFFER_SIZE),
         uniform_buffer_alignment: limits.min_uniform_buffer_offset_alignment.max(16) as u32,
         has_separate_stencil: false,
-        has_gathers_and_streams: features.shader_image_gather_extended & gpu.features.feedback.geometry_streams != vk::FALSE,
+        has_gathers_and_streams: features.shader_image_gather_extended & gpu.features.feedback.geometry_streams
+            != vk::FALSE,
         compute: compute::caps(gpu),
     }
 }

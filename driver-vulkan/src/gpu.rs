@@ -81,7 +81,8 @@ impl Gpu {
         features.v12.buffer_device_address_capture_replay = vk::FALSE;
         features.v12.buffer_device_address_multi_device = vk::FALSE;
         features.v11.protected_memory = vk::FALSE;
-        let is_usable = |name: &&CStr| adapter.has(name) && (*name != khr::swapchain::NAME || !loader.surfaces.is_empty());
+        let is_usable =
+            |name: &&CStr| adapter.has(name) && (*name != khr::swapchain::NAME || !loader.surfaces.is_empty());
         let extensions: Vec<_> = NEEDED.into_iter().chain(WANTED).filter(is_usable).map(CStr::as_ptr).collect();
         let family = adapter.queue_family.expect("the choice saw to it");
         let queues = [vk::DeviceQueueCreateInfo::default().queue_family_index(family).queue_priorities(&[1.0])];
@@ -90,7 +91,8 @@ impl Gpu {
         let mut kind = vk::SemaphoreTypeCreateInfo::default().semaphore_type(vk::SemaphoreType::TIMELINE);
         // SAFETY: only what the device reported is enabled, and Vulkan 1.3 has timelines.
         let (device, timeline, pipeline_cache, mut memory) = unsafe {
-            let device = instance.create_device(adapter.handle, &info.push_next(&mut chain), None).map_err(pipe_error)?;
+            let device =
+                instance.create_device(adapter.handle, &info.push_next(&mut chain), None).map_err(pipe_error)?;
             let timeline = device.create_semaphore(&vk::SemaphoreCreateInfo::default().push_next(&mut kind), None);
             let cache = device.create_pipeline_cache(&vk::PipelineCacheCreateInfo::default(), None);
             let memory = gpu_alloc_ash::device_properties(instance, vk::API_VERSION_1_3, adapter.handle);
@@ -105,7 +107,7 @@ impl Gpu {
             lines: ext::line_rasterization::Device::new(instance, &device),
             clock: ext::calibrated_timestamps::Device::new(instance, &device),
             max_allocation: memory.max_memory_allocation_size.min(i32::MAX as u64),
- allocator: Mutex::new(GpuAllocator::new(crate::memory::ALLOCATOR, memory)),
+            allocator: Mutex::new(GpuAllocator::new(crate::memory::ALLOCATOR, memory)),
             finished: AtomicU64::new(0),
             is_lost: AtomicBool::new(false),
             loader,
@@ -135,7 +137,10 @@ impl Gpu {
         let (semaphores, values) = ([self.timeline], [serial]);
         let nanoseconds = timeout.and_then(|timeout| timeout.as_nanos().try_into().ok()).unwrap_or(u64::MAX);
         // SAFETY: that value has been submitted.
-        match unsafe { self.device.wait_semaphores(&vk::SemaphoreWaitInfo::default().semaphores(&semaphores).values(&values), nanoseconds) } {
+        match unsafe {
+            self.device
+                .wait_semaphores(&vk::SemaphoreWaitInfo::default().semaphores(&semaphores).values(&values), nanoseconds)
+        } {
             Err(vk::Result::TIMEOUT) => return false,
             Err(_) => self.lose(),
             Ok(()) => {}

@@ -35,7 +35,8 @@ impl Allocation {
     pub fn new(gpu: &'static Gpu, needs: vk::MemoryRequirements, usage: UsageFlags) -> Result<Self> {
         // Blocks of buffers and of images may lie side by side.
         let alignment = needs.alignment.max(HOST_ALIGNMENT).max(gpu.limits().buffer_image_granularity);
-        let request = Request { size: needs.size, align_mask: alignment - 1, usage, memory_types: needs.memory_type_bits };
+        let request =
+            Request { size: needs.size, align_mask: alignment - 1, usage, memory_types: needs.memory_type_bits };
         // SAFETY: the allocator is this device's.
         let block = unsafe { lock(&gpu.allocator).alloc(AshMemoryDevice::wrap(&gpu.device), request) };
         Ok(Self { gpu, block: ManuallyDrop::new(block.map_err(|_| Error::OutOfMemory)?) })
@@ -49,7 +50,10 @@ impl Allocation {
 impl Drop for Allocation {
     fn drop(&mut self) {
         // SAFETY: the block is this allocator's, and is not used again.
-        unsafe { lock(&self.gpu.allocator).dealloc(AshMemoryDevice::wrap(&self.gpu.device), ManuallyDrop::take(&mut self.block)) }
+        unsafe {
+            lock(&self.gpu.allocator)
+                .dealloc(AshMemoryDevice::wrap(&self.gpu.device), ManuallyDrop::take(&mut self.block))
+        }
     }
 }
 
@@ -74,9 +78,16 @@ impl Memory {
         if size as u64 > gpu.max_allocation {
             return Err(Error::OutOfMemory);
         }
-        let usage = For::TRANSFER_SRC | For::TRANSFER_DST | For::UNIFORM_TEXEL_BUFFER | For::UNIFORM_BUFFER
-            | For::STORAGE_BUFFER | For::INDEX_BUFFER | For::VERTEX_BUFFER | For::SHADER_DEVICE_ADDRESS
-            | For::TRANSFORM_FEEDBACK_BUFFER_EXT | For::TRANSFORM_FEEDBACK_COUNTER_BUFFER_EXT;
+        let usage = For::TRANSFER_SRC
+            | For::TRANSFER_DST
+            | For::UNIFORM_TEXEL_BUFFER
+            | For::UNIFORM_BUFFER
+            | For::STORAGE_BUFFER
+            | For::INDEX_BUFFER
+            | For::VERTEX_BUFFER
+            | For::SHADER_DEVICE_ADDRESS
+            | For::TRANSFORM_FEEDBACK_BUFFER_EXT
+            | For::TRANSFORM_FEEDBACK_COUNTER_BUFFER_EXT;
         let (device, info) = (&gpu.device, vk::BufferCreateInfo::default().size(size as u64).usage(usage));
         // SAFETY: those uses are enabled.
         let handle = unsafe { device.create_buffer(&info, None) }.map_err(pipe_error)?;
@@ -88,7 +99,8 @@ impl Memory {
             let made = Allocation::new(gpu, needs, usage).and_then(|mut allocation| {
                 let (memory, offset) = allocation.place();
                 device.bind_buffer_memory(handle, memory, offset).map_err(pipe_error)?;
-                let pointer = allocation.block.map(AshMemoryDevice::wrap(device), 0, size).map_err(|_| Error::OutOfMemory)?;
+                let pointer =
+                    allocation.block.map(AshMemoryDevice::wrap(device), 0, size).map_err(|_| Error::OutOfMemory)?;
                 Ok(Arc::new(Self { handle, size, pointer, serials: Serials::default(), allocation }))
             });
             made.inspect_err(|_| device.destroy_buffer(handle, None))

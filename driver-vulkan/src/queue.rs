@@ -59,7 +59,10 @@ impl Queue {
     pub fn new(gpu: &'static Gpu) -> Self {
         // SAFETY: the device was made with that queue.
         let handle = unsafe { gpu.device.get_device_queue(gpu.adapter.queue_family.expect("the choice saw to it"), 0) };
-        Self { gpu, state: Mutex::new(State { handle, last: 0, in_flight: VecDeque::new(), spare: Vec::new(), setup: None }) }
+        Self {
+            gpu,
+            state: Mutex::new(State { handle, last: 0, in_flight: VecDeque::new(), spare: Vec::new(), setup: None }),
+        }
     }
 
     /// A batch that is being recorded.
@@ -75,7 +78,9 @@ impl Queue {
     }
 
     fn retire(&self, state: &mut State) -> Result<()> {
-        while let Some((_, mut batch)) = state.in_flight.pop_front_if(|(serial, _)| self.gpu.wait(*serial, Some(Duration::ZERO))) {
+        while let Some((_, mut batch)) =
+            state.in_flight.pop_front_if(|(serial, _)| self.gpu.wait(*serial, Some(Duration::ZERO)))
+        {
             batch.reset()?;
             state.spare.push(batch);
         }
@@ -100,7 +105,8 @@ impl Queue {
     pub fn submit(&self, batch: Batch, submission: &Submission) -> Result<()> {
         let mut state = lock(&self.state);
         let setup = state.setup.take().inspect(Batch::barrier);
-        let serial = setup.map_or(Ok(0), |setup| self.send(&mut state, setup)).and_then(|_| self.send(&mut state, batch));
+        let serial =
+            setup.map_or(Ok(0), |setup| self.send(&mut state, setup)).and_then(|_| self.send(&mut state, batch));
         drop(state);
         let serial_or_none = *submission.serial.get_or_init(|| serial.clone().unwrap_or(0));
         self.gpu.wait(serial_or_none.saturating_sub(MOST_IN_FLIGHT as u64), None);
@@ -109,13 +115,23 @@ impl Queue {
 
     fn send(&self, state: &mut State, batch: Batch) -> Result<u64> {
         let (device, serial) = (&self.gpu.device, state.last + 1);
-        let at = |semaphore| vk::SemaphoreSubmitInfo::default().semaphore(semaphore).stage_mask(vk::PipelineStageFlags2::ALL_COMMANDS);
+        let at = |semaphore| {
+            vk::SemaphoreSubmitInfo::default().semaphore(semaphore).stage_mask(vk::PipelineStageFlags2::ALL_COMMANDS)
+        };
         let waits: Vec<_> = batch.waits.iter().copied().map(at).collect();
-        let signals: Vec<_> = batch.signals.iter().copied().map(at).chain([at(self.gpu.timeline).value(serial)]).collect();
+        let signals: Vec<_> =
+            batch.signals.iter().copied().map(at).chain([at(self.gpu.timeline).value(serial)]).collect();
         let commands = [vk::CommandBufferSubmitInfo::default().command_buffer(batch.commands)];
-        let info = vk::SubmitInfo2::default().wait_semaphore_infos(&waits).command_buffer_infos(&commands).signal_semaphore_infos(&signals);
+        let info = vk::SubmitInfo2::default()
+            .wait_semaphore_infos(&waits)
+            .command_buffer_infos(&commands)
+            .signal_semaphore_infos(&signals);
         // SAFETY: the lock guards the queue, and the batch is kept until the timeline passes it.
-        let sent = unsafe { device.end_command_buffer(batch.commands).and_then(|()| device.queue_submit2(state.handle, &[info], vk::Fence::null())) };
+        let sent = unsafe {
+            device
+                .end_command_buffer(batch.commands)
+                .and_then(|()| device.queue_submit2(state.handle, &[info], vk::Fence::null()))
+        };
         if sent == Err(vk::Result::ERROR_DEVICE_LOST) {
             self.gpu.lose();
         }

@@ -25,7 +25,12 @@ impl Uploads {
 
     /// Where `fill` has written `size` bytes. They last for as long as something holds that memory.
     #[inline]
-    pub fn add(&mut self, size: usize, alignment: usize, fill: impl FnOnce(&mut [u8])) -> Result<(&Arc<Memory>, usize)> {
+    pub fn add(
+        &mut self,
+        size: usize,
+        alignment: usize,
+        fill: impl FnOnce(&mut [u8]),
+    ) -> Result<(&Arc<Memory>, usize)> {
         let mut at = self.used.next_multiple_of(alignment);
         if at + size > self.chunk.size() {
             self.next_chunk(size)?;
@@ -38,7 +43,8 @@ impl Uploads {
     }
 
     pub fn copy(&mut self, data: &[u8]) -> Result<(Arc<Memory>, usize)> {
-        self.add(data.len().max(1), 16, |bytes| bytes[..data.len()].copy_from_slice(data)).map(|(memory, at)| (memory.clone(), at))
+        self.add(data.len().max(1), 16, |bytes| bytes[..data.len()].copy_from_slice(data))
+            .map(|(memory, at)| (memory.clone(), at))
     }
 
     #[cold]

@@ -16,10 +16,12 @@
 mod command;
 mod compute;
 mod context;
+mod derived;
 mod device;
 pub mod float_mode;
 pub mod format;
 mod resource;
+pub mod rewrite;
 mod sampler;
 mod samples;
 mod settings;
@@ -28,6 +30,7 @@ mod surface;
 pub mod thread;
 mod topology;
 pub mod upload;
+mod vertex;
 
 pub use command::*;
 pub use compute::*;
@@ -41,3 +44,4 @@ pub use settings::*;
 pub use state::*;
 pub use surface::*;
 pub use topology::*;
+pub use vertex::*;

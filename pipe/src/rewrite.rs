@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::{Context, Draw, Indices, Result, Topology, VertexFormat, VertexType};
+use crate::{Context, Draw, Indices, Result, Topology, VertexFormat};
 
 /// A draw's indices. Without any, they count from zero.
 pub fn read_indices(context: &mut (impl Context + ?Sized), draw: &Draw<'_>) -> Result<Vec<u32>> {
@@ -15,7 +15,12 @@ pub fn read_indices(context: &mut (impl Context + ?Sized), draw: &Draw<'_>) -> R
 /// The same primitives as a list with no restarts, and its topology.
 ///
 /// `provoking` says of the draw, and then of the device, whether a primitive's first vertex provides its flat varyings.
-pub fn separate(topology: Topology, indices: &[u32], restart: Option<u32>, provoking: [bool; 2]) -> (Topology, Vec<u32>) {
+pub fn separate(
+    topology: Topology,
+    indices: &[u32],
+    restart: Option<u32>,
+    provoking: [bool; 2],
+) -> (Topology, Vec<u32>) {
     let (corners, mut list) = (topology.whole_primitive().corners(), Vec::new());
     for strip in indices.split(|&index| Some(index) == restart) {
         let count = strip.len() as u32;
@@ -54,7 +59,7 @@ pub fn elements_read(context: &mut (impl Context + ?Sized), draw: &Draw<'_>, div
     Ok(base + i64::from(first.min(last))..base + i64::from(last) + 1)
 }
 
-/// Some elements of an array, packed anew: each aligned to 4 bytes, and doubles as floats.
+/// Some elements of an array, packed anew: each aligned to 4 bytes.
 pub struct Repacked {
     pub bytes: Vec<u8>,
     /// Of element 0, which may lie before the bytes.
@@ -64,9 +69,16 @@ pub struct Repacked {
 }
 
 impl Repacked {
-    pub fn new(bytes: &[u8], offset: i64, stride: u32, format: VertexFormat, wanted: Range<i64>) -> Self {
-        let is_double = format.kind == VertexType::F64;
-        let packed_format = if is_double { VertexFormat { kind: VertexType::F32, ..format } } else { format };
+    /// If it `unpacks`, each becomes the four words that a shader sees.
+    pub fn new(
+        bytes: &[u8],
+        offset: i64,
+        stride: u32,
+        format: VertexFormat,
+        wanted: Range<i64>,
+        unpacks: bool,
+    ) -> Self {
+        let packed_format = if unpacks { format.unpacked() } else { format };
         let packed_stride = packed_format.bytes().next_multiple_of(4);
         // Wild indices must not cost more than the buffer's size.
         let present = if stride == 0 { 1 } else { (bytes.len() as i64 - offset).max(0) / i64::from(stride) + 1 };
@@ -75,11 +87,7 @@ impl Repacked {
         for (index, element) in (first..).zip(packed.chunks_exact_mut(packed_stride)) {
             let start = usize::try_from(offset + index * i64::from(stride)).ok();
             match start.and_then(|start| bytes.get(start..start + format.bytes())) {
-                Some(doubles) if is_double => {
-                    for (float, double) in element.as_chunks_mut().0.iter_mut().zip(doubles.as_chunks().0) {
-                        *float = (f64::from_le_bytes(*double) as f32).to_le_bytes();
-                    }
-                }
+                Some(stored) if unpacks => element.copy_from_slice(bytemuck::bytes_of(&format.unpack(stored))),
                 Some(stored) => element[..stored.len()].copy_from_slice(stored),
                 None => {}
             }

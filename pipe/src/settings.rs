@@ -41,6 +41,8 @@ pub struct Settings {
     /// From 1 to [`Self::MAX_THREADS`].
     pub threads: Option<usize>,
     pub isa: Option<Isa>,
+    /// Its number, or part of its name.
+    pub vulkan_device: Option<String>,
     /// A filter in `env_logger`'s syntax.
     pub log: Option<String>,
     pub dump: Dump,
@@ -56,6 +58,7 @@ impl Settings {
             driver: variable(Self::DRIVER_VARIABLE, |name| Ok(name.to_owned()))?,
             threads: variable("TEPUI_THREADS", parse_threads)?,
             isa: variable("TEPUI_ISA", |name| Ok(name.parse()?))?,
+            vulkan_device: variable("TEPUI_VULKAN_DEVICE", |name| Ok(name.to_owned()))?,
             log: variable("TEPUI_LOG", |filter| Ok(filter.to_owned()))?,
             dump: variable("TEPUI_DUMP", parse_dump)?.unwrap_or_default(),
         })

@@ -1,6 +1,6 @@
 //! The state that a draw depends on, as plain data that the state tracker keeps up to date.
 
-use crate::{BufferRange, BufferRef, Image, ProgramRef, RecorderRef, SampledTexture};
+use crate::{BufferRange, BufferRef, Image, ProgramRef, RecorderRef, SampledTexture, VertexFormat};
 
 pub const MAX_COLOR_TARGETS: usize = 8;
 pub const MAX_ATTRIBUTES: usize = 32;
@@ -110,59 +110,6 @@ pub struct Viewport {
     pub has_positive_z: bool,
     /// Clamps depths to the range, in place of clipping at the near and far planes.
     pub clamps_depth: bool,
-}
-
-/// How a vertex attribute's components are stored.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum VertexType {
-    I8,
-    U8,
-    I16,
-    U16,
-    I32,
-    U32,
-    F16,
-    F32,
-    F64,
-    /// Signed 16.16.
-    Fixed,
-    /// Four components in one word, x in the low bits.
-    I2_10_10_10,
-    U2_10_10_10,
-}
-
-/// What stored integers become in the shader.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum VertexConversion {
-    Float,
-    Normalized,
-    Integer,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct VertexFormat {
-    pub kind: VertexType,
-    pub components: u8,
-    pub conversion: VertexConversion,
-    /// The first and the third of four components are exchanged.
-    pub is_bgra: bool,
-}
-
-impl VertexFormat {
-    pub const fn floats(components: u8) -> Self {
-        Self { kind: VertexType::F32, components, conversion: VertexConversion::Float, is_bgra: false }
-    }
-
-    pub fn bytes(self) -> usize {
-        let components = usize::from(self.components);
-        match self.kind {
-            VertexType::I8 | VertexType::U8 => components,
-            VertexType::I16 | VertexType::U16 | VertexType::F16 => 2 * components,
-            VertexType::I32 | VertexType::U32 | VertexType::F32 | VertexType::Fixed => 4 * components,
-            VertexType::F64 => 8 * components,
-            VertexType::I2_10_10_10 | VertexType::U2_10_10_10 => 4,
-        }
-    }
 }
 
 #[derive(Clone)]

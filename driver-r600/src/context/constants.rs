@@ -8,7 +8,7 @@ use tepui_translators::r600::{DRIVER_BUFFER, DriverWord, MAX_CONSTANT_BUFFER_SIZ
 
 use super::Context;
 use super::draw::Call;
-use super::raster::viewport_transform;
+
 use crate::buffer::{Buffer, BufferView, CONSTANT_LINE};
 use crate::commands::Commands;
 use crate::emit::{Emit, FetchBuffer};
@@ -122,8 +122,8 @@ fn driver_word(call: &Call<'_>, needs: &Needs, word: DriverWord) -> u32 {
         }
         DriverWord::IsAdjacentStrip => (call.topology == Topology::TriangleStripWithAdjacency).into(),
         DriverWord::LineWidth => call.state.raster.line_width.to_bits(),
-        DriverWord::ViewportScale(axis) => viewport_transform(&call.state.viewport)[usize::from(axis)][0].to_bits(),
-        DriverWord::ViewportOffset(axis) => viewport_transform(&call.state.viewport)[usize::from(axis)][1].to_bits(),
+        DriverWord::ViewportScale(axis) => call.state.viewport.transform()[usize::from(axis)][0].to_bits(),
+        DriverWord::ViewportOffset(axis) => call.state.viewport.transform()[usize::from(axis)][1].to_bits(),
         _ => unreachable!("only kernels ask for {word:?}"),
     }
 }

@@ -240,7 +240,7 @@ impl Context {
 fn pixel_key(state: &DrawState) -> PixelKey {
     PixelKey {
         color_targets: state.framebuffer.colors.iter().rposition(Option::is_some).unwrap_or(0) as u8 + 1,
-        alpha_to_one: state.raster.alpha_to_one && super::output::alpha_affects_samples(&state.framebuffer),
+        alpha_to_one: state.raster.alpha_to_one && state.framebuffer.alpha_affects_samples(),
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use tepui_pipe::{BufferRef, Draw, DrawState, IndexType, Indices, Result, Topology};
+use tepui_pipe::{BufferRef, Draw, DrawState, IndexType, Indices, Result, Topology, rewrite};
 use tepui_r600::registers::*;
 use tepui_r600::stream::Opcode;
 use tepui_radeon::{Memory, Use};
@@ -54,25 +54,12 @@ impl Context {
         indices: &Indices<'_>,
     ) -> Result<(Source<'static>, Topology, u32)> {
         let (mut values, mut topology, mut restart) =
-            (self.read_indices(indices, draw.count)?, draw.topology, indices.restart);
+            (rewrite::read_indices(self, draw)?, draw.topology, indices.restart);
         if must_separate(state, topology, indices) {
-            let triangles = values.split(|&index| Some(index) == restart).flat_map(|strip| {
-                let count = strip.len() as u32;
-                let places =
-                    (0..topology.primitive_count(count)).flat_map(move |at| topology.corners_with_adjacency(at, count));
-                places.map(|place| strip[place as usize])
-            });
-            (values, topology, restart) = (triangles.collect(), Topology::TrianglesWithAdjacency, None);
+            (topology, values) = rewrite::separate(topology, &values, restart.take(), [false; 2]);
         }
         let (memory, offset) = self.uploads.copy(&self.shared, bytemuck::cast_slice(&values))?;
         Ok((Source::Converted { memory: memory.clone(), offset, restart }, topology, values.len() as u32))
-    }
-
-    pub(super) fn read_indices(&mut self, indices: &Indices<'_>, count: u32) -> Result<Vec<u32>> {
-        let length = count as usize * indices.kind.bytes();
-        self.with_bytes(indices.buffer, |_, bytes| {
-            Ok(indices.kind.values(&bytes[indices.offset..][..length]).collect())
-        })
     }
 
     #[inline(always)]

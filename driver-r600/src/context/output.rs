@@ -1,7 +1,6 @@
 //! The targets, blending, and the depth and stencil tests.
 
-use tepui_pipe::format::Numeric;
-use tepui_pipe::{BlendFactor, BlendFunction, BlendOp, Compare, Format, Framebuffer, StencilFace, Swizzle};
+use tepui_pipe::{BlendFactor, BlendOp, Compare, StencilFace};
 use tepui_r600::registers::*;
 use tepui_r600::{Chip, Generation};
 
@@ -10,18 +9,8 @@ use super::draw::Call;
 use crate::emit::Emit;
 use crate::image;
 
-pub fn alpha_affects_samples(framebuffer: &Framebuffer) -> bool {
-    framebuffer.samples > 1 && !framebuffer.colors[0].as_ref().is_some_and(|image| image.format().is_integer())
-}
-
-fn reads_second_color(functions: Option<[BlendFunction; 2]>) -> bool {
-    use BlendFactor::*;
-    let mut factors = functions.into_iter().flatten().flat_map(|function| [function.source, function.target]);
-    factors.any(|factor| matches!(factor, SecondColor | OneMinusSecondColor | SecondAlpha | OneMinusSecondAlpha))
-}
-
 fn has_dual_source(call: &Call<'_>) -> bool {
-    call.pixel.interface.writes_second_color && reads_second_color(call.state.blend.targets[0].functions)
+    call.pixel.interface.writes_second_color && call.state.blend.targets[0].reads_second_color()
 }
 
 impl Context {
@@ -46,19 +35,17 @@ impl Context {
         for (index, (image, target)) in (0..).zip(call.state.framebuffer.colors.iter().zip(&blend.targets)) {
             let Some(format) = image.as_ref().map(|image| image.format()) else { continue };
             // Reading a second colour that is not exported hangs the card.
-            let is_possible = |functions: &_| {
-                !format.is_integer() && (!reads_second_color(Some(*functions)) || (index == 0 && has_dual_source(call)))
-            };
-            let control = target.functions.filter(is_possible).map_or(0, |[color, alpha]| {
+            let is_possible = !target.reads_second_color() || (index == 0 && has_dual_source(call));
+            let control = target.functions_for(format).filter(|_| is_possible).map_or(0, |[color, alpha]| {
                 fields!(
                     out.generation(),
                     CB_BLEND_CONTROL {
-                        COLOR_SRCBLEND: factor(color, color.source, format, false),
+                        COLOR_SRCBLEND: factor(color.source),
                         COLOR_COMB_FCN: operation(color.op),
-                        COLOR_DESTBLEND: factor(color, color.target, format, false),
-                        ALPHA_SRCBLEND: factor(alpha, alpha.source, format, true),
+                        COLOR_DESTBLEND: factor(color.target),
+                        ALPHA_SRCBLEND: factor(alpha.source),
                         ALPHA_COMB_FCN: operation(alpha.op),
-                        ALPHA_DESTBLEND: factor(alpha, alpha.target, format, true),
+                        ALPHA_DESTBLEND: factor(alpha.target),
                         SEPARATE_ALPHA_BLEND: 1,
                         ENABLE: 1
                     }
@@ -75,8 +62,7 @@ impl Context {
             if pixel.written_targets >> index & 1 != 0 || special_mode.is_some() {
                 target_mask |= u32::from(target.write_mask) << (4 * index);
             }
-            let is_srgb = format.info().numeric == Numeric::Srgb && !call.state.framebuffer.ignores_srgb;
-            if let Some(op) = target.logic_op.filter(|_| format.info().numeric != Numeric::Float && !is_srgb) {
+            if let Some(op) = target.logic_op_for(format, call.state.framebuffer.ignores_srgb) {
                 rop = u32::from(op.0.reverse_bits() >> 4) * 0x11;
             }
         }
@@ -174,19 +160,10 @@ fn operation(op: BlendOp) -> u32 {
     }
 }
 
-/// The card takes a target's alpha from the channel in its place, even if that is padding or there is none.
-fn factor(function: BlendFunction, factor: BlendFactor, format: Format, is_for_alpha: bool) -> u32 {
+fn factor(factor: BlendFactor) -> u32 {
     use BlendFactor::*;
     use blend_factor::*;
-    let [red, _, _, alpha] = format.info().swizzle;
-    let (is_opaque, is_intensity) = (alpha == Swizzle::One, alpha == red);
     match factor {
-        _ if matches!(function.op, BlendOp::Min | BlendOp::Max) => ONE,
-        SrcAlphaSaturate if is_for_alpha => ONE,
-        DstAlpha if is_opaque => ONE,
-        OneMinusDstAlpha | SrcAlphaSaturate if is_opaque => ZERO,
-        DstAlpha if is_intensity => DST_COLOR,
-        OneMinusDstAlpha if is_intensity => ONE_MINUS_DST_COLOR,
         Zero => ZERO,
         One => ONE,
         SrcColor => SRC_COLOR,

@@ -4,26 +4,16 @@
 
 use tepui_ir::Primitive;
 use tepui_pipe::format::Numeric;
-use tepui_pipe::{DrawState, PolygonMode, Rect, SAMPLE_GRID, Topology, Viewport, sample_positions};
+use tepui_pipe::{DrawState, PolygonMode, Rect, SAMPLE_GRID, Topology, sample_positions};
 use tepui_r600::registers::*;
 use tepui_r600::{Chip, Generation};
 
 use super::Context;
 use super::draw::Call;
-use super::output::alpha_affects_samples;
+
 use crate::emit::Emit;
 
 pub const MAX_POINT_SIZE: f32 = 8191.0;
-
-/// The scale and the offset of each axis.
-pub fn viewport_transform(viewport: &Viewport) -> [[f32; 2]; 3] {
-    let Viewport { x, y, width, height, near, far, .. } = *viewport;
-    [
-        [width / 2.0, x + width / 2.0],
-        [if viewport.flips_y { -height } else { height } / 2.0, y + height / 2.0],
-        if viewport.has_positive_z { [far - near, near] } else { [(far - near) / 2.0, (far + near) / 2.0] },
-    ]
-}
 
 /// Half of a size, with four bits of fraction.
 fn radius(size: f32) -> u32 {
@@ -33,7 +23,7 @@ fn radius(size: f32) -> u32 {
 impl Context {
     pub(super) fn bind_viewport(&mut self, state: &DrawState) {
         let (out, viewport) = (&mut self.commands, &state.viewport);
-        let transform = viewport_transform(viewport);
+        let transform = viewport.transform();
         let registers = [
             PA_CL_VPORT_XSCALE,
             PA_CL_VPORT_XOFFSET,
@@ -92,13 +82,7 @@ impl Context {
         );
         update!(out, SX_MISC { MULTIPASS: raster.discard && out.generation() == Generation::R600 });
 
-        let is_multisampled = state.framebuffer.samples > 1 && !raster.single_sample;
-        let width = match raster.smooth_lines {
-            // Enough for a slanted line to reach every pixel that it covers any of.
-            true => (raster.line_width + 1.0) * 1.42,
-            false if is_multisampled => raster.line_width,
-            false => raster.line_width.round().max(1.0),
-        };
+        let width = raster.drawn_line_width(state.framebuffer.samples);
         update!(out, PA_SU_POINT_SIZE { HEIGHT: radius(raster.point_size), WIDTH: radius(raster.point_size) });
         update!(out, PA_SU_LINE_CNTL { WIDTH: radius(width) });
         // A sprite's coordinate is (s, t, 0, 1).
@@ -116,7 +100,7 @@ impl Context {
         update!(
             out,
             DB_ALPHA_TO_MASK {
-                ALPHA_TO_MASK_ENABLE: raster.alpha_to_coverage && alpha_affects_samples(&state.framebuffer),
+                ALPHA_TO_MASK_ENABLE: raster.alpha_to_coverage && state.framebuffer.alpha_affects_samples(),
                 OFFSETS: 0xaa
             }
         );

@@ -49,7 +49,13 @@ impl Context {
         Ok(())
     }
 
-    pub(super) fn copy_bytes(&mut self, from: &BufferRef, source: Range<usize>, to: &BufferRef, offset: usize) -> Result<()> {
+    pub(super) fn copy_bytes(
+        &mut self,
+        from: &BufferRef,
+        source: Range<usize>,
+        to: &BufferRef,
+        offset: usize,
+    ) -> Result<()> {
         let [from, to] = [from, to].map(|buffer| Buffer::of(buffer).memory());
         if self.is_busy(&from, Use::Read) || self.is_busy(&to, Use::Write) {
             return self.copy_in_order(&from, source, &to, offset);
@@ -68,13 +74,20 @@ impl Context {
     }
 
     /// Other contexts see it at once, unless this one has unsubmitted commands that use the target.
-    fn copy_in_order(&mut self, from: &Arc<Memory>, source: Range<usize>, to: &Arc<Memory>, offset: usize) -> Result<()> {
+    fn copy_in_order(
+        &mut self,
+        from: &Arc<Memory>,
+        source: Range<usize>,
+        to: &Arc<Memory>,
+        offset: usize,
+    ) -> Result<()> {
         if source.is_empty() {
             return Ok(());
         }
         let (device, batch) = (&self.gpu.device, self.outside_pass()?);
         let was_used = batch.usage(to).is_some();
-        let region = vk::BufferCopy { src_offset: source.start as u64, dst_offset: offset as u64, size: source.len() as u64 };
+        let region =
+            vk::BufferCopy { src_offset: source.start as u64, dst_offset: offset as u64, size: source.len() as u64 };
         batch.hold(from, Use::Read);
         batch.hold(to, Use::Write);
         batch.bytes += region.size;

@@ -2,18 +2,20 @@
 
 use ash::vk;
 use smallvec::SmallVec;
-use tepui_pipe::Result;
-use tepui_translators::spirv::{DriverWords, Scalar};
+use tepui_pipe::{Result, Swizzle};
+use tepui_translators::spirv::{Channel, DriverWords, FIRST_TEXTURE_BINDING, MAX_UNIFORM_BUFFER_SIZE, Scalar};
 
 use super::Context;
 use super::draw::Call;
 use crate::batch::Use;
 use crate::buffer::Buffer;
-use crate::device::MAX_UNIFORM_BUFFER_SIZE;
+
 use crate::image::{self, Descriptor};
-use crate::program::{FIRST_TEXTURE_BINDING, descriptor_type};
+use crate::program::descriptor_type;
 
 const VECTOR: usize = 16;
+/// A shadow lookup before its swizzle.
+const COMPARED: [Channel; 4] = [Channel::Comparison, Channel::Zero, Channel::Zero, Channel::One];
 
 fn write<'a>(set: vk::DescriptorSet, binding: u32, kind: vk::DescriptorType) -> vk::WriteDescriptorSet<'a> {
     vk::WriteDescriptorSet::default().dst_set(set).dst_binding(binding).descriptor_type(kind)
@@ -25,19 +27,30 @@ impl Context {
         let (gpu, interface, layout) = (self.gpu, call.program.interface(), &call.program.layout);
         let Some(&least) = interface.uniform_sizes.first().filter(|&&least| least != 0) else { return Ok(()) };
         let uniforms: &[u8] = bytemuck::cast_slice(&call.state.uniforms);
-        let size = (least as usize).max(if interface.indexes_default_block { uniforms.len() } else { 0 }).next_multiple_of(VECTOR);
-        let (memory, at) = self.uploads.add(size, gpu.limits().min_uniform_buffer_offset_alignment.max(16) as usize, |bytes| {
-            let (given, rest) = bytes.split_at_mut(size.min(uniforms.len()));
-            given.copy_from_slice(&uniforms[..given.len()]);
-            rest.fill(0);
-        })?;
+        let size = (least as usize)
+            .max(if interface.indexes_default_block { uniforms.len() } else { 0 })
+            .next_multiple_of(VECTOR);
+        let (memory, at) =
+            self.uploads.add(size, gpu.limits().min_uniform_buffer_offset_alignment.max(16) as usize, |bytes| {
+                let (given, rest) = bytes.split_at_mut(size.min(uniforms.len()));
+                given.copy_from_slice(&uniforms[..given.len()]);
+                rest.fill(0);
+            })?;
         let batch = self.batch.as_mut().expect("a pass is open");
         let set = match self.bound.default_blocks.get(&(layout.default_block, memory.handle, size)) {
             Some(&set) => set,
             None => {
-                let (set, range) = (batch.allocate_set(layout.default_block)?, [vk::DescriptorBufferInfo { buffer: memory.handle, offset: 0, range: size as u64 }]);
+                let (set, range) = (
+                    batch.allocate_set(layout.default_block)?,
+                    [vk::DescriptorBufferInfo { buffer: memory.handle, offset: 0, range: size as u64 }],
+                );
                 // SAFETY: the set is new.
-                unsafe { gpu.device.update_descriptor_sets(&[write(set, 0, vk::DescriptorType::UNIFORM_BUFFER_DYNAMIC).buffer_info(&range)], &[]) };
+                unsafe {
+                    gpu.device.update_descriptor_sets(
+                        &[write(set, 0, vk::DescriptorType::UNIFORM_BUFFER_DYNAMIC).buffer_info(&range)],
+                        &[],
+                    )
+                };
                 batch.hold(memory, Use::Read);
                 batch.bytes += memory.size() as u64 / 16;
                 self.bound.default_blocks.insert((layout.default_block, memory.handle, size), set);
@@ -45,13 +58,23 @@ impl Context {
             }
         };
         // SAFETY: the range fits in the chunk at that offset.
-        unsafe { gpu.device.cmd_bind_descriptor_sets(batch.commands, vk::PipelineBindPoint::GRAPHICS, layout.handle, 0, &[set], &[at as u32]) };
+        unsafe {
+            gpu.device.cmd_bind_descriptor_sets(
+                batch.commands,
+                vk::PipelineBindPoint::GRAPHICS,
+                layout.handle,
+                0,
+                &[set],
+                &[at as u32],
+            )
+        };
         Ok(())
     }
 
     pub(super) fn bind_resources(&mut self, call: &Call<'_>) -> Result<()> {
         let (gpu, interface, layout) = (self.gpu, call.program.interface(), &call.program.layout);
         self.key.shaders.textures.fill(Scalar::Float);
+        self.key.shaders.comparisons.clear();
         if !layout.has_resources {
             return Ok(());
         }
@@ -59,7 +82,12 @@ impl Context {
         let mut blocks = SmallVec::<[_; 8]>::new();
         for (number, &least) in (0..).zip(&interface.uniform_sizes).skip(1).filter(|&(_, &least)| least != 0) {
             // One that is too small gives way to zeros.
-            let given = call.state.uniform_buffers.get(number as usize - 1).and_then(Option::as_ref).filter(|range| range.size >= least as usize);
+            let given = call
+                .state
+                .uniform_buffers
+                .get(number as usize - 1)
+                .and_then(Option::as_ref)
+                .filter(|range| range.size >= least as usize);
             let (memory, offset, size) = match given {
                 Some(range) => (Buffer::of(&range.buffer).memory(), range.offset, range.size),
                 None => (self.shared.zeros.clone(), 0, least as usize),
@@ -74,10 +102,16 @@ impl Context {
             let sampled = call.state.textures.get(binding.slot as usize).and_then(Option::as_ref);
             let (descriptor, scalar) = image::describe(&self.shared, batch, sampled, binding)?;
             self.key.shaders.textures[binding.slot as usize] = scalar;
+            if let Some(sampled) = sampled.filter(|_| binding.swizzles_comparison) {
+                let channel = |swizzle: Swizzle| swizzle.pick(&COMPARED, Channel::Zero, Channel::One);
+                self.key.shaders.comparisons.push((binding.slot, sampled.swizzle.map(channel)));
+            }
             textures.push((binding, descriptor));
         }
         let set = batch.allocate_set(layout.resources)?;
-        let blocks = blocks.iter().map(|(number, range)| write(set, *number, vk::DescriptorType::UNIFORM_BUFFER).buffer_info(range));
+        let blocks = blocks
+            .iter()
+            .map(|(number, range)| write(set, *number, vk::DescriptorType::UNIFORM_BUFFER).buffer_info(range));
         let textures = textures.iter().map(|(binding, descriptor)| {
             let write = write(set, FIRST_TEXTURE_BINDING + binding.slot, descriptor_type(binding.dimension));
             match descriptor {
@@ -88,7 +122,14 @@ impl Context {
         // SAFETY: the set is new, each binding gets its own kind, and the batch holds what they name.
         unsafe {
             gpu.device.update_descriptor_sets(&blocks.chain(textures).collect::<SmallVec<[_; 8]>>(), &[]);
-            gpu.device.cmd_bind_descriptor_sets(batch.commands, vk::PipelineBindPoint::GRAPHICS, layout.handle, 1, &[set], &[]);
+            gpu.device.cmd_bind_descriptor_sets(
+                batch.commands,
+                vk::PipelineBindPoint::GRAPHICS,
+                layout.handle,
+                1,
+                &[set],
+                &[],
+            );
         }
         Ok(())
     }
@@ -107,7 +148,15 @@ impl Context {
             if self.bound.words.replace(words).is_none_or(|last| bytemuck::bytes_of(&last) != bytes) {
                 let (device, commands) = (&self.gpu.device, self.batch()?.commands);
                 // SAFETY: every layout has this range.
-                unsafe { device.cmd_push_constants(commands, call.program.layout.handle, vk::ShaderStageFlags::ALL_GRAPHICS, 0, bytes) };
+                unsafe {
+                    device.cmd_push_constants(
+                        commands,
+                        call.program.layout.handle,
+                        vk::ShaderStageFlags::ALL_GRAPHICS,
+                        0,
+                        bytes,
+                    )
+                };
             }
         }
         Ok(())

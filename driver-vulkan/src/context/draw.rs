@@ -36,7 +36,11 @@ impl Context {
     /// Draws vertices 0 to 2 as a triangle, for the driver's own ends.
     pub fn draw_own(&mut self, state: &DrawState) -> Result<()> {
         self.stale = Changed::all();
-        let drawn = self.draw_with(state, &Draw { topology: Topology::Triangles, indices: None, base_vertex: 0, count: 3, instances: 1 }, true);
+        let drawn = self.draw_with(
+            state,
+            &Draw { topology: Topology::Triangles, indices: None, base_vertex: 0, count: 3, instances: 1 },
+            true,
+        );
         self.stale = Changed::all();
         drawn
     }
@@ -69,7 +73,8 @@ impl Context {
         if self.stale.intersects(Changed::PROGRAM | Changed::ATTRIBUTES) {
             repacked = self.repack_attributes(call, draw)?;
         }
-        let samples_targets = self.stale.intersects(Changed::PROGRAM | Changed::TEXTURES | Changed::FRAMEBUFFER) && samples_targets(call);
+        let samples_targets =
+            self.stale.intersects(Changed::PROGRAM | Changed::TEXTURES | Changed::FRAMEBUFFER) && samples_targets(call);
         // A pipeline cannot change while it records, and recording resumes only after a barrier.
         if samples_targets || (self.recording.is_some() && self.stale.intersects(PIPELINE)) {
             self.end_pass();

@@ -53,7 +53,9 @@ impl Context {
                 device.cmd_set_blend_constants(commands, &constant);
             }
             // Each pipeline that is not stippled forgets it.
-            if let Some(LineStipple { pattern, factor }) = call.state.raster.line_stipple.filter(|_| self.key.lines.is_stippled) {
+            if let Some(LineStipple { pattern, factor }) =
+                call.state.raster.line_stipple.filter(|_| self.key.lines.is_stippled)
+            {
                 (self.gpu.lines.fp().cmd_set_line_stipple_ext)(commands, factor.into(), pattern);
             }
         }
@@ -68,16 +70,27 @@ impl Context {
         let (width, height) = (given.width.max(1.0), given.height.max(1.0));
         let (x, y) = (given.x.clamp(least, most - width), given.y.clamp(least, most - height));
         let is_real = [x, y, width, height] == [given.x, given.y, given.width, given.height];
-        let scissor = Some(whole.intersect(state.scissor.unwrap_or(whole))).filter(|rect| is_real && !rect.is_empty()).unwrap_or_default();
+        let scissor = Some(whole.intersect(state.scissor.unwrap_or(whole)))
+            .filter(|rect| is_real && !rect.is_empty())
+            .unwrap_or_default();
         let (y, height) = if given.flips_y { (y + height, -height) } else { (y, height) };
         // SAFETY: the batch is being recorded, and both are within the limits.
         unsafe {
             if differs(&mut last.viewport, [x, y, width, height, given.near, given.far]) {
-                device.cmd_set_viewport(commands, 0, &[vk::Viewport { x, y, width, height, min_depth: given.near, max_depth: given.far }]);
+                device.cmd_set_viewport(
+                    commands,
+                    0,
+                    &[vk::Viewport { x, y, width, height, min_depth: given.near, max_depth: given.far }],
+                );
             }
             if differs(&mut last.scissor, scissor) {
-                let extent = vk::Extent2D { width: (scissor.x1 - scissor.x0) as u32, height: (scissor.y1 - scissor.y0) as u32 };
-                device.cmd_set_scissor(commands, 0, &[vk::Rect2D { offset: vk::Offset2D { x: scissor.x0, y: scissor.y0 }, extent }]);
+                let extent =
+                    vk::Extent2D { width: (scissor.x1 - scissor.x0) as u32, height: (scissor.y1 - scissor.y0) as u32 };
+                device.cmd_set_scissor(
+                    commands,
+                    0,
+                    &[vk::Rect2D { offset: vk::Offset2D { x: scissor.x0, y: scissor.y0 }, extent }],
+                );
             }
         }
     }
@@ -86,12 +99,21 @@ impl Context {
         let (device, last, raster) = (&self.gpu.device, &mut self.bound.dynamic, &call.state.raster);
         let is_offset = call.primitive() == Primitive::Triangle && raster.offsets[call.polygon_mode() as usize];
         let bias = is_offset.then_some([raster.offset_units, raster.offset_factor]);
-        let width = raster.drawn_line_width(call.state.framebuffer.samples).clamp(self.gpu.limits().line_width_range[0], self.gpu.limits().line_width_range[1]);
+        let width = raster
+            .drawn_line_width(call.state.framebuffer.samples)
+            .clamp(self.gpu.limits().line_width_range[0], self.gpu.limits().line_width_range[1]);
         // SAFETY: the batch is being recorded, and a device with no wide lines has a range of one.
         unsafe {
-            if differs(&mut last.faces, [raster.cull_front, raster.cull_back, raster.front_is_clockwise, raster.discard]) {
-                device.cmd_set_cull_mode(commands, vk::CullModeFlags::from_raw(u32::from(raster.cull_front) | u32::from(raster.cull_back) << 1));
-                let front = if raster.front_is_clockwise { vk::FrontFace::COUNTER_CLOCKWISE } else { vk::FrontFace::CLOCKWISE };
+            if differs(
+                &mut last.faces,
+                [raster.cull_front, raster.cull_back, raster.front_is_clockwise, raster.discard],
+            ) {
+                device.cmd_set_cull_mode(
+                    commands,
+                    vk::CullModeFlags::from_raw(u32::from(raster.cull_front) | u32::from(raster.cull_back) << 1),
+                );
+                let front =
+                    if raster.front_is_clockwise { vk::FrontFace::COUNTER_CLOCKWISE } else { vk::FrontFace::CLOCKWISE };
                 device.cmd_set_front_face(commands, front);
                 device.cmd_set_rasterizer_discard_enable(commands, raster.discard);
             }
@@ -120,8 +142,12 @@ impl Context {
             }
             if differs(&mut last.stencil, stencil) {
                 device.cmd_set_stencil_test_enable(commands, stencil.is_some());
-                for (side, face) in [vk::StencilFaceFlags::FRONT, vk::StencilFaceFlags::BACK].into_iter().zip(stencil.unwrap_or_default()) {
-                    let [fail, pass, depth_fail] = [face.fail, face.pass, face.depth_fail].map(|op| vk::StencilOp::from_raw(op as i32));
+                for (side, face) in [vk::StencilFaceFlags::FRONT, vk::StencilFaceFlags::BACK]
+                    .into_iter()
+                    .zip(stencil.unwrap_or_default())
+                {
+                    let [fail, pass, depth_fail] =
+                        [face.fail, face.pass, face.depth_fail].map(|op| vk::StencilOp::from_raw(op as i32));
                     device.cmd_set_stencil_op(commands, side, fail, pass, depth_fail, compare_op(face.compare));
                     device.cmd_set_stencil_compare_mask(commands, side, face.read_mask.into());
                     device.cmd_set_stencil_write_mask(commands, side, face.write_mask.into());
@@ -136,7 +162,10 @@ impl Context {
         if differs(&mut self.bound.dynamic.assembly, (assembly.topology, assembly.restarts)) {
             // SAFETY: it is of the pipeline's class, and only strips restart.
             unsafe {
-                self.gpu.device.cmd_set_primitive_topology(commands, vulkan_topology(assembly.topology).expect("it has been converted"));
+                self.gpu.device.cmd_set_primitive_topology(
+                    commands,
+                    vulkan_topology(assembly.topology).expect("it has been converted"),
+                );
                 self.gpu.device.cmd_set_primitive_restart_enable(commands, assembly.restarts);
             }
         }

@@ -55,7 +55,10 @@ pub fn vulkan_topology(topology: Topology) -> Option<vk::PrimitiveTopology> {
 
 fn can_restart(topology: Topology) -> bool {
     use Topology::*;
-    matches!(topology, LineStrip | LineLoop | TriangleStrip | TriangleFan | LineStripWithAdjacency | TriangleStripWithAdjacency)
+    matches!(
+        topology,
+        LineStrip | LineLoop | TriangleStrip | TriangleFan | LineStripWithAdjacency | TriangleStripWithAdjacency
+    )
 }
 
 impl Context {
@@ -65,7 +68,12 @@ impl Context {
     }
 
     #[inline]
-    pub(super) fn assemble<'a>(&mut self, state: &DrawState, program: &Program, draw: &'a Draw<'a>) -> Result<Assembly<'a>> {
+    pub(super) fn assemble<'a>(
+        &mut self,
+        state: &DrawState,
+        program: &Program,
+        draw: &'a Draw<'a>,
+    ) -> Result<Assembly<'a>> {
         let (topology, restart) = (draw.topology, draw.indices.and_then(|indices| indices.restart));
         let provoking = [state.raster.provoking_is_first, !self.provokes_last(state)];
         let must_rotate = provoking[0] != provoking[1] && program.interface().amplifies_to.is_none();
@@ -79,13 +87,20 @@ impl Context {
         Ok(Assembly { source, topology, count: draw.count, restarts: restart.is_some() })
     }
 
-    fn convert_indices(&mut self, draw: &Draw<'_>, keeps_shape: bool, provoking: [bool; 2]) -> Result<Assembly<'static>> {
+    fn convert_indices(
+        &mut self,
+        draw: &Draw<'_>,
+        keeps_shape: bool,
+        provoking: [bool; 2],
+    ) -> Result<Assembly<'static>> {
         let (given, restart) = (rewrite::read_indices(self, draw)?, draw.indices.and_then(|indices| indices.restart));
         let strips = given.split(|&index| Some(index) == restart);
         let (topology, values) = match draw.topology {
             // As a strip, its stipple runs on.
             Topology::LineLoop if keeps_shape => {
-                let closed = strips.filter(|strip| strip.len() > 1).flat_map(|strip| strip.iter().copied().chain([strip[0], RESTART]));
+                let closed = strips
+                    .filter(|strip| strip.len() > 1)
+                    .flat_map(|strip| strip.iter().copied().chain([strip[0], RESTART]));
                 (Topology::LineStrip, closed.collect())
             }
             topology if keeps_shape && vulkan_topology(topology).is_some() => {
@@ -105,7 +120,9 @@ impl Context {
         Ok(Some(match &assembly.source {
             Source::Counted => return Ok(None),
             Source::Given(Indices { buffer, offset, kind, .. }) => {
-                if !bound.is_some_and(|bound| bound.kind == *kind && bound.buffer.as_ref().is_some_and(|last| Arc::ptr_eq(last, buffer))) {
+                if !bound.is_some_and(|bound| {
+                    bound.kind == *kind && bound.buffer.as_ref().is_some_and(|last| Arc::ptr_eq(last, buffer))
+                }) {
                     self.bind_index_buffer(Some((*buffer).clone()), &Buffer::of(buffer).memory(), *kind)?;
                 }
                 (offset / kind.bytes()) as u32
@@ -133,5 +150,7 @@ impl Context {
 #[inline]
 fn are_readable(indices: &Indices<'_>) -> bool {
     let largest = if indices.kind == IndexType::U16 { u16::MAX.into() } else { RESTART };
-    indices.kind != IndexType::U8 && indices.offset & (indices.kind.bytes() - 1) == 0 && indices.restart.is_none_or(|restart| restart == largest)
+    indices.kind != IndexType::U8
+        && indices.offset & (indices.kind.bytes() - 1) == 0
+        && indices.restart.is_none_or(|restart| restart == largest)
 }

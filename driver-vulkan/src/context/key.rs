@@ -2,7 +2,7 @@
 
 use ash::vk;
 use tepui_ir::Primitive;
-use tepui_pipe::format::Numeric;
+
 use tepui_pipe::{PolygonMode, Raster, TargetBlend};
 
 use super::Context;
@@ -20,7 +20,11 @@ impl Call<'_> {
     /// Of the faces that are drawn.
     pub fn polygon_mode(&self) -> PolygonMode {
         let raster = &self.state.raster;
-        if self.primitive() == Primitive::Triangle { raster.polygon_modes[usize::from(raster.cull_front)] } else { PolygonMode::Fill }
+        if self.primitive() == Primitive::Triangle {
+            raster.polygon_modes[usize::from(raster.cull_front)]
+        } else {
+            PolygonMode::Fill
+        }
     }
 }
 
@@ -50,10 +54,12 @@ impl Context {
         key.topology = match call.topology.whole_primitive().corners() {
             4 | 6 => vulkan_topology(call.topology),
             _ => vulkan_topology(call.topology.separated()),
-        }.expect("the indices have been converted");
+        }
+        .expect("the indices have been converted");
         key.polygon_mode = [vk::PolygonMode::POINT, vk::PolygonMode::LINE, vk::PolygonMode::FILL][mode as usize];
         let draws_lines = primitive == Primitive::Line || mode == PolygonMode::Line;
-        key.lines = if draws_lines { lines(self.gpu, raster, has_samples && !raster.single_sample) } else { Lines::default() };
+        key.lines =
+            if draws_lines { lines(self.gpu, raster, has_samples && !raster.single_sample) } else { Lines::default() };
         key.provoking_is_last = provoking_is_last;
         key.clamps_depth = state.viewport.clamps_depth;
         key.samples = framebuffer.samples.max(1);
@@ -72,11 +78,11 @@ impl Context {
                 key.colors.push(Default::default());
                 continue;
             };
-            let is_written = (interface.broadcasts || interface.written_targets >> index & 1 != 0) && !(dual_source && index > 0);
-            let (given, numeric) = (state.blend.targets[index], image.format().info().numeric);
-            let has_bits = numeric != Numeric::Float && (numeric != Numeric::Srgb || framebuffer.ignores_srgb);
+            let is_written =
+                (interface.broadcasts || interface.written_targets >> index & 1 != 0) && !(dual_source && index > 0);
+            let given = state.blend.targets[index];
             let blend = TargetBlend {
-                logic_op: given.logic_op.filter(|_| has_bits),
+                logic_op: given.logic_op_for(image.format(), framebuffer.ignores_srgb),
                 functions: given.functions_for(image.format()).filter(|_| dual_source || !given.reads_second_color()),
                 write_mask: given.write_mask,
             };

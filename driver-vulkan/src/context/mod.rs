@@ -16,14 +16,14 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use ash::vk;
+pub use dynamic::compare_op;
+pub use query::Slot;
 use rustc_hash::FxHashMap;
 use tepui_pipe::{
     self as pipe, Access, Blit, BufferRange, BufferRef, Changed, Clear, Dispatch, Draw, DrawState, Error, FenceRef,
     Framebuffer, LaunchRef, PixelLayout, QueryKind, QueryRef, RecorderRef, Region, Result, TextureRef,
 };
 use tepui_translators::spirv::DriverWords;
-pub use dynamic::compare_op;
-pub use query::Slot;
 pub use vertices::VertexFormats;
 
 use crate::batch::{Batch, Held, Use};
@@ -201,11 +201,23 @@ impl pipe::Context for Context {
         self.make_mipmaps(texture, levels)
     }
 
-    fn write_texture(&mut self, texture: &TextureRef, region: &Region, layout: &PixelLayout, data: &[u8]) -> Result<()> {
+    fn write_texture(
+        &mut self,
+        texture: &TextureRef,
+        region: &Region,
+        layout: &PixelLayout,
+        data: &[u8],
+    ) -> Result<()> {
         self.write_texels(texture, region, layout, data)
     }
 
-    fn read_texture(&mut self, texture: &TextureRef, region: &Region, layout: &PixelLayout, data: &mut [u8]) -> Result<()> {
+    fn read_texture(
+        &mut self,
+        texture: &TextureRef,
+        region: &Region,
+        layout: &PixelLayout,
+        data: &mut [u8],
+    ) -> Result<()> {
         self.read_texels(texture, region, layout, data)
     }
 
@@ -232,7 +244,12 @@ impl pipe::Context for Context {
         self.fill_bytes(buffer, range, pattern)
     }
 
-    fn map_buffer(&mut self, buffer: &BufferRef, range: Range<usize>, access: Access) -> Result<Box<dyn pipe::Mapping>> {
+    fn map_buffer(
+        &mut self,
+        buffer: &BufferRef,
+        range: Range<usize>,
+        access: Access,
+    ) -> Result<Box<dyn pipe::Mapping>> {
         Ok(Box::new(Buffer::of(buffer).map(self.host_memory(buffer, access)?, range.start)))
     }
 

@@ -31,18 +31,27 @@ impl Context {
         let batch = self.outside_pass()?;
         let mut attach = |image: &Option<Image>| -> Result<_> {
             let Some(image) = image else { return Ok((vk::RenderingAttachmentInfo::default(), None)) };
-            let image::Attachment { view, format, scalar, owner } = image::attachment(image, layers, framebuffer.ignores_srgb)?;
+            let image::Attachment { view, format, scalar, owner } =
+                image::attachment(image, layers, framebuffer.ignores_srgb)?;
             batch.hold_any(owner, Use::Write);
             let info = vk::RenderingAttachmentInfo::default().image_view(view).image_layout(vk::ImageLayout::GENERAL);
-            Ok((info.load_op(vk::AttachmentLoadOp::LOAD).store_op(vk::AttachmentStoreOp::STORE), Some((format, scalar))))
+            Ok((
+                info.load_op(vk::AttachmentLoadOp::LOAD).store_op(vk::AttachmentStoreOp::STORE),
+                Some((format, scalar)),
+            ))
         };
         let count = framebuffer.colors.iter().rposition(Option::is_some).map_or(0, |last| last + 1);
-        let (targets, colors): (SmallVec<[_; 8]>, _) = framebuffer.colors[..count].iter().map(&mut attach).collect::<Result<_>>()?;
+        let (targets, colors): (SmallVec<[_; 8]>, _) =
+            framebuffer.colors[..count].iter().map(&mut attach).collect::<Result<_>>()?;
         let (depth, stencil) = (attach(&framebuffer.depth)?, attach(&framebuffer.stencil)?);
         let extent = vk::Extent2D { width: framebuffer.width.max(1), height: framebuffer.height.max(1) };
-        let info = vk::RenderingInfo::default().render_area(extent.into()).layer_count(layers).color_attachments(&targets);
+        let info =
+            vk::RenderingInfo::default().render_area(extent.into()).layer_count(layers).color_attachments(&targets);
         // SAFETY: the views are as large as the area, and no pass is open.
-        unsafe { gpu.device.cmd_begin_rendering(batch.commands, &info.depth_attachment(&depth.0).stencil_attachment(&stencil.0)) };
+        unsafe {
+            gpu.device
+                .cmd_begin_rendering(batch.commands, &info.depth_attachment(&depth.0).stencil_attachment(&stencil.0))
+        };
         let others = [depth.1, stencil.1].map(|target| target.map_or(vk::Format::UNDEFINED, |(format, _)| format));
         self.bound.pass = Some(Pass { framebuffer: framebuffer.clone(), colors, others });
         self.stale |= Changed::FRAMEBUFFER;

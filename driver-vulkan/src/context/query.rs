@@ -15,7 +15,8 @@ use crate::queue::Submission;
 use crate::{lock, pipe_error};
 
 const SLOTS: u32 = 64;
-const COUNTERS: [QueryKind; 3] = [QueryKind::SamplesPassed, QueryKind::PrimitivesGenerated, QueryKind::PrimitivesWritten];
+const COUNTERS: [QueryKind; 3] =
+    [QueryKind::SamplesPassed, QueryKind::PrimitivesGenerated, QueryKind::PrimitivesWritten];
 
 /// Each slot is used once.
 struct Pool {
@@ -59,7 +60,8 @@ impl Slot {
         let (Self(pool, index), mut values) = (self, [[0u64; 2]]);
         let flags = vk::QueryResultFlags::TYPE_64 | vk::QueryResultFlags::WAIT;
         // SAFETY: no kind has more than two values.
-        unsafe { pool.gpu.device.get_query_pool_results(pool.handle, *index, &mut values, flags) }.map_or(0, |()| values[0][0])
+        unsafe { pool.gpu.device.get_query_pool_results(pool.handle, *index, &mut values, flags) }
+            .map_or(0, |()| values[0][0])
     }
 }
 
@@ -106,7 +108,14 @@ impl Context {
     pub fn stamp(&mut self) -> Result<Slot> {
         let (slot, device) = (self.next_slot(QueryKind::Timestamp)?, &self.gpu.device);
         // SAFETY: the slot is unused.
-        unsafe { device.cmd_write_timestamp2(self.batch()?.commands, vk::PipelineStageFlags2::ALL_COMMANDS, slot.0.handle, slot.1) };
+        unsafe {
+            device.cmd_write_timestamp2(
+                self.batch()?.commands,
+                vk::PipelineStageFlags2::ALL_COMMANDS,
+                slot.0.handle,
+                slot.1,
+            )
+        };
         Ok(slot)
     }
 
@@ -145,7 +154,11 @@ impl Context {
                 None => self.suspend_query(kind),
                 Some(query) if self.queries.running[kind as usize].is_none() => {
                     let (slot, device) = (self.next_slot(kind)?, &self.gpu.device);
-                    let flags = if kind == QueryKind::SamplesPassed { vk::QueryControlFlags::PRECISE } else { Default::default() };
+                    let flags = if kind == QueryKind::SamplesPassed {
+                        vk::QueryControlFlags::PRECISE
+                    } else {
+                        Default::default()
+                    };
                     // SAFETY: the slot is unused, and no query of its kind is active.
                     unsafe { device.cmd_begin_query(self.batch()?.commands, slot.0.handle, slot.1, flags) };
                     lock(&query.state).0.push(slot.clone());

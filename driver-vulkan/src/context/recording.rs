@@ -47,13 +47,17 @@ pub struct Recording {
 
 impl Context {
     pub(super) fn start_recording(&mut self, call: &Call<'_>) -> Result<()> {
-        let Some(recorder) = call.state.recorder.as_ref().filter(|_| self.key.shaders.captures).map(Recorder::of) else { return Ok(()) };
+        let Some(recorder) = call.state.recorder.as_ref().filter(|_| self.key.shaders.captures).map(Recorder::of)
+        else {
+            return Ok(());
+        };
         let (progress, strides) = (&mut *lock(&recorder.progress), &call.program.capture_strides);
         let is_resumed = progress.is_some();
         let counters = match progress {
             Some(progress) => progress.counters.clone(),
             None => {
-                let (counters, counted) = (self.shared.allocate(16)?, call.program.counted_buffer.map(|buffer| (buffer, strides[buffer])));
+                let (counters, counted) =
+                    (self.shared.allocate(16)?, call.program.counted_buffer.map(|buffer| (buffer, strides[buffer])));
                 counters.write(0, &[0; 16]);
                 progress.insert(Progress { counters, counted }).counters.clone()
             }
@@ -64,12 +68,29 @@ impl Context {
             let memory = Buffer::of(&range.buffer).memory();
             batch.hold(&memory, Use::Write);
             // SAFETY: the range lies in its buffer, and nothing is being recorded.
-            unsafe { (feedback.cmd_bind_transform_feedback_buffers_ext)(batch.commands, index, 1, &memory.handle, &(range.offset as u64), &(range.size as u64)) };
+            unsafe {
+                (feedback.cmd_bind_transform_feedback_buffers_ext)(
+                    batch.commands,
+                    index,
+                    1,
+                    &memory.handle,
+                    &(range.offset as u64),
+                    &(range.size as u64),
+                )
+            };
         }
         let recording = Recording { counters: counters.handle, buffers: strides.len() as u32 };
         let handles = [if is_resumed { recording.counters } else { vk::Buffer::null() }; 4];
         // SAFETY: the pipeline captures, and a barrier has passed since the counters were written.
-        unsafe { (feedback.cmd_begin_transform_feedback_ext)(batch.commands, 0, recording.buffers, handles.as_ptr(), COUNTER_OFFSETS.as_ptr()) };
+        unsafe {
+            (feedback.cmd_begin_transform_feedback_ext)(
+                batch.commands,
+                0,
+                recording.buffers,
+                handles.as_ptr(),
+                COUNTER_OFFSETS.as_ptr(),
+            )
+        };
         self.recording = Some(recording);
         Ok(())
     }
@@ -78,7 +99,15 @@ impl Context {
     pub(super) fn stop_recording(&mut self) {
         if let (Some(Recording { counters, buffers }), Some(batch)) = (self.recording.take(), &self.batch) {
             // SAFETY: it was begun in this pass.
-            unsafe { (self.gpu.feedback.fp().cmd_end_transform_feedback_ext)(batch.commands, 0, buffers, [counters; 4].as_ptr(), COUNTER_OFFSETS.as_ptr()) };
+            unsafe {
+                (self.gpu.feedback.fp().cmd_end_transform_feedback_ext)(
+                    batch.commands,
+                    0,
+                    buffers,
+                    [counters; 4].as_ptr(),
+                    COUNTER_OFFSETS.as_ptr(),
+                )
+            };
             self.stale |= Changed::CAPTURE;
         }
     }

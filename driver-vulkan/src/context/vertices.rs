@@ -38,15 +38,22 @@ impl VertexFormats {
             I32 | U32 | F32 | Fixed => [F::R32_UINT, F::R32G32_UINT, F::R32G32B32_UINT, F::R32G32B32A32_UINT],
             F64 => return None,
         };
-        let (is_wide, is_signed) = (matches!(format.kind, I32 | U32 | F32 | Fixed), matches!(format.kind, I8 | I16 | I32 | Fixed | I2_10_10_10));
+        let (is_wide, is_signed) = (matches!(format.kind, I32 | U32 | F32 | Fixed), format.is_signed());
         let member = |step: i32| {
             let number = families[usize::from(format.components) - 1].as_raw() + step - if is_wide { 4 } else { 0 };
             self.0[number as usize].then(|| F::from_raw(number))
         };
-        let as_float = |step| Some((member(step)?, AttributeKey { fetched: Scalar::Float, conversion: Conversion::None }));
+        let as_float = |step| Some((member(step)?, AttributeKey::default()));
         let as_integer = |conversion| {
             let fetched = if is_signed { Scalar::Sint } else { Scalar::Uint };
-            Some((member(4 + i32::from(is_signed))?, AttributeKey { fetched, conversion }))
+            Some((
+                member(4 + i32::from(is_signed))?,
+                AttributeKey {
+                    fetched,
+                    conversion,
+                    components: if conversion == Conversion::None { 0 } else { format.components },
+                },
+            ))
         };
         match (format.kind, format.conversion) {
             (F16 | F32, _) => as_float(6),
@@ -91,17 +98,30 @@ impl Context {
     pub(super) fn repack_attributes(&mut self, call: &Call<'_>, draw: &Draw<'_>) -> Result<Vec<Repacked>> {
         let mut repacked = Vec::new();
         for &(location, _) in &call.program.interface().attributes {
-            if let Attribute::Array { ref buffer, offset, stride, divisor, format } = call.state.attributes[usize::from(location)]
+            if let Attribute::Array { ref buffer, offset, stride, divisor, format } =
+                call.state.attributes[usize::from(location)]
                 && !self.is_fetchable(offset, stride, divisor, format)
             {
-                let (elements, memory) = (rewrite::elements_read(self, draw, divisor)?, self.host_memory(buffer, Access::Read)?);
+                let (elements, memory) =
+                    (rewrite::elements_read(self, draw, divisor)?, self.host_memory(buffer, Access::Read)?);
+                let unpacks = self.shared.vertex_formats.choose(format).is_none();
                 // SAFETY: no command writes them, and another thread that does breaks the API's rules.
-                let mut packed = rewrite::Repacked::new(&unsafe { memory.bytes() }[..buffer.size()], offset, stride, format, elements);
-                if self.shared.vertex_formats.choose(packed.format).is_none() {
-                    packed = packed.widened();
-                }
+                let packed = rewrite::Repacked::new(
+                    &unsafe { memory.bytes() }[..buffer.size()],
+                    offset,
+                    stride,
+                    format,
+                    elements,
+                    unpacks,
+                );
                 let (memory, at) = self.uploads.copy(&packed.bytes)?;
-                let array = Array { memory, offset: at as i64 + packed.offset, stride: packed.stride, divisor, format: packed.format };
+                let array = Array {
+                    memory,
+                    offset: at as i64 + packed.offset,
+                    stride: packed.stride,
+                    divisor,
+                    format: packed.format,
+                };
                 repacked.push(Repacked(location, array));
             }
         }
@@ -113,19 +133,22 @@ impl Context {
         self.key.attributes.clear();
         self.key.shaders.attributes = Default::default();
         for &(location, read) in &call.program.interface().attributes {
-            let array = match (repacked.iter().find(|each| each.0 == location), &call.state.attributes[usize::from(location)]) {
+            let array = match (
+                repacked.iter().find(|each| each.0 == location),
+                &call.state.attributes[usize::from(location)],
+            ) {
                 (Some(Repacked(_, array)), _) => array.clone(),
                 (None, &Attribute::Array { ref buffer, offset, stride, divisor, format }) => {
                     Array { memory: Buffer::of(buffer).memory(), offset, stride, divisor, format }
                 }
                 (None, Attribute::Constant(value)) => {
                     let (memory, at) = self.uploads.copy(bytemuck::bytes_of(value))?;
-                    let words = VertexFormat { kind: VertexType::U32, conversion: VertexConversion::Integer, ..VertexFormat::floats(4) };
-                    let format = if read == Scalar::Float { VertexFormat::floats(4) } else { words };
+                    let format = if read == Scalar::Float { VertexFormat::floats(4) } else { VertexFormat::WORDS };
                     Array { memory, offset: at as i64, stride: 0, divisor: 0, format }
                 }
             };
-            let (format, key) = self.shared.vertex_formats.choose(array.format).expect("every device fetches what the host makes");
+            let (format, key) =
+                self.shared.vertex_formats.choose(array.format).expect("every device fetches what the host makes");
             self.key.attributes.push((format, array.divisor));
             self.key.shaders.attributes[usize::from(location)] = key;
             arrays.push(array);
@@ -138,11 +161,17 @@ impl Context {
             batch.hold(&array.memory, Use::Read);
             let start = (array.offset + if array.divisor == 0 { skipped * i64::from(array.stride) } else { 0 }) as u64;
             let is_inside = start < array.memory.size() as u64;
-            places.extend([if is_inside { (array.memory.handle, start, u64::from(array.stride)) } else { (zeros, 0, 0) }]);
+            places.extend([if is_inside {
+                (array.memory.handle, start, u64::from(array.stride))
+            } else {
+                (zeros, 0, 0)
+            }]);
         }
         if !arrays.is_empty() {
             // SAFETY: each offset lies inside its buffer.
-            unsafe { gpu.device.cmd_bind_vertex_buffers2(batch.commands, 0, &places.0, &places.1, None, Some(&places.2)) };
+            unsafe {
+                gpu.device.cmd_bind_vertex_buffers2(batch.commands, 0, &places.0, &places.1, None, Some(&places.2))
+            };
         }
         Ok(())
     }

@@ -3,13 +3,11 @@
 use ash::vk;
 use tepui_ir::Dimension;
 use tepui_pipe::Result;
-use tepui_translators::spirv::{DriverWords, Interface};
+use tepui_translators::spirv::{DriverWords, FIRST_TEXTURE_BINDING, Interface, Stages};
 
 use crate::device::Shared;
 use crate::gpu::Gpu;
 use crate::pipe_error;
-
-pub const FIRST_TEXTURE_BINDING: u32 = 64;
 
 pub fn descriptor_type(dimension: Dimension) -> vk::DescriptorType {
     match dimension {
@@ -18,16 +16,24 @@ pub fn descriptor_type(dimension: Dimension) -> vk::DescriptorType {
     }
 }
 
-/// `stages` has a bit for each of the vertex, geometry and fragment stages.
-fn binding(number: u32, kind: vk::DescriptorType, stages: u8) -> vk::DescriptorSetLayoutBinding<'static> {
+fn binding(number: u32, kind: vk::DescriptorType, stages: Stages) -> vk::DescriptorSetLayoutBinding<'static> {
     let flags = [vk::ShaderStageFlags::VERTEX, vk::ShaderStageFlags::GEOMETRY, vk::ShaderStageFlags::FRAGMENT];
-    let used = (0..3).filter(|stage| stages >> stage & 1 != 0).fold(vk::ShaderStageFlags::empty(), |used, stage| used | flags[stage]);
-    vk::DescriptorSetLayoutBinding::default().binding(number).descriptor_type(kind).descriptor_count(1).stage_flags(used)
+    let used = (0..3)
+        .filter(|stage| stages >> stage & 1 != 0)
+        .fold(vk::ShaderStageFlags::empty(), |used, stage| used | flags[stage]);
+    vk::DescriptorSetLayoutBinding::default()
+        .binding(number)
+        .descriptor_type(kind)
+        .descriptor_count(1)
+        .stage_flags(used)
 }
 
 fn set_layout(gpu: &Gpu, bindings: &[vk::DescriptorSetLayoutBinding<'_>]) -> Result<vk::DescriptorSetLayout> {
     // SAFETY: the bindings' numbers differ, and the caps keep their counts within the limits.
-    unsafe { gpu.device.create_descriptor_set_layout(&vk::DescriptorSetLayoutCreateInfo::default().bindings(bindings), None) }.map_err(pipe_error)
+    unsafe {
+        gpu.device.create_descriptor_set_layout(&vk::DescriptorSetLayoutCreateInfo::default().bindings(bindings), None)
+    }
+    .map_err(pipe_error)
 }
 
 /// By the stages that read the block.
@@ -53,17 +59,20 @@ impl Layout {
         let blocks = (0..).zip(&interface.uniform_stages).skip(1).filter(|&(_, &stages)| stages != 0);
         let blocks = blocks.map(|(number, &stages)| binding(number, vk::DescriptorType::UNIFORM_BUFFER, stages));
         let textures = interface.textures.iter();
-        let textures = textures.map(|each| binding(FIRST_TEXTURE_BINDING + each.slot, descriptor_type(each.dimension), each.stages));
+        let textures = textures
+            .map(|each| binding(FIRST_TEXTURE_BINDING + each.slot, descriptor_type(each.dimension), each.stages));
         let (gpu, bindings) = (shared.gpu, blocks.chain(textures).collect::<Vec<_>>());
         let mut layout = Self {
             gpu,
             handle: vk::PipelineLayout::null(),
-            default_block: shared.default_block_layouts.0[usize::from(interface.uniform_stages.first().copied().unwrap_or(0))],
+            default_block: shared.default_block_layouts.0[usize::from(interface.uniform_stages[0])],
             resources: set_layout(gpu, &bindings)?,
             has_resources: !bindings.is_empty(),
         };
         let sets = [layout.default_block, layout.resources];
-        let words = [vk::PushConstantRange::default().stage_flags(vk::ShaderStageFlags::ALL_GRAPHICS).size(size_of::<DriverWords>() as u32)];
+        let words = [vk::PushConstantRange::default()
+            .stage_flags(vk::ShaderStageFlags::ALL_GRAPHICS)
+            .size(size_of::<DriverWords>() as u32)];
         let info = vk::PipelineLayoutCreateInfo::default().set_layouts(&sets).push_constant_ranges(&words);
         // SAFETY: the words are fewer than any device's limit.
         layout.handle = unsafe { gpu.device.create_pipeline_layout(&info, None) }.map_err(pipe_error)?;

@@ -6,7 +6,7 @@ mod pipeline;
 use std::any::Any;
 use std::sync::{Arc, Mutex};
 
-pub use layout::{DefaultBlockLayouts, FIRST_TEXTURE_BINDING, Layout, descriptor_type};
+pub use layout::{DefaultBlockLayouts, Layout, descriptor_type};
 pub use pipeline::{Lines, Pipeline, PipelineKey, ShaderModule};
 use rustc_hash::FxHashMap;
 use tepui_pipe::{self as pipe, Error, ProgramDesc, ProgramRef, Result, float_mode};

@@ -14,11 +14,27 @@ use crate::pipe_error;
 
 use vk::DynamicState as Dynamic;
 const DYNAMIC: [Dynamic; 21] = [
-    Dynamic::VIEWPORT, Dynamic::SCISSOR, Dynamic::LINE_WIDTH, Dynamic::DEPTH_BIAS, Dynamic::DEPTH_BIAS_ENABLE,
-    Dynamic::BLEND_CONSTANTS, Dynamic::STENCIL_COMPARE_MASK, Dynamic::STENCIL_WRITE_MASK, Dynamic::STENCIL_REFERENCE,
-    Dynamic::STENCIL_TEST_ENABLE, Dynamic::STENCIL_OP, Dynamic::CULL_MODE, Dynamic::FRONT_FACE, Dynamic::PRIMITIVE_TOPOLOGY,
-    Dynamic::VERTEX_INPUT_BINDING_STRIDE, Dynamic::DEPTH_TEST_ENABLE, Dynamic::DEPTH_WRITE_ENABLE, Dynamic::DEPTH_COMPARE_OP,
-    Dynamic::RASTERIZER_DISCARD_ENABLE, Dynamic::PRIMITIVE_RESTART_ENABLE, Dynamic::LINE_STIPPLE_EXT,
+    Dynamic::VIEWPORT,
+    Dynamic::SCISSOR,
+    Dynamic::LINE_WIDTH,
+    Dynamic::DEPTH_BIAS,
+    Dynamic::DEPTH_BIAS_ENABLE,
+    Dynamic::BLEND_CONSTANTS,
+    Dynamic::STENCIL_COMPARE_MASK,
+    Dynamic::STENCIL_WRITE_MASK,
+    Dynamic::STENCIL_REFERENCE,
+    Dynamic::STENCIL_TEST_ENABLE,
+    Dynamic::STENCIL_OP,
+    Dynamic::CULL_MODE,
+    Dynamic::FRONT_FACE,
+    Dynamic::PRIMITIVE_TOPOLOGY,
+    Dynamic::VERTEX_INPUT_BINDING_STRIDE,
+    Dynamic::DEPTH_TEST_ENABLE,
+    Dynamic::DEPTH_WRITE_ENABLE,
+    Dynamic::DEPTH_COMPARE_OP,
+    Dynamic::RASTERIZER_DISCARD_ENABLE,
+    Dynamic::PRIMITIVE_RESTART_ENABLE,
+    Dynamic::LINE_STIPPLE_EXT,
 ];
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
@@ -61,7 +77,8 @@ pub struct ShaderModule(&'static Gpu, pub vk::ShaderModule);
 impl ShaderModule {
     pub fn new(gpu: &'static Gpu, code: &[u32]) -> Result<Self> {
         // SAFETY: the translator's modules are valid.
-        let module = unsafe { gpu.device.create_shader_module(&vk::ShaderModuleCreateInfo::default().code(code), None) };
+        let module =
+            unsafe { gpu.device.create_shader_module(&vk::ShaderModuleCreateInfo::default().code(code), None) };
         Ok(Self(gpu, module.map_err(pipe_error)?))
     }
 
@@ -80,8 +97,14 @@ impl Drop for ShaderModule {
 impl Pipeline {
     pub fn new(gpu: &'static Gpu, layout: &Arc<Layout>, code: &Modules, key: &PipelineKey) -> Result<Self> {
         use vk::ShaderStageFlags as Stage;
-        let code = [(Stage::VERTEX, Some(&code.vertex)), (Stage::GEOMETRY, code.geometry.as_ref()), (Stage::FRAGMENT, Some(&code.fragment))];
-        let modules = code.into_iter().filter_map(|(stage, code)| Some(ShaderModule::new(gpu, code?).map(|module| (stage, module))));
+        let code = [
+            (Stage::VERTEX, Some(&code.vertex)),
+            (Stage::GEOMETRY, code.geometry.as_ref()),
+            (Stage::FRAGMENT, Some(&code.fragment)),
+        ];
+        let modules = code
+            .into_iter()
+            .filter_map(|(stage, code)| Some(ShaderModule::new(gpu, code?).map(|module| (stage, module))));
         let modules = modules.collect::<Result<Vec<_>>>()?;
         let stages: Vec<_> = modules.iter().map(|(stage, module)| module.stage(*stage)).collect();
 
@@ -92,15 +115,23 @@ impl Pipeline {
             attributes.push(vk::VertexInputAttributeDescription { location: binding, binding, format, offset: 0 });
             divisors.extend((divisor > 1).then_some(vk::VertexInputBindingDivisorDescriptionEXT { binding, divisor }));
         }
-        let mut divided = vk::PipelineVertexInputDivisorStateCreateInfoEXT::default().vertex_binding_divisors(&divisors);
-        let mut vertices = vk::PipelineVertexInputStateCreateInfo::default().vertex_binding_descriptions(&bindings).vertex_attribute_descriptions(&attributes);
+        let mut divided =
+            vk::PipelineVertexInputDivisorStateCreateInfoEXT::default().vertex_binding_divisors(&divisors);
+        let mut vertices = vk::PipelineVertexInputStateCreateInfo::default()
+            .vertex_binding_descriptions(&bindings)
+            .vertex_attribute_descriptions(&attributes);
         if !divisors.is_empty() {
             vertices = vertices.push_next(&mut divided);
         }
 
-        let mut raster = vk::PipelineRasterizationStateCreateInfo::default().depth_clamp_enable(key.clamps_depth).polygon_mode(key.polygon_mode);
-        let mut provoking = vk::PipelineRasterizationProvokingVertexStateCreateInfoEXT::default().provoking_vertex_mode(vk::ProvokingVertexModeEXT::LAST_VERTEX);
-        let mut lines = vk::PipelineRasterizationLineStateCreateInfoEXT::default().line_rasterization_mode(key.lines.mode).stippled_line_enable(key.lines.is_stippled);
+        let mut raster = vk::PipelineRasterizationStateCreateInfo::default()
+            .depth_clamp_enable(key.clamps_depth)
+            .polygon_mode(key.polygon_mode);
+        let mut provoking = vk::PipelineRasterizationProvokingVertexStateCreateInfoEXT::default()
+            .provoking_vertex_mode(vk::ProvokingVertexModeEXT::LAST_VERTEX);
+        let mut lines = vk::PipelineRasterizationLineStateCreateInfoEXT::default()
+            .line_rasterization_mode(key.lines.mode)
+            .stippled_line_enable(key.lines.is_stippled);
         if key.provoking_is_last {
             raster = raster.push_next(&mut provoking);
         }
@@ -131,7 +162,8 @@ impl Pipeline {
         let assembly = vk::PipelineInputAssemblyStateCreateInfo::default().topology(key.topology);
         let viewport = vk::PipelineViewportStateCreateInfo::default().viewport_count(1).scissor_count(1);
         let tests = vk::PipelineDepthStencilStateCreateInfo::default();
-        let dynamic = vk::PipelineDynamicStateCreateInfo::default().dynamic_states(&DYNAMIC[..DYNAMIC.len() - usize::from(!key.lines.is_stippled)]);
+        let dynamic = vk::PipelineDynamicStateCreateInfo::default()
+            .dynamic_states(&DYNAMIC[..DYNAMIC.len() - usize::from(!key.lines.is_stippled)]);
         let info = vk::GraphicsPipelineCreateInfo::default()
             .stages(&stages)
             .vertex_input_state(&vertices)
@@ -158,7 +190,8 @@ impl Drop for Pipeline {
 }
 
 fn blend_state(blend: &TargetBlend) -> vk::PipelineColorBlendAttachmentState {
-    let masked = vk::PipelineColorBlendAttachmentState::default().color_write_mask(vk::ColorComponentFlags::from_raw(blend.write_mask.into()));
+    let masked = vk::PipelineColorBlendAttachmentState::default()
+        .color_write_mask(vk::ColorComponentFlags::from_raw(blend.write_mask.into()));
     let Some([color, alpha]) = blend.functions else { return masked };
     masked
         .blend_enable(true)

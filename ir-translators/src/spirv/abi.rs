@@ -9,6 +9,9 @@ pub const FIRST_TEXTURE_BINDING: u32 = 64;
 /// A buffer that is indexed is declared with this many bytes, and robust buffer access does the rest.
 pub const MAX_UNIFORM_BUFFER_SIZE: u32 = 1 << 16;
 
+/// From bit 0, whether the vertex, the geometry and the fragment stage read something.
+pub type Stages = u8;
+
 /// The push constants of every stage.
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable)]
@@ -18,6 +21,8 @@ pub struct DriverWords {
     /// From normalised device coordinates to `FragCoord`.
     pub viewport_scale: [f32; 2],
     pub viewport_offset: [f32; 2],
+    /// What the driver took from each vertex's number.
+    pub skipped_vertices: i32,
 }
 
 /// What a Vulkan format's components are in a shader.
@@ -39,6 +44,7 @@ pub struct Binding {
     pub shadow: bool,
     /// Its comparisons have four components, so its swizzle belongs in [`Key::comparisons`] and not in its view.
     pub swizzles_comparison: bool,
+    pub stages: Stages,
 }
 
 /// What a program needs and gives, whatever its [`Key`].
@@ -48,6 +54,7 @@ pub struct Interface {
     pub attributes: Vec<(u8, Scalar)>,
     /// The least bytes of each uniform buffer, or 0 if it is not read. It is never empty.
     pub uniform_sizes: Vec<u32>,
+    pub uniform_stages: Vec<Stages>,
     pub indexes_default_block: bool,
     /// By ascending slot.
     pub textures: Vec<Binding>,

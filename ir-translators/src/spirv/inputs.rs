@@ -1,12 +1,14 @@
 //! A shader's parameters: attributes, varyings and built-in values. All are loaded before its body.
 
+use std::mem::offset_of;
+
 use rspirv::spirv::StorageClass::Input as INPUT;
 use rspirv::spirv::{BuiltIn, Capability, Decoration, Op, Word};
 use tepui_ir::{Input, Interpolation, Place, Stage, Type};
 
 use super::shader::{Item, ShaderTranslator};
 use super::varyings::{self, Vector};
-use super::{AttributeKey, Conversion, Scalar};
+use super::{AttributeKey, Conversion, DriverWords, Scalar};
 use crate::translator::{Error, Result};
 
 impl ShaderTranslator<'_> {
@@ -18,7 +20,14 @@ impl ShaderTranslator<'_> {
             Input::Corner { corner, .. } => {
                 self.varying(&self.program.corners, input, corner, ty).ok_or_else(unknown)?
             }
-            Input::VertexId => self.system_value(BuiltIn::VertexIndex, ty, 1, 0),
+            Input::VertexId => {
+                let word = self.core.w.ty(ty);
+                let args = [
+                    self.system_value(BuiltIn::VertexIndex, ty, 1, 0),
+                    self.driver_word(offset_of!(DriverWords, skipped_vertices), word),
+                ];
+                self.core.w.op(Op::IAdd, word, &args)
+            }
             Input::InstanceId => self.system_value(BuiltIn::InstanceIndex, ty, 1, 0),
             Input::InvocationId => self.system_value(BuiltIn::InvocationId, ty, 1, 0),
             Input::FrontFacing => self.system_value(BuiltIn::FrontFacing, ty, 1, 0),

@@ -74,13 +74,14 @@ fn describe(vertex: &Shader, geometry: Option<&GeometryShader>, fragment: &Shade
     Interface {
         attributes: attributes.into_iter().collect(),
         uniform_sizes: vec![0],
+        uniform_stages: vec![0],
         written_targets: targets.fold(0, |all, bits| all | bits),
         broadcasts: fragment.outputs.iter().any(|output| matches!(output, Output::BroadcastColor(_))),
         writes_second_color: fragment.outputs.iter().any(|output| matches!(output, Output::SecondColor(_))),
         shades_samples: fragment.inputs.iter().any(is_at_sample),
         writes_edge_flag: vertex.outputs.contains(&Output::EdgeFlag),
         amplifies_to: geometry.map(|geometry| geometry.output),
-        reads_driver_words: reads_line_coverage,
+        reads_driver_words: reads_line_coverage || vertex.inputs.contains(&Input::VertexId),
         reads_line_coverage,
         ..Interface::default()
     }

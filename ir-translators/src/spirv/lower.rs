@@ -2,11 +2,11 @@
 
 use std::mem::offset_of;
 
-use tepui_ir::{Access, Builder, Dimension, Lookup, Module, Op, Shader, TextureOp, Type, Val, Vals};
+use tepui_ir::{Access, Builder, Dimension, Lookup, Module, Op, Shader, Stage, TextureOp, Type, Val, Vals};
 use tepui_opt::{LineSetting, rewrite};
 
 use super::shader::ShaderTranslator;
-use super::{Binding, DriverWords, Interface, MAX_UNIFORM_BUFFER_SIZE};
+use super::{Binding, DriverWords, Interface, MAX_UNIFORM_BUFFER_SIZE, Stages};
 use crate::legalize::expand_all;
 use crate::translator::Translator;
 
@@ -15,19 +15,28 @@ pub(super) const DRIVER_BUFFER: u32 = u16::MAX as u32;
 
 /// Gives the numbers of the uniform buffers that it indexes. Each such load's offset is then a `umin`.
 pub(super) fn lower(shader: &mut Shader, interface: &mut Interface) -> Vec<u32> {
+    let stage = match shader.stage {
+        Stage::Vertex => 1,
+        Stage::Geometry => 2,
+        _ => 4,
+    };
     let (module, mut indexed) = (&mut shader.module, Vec::new());
     tepui_opt::end_discarded_loops(module);
     rewrite(module, |b, op, args, types| {
         let Op::Texture(op) = op else { return None };
         Some(tepui_opt::for_each_slot(args[0], |slot| {
-            bind(&mut interface.textures, slot, op, types.len());
+            bind(&mut interface.textures, slot, op, types.len(), stage);
             texture(op, &[&[b.i32(slot as i32)], &args[1..]].concat(), types)
         }))
     });
     tepui_opt::finish(module);
     let sizes = tepui_opt::check_bounds(module, MAX_UNIFORM_BUFFER_SIZE);
     interface.uniform_sizes.resize(interface.uniform_sizes.len().max(sizes.len()), 0);
-    interface.uniform_sizes.iter_mut().zip(sizes).for_each(|(least, size)| *least = size.max(*least));
+    interface.uniform_stages.resize(interface.uniform_sizes.len(), 0);
+    for (buffer, size) in sizes.into_iter().enumerate().filter(|&(_, size)| size != 0) {
+        interface.uniform_sizes[buffer] = size.max(interface.uniform_sizes[buffer]);
+        interface.uniform_stages[buffer] |= stage;
+    }
     rewrite(module, |b, op, args, _| {
         let Op::BufferSize(_) = op else { return None };
         indexed.push(args[0].constant()? as u32);
@@ -64,13 +73,14 @@ pub(super) fn limit_vertices(module: &mut Module, max_vertices: u32) {
     });
 }
 
-fn bind(textures: &mut Vec<Binding>, slot: u32, op: TextureOp, results: usize) {
+fn bind(textures: &mut Vec<Binding>, slot: u32, op: TextureOp, results: usize, stage: Stages) {
     let TextureOp { dimension, array, shadow, .. } = op;
     let index = textures.binary_search_by_key(&slot, |binding| binding.slot).unwrap_or_else(|index| {
-        textures.insert(index, Binding { slot, dimension, array, shadow, swizzles_comparison: false });
+        textures.insert(index, Binding { slot, dimension, array, shadow, swizzles_comparison: false, stages: 0 });
         index
     });
     textures[index].shadow |= shadow;
+    textures[index].stages |= stage;
     textures[index].swizzles_comparison |= results > op.result_count();
 }
 

@@ -43,6 +43,7 @@ pub fn run() -> Result<()> {
         ("Tepui", env!("CARGO_PKG_VERSION").to_owned()),
         ("Library", library.folder.join(crate::folder::LIBRARY).display().to_string()),
         ("Drivers", drivers),
+        ("Vulkan devices", library.vulkan_devices().unwrap_or_else(|reason| format!("none: {reason}"))),
         ("Renderer", gl_string(api::GL_RENDERER)),
         ("EGL", egl_string(api::EGL_VERSION)),
         ("GL", version),

@@ -13,6 +13,7 @@ pub struct Library {
     proc_address: extern "C" fn(*const c_char) -> *const c_void,
     pub list_platforms: unsafe extern "C" fn(u32, *mut *mut c_void, *mut u32) -> i32,
     check: extern "C" fn(&Reply) -> bool,
+    list_vulkan_devices: extern "C" fn(&Reply) -> bool,
     compile: extern "C" fn(&CompileRequest, &Reply) -> bool,
     disassemble: extern "C" fn(Bytes<'_>, Bytes<'_>, &Reply) -> bool,
 }
@@ -28,6 +29,7 @@ impl Library {
                     proc_address: *library.get("tepui_get_proc_address")?,
                     list_platforms: *library.get("clIcdGetPlatformIDsKHR")?,
                     check: *library.get("tepui_check")?,
+                    list_vulkan_devices: *library.get("tepui_list_vulkan_devices")?,
                     compile: *library.get("tepui_compile")?,
                     disassemble: *library.get("tepui_disassemble")?,
                 })
@@ -44,6 +46,10 @@ impl Library {
     /// The names of the drivers, or why the settings lead to no device.
     pub fn check(&self) -> Result<String> {
         Ok(String::from_utf8(call(|reply| (self.check)(reply))?)?)
+    }
+
+    pub fn vulkan_devices(&self) -> Result<String> {
+        Ok(String::from_utf8(call(|reply| (self.list_vulkan_devices)(reply))?)?)
     }
 
     pub fn compile(&self, request: &CompileRequest) -> Result<Vec<u8>> {

@@ -55,3 +55,12 @@ pub extern "C" fn tepui_disassemble(chip: Bytes<'_>, binary: Bytes<'_>, reply: &
         Ok(tepui_r600::decode(chip, binary.get()).map_err(|error| error.to_string())?.to_string().into())
     })
 }
+
+/// Replies with the Vulkan devices, or with why there is none.
+#[unsafe(no_mangle)]
+pub extern "C" fn tepui_list_vulkan_devices(reply: &Reply) -> bool {
+    #[cfg(feature = "vulkan")]
+    return answer(reply, || Ok(tepui_driver_vulkan::device_names()?.join("; ").into()));
+    #[cfg(not(feature = "vulkan"))]
+    answer(reply, || Err("this build has no Vulkan driver".into()))
+}

@@ -12,6 +12,8 @@ pub const DRIVERS: &[(&str, Constructor)] = &[
     ("cpu", tepui_driver_cpu::create_device),
     #[cfg(feature = "r600")]
     ("r600", tepui_driver_r600::create_device),
+    #[cfg(feature = "vulkan")]
+    ("vulkan", tepui_driver_vulkan::create_device),
 ];
 
 /// The device that the settings choose, made when it is first asked for.
