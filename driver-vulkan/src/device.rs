@@ -21,6 +21,9 @@ use crate::program::{DefaultBlockLayouts, Program};
 use crate::queue::Queue;
 use crate::{blit, compute, image, surface};
 
+/// For lines that are drawn as triangles.
+const WIDEST_BAND: f32 = 255.0;
+
 pub fn create_device(settings: &Settings) -> std::result::Result<DeviceRef, String> {
     let loader = Loader::open()?;
     let adapter = loader.choose(settings)?;
@@ -86,7 +89,7 @@ fn caps(shared: &Shared) -> Caps {
         max_anisotropy: limits.max_sampler_anisotropy,
         max_lod_bias: limits.max_sampler_lod_bias,
         max_point_size: limits.point_size_range[1],
-        max_line_width: limits.line_width_range[1],
+        max_line_width: if features.wide_lines == vk::FALSE { WIDEST_BAND } else { limits.line_width_range[1] },
         subpixel_bits: limits.sub_pixel_precision_bits,
         max_varying_components: varyings.into_iter().min().unwrap_or(0),
         max_textures: limits.max_per_stage_descriptor_samplers.min(16),

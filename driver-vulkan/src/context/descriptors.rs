@@ -2,7 +2,7 @@
 
 use ash::vk;
 use smallvec::SmallVec;
-use tepui_pipe::{Result, Swizzle};
+use tepui_pipe::{Result, Swizzle, Topology};
 use tepui_translators::spirv::{Channel, DriverWords, FIRST_TEXTURE_BINDING, MAX_UNIFORM_BUFFER_SIZE, Scalar};
 
 use super::Context;
@@ -142,22 +142,29 @@ impl Context {
             viewport_scale: [x[0], y[0]],
             viewport_offset: [x[1], y[1]],
             skipped_vertices: self.skipped_vertices,
+            primitive_shift: match call.given {
+                Topology::Quads | Topology::QuadStrip => 1,
+                Topology::Polygon => 31,
+                _ => 0,
+            },
+            ..call.manner.redraw.map_or_else(DriverWords::default, |(_, words)| words)
         };
         let bytes = bytemuck::bytes_of(&words);
-        if call.program.interface().reads_driver_words || self.key.shaders.draws_points {
-            if self.bound.words.replace(words).is_none_or(|last| bytemuck::bytes_of(&last) != bytes) {
-                let (device, commands) = (&self.gpu.device, self.batch()?.commands);
-                // SAFETY: every layout has this range.
-                unsafe {
-                    device.cmd_push_constants(
-                        commands,
-                        call.program.layout.handle,
-                        vk::ShaderStageFlags::ALL_GRAPHICS,
-                        0,
-                        bytes,
-                    )
-                };
-            }
+        let are_read = call.program.interface().reads_driver_words
+            || self.key.shaders.draws_points
+            || call.manner.redraw.is_some();
+        if are_read && self.bound.words.replace(words).is_none_or(|last| bytemuck::bytes_of(&last) != bytes) {
+            let (device, commands) = (&self.gpu.device, self.batch()?.commands);
+            // SAFETY: every layout has this range.
+            unsafe {
+                device.cmd_push_constants(
+                    commands,
+                    call.program.layout.handle,
+                    vk::ShaderStageFlags::ALL_GRAPHICS,
+                    0,
+                    bytes,
+                )
+            };
         }
         Ok(())
     }

@@ -6,6 +6,8 @@ use std::sync::atomic::Ordering;
 use ash::vk;
 use tepui_pipe::{Changed, Draw, DrawState, Result, Topology};
 
+use tepui_translators::spirv::{DriverWords, Redraw};
+
 use super::Context;
 use super::indices::Assembly;
 use crate::batch::Use;
@@ -23,14 +25,37 @@ pub struct Call<'a> {
     /// As the caller gave it, and as the device gets it.
     pub given: Topology,
     pub topology: Topology,
-    /// No query counts the driver's own draws.
-    pub is_own: bool,
+    pub manner: &'a Manner,
+}
+
+/// Which queries count a draw.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Role {
+    /// All.
+    Whole,
+    /// Its primitives have been counted and recorded already.
+    Repeat,
+    /// None: it is the driver's own.
+    Own,
+}
+
+pub struct Manner {
+    pub role: Role,
+    /// With the words that it alone reads.
+    pub redraw: Option<(Redraw, DriverWords)>,
+}
+
+impl Manner {
+    pub const WHOLE: Self = Self { role: Role::Whole, redraw: None };
 }
 
 impl Context {
     #[inline]
     pub(super) fn draw_primitives(&mut self, state: &DrawState, draw: &Draw) -> Result<()> {
-        self.draw_with(state, draw, false)
+        if self.needs_care(state, draw.topology) {
+            return self.draw_with_care(state, draw);
+        }
+        self.draw_with(state, draw, &Manner::WHOLE)
     }
 
     /// Draws vertices 0 to 2 as a triangle, for the driver's own ends.
@@ -39,13 +64,13 @@ impl Context {
         let drawn = self.draw_with(
             state,
             &Draw { topology: Topology::Triangles, indices: None, base_vertex: 0, count: 3, instances: 1 },
-            true,
+            &Manner { role: Role::Own, redraw: None },
         );
         self.stale = Changed::all();
         drawn
     }
 
-    fn draw_with(&mut self, state: &DrawState, draw: &Draw, is_own: bool) -> Result<()> {
+    pub(super) fn draw_with(&mut self, state: &DrawState, draw: &Draw, manner: &Manner) -> Result<()> {
         if draw.topology.primitive_count(draw.count) == 0 || draw.instances == 0 {
             return Ok(());
         }
@@ -57,12 +82,15 @@ impl Context {
         // Whatever may wait for the device comes first, since that ends the batch.
         self.submit_if_full();
         let program = Program::of(state.program.as_ref().expect("a draw has a program"));
-        let assembly = self.assemble(state, program, draw)?;
-        if self.bound.topology != Some(draw.topology) {
+        let assembly = match manner.redraw {
+            None => self.assemble(state, program, draw)?,
+            Some((redraw, _)) => self.assemble_for(redraw, state, draw)?,
+        };
+        if self.bound.topologies != Some([draw.topology, assembly.topology]) {
             self.stale |= Changed::RASTER;
         }
         if !self.stale.is_empty() {
-            self.bind(&Call { state, program, given: draw.topology, topology: assembly.topology, is_own }, draw)?;
+            self.bind(&Call { state, program, given: draw.topology, topology: assembly.topology, manner }, draw)?;
         }
         self.bound.draws += 1;
         self.launch_vertices(&assembly, draw)
@@ -102,7 +130,7 @@ impl Context {
         if stale != Changed::UNIFORMS {
             self.set_dynamic_state(call, stale)?;
         }
-        self.bound.topology = Some(call.given);
+        self.bound.topologies = Some([call.given, call.topology]);
         // These hold for one draw only.
         self.stale = Changed::empty();
         self.stale.set(Changed::ATTRIBUTES, !repacked.is_empty());

@@ -3,7 +3,10 @@
 use std::sync::Arc;
 
 use ash::vk;
+use rustc_hash::FxHashMap;
 use tepui_pipe::{BufferRef, Draw, DrawState, IndexType, Indices, Result, Topology, rewrite};
+
+use tepui_translators::spirv::Redraw;
 
 use super::Context;
 use crate::batch::Use;
@@ -12,6 +15,8 @@ use crate::memory::Memory;
 use crate::program::Program;
 
 const RESTART: u32 = u32::MAX;
+/// In vertices.
+const LONGEST_PATTERN: u32 = 1 << 20;
 
 enum Source<'a> {
     Counted,
@@ -27,6 +32,17 @@ pub struct Assembly<'a> {
     pub count: u32,
     pub restarts: bool,
 }
+
+/// The indices that separate the primitives of vertices that are counted. Any shorter draw uses their start.
+struct Pattern {
+    vertices: u32,
+    memory: Arc<Memory>,
+    topology: Topology,
+}
+
+/// By the given topology, and by which vertex provokes in the draw and on the device.
+#[derive(Default)]
+pub struct Patterns(FxHashMap<(Topology, [bool; 2]), Pattern>);
 
 /// A buffer is bound from its start.
 pub struct BoundIndices {
@@ -82,9 +98,61 @@ impl Context {
         let source = match &draw.indices {
             None if is_native => Source::Counted,
             Some(indices) if is_native && are_readable(indices) => Source::Given(indices),
+            None if !matches!(topology, Topology::LineLoop | Topology::TriangleStripWithAdjacency) => {
+                return self.use_pattern(draw, provoking);
+            }
             _ => return self.convert_indices(draw, keeps_shape, provoking),
         };
         Ok(Assembly { source, topology, count: draw.count, restarts: restart.is_some() })
+    }
+
+    fn use_pattern(&mut self, draw: &Draw<'_>, provoking: [bool; 2]) -> Result<Assembly<'static>> {
+        let key = (draw.topology, provoking);
+        if self.patterns.0.get(&key).is_none_or(|pattern| pattern.vertices < draw.count) {
+            if draw.count > LONGEST_PATTERN {
+                return self.convert_indices(draw, false, provoking);
+            }
+            let vertices = draw.count.next_power_of_two().max(1024);
+            let (topology, values) = rewrite::separate(draw.topology, &Vec::from_iter(0..vertices), None, provoking);
+            let memory = self.shared.allocate(size_of_val(&values[..]))?;
+            memory.write(0, bytemuck::cast_slice(&values));
+            self.patterns.0.insert(key, Pattern { vertices, memory, topology });
+        }
+        let Pattern { memory, topology, .. } = &self.patterns.0[&key];
+        let count = draw.topology.primitive_count(draw.count) * topology.whole_primitive().corners() as u32;
+        Ok(Assembly { source: Source::Converted(memory.clone(), 0), topology: *topology, count, restarts: false })
+    }
+
+    pub(super) fn assemble_for(
+        &mut self,
+        redraw: Redraw,
+        state: &DrawState,
+        draw: &Draw<'_>,
+    ) -> Result<Assembly<'static>> {
+        let (given, restart) = (rewrite::read_indices(self, draw)?, draw.indices.and_then(|indices| indices.restart));
+        let (mut values, provoking) = (Vec::new(), [state.raster.provoking_is_first, false]);
+        for strip in given.split(|&index| Some(index) == restart) {
+            let (topology, mut list) = rewrite::separate(draw.topology, strip, None, provoking);
+            if topology != topology.separated() {
+                list = topology.places(list.len() as u32).map(|place| list[place as usize]).collect();
+            }
+            if !redraw.outlines {
+                values.extend(list);
+                continue;
+            }
+            for (index, corners) in (0..).zip(list.as_chunks::<3>().0) {
+                let is_drawn = draw.topology.outline(index, strip.len() as u32);
+                values
+                    .extend((0..3).flat_map(|edge| [corners[edge], corners[(edge + usize::from(is_drawn[edge])) % 3]]));
+            }
+        }
+        let topology = if redraw.outlines { Topology::TrianglesWithAdjacency } else { Topology::Lines };
+        self.upload_indices(topology, &values, false)
+    }
+
+    fn upload_indices(&mut self, topology: Topology, values: &[u32], restarts: bool) -> Result<Assembly<'static>> {
+        let (memory, offset) = self.uploads.copy(bytemuck::cast_slice(values))?;
+        Ok(Assembly { source: Source::Converted(memory, offset), topology, count: values.len() as u32, restarts })
     }
 
     fn convert_indices(
@@ -108,9 +176,9 @@ impl Context {
             }
             topology => rewrite::separate(topology, &given, restart, provoking),
         };
-        let (memory, offset) = self.uploads.copy(bytemuck::cast_slice(&values))?;
+
         let restarts = can_restart(topology) && (restart.is_some() || draw.topology == Topology::LineLoop);
-        Ok(Assembly { source: Source::Converted(memory, offset), topology, count: values.len() as u32, restarts })
+        self.upload_indices(topology, &values, restarts)
     }
 
     /// The number of the first index in what is bound, if there are any.

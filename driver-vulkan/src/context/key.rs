@@ -14,7 +14,8 @@ use crate::program::Lines;
 impl Call<'_> {
     /// What reaches the rasteriser.
     pub fn primitive(&self) -> Primitive {
-        self.program.interface().amplifies_to.unwrap_or(self.topology.primitive())
+        let redrawn = self.manner.redraw.map(|(redraw, _)| redraw.shape.primitive());
+        redrawn.or(self.program.interface().amplifies_to).unwrap_or(self.topology.primitive())
     }
 
     /// Of the faces that are drawn.
@@ -91,6 +92,7 @@ impl Context {
         }
 
         let shaders = &mut key.shaders;
+        shaders.redraw = call.manner.redraw.map(|(redraw, _)| redraw);
         shaders.dual_source = dual_source;
         shaders.alpha_to_one = raster.alpha_to_one && uses_alpha;
         shaders.clip_planes = raster.clip_planes;

@@ -4,6 +4,7 @@ mod buffers;
 mod descriptors;
 mod draw;
 mod dynamic;
+mod faces;
 mod indices;
 mod key;
 mod pass;
@@ -51,7 +52,8 @@ struct Bound {
     /// By their layout, their buffer and their size.
     default_blocks: FxHashMap<(vk::DescriptorSetLayout, vk::Buffer, usize), vk::DescriptorSet>,
     indices: Option<indices::BoundIndices>,
-    topology: Option<pipe::Topology>,
+    /// Of the last draw: as it was given, and as the device got it.
+    topologies: Option<[pipe::Topology; 2]>,
 }
 
 pub struct Context {
@@ -66,6 +68,7 @@ pub struct Context {
     /// What the batch lacks, besides what the caller says has changed.
     stale: Changed,
     key: PipelineKey,
+    patterns: indices::Patterns,
     skipped_vertices: i32,
     buffer_moves: u64,
     queries: query::Queries,
@@ -83,6 +86,7 @@ impl Context {
             bound: Bound::default(),
             stale: Changed::all(),
             key: PipelineKey::default(),
+            patterns: indices::Patterns::default(),
             skipped_vertices: 0,
             buffer_moves: 0,
             queries: query::Queries::default(),

@@ -8,7 +8,7 @@ use ash::vk;
 use tepui_pipe::{self as pipe, Changed, Fence, QueryKind, QueryRef, Result};
 
 use super::Context;
-use super::draw::Call;
+use super::draw::{Call, Role};
 use crate::batch::{Held, Use};
 use crate::gpu::Gpu;
 use crate::queue::Submission;
@@ -94,6 +94,12 @@ pub struct Queries {
     last: [Option<Slot>; 5],
 }
 
+impl Queries {
+    pub fn count_primitives(&self) -> bool {
+        self.open[QueryKind::PrimitivesGenerated as usize].is_some()
+    }
+}
+
 impl Context {
     fn next_slot(&mut self, kind: QueryKind) -> Result<Slot> {
         let slot = match self.queries.last[kind as usize].take() {
@@ -149,7 +155,11 @@ impl Context {
     /// Starts or stops each count, as the draw needs.
     pub(super) fn run_queries(&mut self, call: &Call<'_>) -> Result<()> {
         for kind in COUNTERS {
-            let counts = !call.is_own && (kind != QueryKind::PrimitivesWritten || self.recording.is_some());
+            let counts = match kind {
+                QueryKind::SamplesPassed => call.manner.role != Role::Own,
+                QueryKind::PrimitivesGenerated => call.manner.role == Role::Whole,
+                _ => self.recording.is_some(),
+            };
             match self.queries.open[kind as usize].clone().filter(|_| counts) {
                 None => self.suspend_query(kind),
                 Some(query) if self.queries.running[kind as usize].is_none() => {

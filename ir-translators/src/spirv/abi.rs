@@ -23,6 +23,46 @@ pub struct DriverWords {
     pub viewport_offset: [f32; 2],
     /// What the driver took from each vertex's number.
     pub skipped_vertices: i32,
+    /// Takes the number of a triangle to that of the quad or polygon that it was cut from.
+    pub primitive_shift: u32,
+    /// The rest are for a [`Redraw`]. In pixels.
+    pub band_width: f32,
+    /// That of a front face's area in normalised device coordinates.
+    pub front_sign: f32,
+    /// The polygon offset's two terms, for z in normalised device coordinates.
+    pub offset_factor: f32,
+    pub offset: f32,
+    pub outline_flags: i32,
+}
+
+impl DriverWords {
+    pub const DRAWS_FRONT: i32 = 1;
+    pub const DRAWS_BACK: i32 = 2;
+    pub const OBEYS_EDGE_FLAGS: i32 = 4;
+}
+
+/// A geometry shader that is added to a program with none. The last corner provides the flat varyings.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Redraw {
+    /// It takes triangles with adjacency, and not lines. An edge whose adjacent vertex is its own start is not drawn.
+    pub outlines: bool,
+    pub shape: Shape,
+}
+
+/// What a line or an edge becomes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Shape {
+    /// Its start.
+    Point,
+    Line,
+    /// Two triangles.
+    Band,
+}
+
+impl Shape {
+    pub fn primitive(self) -> Primitive {
+        [Primitive::Point, Primitive::Line, Primitive::Triangle][self as usize]
+    }
 }
 
 /// What a Vulkan format's components are in a shader.
@@ -68,7 +108,7 @@ pub struct Interface {
     pub writes_edge_flag: bool,
     /// What its geometry shader makes.
     pub amplifies_to: Option<Primitive>,
-    /// Besides the point size, which [`Key::draws_points`] decides.
+    /// Besides the point size, which [`Key::draws_points`] decides, and what a [`Redraw`] reads.
     pub reads_driver_words: bool,
     pub reads_line_coverage: bool,
 }
@@ -123,6 +163,8 @@ pub struct Key {
     /// Clip-space z spans 0 to w already.
     pub has_positive_z: bool,
     pub flips_point_coord: bool,
+    /// Never with `captures`.
+    pub redraw: Option<Redraw>,
 }
 
 impl Default for Key {
@@ -141,6 +183,7 @@ impl Default for Key {
             captures: false,
             has_positive_z: false,
             flips_point_coord: false,
+            redraw: None,
         }
     }
 }

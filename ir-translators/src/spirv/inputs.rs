@@ -20,14 +20,7 @@ impl ShaderTranslator<'_> {
             Input::Corner { corner, .. } => {
                 self.varying(&self.program.corners, input, corner, ty).ok_or_else(unknown)?
             }
-            Input::VertexId => {
-                let word = self.core.w.ty(ty);
-                let args = [
-                    self.system_value(BuiltIn::VertexIndex, ty, 1, 0),
-                    self.driver_word(offset_of!(DriverWords, skipped_vertices), word),
-                ];
-                self.core.w.op(Op::IAdd, word, &args)
-            }
+            Input::VertexId => self.adjusted(BuiltIn::VertexIndex, Op::IAdd, offset_of!(DriverWords, skipped_vertices)),
             Input::InstanceId => self.system_value(BuiltIn::InstanceIndex, ty, 1, 0),
             Input::InvocationId => self.system_value(BuiltIn::InvocationId, ty, 1, 0),
             Input::FrontFacing => self.system_value(BuiltIn::FrontFacing, ty, 1, 0),
@@ -35,7 +28,7 @@ impl ShaderTranslator<'_> {
             Input::FragCoord(axis) => self.system_value(BuiltIn::FragCoord, ty, 4, axis),
             Input::PrimitiveId => {
                 self.core.w.require(Capability::Geometry);
-                self.system_value(BuiltIn::PrimitiveId, ty, 1, 0)
+                self.adjusted(BuiltIn::PrimitiveId, Op::ShiftRightLogical, offset_of!(DriverWords, primitive_shift))
             }
             Input::PointCoord(1) if self.key.flips_point_coord => {
                 let args = [self.core.w.float(1.0), self.system_value(BuiltIn::PointCoord, ty, 2, 1)];
@@ -44,6 +37,13 @@ impl ShaderTranslator<'_> {
             Input::PointCoord(axis) => self.system_value(BuiltIn::PointCoord, ty, 2, axis),
             Input::LineCoverage => return Err(unknown()),
         })
+    }
+
+    /// An integer of Vulkan's, combined with a word of the driver's.
+    fn adjusted(&mut self, meaning: BuiltIn, op: Op, offset: usize) -> Word {
+        let word = self.core.w.ty(Type::I32);
+        let args = [self.system_value(meaning, Type::I32, 1, 0), self.driver_word(offset, word)];
+        self.core.w.op(op, word, &args)
     }
 
     fn system_value(&mut self, meaning: BuiltIn, ty: Type, count: usize, component: u8) -> Word {

@@ -6,7 +6,7 @@ use tepui_ir::{Capture, GeometryShader, Input, Interpolation, Output, Place, Sha
 
 use super::shader::translate;
 use super::varyings::{Vector, lay_out};
-use super::{Interface, Key, Modules, Scalar, lower};
+use super::{Interface, Key, Modules, Scalar, lower, redraw};
 use crate::translator::{Error, Result};
 
 /// It depends on no device and no state.
@@ -81,7 +81,12 @@ fn describe(vertex: &Shader, geometry: Option<&GeometryShader>, fragment: &Shade
         shades_samples: fragment.inputs.iter().any(is_at_sample),
         writes_edge_flag: vertex.outputs.contains(&Output::EdgeFlag),
         amplifies_to: geometry.map(|geometry| geometry.output),
-        reads_driver_words: reads_line_coverage || vertex.inputs.contains(&Input::VertexId),
+        reads_driver_words: reads_line_coverage
+            || vertex.inputs.contains(&Input::VertexId)
+            || [Some(fragment), geometry.map(|it| &it.shader)]
+                .into_iter()
+                .flatten()
+                .any(|it| it.inputs.contains(&Input::PrimitiveId)),
         reads_line_coverage,
         ..Interface::default()
     }
@@ -99,10 +104,12 @@ impl Linked {
     }
 
     pub fn compile(&self, key: &Key) -> Result<Modules> {
+        let redrawn = key.redraw.map(|redraw| redraw::insert(self, redraw));
+        let program = redrawn.as_ref().unwrap_or(self);
         Ok(Modules {
-            vertex: translate(self, &self.vertex, key)?,
-            geometry: self.geometry.as_ref().map(|geometry| translate(self, &geometry.shader, key)).transpose()?,
-            fragment: translate(self, &self.fragment, key)?,
+            vertex: translate(program, &program.vertex, key)?,
+            geometry: program.geometry.as_ref().map(|it| translate(program, &it.shader, key)).transpose()?,
+            fragment: translate(program, &program.fragment, key)?,
         })
     }
 }

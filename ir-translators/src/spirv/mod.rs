@@ -7,6 +7,7 @@ mod inputs;
 mod link;
 mod lower;
 mod outputs;
+mod redraw;
 mod shader;
 mod textures;
 mod uniforms;
