@@ -1,6 +1,6 @@
 //! Compiles one shader outside any context, for people who want to see its code.
 
-use tepui_ir::{Builder, ComputeShader, Input, Module, Op, Output, Shader, Stage, Type};
+use tepui_ir::{ComputeShader, Module, Op, Shader, Stage};
 use tepui_pipe::{Filter, Format, Isa, ProgramDesc, TargetBlend, VertexFormat, float_mode};
 
 use tepui_translators::Target;
@@ -28,7 +28,7 @@ pub fn compile(shader: Shader, isa: Isa) -> Result<Compiled, String> {
     let (stage, target) = (shader.stage, target_of(isa));
     let mut alone = shader.clone();
     tepui_opt::optimize_shader(&mut alone).map_err(|error| error.0)?;
-    let stages = Stages::new(with_partner(shader)?).map_err(|error| error.to_string())?;
+    let stages = Stages::new(ProgramDesc::around(shader)?).map_err(|error| error.to_string())?;
     let module = if stage == Stage::Vertex {
         let format = VertexFormat::floats(4);
         let attributes = stages.locations.iter().map(|_| AttributeKey::PerVertex(format)).collect();
@@ -76,40 +76,6 @@ fn translate(alone: &Module, mut module: Module, target: Target) -> Result<Compi
         code: kernel.code().to_vec(),
         stats: format!("{:#?}\n", kernel.stats()),
     })
-}
-
-/// Adds the other stage, such that no varying is optimised away.
-fn with_partner(shader: Shader) -> Result<ProgramDesc, String> {
-    let b = Builder::new();
-    match shader.stage {
-        Stage::Vertex => {
-            let varyings = shader.outputs.iter().filter(|output| matches!(output, Output::Varying(_)));
-            let captures =
-                varyings.map(|&output| tepui_ir::Capture { output, stream: 0, buffer: 0, offset: 0 }).collect();
-            let fragment =
-                Shader { stage: Stage::Fragment, inputs: Vec::new(), outputs: Vec::new(), module: b.finish(&[]) };
-            Ok(ProgramDesc { geometry: None, vertex: shader, fragment, captures, capture_strides: vec![4] })
-        }
-        Stage::Fragment => {
-            let slots = shader
-                .inputs
-                .iter()
-                .filter_map(|input| if let Input::Varying { slot, .. } = input { Some(*slot) } else { None });
-            let id = b.param(Type::I32);
-            let (outputs, values): (Vec<_>, Vec<_>) =
-                slots.map(|slot| (Output::Varying(slot), id + i32::from(slot))).unzip();
-            let vertex =
-                Shader { stage: Stage::Vertex, inputs: vec![Input::VertexId], outputs, module: b.finish(&values) };
-            Ok(ProgramDesc {
-                geometry: None,
-                vertex,
-                fragment: shader,
-                captures: Vec::new(),
-                capture_strides: Vec::new(),
-            })
-        }
-        other => Err(format!("the CPU driver has no {other:?} stage")),
-    }
 }
 
 fn samplers(shader: &Shader) -> Vec<Option<SamplerKey>> {

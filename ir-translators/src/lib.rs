@@ -7,12 +7,14 @@ mod divergence;
 mod interpreter;
 mod kernel;
 mod legalize;
+mod packed;
 pub mod r600;
 mod simd;
 #[cfg(feature = "spirv")]
 pub mod spirv;
 mod target;
 mod translator;
+mod words;
 
 pub use kernel::{Kernel, Stats, compile, interpret};
 pub use target::Target;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use tepui_ir::Object;
 
-use crate::{BufferRange, Fence, Format};
+use crate::{BufferRange, Fence, Format, Result};
 
 pub type KernelRef = Arc<dyn Kernel>;
 pub type LaunchRef = Arc<dyn Launch>;
@@ -43,9 +43,10 @@ pub struct ComputeCaps {
     /// For one kernel, as are the images.
     pub max_samplers: u32,
     pub max_written_images: u32,
-    /// The device computes with doubles, halves, denormals and 64-bit atomics, and a kernel can read what it wrote
-    /// to an image.
+    /// The device computes with doubles, halves and 64-bit atomics, and a kernel can read what it wrote to an image.
     pub wide_types: bool,
+    /// Singles keep their denormals, and their quotients and square roots are correctly rounded.
+    pub exact_singles: bool,
 }
 
 /// Pixels in a buffer.
@@ -74,6 +75,16 @@ pub enum Binding {
     Local(u32),
 }
 
+impl Binding {
+    /// In bytes.
+    pub fn size(&self) -> u32 {
+        match self {
+            Self::Buffer(range) => range.as_ref().map_or(0, |range| range.size as u32),
+            Self::Local(size) => *size,
+        }
+    }
+}
+
 /// One run of a kernel over a range of work-items. No count or size is zero.
 #[derive(Clone)]
 pub struct Dispatch<'a> {
@@ -86,6 +97,8 @@ pub struct Dispatch<'a> {
     pub values: &'a [u8],
     pub bindings: &'a [Binding],
     pub images: &'a [ImageBinding],
+    /// Otherwise the times in its [`Outcome`] may be any.
+    pub is_timed: bool,
 }
 
 /// An access that lay outside its object.
@@ -109,6 +122,6 @@ pub struct Outcome {
 
 /// A dispatch that has started, and is a fence just after it.
 pub trait Launch: Fence {
-    /// `None` until it has finished, and for ever if the device lost it.
-    fn outcome(&self) -> Option<Outcome>;
+    /// `None` until it has finished. It is an error if the device lost it, or did not run all of it.
+    fn outcome(&self) -> Option<Result<Outcome>>;
 }

@@ -13,6 +13,7 @@
 //!   unless the viewport says otherwise.
 //! - A call that fails has changed nothing.
 
+pub mod codegen;
 mod command;
 mod compute;
 mod context;

@@ -32,7 +32,10 @@ mod varyings;
 
 pub use bounds::check_bounds;
 
-pub use compute::{Facts, Interval, Prover, alignments, moved, optimize_kernel, secure_kernel, specialize_kernel};
+pub use compute::{
+    Facts, Interval, Prover, alignments, moved, optimize_kernel, secure_kernel, specialize_kernel, spins,
+    write_constant,
+};
 pub use cost::cost;
 pub use edit::{edit_body, operands, push, replace_input, rewrite};
 pub use flatten::{converge_at_barriers, converge_loops, has_barrier};
@@ -40,7 +43,7 @@ pub use inline::{LimitError, check_inlining, inline};
 pub use interleave::interleave;
 pub use line_coverage::{CLIP_POSITION_SLOTS, LineSetting, lower_line_coverage};
 pub use loop_exits::{end_discarded_loops, end_idle_loops, limit_trips, lower_discard};
-pub use lower_types::{lower_all_types, lower_types, types_are_lowered};
+pub use lower_types::{lower_all_types, lower_narrow_types, lower_types, types_are_lowered};
 pub use offsets::share_offsets;
 pub use rules::{RULES, Rule, Term};
 pub use slots::{TEXTURE_SLOTS, for_each_slot};

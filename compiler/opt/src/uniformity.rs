@@ -69,9 +69,9 @@ impl Uniformity {
         Self::run(function, params, true)
     }
 
-    /// For a target that has no use for uniform values.
-    pub(crate) fn all_varying() -> Self {
-        Self { classes: SecondaryMap::with_default(Class::Varying), across_calls: false }
+    /// For a target that treats all values alike.
+    pub(crate) fn all(class: Class) -> Self {
+        Self { classes: SecondaryMap::with_default(class), across_calls: false }
     }
 
     fn run(function: &Function, params: &[Class], across_calls: bool) -> Self {

@@ -5,7 +5,6 @@ mod block;
 pub mod compute;
 pub mod fragment;
 pub mod geometry;
-mod pixel;
 mod record;
 mod sample;
 pub mod setup;
@@ -16,6 +15,7 @@ pub use sample::SamplerKey;
 
 use tepui_ir::{Builder, Exit, Lanes, Op, Type, Val, Vals};
 use tepui_pipe::Compare;
+use tepui_pipe::codegen::pixel;
 
 fn lane_index(b: &Builder) -> Val<'_> {
     b.inst(Op::Lanes(Lanes::Index), &[], &[Type::I32])[0]

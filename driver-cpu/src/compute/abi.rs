@@ -23,9 +23,7 @@ pub struct ObjectRecord {
 #[repr(C)]
 pub struct ImageData {
     pub base: Address,
-    pub size: [u32; 3],
-    pub tags: [u32; 2],
-    pub pitches: [u32; 2],
+    pub words: tepui_pipe::codegen::image::Words,
 }
 
 /// A rectangle of groups, or of work-items if the kernel has no use for groups.

@@ -51,11 +51,11 @@ impl pipe::Fence for Launch {
 }
 
 impl pipe::Launch for Launch {
-    fn outcome(&self) -> Option<Outcome> {
+    fn outcome(&self) -> Option<Result<Outcome>> {
         let Progress { started, ended, fault } = &*self.progress;
         let outcome =
             || Outcome { started: started.load(Relaxed), ended: ended.load(Relaxed), fault: fault.get().copied() };
-        self.fence.pool.is_done(self.fence.ticket).then(outcome)
+        self.fence.pool.is_done(self.fence.ticket).then(outcome).map(Ok)
     }
 }
 
@@ -137,9 +137,7 @@ impl Inputs {
         }
         let image = |image: &pipe::ImageBinding| ImageData {
             base: hold(&image.range),
-            size: image.size,
-            tags: image.tags,
-            pitches: image.pitches,
+            words: pipe::codegen::image::words(image),
         };
         let images: Vec<ImageData> = dispatch.images.iter().map(image).collect();
         let &Dispatch { offset, groups, group_size, dimensions, .. } = dispatch;

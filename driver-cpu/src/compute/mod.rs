@@ -44,6 +44,7 @@ pub fn caps(target: Target, threads: usize) -> ComputeCaps {
         max_samplers: u32::MAX,
         max_written_images: u32::MAX,
         wide_types: true,
+        exact_singles: true,
     }
 }
 

@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 use cranelift_entity::{EntitySet, SecondaryMap};
 use tepui_ir::{ComputeShader, MemoryOp, Node, Object, Op, Storage, WorkItem};
 use tepui_opt::Prover;
-use tepui_pipe::{Binding, Dispatch, Error, Result};
+use tepui_pipe::{Dispatch, Error, Result};
 
 use super::{MAX_PRIVATE_MEMORY, traits};
 use crate::memory::Memory;
@@ -27,7 +27,7 @@ pub struct Prepared {
     /// It asks which group a work-item is in, or where in it.
     pub knows_groups: bool,
     pub has_loops: bool,
-    /// Its work-items may wait for those of other groups.
+    /// Its work-items may wait for those of other groups, which the lanes of a vector cannot do.
     pub spins: bool,
     /// See [`traits::access_costs`]; only ranges of several dimensions ask.
     access_costs: OnceLock<[u64; 3]>,
@@ -69,7 +69,7 @@ impl Prepared {
             return Err(Error::OutOfMemory);
         }
         let (prover, constants) = (Prover::new(&shader), load_constants(&shader)?);
-        let (spins, access_costs) = (traits::spins(shader.module.main()), OnceLock::new());
+        let (spins, access_costs) = (tepui_opt::spins(shader.module.main()), OnceLock::new());
         Ok(Self { shader, prover, shared, places, constants, cooperates, knows_groups, has_loops, spins, access_costs })
     }
 
@@ -80,32 +80,23 @@ impl Prepared {
     pub fn size_of(&self, object: Object, dispatch: &Dispatch<'_>) -> u32 {
         let data = &self.shader.objects[object];
         match data.storage {
-            Storage::Bound { index, .. } => match &dispatch.bindings[index as usize] {
-                Binding::Buffer(range) => range.as_ref().map_or(0, |range| range.size as u32),
-                Binding::Local(size) => *size,
-            },
+            Storage::Bound { index, .. } => dispatch.bindings[index as usize].size(),
             _ => data.size,
         }
     }
 }
 
 fn load_constants(shader: &ComputeShader) -> Result<SecondaryMap<Object, Option<Arc<Memory>>>> {
-    let mut constants = SecondaryMap::new();
+    let mut constants = SecondaryMap::<Object, _>::new();
     for (object, data) in shader.objects.iter().filter(|(_, data)| matches!(data.storage, Storage::Constant { .. })) {
         constants[object] = Some(Arc::new(Memory::new(data.size as usize)?));
     }
     for (object, data) in &shader.objects {
-        let (Storage::Constant { bytes, pointers }, Some(memory)) = (&data.storage, &constants[object]) else {
-            continue;
-        };
+        let Some(memory) = &constants[object] else { continue };
         // SAFETY: nothing else knows of this memory yet.
         let contents = unsafe { memory.bytes_mut(0, memory.size()) };
-        contents[..bytes.len()].copy_from_slice(bytes);
-        for &(at, target) in pointers {
-            let pointer = &mut contents[at as usize..][..8];
-            let start = constants[target].as_ref().map_or(0, |target| target.address().pointer() as u64);
-            pointer.copy_from_slice(&start.wrapping_add(bytemuck::pod_read_unaligned(pointer)).to_ne_bytes());
-        }
+        let address_of = |target| constants[target].as_ref().map_or(0, |target| target.address().pointer() as u64);
+        tepui_opt::write_constant(data, contents, shader.address, address_of);
     }
     Ok(constants)
 }

@@ -1,6 +1,6 @@
 //! What a kernel's code says about how to lay its work-items out.
 
-use tepui_ir::{Action, Atomic, Block, ComputeShader, Function, ImageOp, Loop, Node, Op, WorkItem};
+use tepui_ir::{Block, ComputeShader, Function, ImageOp, Node, Op, WorkItem};
 use tepui_opt::{Class, Steps};
 
 /// What a gather costs, and a trip of a loop counts for, beside one plain access.
@@ -39,25 +39,4 @@ pub fn access_costs(shader: &ComputeShader, lanes: u32) -> [u64; 3] {
         let classes: Vec<Class> = shader.inputs.iter().map(class).collect();
         price(function, &Steps::guess(function, &classes, lanes), &function.body)
     })
-}
-
-/// Whether some loop waits for another work-item: it tries to take a lock, or does nothing but read. The lanes
-/// of a vector cannot wait for each other.
-pub fn spins(function: &Function) -> bool {
-    let waits = |node: &Loop| {
-        let (mut locks, mut only_reads) = (false, node.params.is_empty());
-        node.body.for_each_inst(|inst| {
-            let inst = &function.insts[inst];
-            only_reads &= !inst.op.has_effect() || inst.op == Op::Fence;
-            if let Op::Memory(access) = inst.op
-                && let Action::Atomic(op) = access.action
-            {
-                let exchanges = matches!(op, Atomic::Exchange | Atomic::CompareExchange);
-                let last = function.constant_of(inst.args[inst.args.len() - 1]);
-                locks |= last.is_some_and(|bits| exchanges || bits == 0);
-            }
-        });
-        locks || only_reads
-    };
-    function.body.innermost_loops().into_iter().any(waits)
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use tepui_pipe::{Binding, Dispatch, Result};
+use tepui_pipe::{Dispatch, Result};
 use tepui_radeon::Memory;
 use tepui_translators::r600::{ARGUMENT_BUFFER, DATA_BUFFER, DRIVER_BUFFER, DriverWord, MAX_CONSTANT_BUFFER_SIZE};
 
@@ -60,10 +60,7 @@ fn driver_word(dispatch: &Dispatch<'_>, pool: &Pool, word: DriverWord) -> u32 {
         DriverWord::GlobalOffset(axis) => dispatch.offset[usize::from(axis)] as u32,
         DriverWord::Dimensions => dispatch.dimensions,
         DriverWord::BindingStart(index) => pool.starts[index as usize],
-        DriverWord::BindingSize(index) => match &dispatch.bindings[index as usize] {
-            Binding::Buffer(range) => range.as_ref().map_or(0, |range| range.size as u32),
-            Binding::Local(size) => *size,
-        },
+        DriverWord::BindingSize(index) => dispatch.bindings[index as usize].size(),
         DriverWord::FaultReport => FAULT_REPORT as u32,
         DriverWord::ImageQuery { image, answer } => {
             let image = &dispatch.images[image as usize];

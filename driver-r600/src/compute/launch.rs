@@ -181,8 +181,16 @@ impl pipe::Fence for Launch {
 }
 
 impl pipe::Launch for Launch {
-    fn outcome(&self) -> Option<Outcome> {
-        if !self.submission.wait(Some(Duration::ZERO)) || self.shared.card.resets() != Ok(self.resets) {
+    fn outcome(&self) -> Option<Result<Outcome>> {
+        let lost = || Error::Lost("the card was reset".into());
+        self.submission.wait(Some(Duration::ZERO)).then(|| self.read_report().ok_or_else(lost))
+    }
+}
+
+impl Launch {
+    /// Once it has finished.
+    fn read_report(&self) -> Option<Outcome> {
+        if self.shared.card.resets() != Ok(self.resets) {
             return None;
         }
         // SAFETY: the card is done with it, and the host never writes it again.

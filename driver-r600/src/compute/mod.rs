@@ -46,6 +46,7 @@ pub fn caps(shared: &Shared) -> Option<ComputeCaps> {
         max_samplers: MAX_SAMPLERS as u32,
         max_written_images: MAX_WRITTEN_IMAGES as u32,
         wide_types: false,
+        exact_singles: false,
     })
 }
 

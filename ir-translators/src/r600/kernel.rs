@@ -69,15 +69,9 @@ impl Layout {
             };
         }
         let mut image = vec![0; data_bytes as usize];
-        for (object, data) in objects {
-            let Storage::Constant { bytes, pointers } = &data.storage else { continue };
-            let own = &mut image[layout.starts[object] as usize..];
-            own[..bytes.len()].copy_from_slice(bytes);
-            for &(offset, target) in pointers {
-                let word: &mut [u8; 4] = own[offset as usize..].first_chunk_mut().expect("a pointer is in its object");
-                let address = layout.starts[target] + layout.space_of(objects, target);
-                *word = u32::from_le_bytes(*word).wrapping_add(address).to_le_bytes();
-            }
+        let address_of = |target| u64::from(layout.starts[target] + layout.space_of(objects, target));
+        for (object, data) in objects.iter().filter(|(_, data)| matches!(data.storage, Storage::Constant { .. })) {
+            tepui_opt::write_constant(data, &mut image[layout.starts[object] as usize..], Type::I32, address_of);
         }
         Self { data: image, ..layout }
     }

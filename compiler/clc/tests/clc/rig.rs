@@ -43,6 +43,7 @@ pub fn run(kernel: &Kernel, items: u32, values: &[u8], size: usize) -> Vec<u8> {
         values,
         bindings: &[Binding::Buffer(Some(BufferRange { buffer: buffer.clone(), offset: 0, size }))],
         images: &[],
+        is_timed: false,
     };
     context.dispatch(&dispatch).unwrap();
     context.read_buffer(&buffer, 0, &mut bytes).unwrap();

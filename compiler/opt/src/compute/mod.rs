@@ -1,16 +1,20 @@
 //! The passes that only kernels need.
 
+mod constants;
 mod interval;
 mod origins;
 mod pointers;
 mod private;
 mod proof;
 mod scalarize;
+mod spins;
 
+pub use constants::write_constant;
 use cranelift_entity::PrimaryMap;
 pub use interval::Interval;
 pub use private::alignments;
 pub use proof::{Facts, Prover};
+pub use spins::spins;
 use tepui_ir::{
     Action, Alu, ComputeShader, Function, InstData, Loop, Module, Object, ObjectData, Op, Storage, Type, Val, Value,
 };

@@ -35,14 +35,23 @@ pub fn lower_types(module: &mut Module, params: &[Class]) {
 
 /// As [`lower_types`], for a target with no scalar unit: no `i64` stays whole.
 pub fn lower_all_types(module: &mut Module) {
-    lower_if_needed(module, &Uniformity::all_varying());
+    lower_if_needed(module, &Uniformity::all(Class::Varying));
+}
+
+/// As [`lower_types`], for a target that has every operation on `i64`s: they stay whole, except in variables.
+pub fn lower_narrow_types(module: &mut Module) {
+    lower_and_clean(module, &Uniformity::all(Class::Constant), true);
 }
 
 fn lower_if_needed(module: &mut Module, uniformity: &Uniformity) {
     if !types_are_lowered(module, module.main(), uniformity) {
-        run(module, "lowering types", |module| *module = lower(module, uniformity));
-        clean(module, Phase::Final, None);
+        lower_and_clean(module, uniformity, false);
     }
+}
+
+fn lower_and_clean(module: &mut Module, uniformity: &Uniformity, has_wide_unit: bool) {
+    run(module, "lowering types", |module| *module = lower(module, uniformity, has_wide_unit));
+    clean(module, Phase::Final, None);
 }
 
 /// Whether [`lower_types`] has nothing to do, with `function` as the entry of `module`.
@@ -88,9 +97,10 @@ fn keeps_whole(function: &Function, uniformity: &Uniformity, inst: &InstData) ->
     suits && inst.args.iter().copied().chain(inst.results()).all(is_scalar)
 }
 
-fn lower(module: &Module, uniformity: &Uniformity) -> Module {
+fn lower(module: &Module, uniformity: &Uniformity, has_wide_unit: bool) -> Module {
     let (b, source) = (&Builder::new(), module.main());
-    let mut lowerer = Lowerer { b, source, uniformity, values: SecondaryMap::new(), variables: SecondaryMap::new() };
+    let mut lowerer =
+        Lowerer { b, source, uniformity, has_wide_unit, values: SecondaryMap::new(), variables: SecondaryMap::new() };
     for (variable, data) in &module.variables {
         let parts = Layout::split(data.ty).types();
         lowerer.variables[variable] = parts.into_iter().map(|ty| b.variable(ty, data.len)).collect();
@@ -109,6 +119,8 @@ struct Lowerer<'a, 'b> {
     b: &'b Builder,
     source: &'a Function,
     uniformity: &'a Uniformity,
+    /// The target also counts the bits of `i64`s, and converts them to and from singles and doubles.
+    has_wide_unit: bool,
     values: SecondaryMap<Value, Option<Lowered<'b>>>,
     /// One for each part.
     variables: SecondaryMap<Variable, SmallVec<[Variable; 2]>>,
@@ -171,7 +183,10 @@ impl<'b> Lowerer<'_, 'b> {
     fn inst(&mut self, inst: &InstData) {
         let (b, types) = (self.b, self.source.types_of(inst.results()));
         let args: SmallVec<[Lowered<'b>; 4]> = inst.args.iter().map(|&arg| self.lowered(arg)).collect();
-        let whole = keeps_whole(self.source, self.uniformity, inst);
+        let whole = match self.has_wide_unit {
+            true => !types.contains(&F16) && args.iter().all(|arg| arg.ty() != F16),
+            false => keeps_whole(self.source, self.uniformity, inst),
+        };
         match inst.op {
             Op::Alu(op) => {
                 self.values[inst.result()] = Some(arithmetic::lower(op, inst.precision, types[0], &args, whole));

@@ -64,6 +64,7 @@ fn check(seed: u64, device: &DeviceRef) {
             values,
             bindings: &bindings,
             images: &[],
+            is_timed: false,
         };
         context.dispatch(&dispatch).unwrap();
 

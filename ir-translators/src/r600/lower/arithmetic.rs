@@ -8,6 +8,7 @@ use tepui_r600::Chip;
 
 use super::soft_float;
 use crate::bit_counts::{count_ones, leading_zeros};
+use crate::packed;
 use crate::r600::is_evergreen;
 
 /// Types that are yet to be narrowed are left alone, unless `lower_types` would use doubles for them.
@@ -40,15 +41,8 @@ pub(in crate::r600) fn expand<'b>(chip: Chip, op: Alu, to: Type, args: &[Val<'b>
         SRem => with_sign(a.abs().apply(URem, b.abs()), a),
         LeadingZeros if !is_evergreen(chip) => leading_zeros(a),
         CountOnes if !is_evergreen(chip) => count_ones(a),
-        PackHalf if !is_evergreen(chip) => soft_float::to_half(a),
-        UnpackHalf if !is_evergreen(chip) => soft_float::from_half(a),
-        Add16 => in_fields(16, a, b, |x, y| x + y),
-        Sub16 => in_fields(16, a, b, |x, y| x - y),
-        Mul16 => in_fields(16, a, b, |x, y| x * y),
-        MulHigh16 => in_fields(16, a, b, |x, y| (x * y) >> 16),
-        AddSaturate8 => in_fields(8, a, b, |x, y| (x + y).min(255)),
-        PermuteBytes => in_fields(8, a, b, |_, pick| pick.lt(128).select(a >> (pick << 3), 0)),
-        _ => return expand::expand(op, to, args),
+        PackHalf | UnpackHalf if is_evergreen(chip) => return None,
+        _ => return packed::expand(op, args).or_else(|| expand::expand(op, to, args)),
     })
 }
 
@@ -102,10 +96,4 @@ fn estimate_wide<'b>(dividend: Val<'b>, divisor: Val<'b>) -> Val<'b> {
 
 fn with_sign<'b>(magnitude: Val<'b>, of: Val<'b>) -> Val<'b> {
     of.lt(0).select(0 - magnitude, magnitude)
-}
-
-fn in_fields<'b>(bits: u32, a: Val<'b>, b: Val<'b>, combine: impl Fn(Val<'b>, Val<'b>) -> Val<'b>) -> Val<'b> {
-    let mask = (1u32 << bits) - 1;
-    let field = |at: u32| (combine((a >> at) & mask, (b >> at) & mask) & mask) << at;
-    (1..32 / bits).fold(field(0), |word, index| word | field(index * bits))
 }

@@ -5,13 +5,15 @@
 
 use cranelift_entity::EntityRef;
 use tepui_ir::Type::I32;
-use tepui_ir::{Action, Builder, ComputeShader, MemoryOp, Object, ObjectData, Op, Storage, Val, Vals, WorkItem};
+use tepui_ir::{
+    Access, Action, Builder, ComputeShader, MemoryOp, Object, ObjectData, Op, Storage, Val, Vals, WorkItem,
+};
 
-use super::words::Place;
 use super::{driver_word, images, operations};
 use crate::r600::kernel::{ARGUMENT_BUFFER, DATA_BUFFER, Layout};
 use crate::r600::{Bindings, Chip, DriverWord, SamplerSource, not_built};
 use crate::translator::Result;
+use crate::words::Place;
 
 /// Afterwards the kernel takes the three local ids and then the three ids of the group.
 pub(in crate::r600) fn kernel(
@@ -51,7 +53,17 @@ pub(in crate::r600) fn kernel(
                     Storage::Constant { .. } => Some(DATA_BUFFER),
                     _ => None,
                 };
-                let place = Place { access, buffer, address: args[0] + start, alignment };
+                let act = |action, address, operands: &[_], count: usize| match buffer {
+                    Some(buffer) if action == Action::Read => {
+                        b.load(Access::uniform(count as u8), I32, b.i32(buffer.into()), address)
+                    }
+                    _ => b.inst(
+                        Op::Memory(MemoryOp { action, ..access }),
+                        &[&[address], operands].concat(),
+                        &[I32; 4][..count],
+                    ),
+                };
+                let place = Place { address: args[0] + start, alignment, has_narrow_writes: false, act: &act };
                 Some(match action {
                     Action::Read => place.read(types),
                     Action::Write => place.write(&args[1..]),

@@ -8,7 +8,6 @@ mod reorder;
 pub(super) mod rings;
 mod soft_float;
 mod textures;
-mod words;
 
 use cranelift_entity::EntitySet;
 pub(super) use images::{ARRAY_READ, NORMALIZED_READ};

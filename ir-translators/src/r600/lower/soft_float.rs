@@ -78,19 +78,3 @@ pub(super) fn fused<'b>(a: Val<'b>, b: Val<'b>, c: Val<'b>) -> Val<'b> {
     let is_plain = is_finite(a) & is_finite(b) & a.differs(0.0) & b.differs(0.0);
     is_plain.select(is_finite(c).select(rounded, c), a * b + c)
 }
-
-pub(super) fn to_half(x: Val<'_>) -> Val<'_> {
-    let bits = x.bits() & !SIGN;
-    let normal = ((bits - (112 << 23) + 0xfff + ((bits >> 13) & 1)) >> 13).min(0x7c00);
-    // One half's last place is that of the least half.
-    let tiny = (bits.float_from_bits() + 0.5).bits() - 0.5f32.to_bits();
-    let magnitude = bits.lt(113 << 23).select(tiny, bits.le(INFINITY).select(normal, 0x7e00));
-    magnitude | ((x.bits() & SIGN) >> 16)
-}
-
-pub(super) fn from_half(half: Val<'_>) -> Val<'_> {
-    let bits = half & 0x7fff;
-    let large = bits.lt(0x7c00).select((bits << 13) + (112 << 23), (bits << 13) | INFINITY);
-    let magnitude = bits.lt(0x400).select((bits.to_f32() * 2f32.powi(-24)).bits(), large);
-    (magnitude | ((half & 0x8000) << 16)).float_from_bits()
-}

@@ -90,7 +90,7 @@ pub fn query(Device(device): Device, name: u32, reply: Reply) -> Result<()> {
         | CL_DEVICE_PREFERRED_VECTOR_WIDTH_HALF
         | CL_DEVICE_NATIVE_VECTOR_WIDTH_DOUBLE
         | CL_DEVICE_NATIVE_VECTOR_WIDTH_HALF => reply.value(u32::from(caps.wide_types)),
-        CL_DEVICE_SINGLE_FP_CONFIG if caps.wide_types => reply.value(IEEE | CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT),
+        CL_DEVICE_SINGLE_FP_CONFIG if caps.exact_singles => reply.value(IEEE | CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT),
         CL_DEVICE_SINGLE_FP_CONFIG => reply.value(CL_FP_ROUND_TO_NEAREST | CL_FP_INF_NAN),
         CL_DEVICE_DOUBLE_FP_CONFIG | CL_DEVICE_HALF_FP_CONFIG => reply.value(if caps.wide_types { IEEE } else { 0 }),
         CL_DEVICE_ATOMIC_MEMORY_CAPABILITIES => reply.value(ATOMICS),

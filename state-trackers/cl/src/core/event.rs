@@ -64,6 +64,10 @@ impl Event {
         }
     }
 
+    pub(super) fn is_profiled(&self) -> bool {
+        self.times.is_some()
+    }
+
     pub(super) fn set_time(&self, moment: Moment, time: u64) {
         if let Some(times) = &self.times {
             times[moment as usize].store(time, Ordering::Relaxed);

@@ -11,7 +11,7 @@ use super::device::Device;
 use super::event::Moment;
 use super::executable::Function;
 use super::kernel::{Arguments, Slot};
-use super::{Event, Memory, Queue, lock};
+use super::{Event, Memory, lock};
 use crate::error::{Error, Result};
 
 /// Larger work-groups gain nothing, and share out less evenly.
@@ -79,7 +79,8 @@ impl Launch {
         Ok(launch)
     }
 
-    pub fn start(mut self: Box<Self>, queue: &Queue) -> Result<Running> {
+    pub fn start(mut self: Box<Self>, event: &Event) -> Result<Running> {
+        let queue = event.queue.as_ref().expect("a command has a queue");
         let mut print_buffer = None;
         if self.function.prints {
             let (spare, size) = (lock(&queue.print_buffers).pop(), Device::PRINT_BUFFER_SIZE);
@@ -89,7 +90,8 @@ impl Launch {
         }
         let Grid { dimensions, offset, groups, group_size } = self.grid;
         let (kernel, values, bindings, images) = (&self.function.code, &*self.values, &*self.bindings, &*self.images);
-        let dispatch = Dispatch { kernel, dimensions, offset, groups, group_size, values, bindings, images };
+        let is_timed = event.is_profiled();
+        let dispatch = Dispatch { kernel, dimensions, offset, groups, group_size, values, bindings, images, is_timed };
         let fence = lock(&queue.pipe).dispatch(&dispatch)?;
         Ok(Running { launch: self, fence, print_buffer })
     }
@@ -107,10 +109,12 @@ impl Running {
     /// Helps the kernel to its end, and passes on what it has to tell.
     pub fn finish(self, event: &Event) -> Result<()> {
         self.fence.wait(None);
-        let outcome = self.fence.outcome().ok_or(Error(CL_OUT_OF_RESOURCES, "the device lost the kernel"))?;
+        let (function, context) = (&self.launch.function, &event.context);
+        let outcome = self.fence.outcome().expect("it has finished");
+        let outcome =
+            outcome.inspect_err(|error| context.report(&format!("kernel '{}' failed: {error}", function.name)))?;
         event.set_time(Moment::Started, outcome.started);
         event.set_time(Moment::Ended, outcome.ended);
-        let (function, context) = (&self.launch.function, &event.context);
         if let (Some(buffer), Some(queue)) = (self.print_buffer, &event.queue) {
             let mapping = lock(&context.pipe).map_buffer(&buffer, 0..buffer.size(), Access::Write)?;
             // SAFETY: it is all mapped, and only this launch had it.

@@ -63,8 +63,7 @@ impl Turn {
         let allowed = if error < 0 { Err(error) } else { Ok(()) };
         event.stamp(Moment::Submitted);
         if let Work::Kernel(launch) = work {
-            let queue = event.queue.as_ref().expect("a command has a queue");
-            let result = self.work(move || allowed.and_then(|()| guarded("a kernel", || launch.start(queue))));
+            let result = self.work(|| allowed.and_then(|()| guarded("a kernel", || launch.start(&event))));
             self.graph.launch(id, result);
             return true;
         }

@@ -1,15 +1,19 @@
 //! Moves values of any type and alignment through memory that has only aligned words.
 
 use tepui_ir::Type::{I32, I64};
-use tepui_ir::{Access, Action, Alu, Atomic, MemoryOp, Op, Type, Val, Vals};
+use tepui_ir::{Action, Alu, Atomic, Type, Val, Vals};
 
-pub(super) struct Place<'b> {
-    pub access: MemoryOp,
-    /// The uniform buffer that it lies in, if it does.
-    pub buffer: Option<u8>,
+/// Makes one access. It takes the address, the operands, and how many `i32`s it gives.
+pub(crate) type Act<'a, 'b> = &'a dyn Fn(Action, Val<'b>, &[Val<'b>], usize) -> Vals<'b>;
+
+pub(crate) struct Place<'a, 'b> {
+    /// An `i32`.
     pub address: Val<'b>,
     /// Of the address, for certain.
     pub alignment: u32,
+    /// It also takes writes of one `i8` or one aligned `i16`.
+    pub has_narrow_writes: bool,
+    pub act: Act<'a, 'b>,
 }
 
 /// The starts and lengths of runs of four, two or one that cover `count` words.
@@ -18,17 +22,9 @@ fn runs(count: u32) -> impl Iterator<Item = (u32, u32)> {
     fours.chain((count & 2 != 0).then_some((count & !3, 2))).chain((count & 1 != 0).then_some((count & !1, 1)))
 }
 
-impl<'b> Place<'b> {
-    fn act(&self, action: Action, args: &[Val<'b>], results: usize) -> Vals<'b> {
-        self.address.builder().inst(Op::Memory(MemoryOp { action, ..self.access }), args, &[I32; 4][..results])
-    }
-
+impl<'b> Place<'_, 'b> {
     fn load(&self, address: Val<'b>, count: u32) -> Vec<Val<'b>> {
-        let b = address.builder();
-        let run = |(first, count): (u32, u32)| match self.buffer {
-            Some(buffer) => b.load(Access::uniform(count as u8), I32, b.i32(buffer.into()), address + 4 * first),
-            None => self.act(Action::Read, &[address + 4 * first], count as usize),
-        };
+        let run = |(first, count): (u32, u32)| (self.act)(Action::Read, address + 4 * first, &[], count as usize);
         runs(count).flat_map(run).collect()
     }
 
@@ -69,23 +65,23 @@ impl<'b> Place<'b> {
         }
         let whole = if self.alignment >= 4 { bytes / 4 } else { 0 };
         for (first, count) in runs(whole) {
-            self.act(
-                Action::Write,
-                &[&[self.address + 4 * first], &words[first as usize..][..count as usize]].concat(),
-                0,
-            );
+            (self.act)(Action::Write, self.address + 4 * first, &words[first as usize..][..count as usize], 0);
         }
         let step = if self.alignment >= 2 && bytes.is_multiple_of(2) { 2 } else { 1 };
         for at in (4 * whole..bytes).step_by(step as usize) {
-            self.write_part(self.address + at, words[at as usize / 4] >> (at % 4 * 8), Type::int(step).mask() as u32);
+            self.write_part(self.address + at, words[at as usize / 4] >> (at % 4 * 8), Type::int(step));
         }
         Vals::new()
     }
 
-    /// Atomics leave alone the rest of the word, which other work-items may be writing.
-    fn write_part(&self, address: Val<'b>, bits: Val<'b>, mask: u32) {
-        let (word, shift) = (address & !3, address << 3);
-        self.act(Action::Atomic(Atomic::And), &[word, !(bits.like(mask) << shift)], 1);
-        self.act(Action::Atomic(Atomic::Or), &[word, (bits & mask) << shift], 1);
+    fn write_part(&self, address: Val<'b>, bits: Val<'b>, ty: Type) {
+        if self.has_narrow_writes {
+            (self.act)(Action::Write, address, &[bits.convert(Alu::UResize, ty)], 0);
+            return;
+        }
+        // Atomics leave alone the rest of the word, which other work-items may be writing.
+        let (word, shift, mask) = (address & !3, address << 3, ty.mask() as u32);
+        (self.act)(Action::Atomic(Atomic::And), word, &[!(bits.like(mask) << shift)], 1);
+        (self.act)(Action::Atomic(Atomic::Or), word, &[(bits & mask) << shift], 1);
     }
 }

@@ -2,8 +2,9 @@
 
 use tepui_ir::expand::polynomial;
 use tepui_ir::{Alu, Type, Val, Vals};
-use tepui_pipe::format::{Channel, FormatInfo, Numeric};
-use tepui_pipe::{Format, Swizzle};
+
+use crate::format::{Channel, FormatInfo, Numeric};
+use crate::{Format, Swizzle};
 
 pub type Rgba<'b> = [Val<'b>; 4];
 
