@@ -9,6 +9,8 @@ mod command;
 mod desktop;
 mod egl_api;
 mod es1;
+#[cfg(any(feature = "r600", feature = "vulkan"))]
+mod faults;
 mod glmark2;
 mod glx;
 mod opencl;
@@ -25,3 +27,5 @@ mod radeon_shaders;
 mod radeon_state;
 mod render;
 mod simulate;
+#[cfg(feature = "vulkan")]
+mod vulkan;

@@ -1,50 +1,13 @@
-//! The r600 driver when its kernel or its card fails. Whatever a program is not told of has the right result.
+//! The r600 driver when its kernel or its card fails.
 
 use std::path::Path;
 
 use tepui_tests::loader::{on_card, tepui};
+use tepui_tests::null_mut;
 use tepui_tests::opencl::*;
-use tepui_tests::*;
 
 use crate::command::fails;
-
-/// More than the submissions before any fault here.
-const ROUNDS: u8 = 8;
-const BIG: usize = 16 << 20;
-
-fn robust_context() -> Context {
-    let strategy = (egl::CONTEXT_OPENGL_RESET_NOTIFICATION_STRATEGY, egl::LOSE_CONTEXT_ON_RESET as i32);
-    let context = Context::with([8; 2], &[(egl::CONTEXT_MAJOR_VERSION, 3), strategy], None);
-    program(QUAD_SHADER, "uniform float red; out vec4 color; void main() { color = vec4(red / 255.0, 1, 0, 1); }");
-    context
-}
-
-/// Whether the context survived.
-fn draw(red: u8) -> bool {
-    let mut pixel = [0u8; 4];
-    unsafe {
-        gl::Uniform1f(uniform("red"), red.into());
-        draw_quad();
-        gl::ReadPixels(3, 3, 1, 1, gl::RGBA, gl::UNSIGNED_BYTE, pixel.as_mut_ptr().cast());
-        if gl::GetGraphicsResetStatus() != gl::NO_ERROR {
-            return false;
-        }
-    }
-    assert_no_error();
-    assert_eq!(pixel, [red, 255, 0, 255]);
-    true
-}
-
-fn compute(rig: &Rig, value: u8) -> Result<(), cl_int> {
-    let buffer = rig.buffer(&[u32::from(value); 100]);
-    let kernel = rig.kernel("kernel void k(global uint *x) { x[get_global_id(0)] += 1; }", &[buffer]);
-    let event = rig.launch(kernel, &[100], &[])?;
-    if unsafe { cl!(clWaitForEvents(1, &event)) } != CL_SUCCESS {
-        return Err(status(event));
-    }
-    assert_eq!(rig.read::<u32>(buffer), [u32::from(value) + 1; 100]);
-    Ok(())
-}
+use crate::faults::*;
 
 /// Runs `body` with the fault at each of the first submissions.
 fn at_first_submissions(fault: &str, body: impl Fn()) {
@@ -52,16 +15,7 @@ fn at_first_submissions(fault: &str, body: impl Fn()) {
 }
 
 fn loses_a_context_and_draws_in_the_next() {
-    let lost = robust_context();
-    assert!(!(0..ROUNDS).all(draw));
-    // Nothing waits for the work that was lost.
-    draw_quad();
-    unsafe {
-        let fence = gl::FenceSync(gl::SYNC_GPU_COMMANDS_COMPLETE, 0);
-        assert_ne!(gl::ClientWaitSync(fence, gl::SYNC_FLUSH_COMMANDS_BIT, u64::MAX), gl::TIMEOUT_EXPIRED);
-        gl::Finish();
-    }
-    drop(lost);
+    loses_a_context();
     let _context = robust_context();
     assert!((0..ROUNDS).all(draw));
 }
@@ -113,21 +67,7 @@ fn a_reset_fails_a_kernel() {
 
 #[test]
 fn opengl_runs_out_of_memory_and_recovers() {
-    on_card("barts", "memory=64", || unsafe {
-        let (_context, mut textures) = (robust_context(), Vec::new());
-        while gl::GetError() != gl::OUT_OF_MEMORY {
-            assert!(textures.len() <= 64 * (1 << 20) / BIG);
-            textures.push(texture(gl::TEXTURE_2D));
-            gl::TexStorage2D(gl::TEXTURE_2D, 1, gl::RGBA8, 2048, 2048);
-        }
-        gl::BindBuffer(gl::COPY_READ_BUFFER, generate(gl::GenBuffers));
-        gl::BufferData(gl::COPY_READ_BUFFER, 2 * BIG as isize, null(), gl::STATIC_DRAW);
-        assert_error(gl::OUT_OF_MEMORY);
-
-        gl::DeleteTextures(textures.len() as i32, textures.as_ptr());
-        gl::BufferData(gl::COPY_READ_BUFFER, 2 * BIG as isize, null(), gl::STATIC_DRAW);
-        assert!(textures.len() > 1 && draw(5));
-    });
+    on_card("barts", "memory=64", exhausts_opengl_and_recovers);
 }
 
 #[test]
