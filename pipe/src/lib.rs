@@ -14,6 +14,7 @@
 //! - A call that fails has changed nothing.
 
 pub mod codegen;
+pub mod blit;
 mod command;
 mod compute;
 mod context;

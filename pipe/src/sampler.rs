@@ -39,6 +39,25 @@ pub struct Sampler {
     pub border: [u32; 4],
 }
 
+impl Sampler {
+    /// For one level, with a border of zeros.
+    pub fn plain(filter: Filter, wrap: Wrap) -> Self {
+        Self {
+            mag_filter: filter,
+            min_filter: filter,
+            mip_filter: None,
+            wrap: [wrap; 3],
+            compare: None,
+            lod_bias: 0.0,
+            min_lod: 0.0,
+            max_lod: 0.0,
+            max_anisotropy: 1.0,
+            seamless: false,
+            border: [0; 4],
+        }
+    }
+}
+
 /// Where one of red, green, blue and alpha comes from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Swizzle {
@@ -73,4 +92,12 @@ pub struct SampledTexture {
     pub swizzle: [Swizzle; 4],
     pub decode_srgb: bool,
     pub sampler: Sampler,
+}
+
+impl SampledTexture {
+    /// The first level as it is, clamped to its edges.
+    pub fn plain(texture: TextureRef, filter: Filter, decode_srgb: bool) -> Self {
+        let sampler = Sampler::plain(filter, Wrap::ClampToEdge);
+        Self { texture, first_level: 0, last_level: 0, swizzle: Swizzle::IDENTITY, decode_srgb, sampler }
+    }
 }

@@ -1,9 +1,8 @@
 //! Clears. One that covers a whole texture changes only its metadata, if it has any.
 
+use tepui_pipe::blit::{Fill, next_layer, whole};
 use tepui_pipe::{Clear, ClearColor, Framebuffer, Image, Rect, Result, float_mode};
 
-use super::programs::Kind;
-use super::{replacing_stencil, whole};
 use crate::context::{Context, Special};
 use crate::image::{self, Cmask, Metadata, Texture};
 
@@ -14,39 +13,24 @@ fn covers(image: &Image, rect: Rect, layers: u32) -> bool {
 
 impl Context {
     pub(crate) fn clear_targets(&mut self, framebuffer: &Framebuffer, clear: &Clear) -> Result<()> {
-        let all = Rect::of_size(framebuffer.width, framebuffer.height);
-        let rect = clear.scissor.map_or(all, |scissor| all.intersect(scissor));
-        if rect.is_empty() {
-            return Ok(());
+        let mut fill = Fill::new(framebuffer, clear);
+        let rect = fill.rect;
+        for (color, image) in fill.colors.iter_mut().zip(&framebuffer.colors) {
+            if let (Some(value), Some(image)) = (&color, image)
+                && self.clear_in_cmask(framebuffer, image, rect, value)?
+            {
+                *color = None;
+            }
         }
-        let mut colors = clear.colors;
-        for (color, image) in colors.iter_mut().zip(&framebuffer.colors) {
-            let is_done = match (&color, image) {
-                (Some(color), Some(image)) if color.write_mask != 0 => {
-                    self.clear_in_cmask(framebuffer, image, rect, color)?
-                }
-                _ => true,
-            };
-            color.take_if(|_| is_done);
-        }
-        let targets = colors.iter().rposition(Option::is_some).map_or(0, |last| last + 1);
-        let depth = clear.depth.zip(framebuffer.depth.as_ref());
-        let stencil = clear.stencil.filter(|&(_, mask)| mask != 0 && framebuffer.stencil.is_some());
-        if targets == 0 && depth.is_none() && stencil.is_none() {
+        if fill.is_empty() {
             return Ok(());
         }
 
-        let one_layer = Framebuffer { layers: 1, ..framebuffer.clone() };
-        let mut state = self.covering(one_layer, rect, Kind::Fill(targets.max(1) as u8))?;
-        state.uniforms = colors.iter().flat_map(|color| color.map_or([0; 4], |color| color.value)).collect();
-        for (blend, color) in state.blend.targets.iter_mut().zip(colors) {
-            blend.write_mask = color.map_or(0, |color| color.write_mask);
-        }
-        state.depth_stencil.stencil = stencil.and_then(|(value, mask)| replacing_stencil(value, mask));
+        let mut state = self.covering(Framebuffer { layers: 1, ..framebuffer.clone() }, rect, fill.kind())?;
+        fill.complete(&mut state);
         let mut special = Special::default();
-        if let Some((depth, image)) = depth {
-            let (depth, texture) = (depth.clamp(0.0, 1.0), Texture::of(&image.texture));
-            (state.viewport.near, state.viewport.far, state.depth_stencil.depth_write) = (depth, depth, true);
+        if let Some((depth, image)) = fill.depth.zip(framebuffer.depth.as_ref()) {
+            let texture = Texture::of(&image.texture);
             if texture.metadata().htile.is_some() && covers(image, rect, framebuffer.layers) {
                 texture.mark_cleared(depth.to_bits().into());
                 self.retarget();
@@ -57,8 +41,7 @@ impl Context {
         image::mark_drawn(framebuffer);
         for _ in 0..framebuffer.layers {
             self.draw_rectangle(&state, special)?;
-            let Framebuffer { colors, depth, stencil, .. } = &mut state.framebuffer;
-            colors.iter_mut().chain([depth, stencil]).flatten().for_each(|image| image.layer += 1);
+            next_layer(&mut state.framebuffer);
         }
         Ok(())
     }

@@ -2,13 +2,12 @@
 
 use std::sync::Arc;
 
+use tepui_pipe::blit::{Kind, framebuffer_of, whole};
 use tepui_pipe::{Aspects, Compare, DrawState, Image, Rect, Result, SampledTexture, StencilFace, StencilOp};
 use tepui_pipe::{TextureDesc, TextureRef};
 use tepui_r600::registers::*;
 use tepui_r600::{Chip, Generation};
 
-use super::programs::Kind;
-use super::{framebuffer_of, whole};
 use crate::context::{Context, Special};
 use crate::image::{Part, Texture};
 

@@ -2,58 +2,17 @@
 
 use std::sync::Arc;
 
-use tepui_pipe::format::convert;
-use tepui_pipe::{Aspects, Filter, Format, Image, PixelLayout, Placement, Rect, Region, Result, TextureRef};
+use tepui_pipe::blit::{Band, Copy, Write, copy_through_host, extent, whole};
+use tepui_pipe::format::{convert, convert_through};
+use tepui_pipe::{Aspects, Format, Image, PixelLayout, Rect, Region, Result, TextureRef};
 
-use super::copy::Copy;
-use super::programs::Write;
 use crate::context::Context;
-use crate::image::{self, Part, Texture, block_side};
-
-/// The most pixels that go at once, so that a transfer needs little memory.
-const BAND_PIXELS: u32 = 1 << 22;
-
-/// Some rows of one layer of a region.
-struct Band {
-    image: Image,
-    rect: Rect,
-    /// Where it starts in host memory.
-    start: usize,
-}
-
-impl Band {
-    fn all(texture: &TextureRef, region: &Region, layout: &PixelLayout) -> impl Iterator<Item = Self> {
-        let Region { level, origin: [x, y, first_layer], size: [width, height, layers] } = *region;
-        let most = (BAND_PIXELS / width.max(1)).next_multiple_of(4);
-        let layers = if width == 0 { 0 } else { layers };
-        let places = (0..layers).flat_map(move |layer| (0..height).step_by(most as usize).map(move |row| (layer, row)));
-        places.map(move |(layer, row)| {
-            let end = height.min(row + most);
-            let skipped = if layout.flipped { height - end } else { row } / block_side(layout.format);
-            Self {
-                image: Image { texture: texture.clone(), level, layer: first_layer + layer },
-                rect: Rect { x0: x as i32, y0: (y + row) as i32, x1: (x + width) as i32, y1: (y + end) as i32 },
-                start: layer as usize * layout.layer_stride + skipped as usize * layout.row_stride,
-            }
-        })
-    }
-}
-
-fn extent(rect: Rect) -> [u32; 3] {
-    [(rect.x1 - rect.x0) as u32, (rect.y1 - rect.y0) as u32, 1]
-}
+use crate::image::{self, Part, Texture};
 
 /// The elements that hold a rectangle of texels.
 fn in_elements(rect: Rect, format: Format) -> Rect {
-    let side = block_side(format) as i32;
+    let side = format.block_side() as i32;
     Rect { x0: rect.x0 / side, y0: rect.y0 / side, x1: (rect.x1 + side - 1) / side, y1: (rect.y1 + side - 1) / side }
-}
-
-/// Fills `rect` of the target from the source's texels that start at `from`.
-fn moved<'a>(source: &'a Image, from: [i32; 2], target: &'a Image, rect: Rect) -> Copy<'a> {
-    let translate = [from[0] - rect.x0, from[1] - rect.y0].map(f64::from);
-    let placement = Placement { rect, scale: [1.0; 2], translate, filter: Filter::Nearest };
-    Copy { source, layer_fraction: 0.0, target, placement, ignores_srgb: true }
 }
 
 /// A linear image that the processor can reach.
@@ -86,7 +45,7 @@ impl Context {
         let source = Image { texture, level: 0, layer };
         let texture = Texture::of(&target.texture).view(&self.shared.hardware, target.level, Part::Elements);
         let target = Image { texture, level: 0, layer: target.layer };
-        self.copy_aspects(&moved(&source, [from.x0, from.y0], &target, to), Aspects::COLOR)
+        self.copy_aspects(&Copy::moved(&source, [from.x0, from.y0], &target, to), Aspects::COLOR)
     }
 
     pub(crate) fn write_texels(
@@ -108,13 +67,13 @@ impl Context {
             for aspect in format.aspects() & layout.format.aspects() {
                 if aspect == Aspects::COLOR {
                     let staging = staged(self, image::stored(format), image::stored(format))?;
-                    self.copy_elements(&staging.image, super::whole(&staging.image), &image, rect)?;
+                    self.copy_elements(&staging.image, whole(&staging.image), &image, rect)?;
                 } else if aspect == Aspects::DEPTH {
                     let staging = staged(self, Format::D32Float, Format::R32Float)?;
-                    self.copy_aspects(&moved(&staging.image, [0; 2], &image, rect), aspect)?;
+                    self.copy_aspects(&Copy::moved(&staging.image, [0; 2], &image, rect), aspect)?;
                 } else {
                     let staging = staged(self, Format::S8Uint, Format::R8Uint)?;
-                    self.draw_copy(&moved(&staging.image, [0; 2], &image, rect), Part::Texels, Write::Stencil)?;
+                    self.draw_copy(&Copy::moved(&staging.image, [0; 2], &image, rect), Part::Texels, Write::Stencil)?;
                 }
             }
         }
@@ -139,14 +98,8 @@ impl Context {
                     row.chunks_exact_mut(4).take(size[0] as usize).for_each(|pixel| pixel.rotate_right(1));
                 }
             }
-            if stored == format {
-                convert(bytes, &from, &mut data[start..], layout, size);
-            } else {
-                let own = PixelLayout::packed(format, size[0], size[1]);
-                let mut texels = vec![0; own.layer_stride];
-                convert(bytes, &from, &mut texels, &own, size);
-                convert(&texels, &own, &mut data[start..], layout, size);
-            }
+            let own = if stored == format { from.format } else { format };
+            convert_through(bytes, &from, own, &mut data[start..], layout, size);
         }
         Ok(())
     }
@@ -163,9 +116,9 @@ impl Context {
         // The sampler decodes blocks, since the rectangle need not be whole ones.
         let decoded = stored.fallback().filter(|_| wanted != stored);
         let staging = Staging::new(self, decoded.unwrap_or(stored), extent(rect))?;
-        let all = super::whole(&staging.image);
+        let all = whole(&staging.image);
         match decoded {
-            Some(_) => self.copy_aspects(&moved(image, [rect.x0, rect.y0], &staging.image, all), Aspects::COLOR)?,
+            Some(_) => self.copy_aspects(&Copy::moved(image, [rect.x0, rect.y0], &staging.image, all), Aspects::COLOR)?,
             None => self.copy_elements(image, rect, &staging.image, all)?,
         }
         Ok((staging, 0))
@@ -181,28 +134,15 @@ impl Context {
         let (format, other) = (from.desc().format, to.desc().format);
         let layout = PixelLayout::packed(format, source.size[0], source.size[1]);
         for (from, to) in Band::all(from, source, &layout).zip(Band::all(to, target, &layout)) {
-            let copy = moved(&from.image, [from.rect.x0, from.rect.y0], &to.image, to.rect);
+            let copy = Copy::moved(&from.image, [from.rect.x0, from.rect.y0], &to.image, to.rect);
             if format.aspects() == Aspects::COLOR && format == other {
                 self.copy_elements(&from.image, from.rect, &to.image, to.rect)?;
             } else if image::supports(other, tepui_pipe::Usage::Render) && format.is_integer() == other.is_integer() {
                 self.copy_aspects(&copy, format.aspects() & other.aspects())?;
             } else {
-                self.copy_through_host(&from, &to)?;
+                copy_through_host(self, &from, &to)?;
             }
         }
         Ok(())
-    }
-
-    fn copy_through_host(&mut self, from: &Band, to: &Band) -> Result<()> {
-        let region = |Band { image, rect, .. }: &Band| Region {
-            level: image.level,
-            origin: [rect.x0 as u32, rect.y0 as u32, image.layer],
-            size: extent(*rect),
-        };
-        let ([width, height, _], format) = (extent(from.rect), from.image.format());
-        let layout = PixelLayout::packed(format.fallback().unwrap_or(format), width, height);
-        let mut texels = vec![0; layout.layer_stride];
-        self.read_texels(&from.image.texture, &region(from), &layout, &mut texels)?;
-        self.write_texels(&to.image.texture, &region(to), &layout, &texels)
     }
 }

@@ -15,7 +15,7 @@ use crate::buffer::Buffer;
 use crate::commands::Commands;
 use crate::device::Shared;
 use crate::emit::Emit;
-use crate::image::{Reading, emit_sampler, plain_sampler};
+use crate::image::{Reading, emit_sampler};
 use crate::stage::Stage;
 
 pub struct StagedImage<'a> {
@@ -138,7 +138,7 @@ pub fn bind_sampler(out: &mut Commands, index: u32, bits: u32) {
         sampler::MIRRORED_REPEAT => Wrap::MirroredRepeat,
         _ => Wrap::ClampToEdge,
     };
-    let sampler = plain_sampler(filter, wrap);
+    let sampler = tepui_pipe::Sampler::plain(filter, wrap);
     // With that border, the texture makes no difference.
     let any = TextureDesc::image(Format::Rgba8Unorm, 1, 1, 1);
     emit_sampler(out, Stage::Compute, index, &sampler, &any, Swizzle::IDENTITY);

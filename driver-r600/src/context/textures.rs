@@ -11,14 +11,14 @@ use crate::buffer::{Buffer, BufferView};
 use crate::emit::{Emit, FetchBuffer};
 use crate::image::{self, Reading, Texture};
 use crate::stage::Stage;
-use crate::{blit, device::Shared};
+use crate::device::Shared;
 
 const OPAQUE_BLACK: [Swizzle; 4] = [Swizzle::Zero, Swizzle::Zero, Swizzle::Zero, Swizzle::One];
 
 /// What stands in for a texture that is absent.
 pub fn blank(shared: &Shared) -> Result<SampledTexture> {
     let texel = Arc::new(Texture::for_transfer(shared, Format::Rgba8Unorm, [1, 1])?);
-    Ok(SampledTexture { swizzle: OPAQUE_BLACK, ..blit::sampled(texel, Filter::Nearest, false) })
+    Ok(SampledTexture { swizzle: OPAQUE_BLACK, ..SampledTexture::plain(texel, Filter::Nearest, false) })
 }
 
 #[inline]

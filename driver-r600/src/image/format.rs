@@ -27,11 +27,6 @@ pub fn raw(bytes: usize) -> Format {
     }
 }
 
-/// The texels along each side of an element.
-pub fn block_side(format: Format) -> u32 {
-    if format.info().compressed { 4 } else { 1 }
-}
-
 /// The number of a stored format, for samplers and colour targets alike.
 pub fn number(format: Format) -> Option<u32> {
     use data_format::*;

@@ -7,7 +7,6 @@ use tepui_pipe::{TextureDesc, TextureKind};
 use tepui_r600::Generation;
 use tepui_r600::registers::array_mode::{LINEAR_ALIGNED, TILED_1D, TILED_2D};
 
-use super::format::block_side;
 use crate::hardware::Hardware;
 
 /// The elements along a tile's side.
@@ -124,7 +123,7 @@ impl Plane {
         let levels = (0..desc.levels).map(|level| {
             let [width, height, layers] = desc.level_size(level);
             let padded = |size: u32| if level == 0 { size } else { size.next_power_of_two() };
-            let [width, height] = [width, height].map(|size| padded(size).div_ceil(block_side(desc.format)));
+            let [width, height] = [width, height].map(|size| padded(size).div_ceil(desc.format.block_side()));
             let [across, down] = tile(array_mode, bytes);
             if array_mode == TILED_2D && desc.samples == 1 && (width < across || height < down) {
                 array_mode = TILED_1D;

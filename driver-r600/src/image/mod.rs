@@ -17,10 +17,10 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicU32, AtomicU64};
 use std::sync::{Arc, OnceLock};
 
-pub use format::{Reading, Writing, block_side, number, raw, stored, supports};
+pub use format::{Reading, Writing, number, raw, stored, supports};
 pub use metadata::{Cmask, Metadata};
 pub use resource::emit_sampled;
-pub use sampler::{emit_sampler, plain_sampler};
+pub use sampler::emit_sampler;
 pub use target::emit_targets;
 
 use layout::{Plane, Purpose, Room};
@@ -186,7 +186,7 @@ impl Texture {
             (Part::Stencil, None) => reading = Reading::of_stencil(storage.format),
             _ => {}
         }
-        let (only, side) = (storage.plane.levels[0], block_side(format));
+        let (only, side) = (storage.plane.levels[0], format.block_side());
         let (width, height, layers) = (only.pitch * side, only.height * side, self.desc.level_size(level)[2]);
         let desc = TextureDesc { kind: TextureKind::D2Array, format, width, height, layers, levels: 1, ..self.desc };
         Arc::new(Self::around(hardware, desc, storage, reading, self.contents.clone()))

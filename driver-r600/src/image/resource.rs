@@ -8,7 +8,7 @@ use tepui_r600::stream::Opcode;
 use tepui_radeon::Use;
 use tepui_translators::r600::FIRST_TEXTURE_RESOURCE;
 
-use super::format::{Reading, block_side};
+use super::format::Reading;
 use super::sampler::emit_sampler;
 use super::{Storage, Texture};
 use crate::commands::Commands;
@@ -59,7 +59,7 @@ impl Resource {
                     DIM: dimension,
                     TILE_MODE: first.array_mode,
                     NON_DISP_TILING_ORDER: storage.is_non_display(generation),
-                    PITCH: first.pitch * block_side(storage.format) / 8 - 1,
+                    PITCH: first.pitch * storage.format.block_side() / 8 - 1,
                     TEX_WIDTH: desc.width - 1,
                 }
             ),

@@ -13,23 +13,6 @@ const LAST_LEVEL: f32 = 15.0;
 /// Before Evergreen, how far apart the stages' border colours are.
 const BORDERS_PER_STAGE: u32 = 32;
 
-/// For one level, with a border of zeros.
-pub fn plain_sampler(filter: Filter, wrap: Wrap) -> Sampler {
-    Sampler {
-        mag_filter: filter,
-        min_filter: filter,
-        mip_filter: None,
-        wrap: [wrap; 3],
-        compare: None,
-        lod_bias: 0.0,
-        min_lod: 0.0,
-        max_lod: 0.0,
-        max_anisotropy: 1.0,
-        seamless: false,
-        border: [0; 4],
-    }
-}
-
 fn clamp(wrap: Wrap) -> u32 {
     match wrap {
         Wrap::Repeat => tex_clamp::WRAP,

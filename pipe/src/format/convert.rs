@@ -24,7 +24,7 @@ impl PixelLayout {
 impl Format {
     /// How many pixels or blocks are stored for a width or a height.
     fn blocks(self, pixels: u32) -> usize {
-        (if self.info().compressed { pixels.div_ceil(4) } else { pixels }) as usize
+        pixels.div_ceil(self.block_side()) as usize
     }
 }
 
@@ -52,6 +52,17 @@ pub fn convert(source: &[u8], from: &PixelLayout, target: &mut [u8], to: &PixelL
             converter.run(&source[from.row(size, layer, row)], &mut target[to.row(size, layer, row)]);
         }
     }
+}
+
+/// For pixels of the format `own` that are stored in another, where they may have more components.
+pub fn convert_through(source: &[u8], from: &PixelLayout, own: Format, target: &mut [u8], to: &PixelLayout, size: [u32; 3]) {
+    if own == from.format || own == to.format {
+        return convert(source, from, target, to, size);
+    }
+    let between = PixelLayout::packed(own, size[0], size[1]);
+    let mut pixels = vec![0; between.layer_stride * size[2] as usize];
+    convert(source, from, &mut pixels, &between, size);
+    convert(&pixels, &between, target, to, size);
 }
 
 /// Decodes each row of blocks to the format's fallback, and converts the pixels inside the box.

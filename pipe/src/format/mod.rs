@@ -7,7 +7,7 @@ mod pixel;
 mod row;
 mod table;
 
-pub use convert::convert;
+pub use convert::{convert, convert_through};
 pub use pixel::{linear_from_srgb, srgb_from_linear};
 pub use table::Format;
 
@@ -54,6 +54,11 @@ pub struct FormatInfo {
 impl Format {
     pub fn is_integer(self) -> bool {
         self.aspects() == Aspects::COLOR && matches!(self.info().numeric, Numeric::Uint | Numeric::Sint)
+    }
+
+    /// The pixels along each side of what [`FormatInfo::bytes`] counts.
+    pub fn block_side(self) -> u32 {
+        if self.info().compressed { 4 } else { 1 }
     }
 
     /// Whether it holds negative values.

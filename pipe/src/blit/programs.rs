@@ -1,14 +1,18 @@
 //! The shaders of clears and blits. Each draws the rectangle of the viewport.
 
-use std::sync::{Arc, Mutex};
+use std::sync::{Mutex, PoisonError};
 
 use tepui_ir::{Access, Builder, Dimension, Input, Lookup, Op, Output, Shader, Stage, TextureOp, Type, Val};
-use tepui_pipe::{MAX_COLOR_TARGETS, ProgramDesc, ProgramRef, Result, float_mode};
-use tepui_translators::r600::Options;
 
-use crate::device::Shared;
-use crate::lock;
-use crate::program::Program;
+use crate::{MAX_COLOR_TARGETS, ProgramDesc, ProgramRef, Result, float_mode};
+
+/// What a device makes of three vertices.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Shape {
+    /// It adds the fourth corner.
+    Rectangle,
+    Triangle,
+}
 
 /// How a pixel gets its value from the array in texture slot 0.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -17,6 +21,8 @@ pub enum Read {
     Filtered,
     /// Between this layer and the next.
     BetweenLayers,
+    /// One lookup in a 3D texture, for a device that cannot take that for an array.
+    Volume,
     /// The mean of so many samples.
     Samples(u32),
 }
@@ -25,7 +31,10 @@ pub enum Read {
 pub enum Write {
     Color,
     Depth,
+    /// In place of the depth.
     Stencil,
+    /// Nothing, but a pixel is discarded unless its value has [`Uniforms::stencil_bit`].
+    StencilBit,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -45,9 +54,10 @@ pub struct Uniforms {
     /// The centres of the source's outermost texels, since its padding must not be filtered in.
     pub low: [f32; 2],
     pub high: [f32; 2],
-    /// With [`Read::BetweenLayers`] it has a fraction.
+    /// With [`Read::BetweenLayers`] it has a fraction, and with [`Read::Volume`] it is one.
     pub layer: f32,
     pub first_sample: u32,
+    pub stencil_bit: u32,
 }
 
 /// Each is compiled when it is first needed.
@@ -55,8 +65,8 @@ pub struct Uniforms {
 pub struct Programs(Mutex<Vec<(Kind, ProgramRef)>>);
 
 impl Programs {
-    pub(super) fn get(&self, shared: &Shared, kind: Kind) -> Result<ProgramRef> {
-        let mut known = lock(&self.0);
+    pub fn get(&self, kind: Kind, shape: Shape, create: impl FnOnce(ProgramDesc) -> Result<ProgramRef>) -> Result<ProgramRef> {
+        let mut known = self.0.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some((_, program)) = known.iter().find(|(other, _)| *other == kind) {
             return Ok(program.clone());
         }
@@ -65,21 +75,19 @@ impl Programs {
             Kind::Fill(targets) => fill(targets),
             Kind::Copy(read, write) => copy(read, write),
         };
-        let (vertex, captures, capture_strides) = (corners(), Vec::new(), Vec::new());
-        let desc = ProgramDesc { vertex, geometry: None, fragment, captures, capture_strides };
-        let depth_is_stencil = matches!(kind, Kind::Copy(_, Write::Stencil));
-        let options = Options { depth_is_stencil, ..Options::new(shared.hardware.chip) };
-        let program: ProgramRef = Arc::new(Program::with_options(shared, desc, options)?);
+        let (vertex, captures, capture_strides) = (corners(shape), Vec::new(), Vec::new());
+        let program = create(ProgramDesc { vertex, geometry: None, fragment, captures, capture_strides })?;
         known.push((kind, program.clone()));
         Ok(program)
     }
 }
 
-/// The first corner, the one above it and the one beside it. The hardware adds the fourth.
-fn corners() -> Shader {
+/// The first corner, the one above it and the one beside it.
+fn corners(shape: Shape) -> Shader {
+    let far = if shape == Shape::Rectangle { 1.0 } else { 3.0 };
     let b = Builder::new();
     let vertex = b.param(Type::I32);
-    let [x, y] = [2, 1].map(|corner| vertex.equals(corner).select(b.f32(1.0), -1.0));
+    let [x, y] = [2, 1].map(|corner| vertex.equals(corner).select(b.f32(far), -1.0));
     let module = b.finish(&[x, y, b.f32(0.0), b.f32(1.0)]);
     Shader {
         stage: Stage::Vertex,
@@ -118,9 +126,9 @@ fn copy(read: Read, write: Write) -> Shader {
         point.clamp(told!(F32 low[axis]), told!(F32 high[axis]))
     });
     // A colour that is only passed on may be floats or integers.
-    let is_passed_on = matches!(read, Read::Filtered | Read::Samples(1)) && write == Write::Color;
+    let is_passed_on = matches!(read, Read::Filtered | Read::Volume | Read::Samples(1)) && matches!(write, Write::Color | Write::StencilBit);
     let look_up = |lookup, dimension, operands: [Val<'_>; 4]| {
-        let op = TextureOp { lookup, dimension, array: true, shadow: false, offset: false };
+        let op = TextureOp { lookup, dimension, array: dimension != Dimension::D3, shadow: false, offset: false };
         let args = [b.i32(0), operands[0], operands[1], operands[2], operands[3]];
         let results = b.inst(Op::Texture(op), &args, &[if is_passed_on { Type::I32 } else { Type::F32 }; 4]);
         [0, 1, 2, 3].map(|component| results[component])
@@ -128,6 +136,7 @@ fn copy(read: Read, write: Write) -> Shader {
     let (layer, filtered) = (told!(F32 layer), |layer| look_up(Lookup::Lod, Dimension::D2, [x, y, layer, b.f32(0.0)]));
     let value = match read {
         Read::Filtered => filtered(layer),
+        Read::Volume => look_up(Lookup::Lod, Dimension::D3, [x, y, layer, b.f32(0.0)]),
         Read::BetweenLayers => {
             let (near, far, weight) = (filtered(layer.floor()), filtered(layer.ceil()), layer.fract());
             [0, 1, 2, 3].map(|component| near[component] * (1.0 - weight) + far[component] * weight)
@@ -142,7 +151,14 @@ fn copy(read: Read, write: Write) -> Shader {
             sum.expect("there is a sample")
         }
     };
-    let outputs = if write == Write::Color { colors(1) } else { vec![Output::Depth] };
+    let outputs = match write {
+        Write::Color => colors(1),
+        Write::Depth | Write::Stencil => vec![Output::Depth],
+        Write::StencilBit => {
+            b.inst(Op::Discard, &[(value[0] & told!(I32 stencil_bit)).equals(0)], &[]);
+            Vec::new()
+        }
+    };
     let module = b.finish(&value[..outputs.len()]);
     Shader { stage: Stage::Fragment, inputs: vec![Input::FragCoord(0), Input::FragCoord(1)], outputs, module }
 }
