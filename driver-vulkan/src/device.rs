@@ -41,6 +41,7 @@ pub fn create_device(settings: &Settings) -> std::result::Result<DeviceRef, Stri
             zeros,
             images: image::Common::new(gpu),
             blit_programs: blit::Programs::default(),
+            has_swapchains: surface::wants_swapchains(gpu, settings),
         }))
     };
     let shared = start().map_err(|error: pipe::Error| format!("cannot start {name}: {error}"))?;
@@ -114,6 +115,7 @@ pub struct Shared {
     pub zeros: Arc<Memory>,
     pub images: image::Common,
     pub blit_programs: blit::Programs,
+    pub has_swapchains: bool,
 }
 
 impl Shared {

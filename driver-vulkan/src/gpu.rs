@@ -12,11 +12,12 @@ use tepui_pipe::Result;
 use crate::adapter::{Adapter, Loader, NEEDED};
 use crate::pipe_error;
 
-const WANTED: [&CStr; 5] = [
+const WANTED: [&CStr; 6] = [
     khr::swapchain::NAME,
     ext::provoking_vertex::NAME,
     ext::line_rasterization::NAME,
     ext::custom_border_color::NAME,
+    ext::border_color_swizzle::NAME,
     ext::non_seamless_cube_map::NAME,
 ];
 
@@ -32,6 +33,7 @@ pub struct Features {
     pub provoking: vk::PhysicalDeviceProvokingVertexFeaturesEXT<'static>,
     pub lines: vk::PhysicalDeviceLineRasterizationFeaturesEXT<'static>,
     pub borders: vk::PhysicalDeviceCustomBorderColorFeaturesEXT<'static>,
+    pub border_swizzles: vk::PhysicalDeviceBorderColorSwizzleFeaturesEXT<'static>,
     pub seams: vk::PhysicalDeviceNonSeamlessCubeMapFeaturesEXT<'static>,
 }
 
@@ -47,7 +49,7 @@ impl Features {
             )*};
         }
         link!(v11, v12, v13, feedback, divisor, generated, provoking if provoking_vertex, lines if line_rasterization,
-            borders if custom_border_color, seams if non_seamless_cube_map);
+            borders if custom_border_color, border_swizzles if border_color_swizzle, seams if non_seamless_cube_map);
         chain
     }
 }

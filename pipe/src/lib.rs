@@ -13,8 +13,8 @@
 //!   unless the viewport says otherwise.
 //! - A call that fails has changed nothing.
 
-pub mod codegen;
 pub mod blit;
+pub mod codegen;
 mod command;
 mod compute;
 mod context;

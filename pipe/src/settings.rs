@@ -23,6 +23,14 @@ impl FromStr for Isa {
     }
 }
 
+/// How the Vulkan driver gets frames into a window.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Presentation {
+    Swapchain,
+    /// Through host memory.
+    Copy,
+}
+
 bitflags::bitflags! {
     /// What to write out about each generated function.
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -46,6 +54,7 @@ pub struct Settings {
     /// A filter in `env_logger`'s syntax.
     pub log: Option<String>,
     pub dump: Dump,
+    pub vulkan_presentation: Option<Presentation>,
 }
 
 impl Settings {
@@ -61,6 +70,7 @@ impl Settings {
             vulkan_device: variable("TEPUI_VULKAN_DEVICE", |name| Ok(name.to_owned()))?,
             log: variable("TEPUI_LOG", |filter| Ok(filter.to_owned()))?,
             dump: variable("TEPUI_DUMP", parse_dump)?.unwrap_or_default(),
+            vulkan_presentation: variable("TEPUI_VULKAN_PRESENT", parse_presentation)?,
         })
     }
 }
@@ -76,6 +86,14 @@ fn variable<T>(name: &str, parse: fn(&str) -> Result<T, String>) -> Result<Optio
 fn parse_threads(count: &str) -> Result<usize, String> {
     let count = count.parse().ok().filter(|count| (1..=Settings::MAX_THREADS).contains(count));
     count.ok_or_else(|| format!("expected a number from 1 to {}", Settings::MAX_THREADS))
+}
+
+fn parse_presentation(name: &str) -> Result<Presentation, String> {
+    match name {
+        "swapchain" => Ok(Presentation::Swapchain),
+        "copy" => Ok(Presentation::Copy),
+        _ => Err("expected swapchain or copy".to_owned()),
+    }
 }
 
 fn parse_dump(list: &str) -> Result<Dump, String> {

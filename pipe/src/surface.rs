@@ -1,5 +1,6 @@
 //! Images that are shown in a window.
 
+use std::any::Any;
 use std::fmt;
 use std::sync::Arc;
 
@@ -31,13 +32,46 @@ impl fmt::Display for PresentError {
 
 impl std::error::Error for PresentError {}
 
-/// A window that takes its frames from host memory.
+/// A window as its window system knows it. Pointers are given as addresses.
+#[derive(Clone, Copy, Debug)]
+pub enum NativeWindow {
+    Xcb { connection: usize, window: u32 },
+    Wayland { display: usize, surface: usize },
+}
+
+/// What a driver keeps for a window that it shows frames in by itself. It is dropped before the window.
+pub trait Presenter: Any + Send {
+    /// In a format with no sRGB curve, whatever the frame's was.
+    fn last_frame(&self) -> Option<TextureRef>;
+}
+
+/// What a driver needs to show a frame by itself.
+pub struct Direct<'a> {
+    pub native: NativeWindow,
+    /// Whether alpha shows what lies behind.
+    pub is_translucent: bool,
+    /// The fewest refreshes of the screen since the last frame.
+    pub interval: u32,
+    pub presenter: &'a mut Option<Box<dyn Presenter>>,
+}
+
+/// A window. Any takes its frames from host memory.
 pub trait Window {
     /// Memory for the next frame.
     fn frame(&mut self, size: [u32; 2]) -> std::result::Result<(PixelLayout, &mut [u8]), PresentError>;
 
     /// Shows what was written to the last [`Self::frame`].
     fn show(&mut self) -> std::result::Result<(), PresentError>;
+
+    /// `None` if there is no other way, as with a pixmap.
+    fn direct(&mut self) -> Option<Direct<'_>> {
+        None
+    }
+
+    /// Comes before each frame that the driver shows by itself.
+    fn announce(&mut self, _size: [u32; 2]) -> std::result::Result<(), PresentError> {
+        Ok(())
+    }
 }
 
 /// The colour images of a window.
@@ -53,7 +87,7 @@ pub trait Surface: Send {
 }
 
 /// A surface for any device: one ordinary texture, read back for each frame.
-pub(crate) struct ReadBack<D: ?Sized> {
+pub struct ReadBack<D: ?Sized> {
     device: Arc<D>,
     color: TextureRef,
     /// Where several samples are resolved. Made by the first frame that needs it.
@@ -65,7 +99,8 @@ impl<D: Device + ?Sized> ReadBack<D> {
         Ok(Self { color: device.create_texture(desc)?, device, resolved: None })
     }
 
-    fn resolve(&mut self, context: &mut dyn Context) -> Result<&TextureRef> {
+    /// The picture, with one sample.
+    pub fn resolve(&mut self, context: &mut dyn Context) -> Result<&TextureRef> {
         let desc = self.color.desc();
         if desc.samples == 1 {
             return Ok(&self.color);

@@ -118,7 +118,9 @@ impl Context {
         let staging = Staging::new(self, decoded.unwrap_or(stored), extent(rect))?;
         let all = whole(&staging.image);
         match decoded {
-            Some(_) => self.copy_aspects(&Copy::moved(image, [rect.x0, rect.y0], &staging.image, all), Aspects::COLOR)?,
+            Some(_) => {
+                self.copy_aspects(&Copy::moved(image, [rect.x0, rect.y0], &staging.image, all), Aspects::COLOR)?
+            }
             None => self.copy_elements(image, rect, &staging.image, all)?,
         }
         Ok((staging, 0))

@@ -8,10 +8,10 @@ use tepui_translators::r600::FIRST_TEXTURE_RESOURCE;
 use super::Context;
 use super::draw::Call;
 use crate::buffer::{Buffer, BufferView};
+use crate::device::Shared;
 use crate::emit::{Emit, FetchBuffer};
 use crate::image::{self, Reading, Texture};
 use crate::stage::Stage;
-use crate::device::Shared;
 
 const OPAQUE_BLACK: [Swizzle; 4] = [Swizzle::Zero, Swizzle::Zero, Swizzle::Zero, Swizzle::One];
 

@@ -38,7 +38,10 @@ impl ClearValues {
         use vk::ImageAspectFlags as Aspect;
         let colors = (0..).zip(self.colors).map(|(index, value)| (Aspect::COLOR, index, value));
         let all = colors.chain([(Aspect::DEPTH, 0, self.depth), (Aspect::STENCIL, 0, self.stencil)]);
-        all.filter_map(|(aspect_mask, color_attachment, value)| Some(vk::ClearAttachment { aspect_mask, color_attachment, clear_value: value? })).collect()
+        all.filter_map(|(aspect_mask, color_attachment, value)| {
+            Some(vk::ClearAttachment { aspect_mask, color_attachment, clear_value: value? })
+        })
+        .collect()
     }
 }
 
@@ -68,7 +71,8 @@ impl Context {
             return self.begin_pass(framebuffer, values);
         }
         let (device, [width, height, _]) = (&self.gpu.device, extent(rect));
-        let rect = vk::Rect2D { offset: vk::Offset2D { x: rect.x0, y: rect.y0 }, extent: vk::Extent2D { width, height } };
+        let rect =
+            vk::Rect2D { offset: vk::Offset2D { x: rect.x0, y: rect.y0 }, extent: vk::Extent2D { width, height } };
         let rects = [vk::ClearRect { rect, base_array_layer: 0, layer_count: framebuffer.layers.max(1) }];
         let commands = self.inside_pass(framebuffer)?.commands;
         // SAFETY: the pass has those attachments, and its area holds the rectangle.

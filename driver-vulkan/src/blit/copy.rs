@@ -13,7 +13,8 @@ use crate::image::{self, Texture, aspect_flags, own_components};
 
 /// Whether the bits of one's texels mean the same in the other.
 fn have_same_bits(from: &TextureRef, to: &TextureRef, ignores_srgb: bool) -> bool {
-    let [source, target] = [from, to].map(|texture| (storage(texture).stored.viewed(!ignores_srgb), own_components(texture.desc().format)));
+    let [source, target] = [from, to]
+        .map(|texture| (storage(texture).stored.viewed(!ignores_srgb), own_components(texture.desc().format)));
     source.0 == target.0 && (target.1 & !source.1 == 0 || from.desc().format.aspects() != Aspects::COLOR)
 }
 
@@ -24,9 +25,14 @@ impl Context {
         let [from, to] = [source, target].map(|image| image.texture.desc().samples);
         let stored = &storage(&source.texture).stored;
         // Vulkan does not say whether a resolve applies the sRGB curve, nor which integer it takes.
-        let resolves = to == 1 && blit.aspects == Aspects::COLOR && stored.format == stored.linear && !source.format().is_integer()
+        let resolves = to == 1
+            && blit.aspects == Aspects::COLOR
+            && stored.format == stored.linear
+            && !source.format().is_integer()
             && storage(&target.texture).stored.format == stored.format;
-        let is_plain = scale == [1.0; 2] && have_same_bits(&source.texture, &target.texture, blit.ignores_srgb) && (from == to || resolves);
+        let is_plain = scale == [1.0; 2]
+            && have_same_bits(&source.texture, &target.texture, blit.ignores_srgb)
+            && (from == to || resolves);
         if !is_plain {
             return self.draw_aspects(&copy, blit.aspects);
         }
@@ -34,10 +40,22 @@ impl Context {
             let origin = [(rect.x0 + x as i32) as u32, (rect.y0 + y as i32) as u32, image.layer];
             Region { level: image.level, origin, size: extent(rect) }
         };
-        self.copy_bits(&source.texture, &region(source, translate), &target.texture, &region(target, [0.0; 2]), blit.aspects)
+        self.copy_bits(
+            &source.texture,
+            &region(source, translate),
+            &target.texture,
+            &region(target, [0.0; 2]),
+            blit.aspects,
+        )
     }
 
-    pub(crate) fn copy_texels(&mut self, from: &TextureRef, source: &Region, to: &TextureRef, target: &Region) -> Result<()> {
+    pub(crate) fn copy_texels(
+        &mut self,
+        from: &TextureRef,
+        source: &Region,
+        to: &TextureRef,
+        target: &Region,
+    ) -> Result<()> {
         let (format, other) = (from.desc().format, to.desc().format);
         let aspects = format.aspects() & other.aspects();
         if source.size.contains(&0) || aspects.is_empty() {
@@ -51,7 +69,10 @@ impl Context {
         let can_draw = storage(to).stored.can_render && !other.is_integer();
         for (from, to) in Band::all(from, source, &layout).zip(Band::all(to, target, &layout)) {
             if can_draw {
-                self.draw_aspects(&Copy::moved(&from.image, [from.rect.x0, from.rect.y0], &to.image, to.rect), aspects)?;
+                self.draw_aspects(
+                    &Copy::moved(&from.image, [from.rect.x0, from.rect.y0], &to.image, to.rect),
+                    aspects,
+                )?;
             } else {
                 blit::copy_through_host(self, &from, &to)?;
             }
@@ -60,13 +81,23 @@ impl Context {
     }
 
     /// It resolves if only the source has several samples.
-    fn copy_bits(&mut self, from: &TextureRef, source: &Region, to: &TextureRef, target: &Region, aspects: Aspects) -> Result<()> {
+    fn copy_bits(
+        &mut self,
+        from: &TextureRef,
+        source: &Region,
+        to: &TextureRef,
+        target: &Region,
+        aspects: Aspects,
+    ) -> Result<()> {
         let overlaps = |axis: usize| source.origin[axis].abs_diff(target.origin[axis]) < source.size[axis];
         if std::sync::Arc::ptr_eq(from, to) && source.level == target.level && (0..3).all(overlaps) {
             // Vulkan forbids that.
             let [width, height, layers] = source.size;
             let kind = if layers > 1 { TextureKind::D2Array } else { TextureKind::D2 };
-            let between = image::create(&self.shared, &tepui_pipe::TextureDesc { kind, width, height, layers, levels: 1, ..*from.desc() })?;
+            let between = image::create(
+                &self.shared,
+                &tepui_pipe::TextureDesc { kind, width, height, layers, levels: 1, ..*from.desc() },
+            )?;
             let all = Region { level: 0, origin: [0; 3], size: source.size };
             self.copy_bits(from, source, &between, &all, aspects)?;
             return self.copy_bits(&between, &all, to, target, aspects);
@@ -76,7 +107,8 @@ impl Context {
         batch.hold(from, Use::Read);
         batch.hold(to, Use::Write);
         let (source, target) = (from.place(source, aspect_flags(aspects)), to.place(target, aspect_flags(aspects)));
-        let (src_subresource, src_offset, dst_subresource, dst_offset) = (source.layers, source.offset, target.layers, target.offset);
+        let (src_subresource, src_offset, dst_subresource, dst_offset) =
+            (source.layers, source.offset, target.layers, target.offset);
         // The layers of one may be the slices of the other.
         let extent = source.extent.depth(source.extent.depth.max(target.extent.depth));
         // SAFETY: the formats match, and the regions lie apart, in their images.
@@ -126,12 +158,29 @@ impl Context {
             return blit::for_each_mipmap(texture, levels, |copy| self.draw_aspects(copy, desc.format.aspects()));
         }
         for level in levels.skip(1) {
-            let [from, to] = [level - 1, level].map(|level| own.place(&Region { level, origin: [0; 3], size: desc.level_size(level) }, own.stored.aspects));
-            let region = vk::ImageBlit { src_subresource: from.layers, src_offsets: from.corners(), dst_subresource: to.layers, dst_offsets: to.corners() };
+            let [from, to] = [level - 1, level].map(|level| {
+                own.place(&Region { level, origin: [0; 3], size: desc.level_size(level) }, own.stored.aspects)
+            });
+            let region = vk::ImageBlit {
+                src_subresource: from.layers,
+                src_offsets: from.corners(),
+                dst_subresource: to.layers,
+                dst_offsets: to.corners(),
+            };
             let batch = self.outside_pass()?;
             batch.hold(own, Use::Write);
             // SAFETY: the format can be blitted and filtered, and the levels differ.
-            unsafe { shared.gpu.device.cmd_blit_image(batch.commands, own.handle, GENERAL, own.handle, GENERAL, &[region], vk::Filter::LINEAR) };
+            unsafe {
+                shared.gpu.device.cmd_blit_image(
+                    batch.commands,
+                    own.handle,
+                    GENERAL,
+                    own.handle,
+                    GENERAL,
+                    &[region],
+                    vk::Filter::LINEAR,
+                )
+            };
         }
         Ok(())
     }

@@ -23,7 +23,10 @@ fn storage(texture: &TextureRef) -> &Arc<Storage> {
 
 impl Context {
     fn covering(&self, framebuffer: Framebuffer, rect: Rect, kind: Kind) -> Result<DrawState> {
-        let program = self.shared.blit_programs.get(kind, Shape::Triangle, |desc| Ok(Arc::new(Program::new(&self.shared, desc)?)))?;
+        let program = self
+            .shared
+            .blit_programs
+            .get(kind, Shape::Triangle, |desc| Ok(Arc::new(Program::new(&self.shared, desc)?)))?;
         Ok(covering(framebuffer, rect, program))
     }
 }

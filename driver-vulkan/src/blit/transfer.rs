@@ -30,7 +30,13 @@ fn shift_depths(layout: &PixelLayout, bytes: &mut [u8], shift: impl Fn(u32) -> u
 }
 
 impl Context {
-    pub(crate) fn write_texels(&mut self, texture: &TextureRef, region: &Region, layout: &PixelLayout, data: &[u8]) -> Result<()> {
+    pub(crate) fn write_texels(
+        &mut self,
+        texture: &TextureRef,
+        region: &Region,
+        layout: &PixelLayout,
+        data: &[u8],
+    ) -> Result<()> {
         let (device, image) = (&self.gpu.device, storage(texture));
         for band in Band::all(texture, region, layout) {
             for aspect in texture.desc().format.aspects() & layout.format.aspects() {
@@ -45,13 +51,27 @@ impl Context {
                 batch.hold(image, Use::Write);
                 batch.bytes += to.layer_stride as u64;
                 // SAFETY: the band lies in the image and in the buffer.
-                unsafe { device.cmd_copy_buffer_to_image(batch.commands, memory.handle, image.handle, GENERAL, &[place.in_buffer(at)]) };
+                unsafe {
+                    device.cmd_copy_buffer_to_image(
+                        batch.commands,
+                        memory.handle,
+                        image.handle,
+                        GENERAL,
+                        &[place.in_buffer(at)],
+                    )
+                };
             }
         }
         Ok(())
     }
 
-    pub(crate) fn read_texels(&mut self, texture: &TextureRef, region: &Region, layout: &PixelLayout, data: &mut [u8]) -> Result<()> {
+    pub(crate) fn read_texels(
+        &mut self,
+        texture: &TextureRef,
+        region: &Region,
+        layout: &PixelLayout,
+        data: &mut [u8],
+    ) -> Result<()> {
         let format = texture.desc().format;
         for band in Band::all(texture, region, layout) {
             let (target, size) = (&mut data[band.start..], extent(band.rect));
@@ -72,11 +92,14 @@ impl Context {
     /// The band need not be whole blocks.
     fn read_decoded(&mut self, band: Band, target: &mut [u8], layout: &PixelLayout) -> Result<()> {
         let Rect { x0, y0, x1, y1 } = band.rect;
-        let rect = Rect { x0: x0 & !3, y0: y0 & !3, x1: (x1 + 3) & !3, y1: (y1 + 3) & !3 }.intersect(whole(&band.image));
+        let rect =
+            Rect { x0: x0 & !3, y0: y0 & !3, x1: (x1 + 3) & !3, y1: (y1 + 3) & !3 }.intersect(whole(&band.image));
         let (size, format) = (extent(rect), band.image.format().fallback().expect("it is compressed"));
         let (plain, wanted) = (PixelLayout::packed(format, size[0], size[1]), extent(band.rect));
         let mut pixels = vec![0; plain.layer_stride];
-        self.download(&Band { rect, ..band }, Aspects::COLOR, |bytes, from| convert(bytes, from, &mut pixels, &plain, size))?;
+        self.download(&Band { rect, ..band }, Aspects::COLOR, |bytes, from| {
+            convert(bytes, from, &mut pixels, &plain, size)
+        })?;
         let first = (y0 & 3) as usize * plain.row_stride + (x0 & 3) as usize * format.info().bytes;
         convert(&pixels[first..], &plain, target, layout, wanted);
         Ok(())
@@ -90,7 +113,15 @@ impl Context {
         batch.hold(&memory, Use::Write);
         batch.hold(image, Use::Read);
         // SAFETY: the band lies in the image and in the buffer.
-        unsafe { device.cmd_copy_image_to_buffer(batch.commands, image.handle, GENERAL, memory.handle, &[place.in_buffer(at)]) };
+        unsafe {
+            device.cmd_copy_image_to_buffer(
+                batch.commands,
+                image.handle,
+                GENERAL,
+                memory.handle,
+                &[place.in_buffer(at)],
+            )
+        };
         self.finish_with(&memory, Use::Read)?;
         // SAFETY: the device is done with these bytes, and the ring gave them to nobody else.
         let bytes = unsafe { std::slice::from_raw_parts_mut(memory.pointer().as_ptr().add(at), layout.layer_stride) };

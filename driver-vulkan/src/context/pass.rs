@@ -7,6 +7,7 @@ use tepui_translators::spirv::Scalar;
 
 use super::Context;
 use crate::batch::{Batch, Use};
+use crate::blit::ClearValues;
 use crate::image;
 
 pub struct Pass {
@@ -21,29 +22,29 @@ impl Context {
     /// The batch, in a render pass on those targets.
     pub fn inside_pass(&mut self, framebuffer: &Framebuffer) -> Result<&mut Batch> {
         if self.bound.pass.as_ref().is_none_or(|pass| pass.framebuffer != *framebuffer) {
-            self.begin_pass(framebuffer)?;
+            self.begin_pass(framebuffer, &ClearValues::default())?;
         }
         self.batch()
     }
 
-    fn begin_pass(&mut self, framebuffer: &Framebuffer) -> Result<()> {
+    pub fn begin_pass(&mut self, framebuffer: &Framebuffer, clears: &ClearValues) -> Result<()> {
         let (gpu, layers) = (self.gpu, framebuffer.layers.max(1));
         let batch = self.outside_pass()?;
-        let mut attach = |image: &Option<Image>| -> Result<_> {
+        let mut attach = |(image, clear): (&Option<Image>, Option<vk::ClearValue>)| -> Result<_> {
             let Some(image) = image else { return Ok((vk::RenderingAttachmentInfo::default(), None)) };
             let image::Attachment { view, format, scalar, owner } =
                 image::attachment(image, layers, framebuffer.ignores_srgb)?;
             batch.hold_any(owner, Use::Write);
             let info = vk::RenderingAttachmentInfo::default().image_view(view).image_layout(vk::ImageLayout::GENERAL);
-            Ok((
-                info.load_op(vk::AttachmentLoadOp::LOAD).store_op(vk::AttachmentStoreOp::STORE),
-                Some((format, scalar)),
-            ))
+            let load = if clear.is_some() { vk::AttachmentLoadOp::CLEAR } else { vk::AttachmentLoadOp::LOAD };
+            let info = info.load_op(load).clear_value(clear.unwrap_or_default()).store_op(vk::AttachmentStoreOp::STORE);
+            Ok((info, Some((format, scalar))))
         };
         let count = framebuffer.colors.iter().rposition(Option::is_some).map_or(0, |last| last + 1);
         let (targets, colors): (SmallVec<[_; 8]>, _) =
-            framebuffer.colors[..count].iter().map(&mut attach).collect::<Result<_>>()?;
-        let (depth, stencil) = (attach(&framebuffer.depth)?, attach(&framebuffer.stencil)?);
+            framebuffer.colors[..count].iter().zip(clears.colors).map(&mut attach).collect::<Result<_>>()?;
+        let (depth, stencil) =
+            (attach((&framebuffer.depth, clears.depth))?, attach((&framebuffer.stencil, clears.stencil))?);
         let extent = vk::Extent2D { width: framebuffer.width.max(1), height: framebuffer.height.max(1) };
         let info =
             vk::RenderingInfo::default().render_area(extent.into()).layer_count(layers).color_attachments(&targets);

@@ -6,7 +6,10 @@ use std::sync::Arc;
 use ash::vk;
 use tepui_ir::Dimension;
 use tepui_pipe::Swizzle::{One, Zero};
-use tepui_pipe::{self as pipe, Aspects, BufferRange, Compare, Filter, Format, Result, SampledTexture, Swizzle, TextureDesc, TextureKind};
+use tepui_pipe::{
+    self as pipe, Aspects, BufferRange, Compare, Filter, Format, Result, SampledTexture, Swizzle, TextureDesc,
+    TextureKind,
+};
 use tepui_translators::spirv::{Binding, Scalar};
 
 use super::format::{aspect_flags, components, scalar};
@@ -42,7 +45,12 @@ pub struct Sampling {
 
 /// The batch holds what it names.
 #[inline]
-pub fn describe(shared: &Shared, batch: &mut Batch, sampled: Option<&SampledTexture>, binding: &Binding) -> Result<(Descriptor, Scalar)> {
+pub fn describe(
+    shared: &Shared,
+    batch: &mut Batch,
+    sampled: Option<&SampledTexture>,
+    binding: &Binding,
+) -> Result<(Descriptor, Scalar)> {
     match sampled.filter(|sampled| suits(sampled.texture.desc(), binding)) {
         Some(sampled) => describe_present(shared, batch, sampled, binding),
         None => describe_present(shared, batch, &stand_in(shared, binding)?, binding),
@@ -51,17 +59,24 @@ pub fn describe(shared: &Shared, batch: &mut Batch, sampled: Option<&SampledText
 
 /// Where it does not, the API leaves the result undefined, and Vulkan forbids the lookup.
 fn suits(desc: &TextureDesc, binding: &Binding) -> bool {
-    (binding.dimension == Dimension::Multisample) == (desc.samples > 1) && (!binding.shadow || desc.format.info().depth.is_some())
+    (binding.dimension == Dimension::Multisample) == (desc.samples > 1)
+        && (!binding.shadow || desc.format.info().depth.is_some())
 }
 
 #[inline]
-fn describe_present(shared: &Shared, batch: &mut Batch, sampled: &SampledTexture, binding: &Binding) -> Result<(Descriptor, Scalar)> {
+fn describe_present(
+    shared: &Shared,
+    batch: &mut Batch,
+    sampled: &SampledTexture,
+    binding: &Binding,
+) -> Result<(Descriptor, Scalar)> {
     if binding.dimension == Dimension::Buffer {
         let texels: &Texels = (&*sampled.texture as &dyn Any).downcast_ref().expect("it is a buffer texture");
         return Ok((Descriptor::Texels(texels.view(shared.gpu, batch)?), scalar(sampled.texture.desc().format)));
     }
     let SampledTexture { first_level, last_level, swizzle, decode_srgb, sampler, .. } = *sampled;
-    let (lookup, levels) = ((binding.dimension, binding.array, binding.shadow), [first_level, last_level + 1 - first_level]);
+    let (lookup, levels) =
+        ((binding.dimension, binding.array, binding.shadow), [first_level, last_level + 1 - first_level]);
     let (request, texture) = (Request { lookup, levels, swizzle, decode_srgb, sampler }, Texture::of(&sampled.texture));
     let last = &mut *lock(&texture.sampling);
     let sampling = match last {
@@ -70,7 +85,11 @@ fn describe_present(shared: &Shared, batch: &mut Batch, sampled: &SampledTexture
     };
     batch.hold(&texture.storage, Use::Read);
     batch.hold(&sampling.sampler, Use::Read);
-    let image = vk::DescriptorImageInfo { sampler: sampling.sampler.handle, image_view: sampling.view, image_layout: vk::ImageLayout::GENERAL };
+    let image = vk::DescriptorImageInfo {
+        sampler: sampling.sampler.handle,
+        image_view: sampling.view,
+        image_layout: vk::ImageLayout::GENERAL,
+    };
     Ok((Descriptor::Image(image), scalar(texture.desc.format)))
 }
 
@@ -97,8 +116,12 @@ impl Sampling {
             // The shader swizzles a comparison.
             swizzle: if shadow { Swizzle::IDENTITY } else { request.swizzle.map(|from| from.pick(&texel, Zero, one)) },
         };
-        let sampler = pipe::Sampler { compare: shadow.then(|| request.sampler.compare.unwrap_or(Compare::LessEqual)), ..request.sampler };
-        let can_filter = stored.features.contains(vk::FormatFeatureFlags::SAMPLED_IMAGE_FILTER_LINEAR) && scalar(desc.format) == Scalar::Float;
+        let sampler = pipe::Sampler {
+            compare: shadow.then(|| request.sampler.compare.unwrap_or(Compare::LessEqual)),
+            ..request.sampler
+        };
+        let can_filter = stored.features.contains(vk::FormatFeatureFlags::SAMPLED_IMAGE_FILTER_LINEAR)
+            && scalar(desc.format) == Scalar::Float;
         let key = sampler::Key::new(shared.gpu, &sampler, desc.format, &view, can_filter);
         Ok(Self { request, view: texture.storage.view(view)?, sampler: shared.images.samplers.get(shared.gpu, key)? })
     }

@@ -31,7 +31,8 @@ impl Stored {
             _ => Can::DEPTH_STENCIL_ATTACHMENT,
         };
         let usable = candidates(format).into_iter().filter_map(|(held, [format, linear])| {
-            let features = gpu.format_properties(format).optimal_tiling_features & gpu.format_properties(linear).optimal_tiling_features;
+            let features = gpu.format_properties(format).optimal_tiling_features
+                & gpu.format_properties(linear).optimal_tiling_features;
             let can_render = features.contains(attachment) && held != Format::Rgb9E5;
             let stored = Self { format, linear, held, aspects: aspects_of(format), features, can_render };
             features.contains(Can::SAMPLED_IMAGE | Can::TRANSFER_SRC | Can::TRANSFER_DST).then_some(stored)
@@ -70,7 +71,9 @@ fn candidates(format: Format) -> Vec<(Format, [vk::Format; 2])> {
         Format::S8Uint => vec![(format, [F::S8_UINT; 2]), d24_s8, d32_s8],
         _ if format.info().compressed => exact(format).map(|pair| (format, pair)).into_iter().collect(),
         _ if format.fallback().is_some() => Vec::new(),
-        _ => [Some(format), wider(format)].into_iter().flatten().filter_map(|held| Some((held, exact(held)?))).collect(),
+        _ => {
+            [Some(format), wider(format)].into_iter().flatten().filter_map(|held| Some((held, exact(held)?))).collect()
+        }
     }
 }
 
@@ -107,7 +110,9 @@ fn exact(format: Format) -> Option<[vk::Format; 2]> {
         Bc4Snorm => F::BC4_SNORM_BLOCK,
         Bc5Unorm => F::BC5_UNORM_BLOCK,
         Bc5Snorm => F::BC5_SNORM_BLOCK,
-        _ if (0..info.channels.len()).all(|index| info.component_of(index).is_none_or(|it| it == index)) => array(format)?,
+        _ if (0..info.channels.len()).all(|index| info.component_of(index).is_none_or(|it| it == index)) => {
+            array(format)?
+        }
         _ => return None,
     };
     let to_curve = match info.numeric {

@@ -32,7 +32,12 @@ pub struct Common {
 
 impl Common {
     pub fn new(gpu: &'static Gpu) -> Self {
-        Self { gpu, stored: vec![OnceLock::new(); Format::ALL.len()], samplers: Default::default(), stand_ins: Mutex::default() }
+        Self {
+            gpu,
+            stored: vec![OnceLock::new(); Format::ALL.len()],
+            samplers: Default::default(),
+            stand_ins: Mutex::default(),
+        }
     }
 
     fn stored(&self, format: Format) -> Option<&Stored> {

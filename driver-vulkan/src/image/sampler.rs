@@ -23,7 +23,12 @@ const FIRST_LEVEL_ONLY: f32 = 0.25;
 enum Border {
     Standard(BorderColor),
     /// For a view with this format and swizzle.
-    Custom { color: [u32; 4], is_integer: bool, format: vk::Format, swizzle: [Swizzle; 4] },
+    Custom {
+        color: [u32; 4],
+        is_integer: bool,
+        format: vk::Format,
+        swizzle: [Swizzle; 4],
+    },
 }
 
 /// Only what the device can do.
@@ -60,7 +65,8 @@ impl Key {
         let least = last.min(sampler.min_lod.max(0.0));
         let most = last.min(sampler.max_lod).max(least);
         let is_anisotropic = can_filter && gpu.adapter.features.sampler_anisotropy != vk::FALSE;
-        let anisotropy = if is_anisotropic { gpu.limits().max_sampler_anisotropy.min(sampler.max_anisotropy).max(1.0) } else { 1.0 };
+        let anisotropy =
+            if is_anisotropic { gpu.limits().max_sampler_anisotropy.min(sampler.max_anisotropy).max(1.0) } else { 1.0 };
         let is_cube = view.kind == vk::ImageViewType::CUBE;
         let color = if address.contains(&Address::CLAMP_TO_BORDER) { sampler.border } else { [0; 4] };
         Self {
@@ -91,7 +97,8 @@ fn border(gpu: &Gpu, color: [u32; 4], format: Format, view: &View) -> Border {
         return Border::Custom { color, is_integer, format: view.format, swizzle: view.swizzle };
     }
     // It is one of these, or else the nearest must do.
-    let read = |components: &[Swizzle]| components.iter().any(|it| view.swizzle.contains(it) && is_high(color[*it as usize]));
+    let read =
+        |components: &[Swizzle]| components.iter().any(|it| view.swizzle.contains(it) && is_high(color[*it as usize]));
     match (read(&Swizzle::IDENTITY[..3]), read(&[Swizzle::W])) {
         (false, false) => standard(BorderColor::FLOAT_TRANSPARENT_BLACK, BorderColor::INT_TRANSPARENT_BLACK),
         (false, true) if !is_standard => standard(BorderColor::FLOAT_OPAQUE_BLACK, BorderColor::INT_OPAQUE_BLACK),
@@ -125,7 +132,10 @@ impl Sampler {
             .max_anisotropy(anisotropy)
             .compare_enable(key.compare.is_some())
             .compare_op(compare_op(key.compare.unwrap_or_default()));
-        let (mut custom, mut mapping) = (vk::SamplerCustomBorderColorCreateInfoEXT::default(), vk::SamplerBorderColorComponentMappingCreateInfoEXT::default());
+        let (mut custom, mut mapping) = (
+            vk::SamplerCustomBorderColorCreateInfoEXT::default(),
+            vk::SamplerBorderColorComponentMappingCreateInfoEXT::default(),
+        );
         let info = match key.border {
             Border::Standard(color) => info.border_color(color),
             Border::Custom { color, is_integer, format, swizzle } => {

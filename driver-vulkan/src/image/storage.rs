@@ -74,7 +74,13 @@ impl Storage {
         // SAFETY: each command suits the format, and the bands lie in the image and in the zeros.
         unsafe {
             if self.stored.held.info().compressed {
-                device.cmd_copy_buffer_to_image(batch.commands, zeros.handle, self.handle, general, &self.bands(zeros.size()));
+                device.cmd_copy_buffer_to_image(
+                    batch.commands,
+                    zeros.handle,
+                    self.handle,
+                    general,
+                    &self.bands(zeros.size()),
+                );
             } else if self.stored.aspects == vk::ImageAspectFlags::COLOR {
                 device.cmd_clear_color_image(batch.commands, self.handle, general, &Default::default(), &all);
             } else {
@@ -90,7 +96,8 @@ impl Storage {
             let [width, height, layers] = self.desc.level_size(level);
             let rows = bytes / PixelLayout::packed(self.stored.held, width, 1).row_stride * 4;
             for (layer, row) in (0..layers).flat_map(|layer| (0..height).step_by(rows).map(move |row| (layer, row))) {
-                let region = Region { level, origin: [0, row, layer], size: [width, (height - row).min(rows as u32), 1] };
+                let region =
+                    Region { level, origin: [0, row, layer], size: [width, (height - row).min(rows as u32), 1] };
                 bands.push(self.place(&region, self.stored.aspects).in_buffer(0));
             }
         }
@@ -117,7 +124,13 @@ impl Storage {
             return Ok(handle);
         }
         let View { levels: [base_mip_level, level_count], layers: [base_array_layer, layer_count], .. } = view;
-        let range = vk::ImageSubresourceRange { aspect_mask: view.aspects, base_mip_level, level_count, base_array_layer, layer_count };
+        let range = vk::ImageSubresourceRange {
+            aspect_mask: view.aspects,
+            base_mip_level,
+            level_count,
+            base_array_layer,
+            layer_count,
+        };
         let info = vk::ImageViewCreateInfo::default()
             .image(self.handle)
             .view_type(view.kind)
@@ -165,7 +178,9 @@ impl Place {
 fn create_image(gpu: &Gpu, desc: &TextureDesc, stored: &Stored) -> Result<vk::Image> {
     use vk::{ImageCreateFlags as Flags, ImageUsageFlags as For};
     let (kind, mut flags, depth, layers) = match desc.kind {
-        TextureKind::D3 if stored.can_render => (vk::ImageType::TYPE_3D, Flags::TYPE_2D_ARRAY_COMPATIBLE, desc.layers, 1),
+        TextureKind::D3 if stored.can_render => {
+            (vk::ImageType::TYPE_3D, Flags::TYPE_2D_ARRAY_COMPATIBLE, desc.layers, 1)
+        }
         TextureKind::D3 => (vk::ImageType::TYPE_3D, Flags::empty(), desc.layers, 1),
         TextureKind::Cube => (vk::ImageType::TYPE_2D, Flags::CUBE_COMPATIBLE, 1, desc.layers),
         _ => (vk::ImageType::TYPE_2D, Flags::empty(), 1, desc.layers),
@@ -177,7 +192,8 @@ fn create_image(gpu: &Gpu, desc: &TextureDesc, stored: &Stored) -> Result<vk::Im
     };
     // A device that knows the two formats can keep the image compressed.
     let formats = [stored.format, stored.linear];
-    let (mut list, mut info) = (vk::ImageFormatListCreateInfo::default().view_formats(&formats), vk::ImageCreateInfo::default());
+    let (mut list, mut info) =
+        (vk::ImageFormatListCreateInfo::default().view_formats(&formats), vk::ImageCreateInfo::default());
     if stored.format != stored.linear {
         (flags, info) = (flags | Flags::MUTABLE_FORMAT, info.push_next(&mut list));
     }
@@ -200,7 +216,13 @@ fn everything(aspects: vk::ImageAspectFlags) -> vk::ImageSubresourceRange {
 }
 
 /// Between transfers, or before or after them.
-pub fn change_layout(gpu: &Gpu, batch: &Batch, image: vk::Image, aspects: vk::ImageAspectFlags, [old, new]: [vk::ImageLayout; 2]) {
+pub fn change_layout(
+    gpu: &Gpu,
+    batch: &Batch,
+    image: vk::Image,
+    aspects: vk::ImageAspectFlags,
+    [old, new]: [vk::ImageLayout; 2],
+) {
     use vk::{AccessFlags2 as Access, PipelineStageFlags2 as Stage};
     let barriers = [vk::ImageMemoryBarrier2::default()
         .src_stage_mask(Stage::ALL_TRANSFER)
@@ -212,5 +234,8 @@ pub fn change_layout(gpu: &Gpu, batch: &Batch, image: vk::Image, aspects: vk::Im
         .image(image)
         .subresource_range(everything(aspects))];
     // SAFETY: the batch is being recorded, outside any pass.
-    unsafe { gpu.device.cmd_pipeline_barrier2(batch.commands, &vk::DependencyInfo::default().image_memory_barriers(&barriers)) };
+    unsafe {
+        gpu.device
+            .cmd_pipeline_barrier2(batch.commands, &vk::DependencyInfo::default().image_memory_barriers(&barriers))
+    };
 }

@@ -29,10 +29,15 @@ struct View {
 
 pub fn view_buffer(shared: &Shared, range: BufferRange, format: Format) -> Result<TextureRef> {
     let gpu = shared.gpu;
-    let is_readable = |&it: &vk::Format| gpu.format_properties(it).buffer_features.contains(vk::FormatFeatureFlags::UNIFORM_TEXEL_BUFFER);
+    let is_readable = |&it: &vk::Format| {
+        gpu.format_properties(it).buffer_features.contains(vk::FormatFeatureFlags::UNIFORM_TEXEL_BUFFER)
+    };
     let is_aligned = (range.offset as u64).is_multiple_of(gpu.limits().min_texel_buffer_offset_alignment);
     let Some(viewed) = format::array(format).filter(is_readable).filter(|_| is_aligned) else {
-        return Err(Error::Compile(format!("the device reads no {format:?} texels from byte {} of a buffer", range.offset)));
+        return Err(Error::Compile(format!(
+            "the device reads no {format:?} texels from byte {} of a buffer",
+            range.offset
+        )));
     };
     let width = (range.size / format.info().bytes) as u32;
     let desc = TextureDesc { kind: TextureKind::Buffer, ..TextureDesc::image(format, width, 1, 1) };

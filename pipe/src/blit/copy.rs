@@ -71,7 +71,8 @@ impl<'a> Copy<'a> {
         state.framebuffer.ignores_srgb = self.ignores_srgb;
         state.blend.targets[0].write_mask = if write == Write::Color { 0xf } else { 0 };
         state.depth_stencil.depth_write = write == Write::Depth;
-        let samples = if view.texture.desc().samples == state.framebuffer.samples { state.framebuffer.samples } else { 1 };
+        let samples =
+            if view.texture.desc().samples == state.framebuffer.samples { state.framebuffer.samples } else { 1 };
         let (uniforms, bits) = (self.uniforms(view, read), if write == Write::StencilBit { 8 } else { 1 });
         for (sample, bit) in (0..samples).flat_map(|sample| (0..bits).map(move |bit| (sample, 1u8 << bit))) {
             let uniforms = Uniforms { first_sample: sample, stencil_bit: bit.into(), ..uniforms };

@@ -20,7 +20,9 @@ impl Fill {
         if rect.is_empty() {
             return Self::default();
         }
-        let color = |index: usize| clear.colors[index].filter(|color| color.write_mask != 0 && framebuffer.colors[index].is_some());
+        let color = |index: usize| {
+            clear.colors[index].filter(|color| color.write_mask != 0 && framebuffer.colors[index].is_some())
+        };
         Self {
             rect,
             colors: std::array::from_fn(color),

@@ -6,7 +6,11 @@ use super::{Copy, whole};
 use crate::{Context, Filter, Format, Image, Placement, Region, Result, TextureDesc, TextureKind, TextureRef};
 
 /// Gives `copy` the blit that makes each image of the levels after the first, in order.
-pub fn for_each_mipmap(texture: &TextureRef, levels: RangeInclusive<u32>, mut copy: impl FnMut(&Copy) -> Result<()>) -> Result<()> {
+pub fn for_each_mipmap(
+    texture: &TextureRef,
+    levels: RangeInclusive<u32>,
+    mut copy: impl FnMut(&Copy) -> Result<()>,
+) -> Result<()> {
     let desc = texture.desc();
     for level in levels.skip(1) {
         let (from, to) = (desc.level_size(level - 1), desc.level_size(level));
@@ -31,7 +35,8 @@ pub fn make_plain_mipmaps(
     create: impl FnOnce(&TextureDesc) -> Result<TextureRef>,
 ) -> Result<()> {
     let (desc, first, count) = (texture.desc(), *levels.start(), levels.end() - levels.start() + 1);
-    let ([width, height, layers], format) = (desc.level_size(first), desc.format.fallback().unwrap_or(Format::Rgba16Float));
+    let ([width, height, layers], format) =
+        (desc.level_size(first), desc.format.fallback().unwrap_or(Format::Rgba16Float));
     let plain = create(&TextureDesc { format, width, height, layers, levels: count, ..*desc })?;
     let all = |level, step| Region { level, origin: [0; 3], size: plain.desc().level_size(step) };
     context.copy_texture(texture, &all(first, 0), &plain, &all(0, 0))?;

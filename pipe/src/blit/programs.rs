@@ -65,7 +65,12 @@ pub struct Uniforms {
 pub struct Programs(Mutex<Vec<(Kind, ProgramRef)>>);
 
 impl Programs {
-    pub fn get(&self, kind: Kind, shape: Shape, create: impl FnOnce(ProgramDesc) -> Result<ProgramRef>) -> Result<ProgramRef> {
+    pub fn get(
+        &self,
+        kind: Kind,
+        shape: Shape,
+        create: impl FnOnce(ProgramDesc) -> Result<ProgramRef>,
+    ) -> Result<ProgramRef> {
         let mut known = self.0.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some((_, program)) = known.iter().find(|(other, _)| *other == kind) {
             return Ok(program.clone());
@@ -126,7 +131,8 @@ fn copy(read: Read, write: Write) -> Shader {
         point.clamp(told!(F32 low[axis]), told!(F32 high[axis]))
     });
     // A colour that is only passed on may be floats or integers.
-    let is_passed_on = matches!(read, Read::Filtered | Read::Volume | Read::Samples(1)) && matches!(write, Write::Color | Write::StencilBit);
+    let is_passed_on = matches!(read, Read::Filtered | Read::Volume | Read::Samples(1))
+        && matches!(write, Write::Color | Write::StencilBit);
     let look_up = |lookup, dimension, operands: [Val<'_>; 4]| {
         let op = TextureOp { lookup, dimension, array: dimension != Dimension::D3, shadow: false, offset: false };
         let args = [b.i32(0), operands[0], operands[1], operands[2], operands[3]];

@@ -55,7 +55,14 @@ pub fn convert(source: &[u8], from: &PixelLayout, target: &mut [u8], to: &PixelL
 }
 
 /// For pixels of the format `own` that are stored in another, where they may have more components.
-pub fn convert_through(source: &[u8], from: &PixelLayout, own: Format, target: &mut [u8], to: &PixelLayout, size: [u32; 3]) {
+pub fn convert_through(
+    source: &[u8],
+    from: &PixelLayout,
+    own: Format,
+    target: &mut [u8],
+    to: &PixelLayout,
+    size: [u32; 3],
+) {
     if own == from.format || own == to.format {
         return convert(source, from, target, to, size);
     }

@@ -9,7 +9,7 @@ use tepui_present::{Window, x11};
 
 use crate::images::Images;
 use crate::pixmap::Pixmap;
-use crate::window::{Target, lost};
+use crate::window::{Screen, Target, lost};
 use crate::{Formats, lock};
 
 /// Bounds the round trips that a program with ever new viewports can cause between two resizes.
@@ -37,7 +37,7 @@ pub struct Drawable {
 struct State {
     images: Images,
     size: [u32; 2],
-    window: Option<Box<dyn Window>>,
+    screen: Option<Screen>,
     pixmap: Option<Pixmap>,
     /// Viewports that turned out not to mean a resize, such as those of shadow maps.
     known_viewports: Vec<[u32; 2]>,
@@ -58,7 +58,7 @@ impl Drawable {
         let state = Mutex::new(State {
             images: Images::new(device, formats, size)?,
             size,
-            window,
+            screen: window.map(|window| Screen { presenter: None, window }),
             pixmap,
             known_viewports: Vec::new(),
             interval: 0,
@@ -121,7 +121,7 @@ impl Drawable {
     /// Waits for a window to show every frame, and returns the size.
     pub fn synchronize(&self) -> Result<[u32; 2], PresentError> {
         let state = &mut *lock(&self.state);
-        let Some(window) = &mut state.window else { return Ok(state.size) };
+        let Some(Screen { window, .. }) = &mut state.screen else { return Ok(state.size) };
         window.synchronize().map_err(lost)?;
         Ok(window.size())
     }
@@ -132,13 +132,14 @@ impl Drawable {
         // In a forked child, the thread that holds the lock may not exist.
         let is_own = self.process == std::process::id();
         if let Some(mut state) = if is_own { Some(lock(&self.state)) } else { self.state.try_lock().ok() } {
-            (state.window, state.pixmap) = (None, None);
+            (state.screen, state.pixmap) = (None, None);
         }
     }
 
     /// Puts the colour buffer in a pixmap of the same size.
     pub fn copy_to(&self, context: &mut dyn pipe::Context, window: &mut x11::Window) -> Result<(), PresentError> {
-        lock(&self.state).images.color.present(context, &mut Target { window, color: self.formats.color, interval: 0 })
+        let mut target = Target { window, presenter: &mut None, color: self.formats.color, interval: 0 };
+        lock(&self.state).images.color.present(context, &mut target)
     }
 
     pub(crate) fn for_gl(self: &Arc<Self>) -> gl::Drawable {
@@ -157,7 +158,7 @@ impl Drawable {
         if self.buffering != Buffering::Double {
             return Ok(false);
         }
-        let State { images, window, interval, front_is_wanted, holds_last_frame, .. } = &mut *lock(&self.state);
+        let State { images, screen, interval, front_is_wanted, holds_last_frame, .. } = &mut *lock(&self.state);
         if mem::take(front_is_wanted) || !self.is_window {
             let front = images.front(context, None)?;
             context.blit(&Blit::unscaled(&images.color.acquire(), &front))?;
@@ -165,20 +166,18 @@ impl Drawable {
             images.front = None;
         }
         *holds_last_frame = true;
-        match window.as_deref_mut() {
-            Some(window) => {
-                images.color.present(context, &mut Target { window, color: self.formats.color, interval: *interval })?
-            }
+        match screen {
+            Some(screen) => images.color.present(context, &mut screen.target(self.formats.color, *interval))?,
             None => drop(context.flush()),
         }
         Ok(true)
     }
 
     pub(crate) fn show_front(&self, context: &mut dyn pipe::Context) -> Result<(), PresentError> {
-        let State { images, window, .. } = &mut *lock(&self.state);
+        let State { images, screen, .. } = &mut *lock(&self.state);
         let front = if self.buffering == Buffering::Double { images.front.as_mut() } else { Some(&mut images.color) };
-        let Some((front, window)) = front.zip(window.as_deref_mut()) else { return Ok(()) };
-        front.present(context, &mut Target { window, color: self.formats.color, interval: 0 })
+        let Some((front, screen)) = front.zip(screen.as_mut()) else { return Ok(()) };
+        front.present(context, &mut screen.target(self.formats.color, 0))
     }
 
     pub(crate) fn merge_pixmap(&self, context: &mut dyn pipe::Context) -> Result<(), PresentError> {
@@ -188,8 +187,8 @@ impl Drawable {
 
     /// Whether a viewport of this size is reason to ask the window for its own.
     pub(crate) fn suspects_resize(&self, viewport: [u32; 2]) -> bool {
-        let State { window, size, known_viewports, .. } = &mut *lock(&self.state);
-        let Some(window) = window else { return false };
+        let State { screen, size, known_viewports, .. } = &mut *lock(&self.state);
+        let Some(Screen { window, .. }) = screen else { return false };
         let suspect =
             viewport != *size && known_viewports.len() < MAX_KNOWN_VIEWPORTS && !known_viewports.contains(&viewport);
         if suspect {
@@ -201,7 +200,8 @@ impl Drawable {
     /// Takes the size that the window was last seen to have. With a context, what was drawn is kept.
     pub(crate) fn follow_window(&self, context: Option<&mut dyn pipe::Context>) -> pipe::Result<()> {
         let state = &mut *lock(&self.state);
-        let Some(size) = state.window.as_ref().map(|window| window.size()).filter(|&size| size != state.size) else {
+        let Some(size) = state.screen.as_ref().map(|screen| screen.window.size()).filter(|&size| size != state.size)
+        else {
             return Ok(());
         };
         let mut old = mem::replace(&mut state.images, Images::new(&self.device, self.formats, size)?);
@@ -215,7 +215,7 @@ impl gl::RareImages for Drawable {
     fn front(&self, context: &mut dyn pipe::Context) -> pipe::Result<TextureRef> {
         let state = &mut *lock(&self.state);
         state.front_is_wanted = true;
-        state.images.front(context, state.window.as_mut().map(|window| &mut **window as _))
+        state.images.front(context, state.screen.as_mut())
     }
 
     fn accumulation(&self) -> pipe::Result<TextureRef> {

@@ -1,9 +1,9 @@
 //! A drawable's images, at one size.
 
 use tepui_pipe::{self as pipe, Blit, DeviceRef, Format, Region, Surface, TextureDesc, TextureRef};
-use tepui_present::Window;
 
-use crate::{Formats, window};
+use crate::Formats;
+use crate::window::{self, Screen};
 
 /// Signed, and finer than the 16 bits that configs report.
 const ACCUMULATION_FORMAT: Format = Format::Rgba32Float;
@@ -30,18 +30,16 @@ impl Images {
         Ok(Self { device: device.clone(), desc, color, depth_stencil, front: None, accumulation: None })
     }
 
-    /// A new one starts with what `window` last showed.
-    pub fn front(
-        &mut self,
-        context: &mut dyn pipe::Context,
-        window: Option<&mut dyn Window>,
-    ) -> pipe::Result<TextureRef> {
+    /// A new one starts with what `screen` last showed.
+    pub fn front(&mut self, context: &mut dyn pipe::Context, screen: Option<&mut Screen>) -> pipe::Result<TextureRef> {
         if let Some(front) = &mut self.front {
             return Ok(front.acquire());
         }
         let TextureDesc { width, height, format, .. } = self.desc;
         let mut front = self.device.clone().create_surface(&self.desc)?;
-        if let Some(frame) = window.and_then(|window| window.last_frame([width, height])) {
+        if let Some(shown) = screen.as_ref().and_then(|screen| screen.presenter.as_ref()?.last_frame()) {
+            context.blit(&Blit { ignores_srgb: true, ..Blit::unscaled(&shown, &front.acquire()) })?;
+        } else if let Some(frame) = screen.and_then(|screen| screen.window.last_frame([width, height])) {
             let shown = self.device.create_texture(&TextureDesc { samples: 1, ..self.desc })?;
             let region = Region { level: 0, origin: [0; 3], size: [width, height, 1] };
             context.write_texture(&shown, &region, &window::layout(&frame, format), frame.pixels)?;

@@ -28,6 +28,13 @@ pub struct Frame<'a> {
     pub pixels: &'a mut [u8],
 }
 
+/// What another library needs to show frames in a window. Pointers are given as addresses.
+#[derive(Clone, Copy, Debug)]
+pub enum Handle {
+    Xcb { connection: usize, window: u32 },
+    Wayland { display: usize, surface: usize },
+}
+
 /// Somewhere to show frames.
 pub trait Window: Send {
     /// As of the last [`Self::synchronize`] or [`Self::frame`], or later.
@@ -44,6 +51,14 @@ pub trait Window: Send {
 
     /// The last [`Self::frame`], if it had this size. It is for reading.
     fn last_frame(&mut self, size: [u32; 2]) -> Option<Frame<'_>>;
+
+    fn format(&self) -> PixelFormat;
+
+    /// `None` for a pixmap, or a window that is known to be gone.
+    fn handle(&self) -> Option<Handle>;
+
+    /// Takes the place of [`Self::frame`] for one that another library is about to show.
+    fn announce(&mut self, size: [u32; 2]) -> Result<()>;
 }
 
 /// Memory for frames, and the file through which a server reads it.

@@ -2,6 +2,7 @@
 
 use tepui_drawable::{Formats, native_format};
 use tepui_pipe::{Device, Format};
+use tepui_present::Window as _;
 use tepui_present::x11::{self, Connection};
 
 use crate::constants::*;

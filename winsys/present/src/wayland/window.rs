@@ -9,7 +9,7 @@ use wayland_client::protocol::wl_surface::{REQ_DAMAGE_BUFFER_SINCE, REQ_OFFSET_S
 use super::buffer::Buffer;
 use super::connection::{Connection, Events, Pending};
 use super::native::Native;
-use crate::{Frame, Result};
+use crate::{Frame, Handle, PixelFormat, Result};
 
 /// One on the screen, one that the compositor is about to show, one that waits, and one to write.
 const MAX_BUFFERS: usize = 4;
@@ -44,6 +44,25 @@ impl Window {
 impl crate::Window for Window {
     fn size(&self) -> [u32; 2] {
         self.native.size().unwrap_or_else(|_| self.buffers.last().map_or([0; 2], |buffer| buffer.size))
+    }
+
+    fn format(&self) -> PixelFormat {
+        if self.is_translucent { PixelFormat::Bgra8 } else { PixelFormat::Bgrx8 }
+    }
+
+    fn handle(&self) -> Option<Handle> {
+        self.native.size().ok()?;
+        let display = self.connection.client.backend().display_ptr().expose_provenance();
+        Some(Handle::Wayland { display, surface: self.surface.id().as_ptr().expose_provenance() })
+    }
+
+    /// An older surface moves only with the request that attaches a buffer, which the other library makes.
+    fn announce(&mut self, size: [u32; 2]) -> Result<()> {
+        let [x, y] = self.native.attach(size)?;
+        if [x, y] != [0, 0] && self.surface.version() >= REQ_OFFSET_SINCE {
+            self.surface.offset(x, y);
+        }
+        Ok(())
     }
 
     /// A frame is the compositor's once it is sent, and only the application changes the size.

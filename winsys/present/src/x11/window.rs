@@ -9,7 +9,7 @@ use x11rb::protocol::xproto::{ConnectionExt as _, CreateGCAux, Drawable, Gcontex
 use super::connection::{Connection, Visual};
 use super::memory::Memory;
 use super::pace::Pace;
-use crate::{Frame, PixelFormat, Result, Window as _};
+use crate::{Frame, Handle, PixelFormat, Result, Window as _};
 
 /// A `PutImage` request without its pixels, with the longer length field.
 const PUT_IMAGE_HEADER_BYTES: usize = 28;
@@ -17,6 +17,7 @@ const PUT_IMAGE_HEADER_BYTES: usize = 28;
 pub struct Window {
     connection: Arc<Connection>,
     drawable: Drawable,
+    is_window: bool,
     gc: Gcontext,
     visual: Visual,
     size: [u32; 2],
@@ -29,26 +30,31 @@ impl Window {
     pub fn new(connection: Arc<Connection>, window: u32) -> Result<Self> {
         let id = connection.visual_of(window)?;
         let visual = connection.visuals().find(|visual| visual.id == id);
-        Self::with_visual(connection, window, visual.ok_or("the window's visual is not a supported one")?)
+        Self::with_visual(connection, window, true, visual.ok_or("the window's visual is not a supported one")?)
     }
 
     pub fn for_pixmap(connection: Arc<Connection>, pixmap: u32) -> Result<Self> {
         let depth = connection.xcb.get_geometry(pixmap)?.reply()?.depth;
         let visual = connection.visuals().find(|visual| visual.depth == depth);
-        Self::with_visual(connection, pixmap, visual.ok_or("the pixmap's depth is not a supported one")?)
+        Self::with_visual(connection, pixmap, false, visual.ok_or("the pixmap's depth is not a supported one")?)
     }
 
-    fn with_visual(connection: Arc<Connection>, drawable: Drawable, visual: Visual) -> Result<Self> {
+    fn with_visual(connection: Arc<Connection>, drawable: Drawable, is_window: bool, visual: Visual) -> Result<Self> {
         let gc = connection.xcb.generate_id()?;
         connection.xcb.create_gc(gc, drawable, &CreateGCAux::new())?.ignore_error();
-        let mut window =
-            Self { connection, drawable, gc, visual, size: [0; 2], frame_size: [0; 2], memory: None, pace: None };
+        let mut window = Self {
+            connection,
+            drawable,
+            is_window,
+            gc,
+            visual,
+            size: [0; 2],
+            frame_size: [0; 2],
+            memory: None,
+            pace: None,
+        };
         window.synchronize()?;
         Ok(window)
-    }
-
-    pub fn format(&self) -> PixelFormat {
-        self.visual.format
     }
 
     /// All of a pixmap's pixels, laid out as in a [`Frame`].
@@ -61,6 +67,19 @@ impl Window {
 impl crate::Window for Window {
     fn size(&self) -> [u32; 2] {
         self.size
+    }
+
+    fn format(&self) -> PixelFormat {
+        self.visual.format
+    }
+
+    fn handle(&self) -> Option<Handle> {
+        let connection = self.connection.xcb.get_raw_xcb_connection().expose_provenance();
+        self.is_window.then_some(Handle::Xcb { connection, window: self.drawable })
+    }
+
+    fn announce(&mut self, _: [u32; 2]) -> Result<()> {
+        self.synchronize()
     }
 
     fn synchronize(&mut self) -> Result<()> {
