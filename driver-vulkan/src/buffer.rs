@@ -2,7 +2,7 @@
 
 use std::any::Any;
 use std::ptr::NonNull;
-use std::sync::atomic::Ordering;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex};
 
 use tepui_pipe::{self as pipe, BufferRef, Result};
@@ -19,6 +19,7 @@ pub struct Buffer {
     storage: Mutex<Arc<Memory>>,
     /// Each mapping holds it.
     mappings: Arc<()>,
+    serves_kernels: AtomicBool,
 }
 
 impl Buffer {
@@ -26,7 +27,7 @@ impl Buffer {
         let memory = shared.allocate(size.saturating_add(SLACK))?;
         // SAFETY: it is not shared yet.
         unsafe { memory.pointer().write_bytes(0, memory.size()) };
-        Ok(Self { size, storage: Mutex::new(memory), mappings: Arc::new(()) })
+        Ok(Self { size, storage: Mutex::new(memory), mappings: Arc::new(()), serves_kernels: false.into() })
     }
 
     #[inline]
@@ -38,6 +39,16 @@ impl Buffer {
     #[inline]
     pub fn memory(&self) -> Arc<Memory> {
         lock(&self.storage).clone()
+    }
+
+    pub fn memory_for_kernel(&self) -> Arc<Memory> {
+        self.serves_kernels.store(true, Ordering::Relaxed);
+        self.memory()
+    }
+
+    /// Then it never moves, and a transfer waits for it and has finished when it returns.
+    pub fn serves_kernels(&self) -> bool {
+        self.serves_kernels.load(Ordering::Relaxed)
     }
 
     pub fn is_mapped(&self) -> bool {

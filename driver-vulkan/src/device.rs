@@ -39,6 +39,7 @@ pub fn create_device(settings: &Settings) -> std::result::Result<DeviceRef, Stri
             default_block_layouts: DefaultBlockLayouts::new(gpu)?,
             vertex_formats: VertexFormats::new(gpu),
             zeros,
+            kernels: compute::Common::new(gpu)?,
             images: image::Common::new(gpu),
             blit_programs: blit::Programs::default(),
             has_swapchains: surface::wants_swapchains(gpu, settings),
@@ -113,6 +114,7 @@ pub struct Shared {
     pub vertex_formats: VertexFormats,
     /// As many as any uniform buffer has.
     pub zeros: Arc<Memory>,
+    pub kernels: compute::Common,
     pub images: image::Common,
     pub blit_programs: blit::Programs,
     pub has_swapchains: bool,

@@ -22,6 +22,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 pub use adapter::device_names;
 use ash::vk;
+pub use compute::compile_kernel;
 pub use device::create_device;
 use tepui_pipe::Error;
 

@@ -111,6 +111,13 @@ impl Memory {
         self.size
     }
 
+    /// Where kernels find it.
+    pub fn address(&self) -> u64 {
+        let info = vk::BufferDeviceAddressInfo::default().buffer(self.handle);
+        // SAFETY: it was made for that use, and is bound.
+        unsafe { self.allocation.gpu.device.get_buffer_device_address(&info) }
+    }
+
     pub fn pointer(&self) -> NonNull<u8> {
         self.pointer
     }

@@ -1,7 +1,7 @@
 //! Moves values of any type and alignment through memory that has only aligned words.
 
 use tepui_ir::Type::{I32, I64};
-use tepui_ir::{Action, Alu, Atomic, Type, Val, Vals};
+use tepui_ir::{Action, Alu, Atomic, Function, Op, Type, Val, Vals};
 
 /// Makes one access. It takes the address, the operands, and how many `i32`s it gives.
 pub(crate) type Act<'a, 'b> = &'a dyn Fn(Action, Val<'b>, &[Val<'b>], usize) -> Vals<'b>;
@@ -14,6 +14,16 @@ pub(crate) struct Place<'a, 'b> {
     /// It also takes writes of one `i8` or one aligned `i16`.
     pub has_narrow_writes: bool,
     pub act: Act<'a, 'b>,
+}
+
+/// Of the offset of each access to an object, in their order.
+pub(crate) fn access_alignments(function: &Function) -> Vec<u32> {
+    let (alignment, mut alignments) = (tepui_opt::alignments(function), Vec::new());
+    function.body.for_each_inst(|inst| {
+        let inst = &function.insts[inst];
+        alignments.extend(matches!(inst.op, Op::Memory(_)).then(|| alignment(inst.args[0])));
+    });
+    alignments
 }
 
 /// The starts and lengths of runs of four, two or one that cover `count` words.

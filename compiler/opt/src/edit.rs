@@ -1,7 +1,7 @@
 //! Ways of changing a function that several passes share.
 
-use cranelift_entity::SecondaryMap;
 use cranelift_entity::packed_option::PackedOption;
+use cranelift_entity::{EntitySet, SecondaryMap};
 use tepui_ir::{Alu, Block, Builder, Function, Module, Node, Op, Precision, Type, Val, Vals, Value, Values, Variable};
 use tepui_ir::{Input, Shader};
 
@@ -89,6 +89,16 @@ pub fn operands<'a>(function: &'a Function, node: &'a Node) -> &'a [Value] {
         Node::If(node) => std::slice::from_ref(&node.condition),
         Node::Loop(node) => &node.inits,
     }
+}
+
+/// The values that some node uses, or that an inner block passes on.
+pub fn used_values(function: &Function) -> EntitySet<Value> {
+    let mut used = EntitySet::new();
+    function.body.for_each_node(&mut |node| {
+        used.extend(operands(function, node).iter().copied());
+        node.blocks().iter().for_each(|block| used.extend(block.args.iter().copied()));
+    });
+    used
 }
 
 /// Rebuilds an inlined module, letting `replace` build something else in place of each instruction.

@@ -33,11 +33,11 @@ mod varyings;
 pub use bounds::check_bounds;
 
 pub use compute::{
-    Facts, Interval, Prover, alignments, moved, optimize_kernel, secure_kernel, specialize_kernel, spins,
-    write_constant,
+    Facts, Interval, Prover, alignments, atomic_update, moved, optimize_kernel, secure_kernel, specialize_kernel,
+    spins, write_constant,
 };
 pub use cost::cost;
-pub use edit::{edit_body, operands, push, replace_input, rewrite};
+pub use edit::{edit_body, operands, push, replace_input, rewrite, used_values};
 pub use flatten::{converge_at_barriers, converge_loops, has_barrier};
 pub use inline::{LimitError, check_inlining, inline};
 pub use interleave::interleave;

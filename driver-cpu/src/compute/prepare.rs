@@ -37,18 +37,14 @@ impl Prepared {
     pub fn new(mut shader: ComputeShader) -> Result<Self> {
         tepui_opt::optimize_kernel(&mut shader).map_err(|error| Error::Compile(error.0))?;
         let (function, mut used) = (shader.module.main(), EntitySet::new());
-        let (mut read, mut cooperates, mut has_loops) = (EntitySet::new(), false, false);
-        function.body.for_each_node(&mut |node| {
-            read.extend(tepui_opt::operands(function, node).iter().copied());
-            node.blocks().iter().for_each(|block| read.extend(block.args.iter().copied()));
-            match node {
-                Node::Inst(inst) => match function.insts[*inst].op {
-                    Op::Memory(MemoryOp { object, .. }) => used.extend(object),
-                    Op::AddressOf(object) | Op::SizeOf(object) => _ = used.insert(object),
-                    op => cooperates |= op == Op::Barrier,
-                },
-                _ => has_loops |= matches!(node, Node::Loop(_)),
-            }
+        let (read, mut cooperates, mut has_loops) = (tepui_opt::used_values(function), false, false);
+        function.body.for_each_node(&mut |node| match node {
+            Node::Inst(inst) => match function.insts[*inst].op {
+                Op::Memory(MemoryOp { object, .. }) => used.extend(object),
+                Op::AddressOf(object) | Op::SizeOf(object) => _ = used.insert(object),
+                op => cooperates |= op == Op::Barrier,
+            },
+            _ => has_loops |= matches!(node, Node::Loop(_)),
         });
         let knows_groups = shader.inputs.iter().zip(&function.params).any(|(input, &param)| {
             matches!(input, WorkItem::LocalId(_) | WorkItem::GroupId(_)) && read.contains(param)

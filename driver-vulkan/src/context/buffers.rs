@@ -34,14 +34,16 @@ impl Context {
 
     /// Whether new memory can take the place of the old with no wait.
     fn can_move(&self, buffer: &BufferRef, memory: &Arc<Memory>, access: Access) -> bool {
-        !Buffer::of(buffer).is_mapped() && (access == Access::Replace || !self.is_busy(memory, Use::Read))
+        let is_pinned = Buffer::of(buffer).is_mapped() || Buffer::of(buffer).serves_kernels();
+        !is_pinned && (access == Access::Replace || !self.is_busy(memory, Use::Read))
     }
 
     pub(super) fn write_bytes(&mut self, buffer: &BufferRef, offset: usize, data: &[u8], access: Access) -> Result<()> {
         let access = if access == Access::Write && data.len() == buffer.size() { Access::Replace } else { access };
         let memory = Buffer::of(buffer).memory();
         let is_cheap = || buffer.size() <= CHEAP_COPY && self.can_move(buffer, &memory, access);
-        if access == Access::Write && self.is_busy(&memory, Use::Write) && !is_cheap() {
+        let may_finish_later = access == Access::Write && !Buffer::of(buffer).serves_kernels();
+        if may_finish_later && self.is_busy(&memory, Use::Write) && !is_cheap() {
             let (staged, at) = self.uploads.copy(data)?;
             return self.copy_in_order(&staged, at..at + data.len(), &memory, offset);
         }
@@ -56,6 +58,10 @@ impl Context {
         to: &BufferRef,
         offset: usize,
     ) -> Result<()> {
+        if [from, to].iter().any(|buffer| Buffer::of(buffer).serves_kernels()) {
+            self.host_memory(from, Access::Read)?;
+            self.host_memory(to, Access::Write)?;
+        }
         let [from, to] = [from, to].map(|buffer| Buffer::of(buffer).memory());
         if self.is_busy(&from, Use::Read) || self.is_busy(&to, Use::Write) {
             return self.copy_in_order(&from, source, &to, offset);

@@ -32,7 +32,8 @@ pub(super) struct Core<'a> {
     module: &'a Module,
     ids: SecondaryMap<Value, Word>,
     variables: SecondaryMap<Variable, Word>,
-    cleared: EntitySet<Variable>,
+    /// The variables that start as zeros.
+    pub cleared: EntitySet<Variable>,
     ifs: Vec<Join>,
     loops: Vec<OpenLoop>,
 }

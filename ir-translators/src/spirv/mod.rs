@@ -4,7 +4,9 @@ mod abi;
 mod arithmetic;
 mod core;
 mod inputs;
+mod kernel;
 mod link;
+mod listing;
 mod lower;
 mod outputs;
 mod redraw;
@@ -15,4 +17,6 @@ mod varyings;
 mod writer;
 
 pub use abi::*;
+pub use kernel::*;
 pub use link::{Linked, link};
+pub use listing::{counts, listing};

@@ -21,6 +21,7 @@ pub(super) struct Writer {
     /// For the declarations that have no method here.
     pub b: dr::Builder,
     pub addressing: AddressingModel,
+    pub memory_model: MemoryModel,
     /// Of the block that is open.
     pub label: Word,
     entry: Word,
@@ -45,7 +46,17 @@ impl Writer {
         let entry = b.begin_function(void, None, FunctionControl::NONE, signature).expect("no function is open");
         let label = b.begin_block(None).expect("a function is open");
         let (addressing, capabilities) = (AddressingModel::Logical, vec![Capability::Shader]);
-        Self { b, addressing, label, entry, glsl, declared: FxHashMap::default(), capabilities, globals: Vec::new() }
+        Self {
+            b,
+            addressing,
+            memory_model: MemoryModel::GLSL450,
+            label,
+            entry,
+            glsl,
+            declared: FxHashMap::default(),
+            capabilities,
+            globals: Vec::new(),
+        }
     }
 
     /// Returns from the entry point, which is called `main`.
@@ -53,7 +64,7 @@ impl Writer {
         self.end_block(Op::Return, &[]);
         self.b.end_function().expect("a function is open");
         self.capabilities.iter().for_each(|&capability| self.b.capability(capability));
-        self.b.memory_model(self.addressing, MemoryModel::GLSL450);
+        self.b.memory_model(self.addressing, self.memory_model);
         self.b.entry_point(model, self.entry, "main", &self.globals);
         self.b.module().assemble()
     }

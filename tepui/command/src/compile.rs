@@ -13,7 +13,7 @@ use crate::library::Library;
 pub struct Arguments {
     /// A GLSL ES shader, a piglit .shader_test file, or OpenCL C source
     file: PathBuf,
-    /// What to compile it for: interp, avx2, avx512, or a Radeon such as r600:barts
+    /// What to compile it for: interp, avx2, avx512, spirv, or a Radeon such as r600:barts
     #[arg(long)]
     target: String,
     /// What to write to standard output

@@ -30,7 +30,10 @@ const EMULATED: &[&str] = &[
 
 /// What a device may lack, and programs that would use it.
 const OPTIONAL: &[(&str, &[&str])] = &[
-    ("wideLines", &["line-aa-width", "line-flat-clip-color", "polygon-mode", "ext_framebuffer_multisample-line-smooth 4"]),
+    (
+        "wideLines",
+        &["line-aa-width", "line-flat-clip-color", "polygon-mode", "ext_framebuffer_multisample-line-smooth 4"],
+    ),
     ("VK_EXT_provoking_vertex", &["provoking-vertex", "clipflat"]),
     ("textureCompressionBC", &["s3tc-teximage"]),
 ];

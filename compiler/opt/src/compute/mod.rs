@@ -12,7 +12,7 @@ mod spins;
 pub use constants::write_constant;
 use cranelift_entity::PrimaryMap;
 pub use interval::Interval;
-pub use private::alignments;
+pub use private::{alignments, atomic_update};
 pub use proof::{Facts, Prover};
 pub use spins::spins;
 use tepui_ir::{

@@ -58,15 +58,19 @@ pub fn make_variables(module: &mut Module, objects: &Objects) {
             }
             Action::Atomic(op) => {
                 let old = array.read(args[0], ty);
-                let new = match op {
-                    Atomic::CompareExchange => old.equals(operands[1]).select(operands[0], old),
-                    _ => op.alu().map_or(operands[0], |op| old.apply(op, operands[0])),
-                };
-                array.write(args[0], new);
+                array.write(args[0], atomic_update(op, old, operands));
                 [old][..].into()
             }
         })
     });
+}
+
+/// What an atomic operation leaves in memory.
+pub fn atomic_update<'b>(op: Atomic, old: Val<'b>, operands: &[Val<'b>]) -> Val<'b> {
+    match op {
+        Atomic::CompareExchange => old.equals(operands[1]).select(operands[0], old),
+        _ => op.alu().map_or(operands[0], |op| old.apply(op, operands[0])),
+    }
 }
 
 /// The largest power of two, up to 8, that divides a value for certain.

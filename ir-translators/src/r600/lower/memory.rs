@@ -13,7 +13,7 @@ use super::{driver_word, images, operations};
 use crate::r600::kernel::{ARGUMENT_BUFFER, DATA_BUFFER, Layout};
 use crate::r600::{Bindings, Chip, DriverWord, SamplerSource, not_built};
 use crate::translator::Result;
-use crate::words::Place;
+use crate::words::{Place, access_alignments};
 
 /// Afterwards the kernel takes the three local ids and then the three ids of the group.
 pub(in crate::r600) fn kernel(
@@ -23,13 +23,7 @@ pub(in crate::r600) fn kernel(
 ) -> Result<(Bindings, Vec<SamplerSource>)> {
     let (mut bindings, mut samplers, mut outcome) = (Bindings::default(), Vec::new(), Ok(()));
     let (b, function) = (&Builder::new(), shader.module.main());
-    let (alignment, mut alignments) = (tepui_opt::alignments(function), Vec::new());
-    function.body.for_each_inst(|inst| {
-        let inst = &function.insts[inst];
-        alignments.extend(matches!(inst.op, Op::Memory(_)).then(|| alignment(inst.args[0])));
-    });
-    drop(alignment);
-    let mut alignments = alignments.into_iter();
+    let mut alignments = access_alignments(function).into_iter();
     let ids = [(); 6].map(|()| b.param(I32));
     let inputs: Vals<'_> = shader.inputs.iter().map(|&input| work_item(input, &ids, &mut bindings)).collect();
     b.module().variables = shader.module.variables.clone();

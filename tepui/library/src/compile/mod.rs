@@ -3,6 +3,8 @@
 mod cpu;
 mod r600;
 mod shader_test;
+#[cfg(feature = "vulkan")]
+mod spirv;
 
 use tepui_glsl::{CompileOptions, Extensions, Limits, LinkOptions, Profile, Unit};
 use tepui_ir::{ComputeShader, GeometryShader, Shader, Stage};
@@ -17,6 +19,11 @@ struct Output {
     machine: Option<(String, Vec<u8>)>,
 }
 
+/// The form of `--emit stats` for a GPU.
+fn table(counts: &[(&str, usize)]) -> String {
+    counts.iter().map(|(name, count)| format!("{name} {count}\n")).collect()
+}
+
 trait Backend {
     fn language(&self) -> tepui_clc::Target;
     fn shader(&self, shader: Shader) -> Result<Output, String>;
@@ -25,7 +32,7 @@ trait Backend {
     /// Each shader with its stage's name.
     fn program(&self, vertex: Shader, geometry: Option<GeometryShader>, fragment: Shader) -> Result<Stages, String> {
         if geometry.is_some() {
-            return Err("a geometry shader can be compiled only for a Radeon".to_owned());
+            return Err("a geometry shader can be compiled only for a Radeon or for spirv".to_owned());
         }
         Ok(vec![("vertex", self.shader(vertex)?), ("fragment", self.shader(fragment)?)])
     }
@@ -35,13 +42,16 @@ type Stages = Vec<(&'static str, Output)>;
 
 pub fn run(request: &CompileRequest) -> Result<Vec<u8>, String> {
     let target = String::from_utf8_lossy(request.target.get());
-    let backend =
-        match target.strip_prefix("r600:") {
-            Some(chip) => r600::backend(chip, request.preamble)?,
-            None => cpu::backend(target.parse().map_err(|_| {
-                format!("unknown target `{target}`; the targets are interp, avx2, avx512 and r600:CHIP")
-            })?)?,
-        };
+    let backend = match target.strip_prefix("r600:") {
+        Some(chip) => r600::backend(chip, request.preamble)?,
+        #[cfg(feature = "vulkan")]
+        None if target == "spirv" => Box::new(spirv::Spirv),
+        #[cfg(not(feature = "vulkan"))]
+        None if target == "spirv" => return Err("this build has no Vulkan driver".to_owned()),
+        None => cpu::backend(target.parse().map_err(|_| {
+            format!("unknown target `{target}`; the targets are interp, avx2, avx512, spirv and r600:CHIP")
+        })?)?,
+    };
     let outputs = outputs(request, &*backend).map_err(|reason| format!("for {target}: {reason}"))?;
     let (mut bytes, are_several) = (Vec::new(), outputs.len() > 1);
     for (title, output) in outputs {

@@ -3,7 +3,7 @@
 use tepui_ir::{ComputeShader, GeometryShader, Shader};
 use tepui_translators::r600::{self, Binary, Chip, Options};
 
-use super::{Backend, Output, Stages};
+use super::{Backend, Output, Stages, table};
 
 pub fn backend(chip: &str, preamble: bool) -> Result<Box<dyn Backend>, String> {
     let chip = chip.parse::<Chip>().map_err(|unknown| unknown.to_string())?;
@@ -21,8 +21,7 @@ fn output(ir: String, binary: Binary) -> Output {
         ("scratch", binary.scratch_vec4s as usize),
         ("dwords", binary.dwords()),
     ];
-    let stats = counts.iter().map(|(name, count)| format!("{name} {count}\n")).collect();
-    Output { ir, stats, machine: Some((binary.listing(), binary.bytes)) }
+    Output { ir, stats: table(&counts), machine: Some((binary.listing(), binary.bytes)) }
 }
 
 /// As the passes that all targets share leave it.

@@ -1,0 +1,39 @@
+//! Compute kernels. They have no descriptors: all that they know comes through push constants, and they reach buffers
+//! by device addresses.
+
+mod abi;
+mod floats;
+mod fused;
+mod lower;
+mod memory;
+mod translate;
+
+pub use abi::*;
+pub use floats::lower_arithmetic;
+use tepui_ir::{Block, ComputeShader, Node, Type};
+
+use crate::translator::{Error, Result};
+
+/// Takes a kernel that [`tepui_opt::optimize_kernel`] has seen, and whose images have been lowered. Every access that
+/// is not to a fixed place is checked as it runs.
+pub fn compile_kernel(mut shader: ComputeShader, key: &KernelKey, device: &KernelFeatures) -> Result<CompiledKernel> {
+    if shader.address != Type::I64 {
+        return Err(Error::unsupported("32-bit addresses"));
+    }
+    let sharing = translate::Sharing::of(shader.module.main());
+    tepui_opt::secure_kernel(&mut shader.module, &shader.objects, &[], Type::I32);
+    let mut lowered = lower::lower(&shader, key, device);
+    tepui_opt::specialize_kernel(&mut lowered.module);
+    lower_arithmetic(&mut lowered.module, device.floats);
+    if let Some(most) = device.max_nesting.filter(|&most| nesting(&lowered.module.main().body) > most) {
+        return Err(Error(format!("branches and loops are nested past the device's limit of {most}")));
+    }
+    let (code, words) = translate::translate(&shader, &lowered, sharing, key, device)?;
+    let local_bytes =
+        lowered.arrays.values().flatten().map(|array| u64::from(array.ty.bytes()) * u64::from(array.len)).sum();
+    Ok(CompiledKernel { code, words, faults: lowered.faults, local_bytes, module: lowered.module })
+}
+
+fn nesting(block: &Block) -> usize {
+    block.nodes.iter().flat_map(Node::blocks).map(|inner| 1 + nesting(inner)).max().unwrap_or(0)
+}
