@@ -42,7 +42,10 @@ impl Loader {
         let entry = unsafe { Entry::load() }.map_err(|error| format!("there is no Vulkan loader: {error}"))?;
         // SAFETY: no layer is named.
         let offered = unsafe { entry.enumerate_instance_extension_properties(None) }.unwrap_or_default();
-        let surfaces: Vec<_> = SURFACES.into_iter().filter(|name| lists(&offered, name)).collect();
+        // Otherwise Mesa's layers look for a compositor, and libwayland complains on standard error.
+        let has_wayland = std::env::var_os("XDG_RUNTIME_DIR").is_some();
+        let is_usable = |name: &&CStr| lists(&offered, name) && (has_wayland || *name != khr::wayland_surface::NAME);
+        let surfaces: Vec<_> = SURFACES.into_iter().filter(is_usable).collect();
         let names: Vec<_> = surfaces.iter().map(|name| name.as_ptr()).collect();
         let application = vk::ApplicationInfo::default().engine_name(c"Tepui").api_version(vk::API_VERSION_1_3);
         let info = vk::InstanceCreateInfo::default().application_info(&application).enabled_extension_names(&names);

@@ -13,7 +13,7 @@ use crate::gpu::Gpu;
 use crate::pipe_error;
 
 use vk::DynamicState as Dynamic;
-const DYNAMIC: [Dynamic; 21] = [
+const DYNAMIC: [Dynamic; 19] = [
     Dynamic::VIEWPORT,
     Dynamic::SCISSOR,
     Dynamic::LINE_WIDTH,
@@ -28,13 +28,11 @@ const DYNAMIC: [Dynamic; 21] = [
     Dynamic::CULL_MODE,
     Dynamic::FRONT_FACE,
     Dynamic::PRIMITIVE_TOPOLOGY,
-    Dynamic::VERTEX_INPUT_BINDING_STRIDE,
     Dynamic::DEPTH_TEST_ENABLE,
     Dynamic::DEPTH_WRITE_ENABLE,
     Dynamic::DEPTH_COMPARE_OP,
     Dynamic::RASTERIZER_DISCARD_ENABLE,
     Dynamic::PRIMITIVE_RESTART_ENABLE,
-    Dynamic::LINE_STIPPLE_EXT,
 ];
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
@@ -162,8 +160,10 @@ impl Pipeline {
         let assembly = vk::PipelineInputAssemblyStateCreateInfo::default().topology(key.topology);
         let viewport = vk::PipelineViewportStateCreateInfo::default().viewport_count(1).scissor_count(1);
         let tests = vk::PipelineDepthStencilStateCreateInfo::default();
-        let dynamic = vk::PipelineDynamicStateCreateInfo::default()
-            .dynamic_states(&DYNAMIC[..DYNAMIC.len() - usize::from(!key.lines.is_stippled)]);
+        let mut states = Vec::from(DYNAMIC);
+        states.extend((!key.attributes.is_empty()).then_some(Dynamic::VERTEX_INPUT_BINDING_STRIDE));
+        states.extend(key.lines.is_stippled.then_some(Dynamic::LINE_STIPPLE_EXT));
+        let dynamic = vk::PipelineDynamicStateCreateInfo::default().dynamic_states(&states);
         let info = vk::GraphicsPipelineCreateInfo::default()
             .stages(&stages)
             .vertex_input_state(&vertices)
