@@ -2,8 +2,8 @@
 
 use ash::vk;
 use smallvec::SmallVec;
-use tepui_pipe::{Result, Swizzle, Topology};
-use tepui_translators::spirv::{Channel, DriverWords, FIRST_TEXTURE_BINDING, MAX_UNIFORM_BUFFER_SIZE, Scalar};
+use tepui_pipe::{Result, Topology};
+use tepui_translators::spirv::{DriverWords, FIRST_TEXTURE_BINDING, MAX_UNIFORM_BUFFER_SIZE, Scalar};
 
 use super::Context;
 use super::draw::Call;
@@ -14,8 +14,6 @@ use crate::image::{self, Descriptor};
 use crate::program::descriptor_type;
 
 const VECTOR: usize = 16;
-/// A shadow lookup before its swizzle.
-const COMPARED: [Channel; 4] = [Channel::Comparison, Channel::Zero, Channel::Zero, Channel::One];
 
 fn write<'a>(set: vk::DescriptorSet, binding: u32, kind: vk::DescriptorType) -> vk::WriteDescriptorSet<'a> {
     vk::WriteDescriptorSet::default().dst_set(set).dst_binding(binding).descriptor_type(kind)
@@ -74,7 +72,7 @@ impl Context {
     pub(super) fn bind_resources(&mut self, call: &Call<'_>) -> Result<()> {
         let (gpu, interface, layout) = (self.gpu, call.program.interface(), &call.program.layout);
         self.key.shaders.textures.fill(Scalar::Float);
-        self.key.shaders.comparisons.clear();
+        self.key.shaders.adjustments.clear();
         if !layout.has_resources {
             return Ok(());
         }
@@ -102,10 +100,8 @@ impl Context {
             let sampled = call.state.textures.get(binding.slot as usize).and_then(Option::as_ref);
             let (descriptor, scalar) = image::describe(&self.shared, batch, sampled, binding)?;
             self.key.shaders.textures[binding.slot as usize] = scalar;
-            if let Some(sampled) = sampled.filter(|_| binding.swizzles_comparison) {
-                let channel = |swizzle: Swizzle| swizzle.pick(&COMPARED, Channel::Zero, Channel::One);
-                self.key.shaders.comparisons.push((binding.slot, sampled.swizzle.map(channel)));
-            }
+            let adjustment = sampled.and_then(|sampled| image::adjustment(sampled, binding));
+            self.key.shaders.adjustments.extend(adjustment.map(|adjustment| (binding.slot, adjustment)));
             textures.push((binding, descriptor));
         }
         let set = batch.allocate_set(layout.resources)?;

@@ -8,9 +8,9 @@ use tepui_ir::Dimension;
 use tepui_pipe::Swizzle::{One, Zero};
 use tepui_pipe::{
     self as pipe, Aspects, BufferRange, Compare, Filter, Format, Result, SampledTexture, Swizzle, TextureDesc,
-    TextureKind,
+    TextureKind, Wrap,
 };
-use tepui_translators::spirv::{Binding, Scalar};
+use tepui_translators::spirv::{Adjustment, Binding, Channel, Scalar};
 
 use super::format::{aspect_flags, components, scalar};
 use super::sampler::{self, Sampler};
@@ -55,6 +55,31 @@ pub fn describe(
         Some(sampled) => describe_present(shared, batch, sampled, binding),
         None => describe_present(shared, batch, &stand_in(shared, binding)?, binding),
     }
+}
+
+/// What is left for the shader to do, if anything.
+#[inline]
+pub fn adjustment(sampled: &SampledTexture, binding: &Binding) -> Option<Adjustment> {
+    let sampler = &sampled.sampler;
+    let axes = match binding.dimension {
+        Dimension::D2 | Dimension::Rectangle => 2,
+        Dimension::D3 => 3,
+        _ => 0,
+    };
+    let clamps =
+        [0, 1, 2].map(|axis| axis < axes && sampler.wrap[axis] == Wrap::Clamp && sampler::blends_border(sampler));
+    let (clamps_any, swizzles) =
+        (clamps != [false; 3], binding.swizzles_comparison || binding.dimension == Dimension::Buffer);
+    (clamps_any || swizzles).then(|| {
+        let stored = if binding.shadow { Format::D16Unorm } else { sampled.texture.desc().format };
+        let texel =
+            stored.info().swizzle.map(|from| from.pick(&[0, 1, 2, 3].map(Channel::Read), Channel::Zero, Channel::One));
+        Adjustment {
+            swizzle: swizzles.then(|| sampled.swizzle.map(|from| from.pick(&texel, Channel::Zero, Channel::One))),
+            clamps,
+            keeps_derivatives: clamps_any && (sampler.mip_filter.is_some() || sampler.max_anisotropy > 1.0),
+        }
+    })
 }
 
 /// Where it does not, the API leaves the result undefined, and Vulkan forbids the lookup.

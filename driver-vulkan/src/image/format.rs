@@ -30,7 +30,7 @@ impl Stored {
             Aspects::COLOR => Can::COLOR_ATTACHMENT | Can::COLOR_ATTACHMENT_BLEND,
             _ => Can::DEPTH_STENCIL_ATTACHMENT,
         };
-        let usable = candidates(format).into_iter().filter_map(|(held, [format, linear])| {
+        let usable = candidates(gpu, format).into_iter().filter_map(|(held, [format, linear])| {
             let features = gpu.format_properties(format).optimal_tiling_features
                 & gpu.format_properties(linear).optimal_tiling_features;
             let can_render = features.contains(attachment) && held != Format::Rgb9E5;
@@ -59,7 +59,7 @@ pub fn aspect_flags(aspects: Aspects) -> vk::ImageAspectFlags {
     vk::ImageAspectFlags::from_raw(aspects.bits().into())
 }
 
-fn candidates(format: Format) -> Vec<(Format, [vk::Format; 2])> {
+fn candidates(gpu: &Gpu, format: Format) -> Vec<(Format, [vk::Format; 2])> {
     let [d24, d24_s8] = [F::X8_D24_UNORM_PACK32, F::D24_UNORM_S8_UINT].map(|it| (Format::X8D24Unorm, [it; 2]));
     let [d32, d32_s8] = [F::D32_SFLOAT, F::D32_SFLOAT_S8_UINT].map(|it| (Format::D32Float, [it; 2]));
     match format {
@@ -69,7 +69,9 @@ fn candidates(format: Format) -> Vec<(Format, [vk::Format; 2])> {
         Format::D32Float => vec![d32],
         Format::D32FloatS8 => vec![d32_s8],
         Format::S8Uint => vec![(format, [F::S8_UINT; 2]), d24_s8, d32_s8],
-        _ if format.info().compressed => exact(format).map(|pair| (format, pair)).into_iter().collect(),
+        _ if format.info().compressed && gpu.adapter.features.texture_compression_bc != vk::FALSE => {
+            exact(format).map(|pair| (format, pair)).into_iter().collect()
+        }
         _ if format.fallback().is_some() => Vec::new(),
         _ => {
             [Some(format), wider(format)].into_iter().flatten().filter_map(|held| Some((held, exact(held)?))).collect()

@@ -10,7 +10,7 @@ use std::any::Any;
 use std::sync::{Arc, Mutex, OnceLock};
 
 use ash::vk;
-pub use describe::{Descriptor, describe};
+pub use describe::{Descriptor, adjustment, describe};
 pub use format::{Stored, aspect_flags, own_components};
 pub use storage::{Storage, change_layout};
 use tepui_pipe::{self as pipe, Format, Image, Result, Swizzle, TextureDesc, TextureRef, Usage};

@@ -82,7 +82,7 @@ pub struct Binding {
     pub dimension: Dimension,
     pub array: bool,
     pub shadow: bool,
-    /// Its comparisons have four components, so its swizzle belongs in [`Key::comparisons`] and not in its view.
+    /// Its comparisons have four components, so its swizzle belongs in [`Key::adjustments`] and not in its view.
     pub swizzles_comparison: bool,
     pub stages: Stages,
 }
@@ -132,12 +132,24 @@ pub struct AttributeKey {
     pub components: u8,
 }
 
-/// One component of a shadow lookup's result.
+/// One component of a lookup's result.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Channel {
-    Comparison,
+    /// That one of Vulkan's result. A comparison has only the first.
+    Read(u8),
     Zero,
     One,
+}
+
+/// What a slot's lookups do because no view or sampler can.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Adjustment {
+    /// Without one, a comparison gives itself three times, and one.
+    pub swizzle: Option<[Channel; 4]>,
+    /// The coordinates to clamp from 0 to 1.
+    pub clamps: [bool; 3],
+    /// Their derivatives matter, and are taken before that.
+    pub keeps_derivatives: bool,
 }
 
 /// The state that changes a program's code.
@@ -147,8 +159,8 @@ pub struct Key {
     pub attributes: [AttributeKey; 32],
     /// By slot.
     pub textures: [Scalar; TEXTURE_SLOTS],
-    /// Slots and their swizzles. One that is absent gives the comparison three times, and one.
-    pub comparisons: Vec<(u32, [Channel; 4])>,
+    /// For the slots that have one.
+    pub adjustments: Vec<(u32, Adjustment)>,
     /// The colour attachments that exist.
     pub targets: [Option<Scalar>; 8],
     pub dual_source: bool,
@@ -172,7 +184,7 @@ impl Default for Key {
         Self {
             attributes: Default::default(),
             textures: [Scalar::Float; TEXTURE_SLOTS],
-            comparisons: Vec::new(),
+            adjustments: Vec::new(),
             targets: [None; 8],
             dual_source: false,
             alpha_to_one: false,

@@ -1,14 +1,16 @@
 //! Texture instructions, as `lower` leaves them.
 
 use rspirv::dr::Operand;
-use rspirv::spirv::{Capability, Dim, ImageFormat, ImageOperands, Op, StorageClass, Word};
+use rspirv::spirv::{Capability, Dim, GlslStd450Op, ImageFormat, ImageOperands, Op, StorageClass, Word};
 use tepui_ir::{Dimension, InstData, Lookup, Stage, TextureArgs, TextureOp, Type, Value};
 
 use super::core::Words;
 use super::shader::{Item, ShaderTranslator};
 use super::writer::ids;
-use super::{Channel, FIRST_TEXTURE_BINDING, Scalar};
+use super::{Adjustment, Channel, FIRST_TEXTURE_BINDING, Scalar};
 use crate::translator::{Error, Result};
+
+const GREY: [Channel; 4] = [Channel::Read(0), Channel::Read(0), Channel::Read(0), Channel::One];
 
 impl ShaderTranslator<'_> {
     /// Loads a slot's image, with its sampler if the lookup filters.
@@ -52,18 +54,24 @@ impl ShaderTranslator<'_> {
         let args = op.split(&inst.args).expect("the module is valid");
         let slot = self.core.function.constant_of(args.slot).expect("slots have been made constant") as u32;
         let image = self.image(slot, !matches!(op.lookup, Lookup::Size | Lookup::Fetch));
+        let adjustment = self.key.adjustments.iter().find(|each| each.0 == slot).map(|each| each.1).unwrap_or_default();
         let (scalar, (opcode, operands)) = match op.lookup {
             Lookup::Size => (self.core.w.ty(Type::I32), self.size(op, image, args.detail[0])),
-            _ => (self.sampled_type(slot, op.shadow), self.read(op, image, args)?),
+            _ => (self.sampled_type(slot, op.shadow), self.read(op, image, args, adjustment)?),
         };
         let (w, count) = (&mut self.core.w, op.result_count());
         let ty = w.vector(scalar, count);
         let whole = w.inst(opcode, ty, operands);
-        let parts: Words = match count {
-            1 if inst.results().len() > 1 => self.swizzle_comparison(slot, whole),
+        let mut parts: Words = match count {
             1 => [whole][..].into(),
             _ => (0..count).map(|index| w.extract(scalar, whole, index)).collect(),
         };
+        let grey = (inst.results().len() > count).then_some(GREY);
+        if let Some(swizzle) =
+            adjustment.swizzle.or(grey).filter(|_| inst.results().len() == 4 && op.lookup != Lookup::Gather)
+        {
+            parts = self.swizzle(swizzle, &parts, scalar);
+        }
         for (result, part) in inst.results().zip(parts) {
             let ty = self.core.type_of(result);
             let part = self.core.w.cast(part, scalar, ty);
@@ -72,17 +80,36 @@ impl ShaderTranslator<'_> {
         Ok(())
     }
 
-    fn swizzle_comparison(&mut self, slot: u32, comparison: Word) -> Words {
-        let swizzle = self.key.comparisons.iter().find(|(each, _)| *each == slot).map(|(_, swizzle)| *swizzle);
+    fn swizzle(&mut self, swizzle: [Channel; 4], read: &[Word], scalar: Word) -> Words {
+        let w = &mut self.core.w;
+        let one = if scalar == w.ty(Type::F32) { 1f32.to_bits() } else { 1 };
         let pick = |channel| match channel {
-            Channel::Comparison => comparison,
-            Channel::Zero => self.core.w.float(0.0),
-            Channel::One => self.core.w.float(1.0),
+            Channel::Read(index) => read[usize::from(index)],
+            Channel::Zero => w.b.constant_bit32(scalar, 0),
+            Channel::One => w.b.constant_bit32(scalar, one),
         };
-        swizzle
-            .unwrap_or([Channel::Comparison, Channel::Comparison, Channel::Comparison, Channel::One])
-            .map(pick)
-            .into()
+        swizzle.map(pick).into()
+    }
+
+    fn clamped(&mut self, coords: &[Value], clamps: [bool; 3]) -> Word {
+        let (scalar, mut parts, w) = (self.core.type_of(coords[0]), self.core.ids(coords), &mut self.core.w);
+        for (part, _) in parts.iter_mut().zip(clamps).filter(|&(_, clamps)| clamps) {
+            let args = [*part, w.float(0.0), w.float(1.0)];
+            *part = w.glsl(GlslStd450Op::FClamp, scalar, &args);
+        }
+        w.compose(scalar, &parts)
+    }
+
+    /// The gradients that give the level of a lookup with these coordinates, and with a bias if there is one.
+    fn gradients(&mut self, coords: &[Value], bias: Option<Word>) -> Words {
+        let (point, w) = (self.vector_of(coords), &mut self.core.w);
+        let float = w.ty(Type::F32);
+        let (ty, factor) = (w.vector(float, coords.len()), bias.map(|bias| w.glsl(GlslStd450Op::Exp2, float, &[bias])));
+        let gradient = |op| {
+            let plain = w.op(op, ty, &[point]);
+            factor.map_or(plain, |factor| w.op(Op::VectorTimesScalar, ty, &[plain, factor]))
+        };
+        [Op::DPdx, Op::DPdy].into_iter().map(gradient).collect()
     }
 
     fn size(&mut self, op: TextureOp, image: Word, level: Value) -> (Op, Vec<Operand>) {
@@ -93,11 +120,23 @@ impl ShaderTranslator<'_> {
         }
     }
 
-    fn read(&mut self, op: TextureOp, image: Word, args: TextureArgs<'_, Value>) -> Result<(Op, Vec<Operand>)> {
-        let mut operands = vec![image, self.vector_of(args.coords)];
+    fn read(
+        &mut self,
+        op: TextureOp,
+        image: Word,
+        args: TextureArgs<'_, Value>,
+        adjustment: Adjustment,
+    ) -> Result<(Op, Vec<Operand>)> {
+        let clamps = if op.lookup == Lookup::Fetch { [false; 3] } else { adjustment.clamps };
+        let mut operands = vec![image, self.clamped(args.coords, clamps)];
         let component = (op.lookup == Lookup::Gather).then(|| args.detail[0]);
         operands.extend(args.reference.or(component).map(|value| self.core.id(value)));
         let (mut present, mut optional) = self.detail(op, args.detail);
+        let is_implicit = matches!(op.lookup, Lookup::Sample | Lookup::Bias) && present != ImageOperands::LOD;
+        if adjustment.keeps_derivatives && is_implicit {
+            (present, optional) =
+                (ImageOperands::GRAD, self.gradients(&args.coords[..op.axes()], optional.first().copied()));
+        }
         let is_explicit = present.intersects(ImageOperands::LOD | ImageOperands::GRAD);
         let opcode = match (op.lookup, op.shadow, is_explicit) {
             (Lookup::Fetch, ..) => Op::ImageFetch,
