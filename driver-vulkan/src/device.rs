@@ -1,7 +1,7 @@
 //! The device, and what its contexts share.
 
+use std::sync::Arc;
 use std::sync::atomic::AtomicU64;
-use std::sync::{Arc, OnceLock, Weak};
 
 use ash::vk;
 use tepui_ir::ComputeShader;
@@ -19,7 +19,7 @@ use crate::gpu::Gpu;
 use crate::memory::Memory;
 use crate::program::{DefaultBlockLayouts, Program};
 use crate::queue::Queue;
-use crate::{blit, compute, image, surface};
+use crate::{blit, compute, image, retire, surface};
 
 /// For lines that are drawn as triangles.
 const WIDEST_BAND: f32 = 255.0;
@@ -46,25 +46,8 @@ pub fn create_device(settings: &Settings) -> std::result::Result<DeviceRef, Stri
         }))
     };
     let shared = start().map_err(|error: pipe::Error| format!("cannot start {name}: {error}"))?;
-    drain_at_exit(&shared);
+    retire::watch(&shared);
     Ok(Arc::new(Device { caps: caps(&shared), shared }))
-}
-
-/// A software device would otherwise be torn down under its own threads.
-fn drain_at_exit(shared: &Arc<Shared>) {
-    static OWNER: OnceLock<(u32, Weak<Shared>)> = OnceLock::new();
-    extern "C" fn drain() {
-        // A forked child has none of those threads.
-        if let Some(shared) =
-            OWNER.get().filter(|owner| owner.0 == std::process::id()).and_then(|owner| owner.1.upgrade())
-        {
-            let _ = shared.queue.drain();
-        }
-    }
-    if OWNER.set((std::process::id(), Arc::downgrade(shared))).is_ok() {
-        // SAFETY: the library is never unloaded.
-        unsafe { libc::atexit(drain) };
-    }
 }
 
 fn sample_counts(flags: vk::SampleCountFlags) -> &'static [u32] {

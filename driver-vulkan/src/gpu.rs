@@ -11,6 +11,7 @@ use tepui_pipe::Result;
 
 use crate::adapter::{Adapter, Loader, NEEDED};
 use crate::pipe_error;
+use crate::retire::{Functions, is_retired};
 
 const WANTED: [&CStr; 6] = [
     khr::swapchain::NAME,
@@ -57,10 +58,10 @@ impl Features {
 pub struct Gpu {
     pub loader: Loader,
     pub adapter: Adapter,
-    pub device: ash::Device,
+    pub device: Functions<ash::Device>,
     pub features: Features,
-    pub feedback: ext::transform_feedback::Device,
-    pub lines: ext::line_rasterization::Device,
+    pub feedback: Functions<ext::transform_feedback::DeviceFn>,
+    pub lines: Functions<ext::line_rasterization::DeviceFn>,
     pub allocator: Mutex<GpuAllocator<vk::DeviceMemory>>,
     /// A bit for each type of memory that the host sees with no flush.
     pub coherent_types: u32,
@@ -105,8 +106,8 @@ impl Gpu {
         let types = (0..).zip(memory.memory_types.iter());
         let coherent_types = types.map(|(index, kind)| u32::from(kind.props.contains(coherent)) << index).sum();
         Ok(Box::leak(Box::new(Self {
-            feedback: ext::transform_feedback::Device::new(instance, &device),
-            lines: ext::line_rasterization::Device::new(instance, &device),
+            feedback: Functions::load(instance, &device, |find| ext::transform_feedback::DeviceFn::load(find)),
+            lines: Functions::load(instance, &device, |find| ext::line_rasterization::DeviceFn::load(find)),
             clock: ext::calibrated_timestamps::Device::new(instance, &device),
             max_allocation: memory.max_memory_allocation_size.min(i32::MAX as u64),
             allocator: Mutex::new(GpuAllocator::new(crate::memory::ALLOCATOR, memory)),
@@ -114,7 +115,7 @@ impl Gpu {
             is_lost: AtomicBool::new(false),
             loader,
             adapter,
-            device,
+            device: Functions::new(device),
             features,
             coherent_types,
             pipeline_cache,
@@ -156,7 +157,7 @@ impl Gpu {
     }
 
     pub fn is_lost(&self) -> bool {
-        self.is_lost.load(Ordering::Relaxed)
+        self.is_lost.load(Ordering::Relaxed) || is_retired()
     }
 
     pub fn nanoseconds(&self, ticks: u64) -> u64 {
@@ -164,6 +165,9 @@ impl Gpu {
     }
 
     pub fn timestamp(&self) -> u64 {
+        if self.is_lost() {
+            return 0;
+        }
         let domains = [vk::CalibratedTimestampInfoEXT::default().time_domain(vk::TimeDomainEXT::DEVICE)];
         // SAFETY: every device has its own domain.
         unsafe { self.clock.get_calibrated_timestamps(&domains) }.map_or(0, |(ticks, _)| self.nanoseconds(ticks[0]))

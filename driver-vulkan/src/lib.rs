@@ -15,6 +15,7 @@ mod image;
 mod memory;
 mod program;
 mod queue;
+mod retire;
 mod surface;
 mod upload;
 

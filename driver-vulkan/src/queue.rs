@@ -114,6 +114,7 @@ impl Queue {
     }
 
     fn send(&self, state: &mut State, batch: Batch) -> Result<u64> {
+        crate::retire::finish_when_this_thread_ends();
         let (device, serial) = (&self.gpu.device, state.last + 1);
         let at = |semaphore| {
             vk::SemaphoreSubmitInfo::default().semaphore(semaphore).stage_mask(vk::PipelineStageFlags2::ALL_COMMANDS)
@@ -149,8 +150,12 @@ impl Queue {
 
     /// Waits for every submission, and lets go of what they hold.
     pub fn drain(&self) -> Result<()> {
+        self.finish();
+        self.retire(&mut lock(&self.state))
+    }
+
+    pub fn finish(&self) {
         let last = lock(&self.state).last;
         self.gpu.wait(last, None);
-        self.retire(&mut lock(&self.state))
     }
 }

@@ -85,7 +85,10 @@ fn piglit(chip: &str, options: &[&str], test: &str) -> Command {
 pub fn passes(command: &mut Command) {
     let output = child::finish(command);
     let [out, errors] = [&output.stdout, &output.stderr].map(|bytes| String::from_utf8_lossy(bytes).into_owned());
-    assert!(out.contains(r#"{"result": "pass" }"#) && !errors.contains("tepui"), "{command:?}\n{out}{errors}");
+    assert!(
+        output.status.success() && out.contains(r#"{"result": "pass" }"#) && !errors.contains("tepui"),
+        "{command:?}\n{out}{errors}"
+    );
 }
 
 #[test]

@@ -56,7 +56,7 @@ impl Context {
             if let Some(LineStipple { pattern, factor }) =
                 call.state.raster.line_stipple.filter(|_| self.key.lines.is_stippled)
             {
-                (self.gpu.lines.fp().cmd_set_line_stipple_ext)(commands, factor.into(), pattern);
+                (self.gpu.lines.cmd_set_line_stipple_ext)(commands, factor.into(), pattern);
             }
         }
         Ok(())

@@ -33,6 +33,7 @@ use crate::device::Shared;
 use crate::gpu::Gpu;
 use crate::program::PipelineKey;
 use crate::queue::Submission;
+use crate::retire::is_retired;
 use crate::upload::Uploads;
 
 /// Past either, a batch is submitted, so that the device has work and memory comes back.
@@ -137,7 +138,10 @@ impl Context {
         self.settle();
         let Some(batch) = self.batch.take() else { return };
         (self.bound, self.stale) = (Bound::default(), Changed::all());
-        if let Err(error) = self.shared.queue.submit(batch, &self.submission) {
+        // Nobody is left to miss what a process submits as it exits.
+        if let Err(error) = self.shared.queue.submit(batch, &self.submission)
+            && !is_retired()
+        {
             self.lose(&error);
         }
     }

@@ -62,7 +62,7 @@ impl Context {
                 progress.insert(Progress { counters, counted }).counters.clone()
             }
         };
-        let (feedback, batch) = (self.gpu.feedback.fp(), self.batch()?);
+        let (feedback, batch) = (&self.gpu.feedback, self.batch()?);
         batch.hold(&counters, Use::Write);
         for (index, range) in (0..).zip(&recorder.buffers[..strides.len()]) {
             let memory = Buffer::of(&range.buffer).memory();
@@ -100,7 +100,7 @@ impl Context {
         if let (Some(Recording { counters, buffers }), Some(batch)) = (self.recording.take(), &self.batch) {
             // SAFETY: it was begun in this pass.
             unsafe {
-                (self.gpu.feedback.fp().cmd_end_transform_feedback_ext)(
+                (self.gpu.feedback.cmd_end_transform_feedback_ext)(
                     batch.commands,
                     0,
                     buffers,

@@ -16,6 +16,7 @@ use tepui_pipe::{
 
 use crate::device::Shared;
 use crate::gpu::Gpu;
+use crate::retire::is_retired;
 use crate::{image, pipe_error};
 
 type Result<T> = std::result::Result<T, PresentError>;
@@ -52,7 +53,7 @@ impl pipe::Surface for Surface {
     }
 
     fn present(&mut self, context: &mut dyn pipe::Context, window: &mut dyn pipe::Window) -> Result<()> {
-        if Presenter::of(&self.shared, window).is_none() {
+        if is_retired() || Presenter::of(&self.shared, window).is_none() {
             return self.images.present(context, window);
         }
         let picture = self.images.resolve(context)?;
@@ -72,7 +73,6 @@ struct Presenter {
     native: Option<Arc<Native>>,
     swapchain: Option<Swapchain>,
     last_frame: Option<TextureRef>,
-    process: u32,
 }
 
 impl Presenter {
@@ -81,7 +81,7 @@ impl Presenter {
         let direct = window.direct()?;
         let presenter = direct.presenter.get_or_insert_with(|| {
             let native = Native::new(shared.gpu, direct.native, direct.is_translucent).map(Arc::new);
-            Box::new(Self { native, swapchain: None, last_frame: None, process: std::process::id() })
+            Box::new(Self { native, swapchain: None, last_frame: None })
         });
         let presenter: &mut Self = (&mut **presenter as &mut dyn Any).downcast_mut()?;
         presenter.native.is_some().then_some((presenter, direct.interval))
@@ -129,8 +129,7 @@ impl pipe::Presenter for Presenter {
 
 impl Drop for Presenter {
     fn drop(&mut self) {
-        // In a forked child they are the parent's.
-        if self.process != std::process::id() {
+        if is_retired() {
             std::mem::forget((self.swapchain.take(), self.native.take(), self.last_frame.take()));
         }
     }

@@ -72,3 +72,13 @@ fn opencl_runs_out_of_memory_and_recovers() {
         assert_eq!(compute(&rig, 7), Ok(()));
     });
 }
+
+#[test]
+fn a_forked_child_finds_the_device_lost_and_its_parent_goes_on() {
+    child::isolated(&validated(), || {
+        let _context = robust_context();
+        assert!(draw(1));
+        child::in_forked_child(|| assert!(!draw(2)));
+        assert!(draw(3));
+    });
+}

@@ -51,6 +51,12 @@ fn what_vulkan_lacks_is_emulated() {
     all_pass(&validated(), EMULATED);
 }
 
+/// Their handlers flush after the Vulkan driver's destructors have run.
+#[test]
+fn programs_exit_with_work_pending() {
+    all_pass(&validated(), &["copyteximage-clipping", "object-namespace-pollution glDrawPixels framebuffer"]);
+}
+
 #[test]
 fn what_a_device_lacks_is_emulated() {
     OPTIONAL.iter().for_each(|(feature, programs)| all_pass(&faulty("VULKAN_LACKS", feature), programs));
