@@ -114,7 +114,6 @@ impl Queue {
     }
 
     fn send(&self, state: &mut State, batch: Batch) -> Result<u64> {
-        crate::retire::finish_when_this_thread_ends();
         let (device, serial) = (&self.gpu.device, state.last + 1);
         let at = |semaphore| {
             vk::SemaphoreSubmitInfo::default().semaphore(semaphore).stage_mask(vk::PipelineStageFlags2::ALL_COMMANDS)

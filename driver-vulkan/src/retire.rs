@@ -60,39 +60,39 @@ fn refusal(_: &CStr) -> *const c_void {
     refuse as _
 }
 
-fn finish_work() {
+extern "C" fn retire() {
+    IS_RETIRED.store(true, Ordering::Relaxed);
+}
+
+extern "C" fn finish_and_retire() {
     if let Some(shared) = DEVICE.get().and_then(Weak::upgrade).filter(|_| !is_retired()) {
         shared.queue.finish();
+    }
+    retire();
+}
+
+/// A software device registers more destructors as it works. Those of the main thread's variables come before them all.
+struct AtStartOfExit;
+
+impl Drop for AtStartOfExit {
+    fn drop(&mut self) {
+        finish_and_retire();
     }
 }
 
 pub fn watch(shared: &Arc<Shared>) {
-    extern "C" fn retire() {
-        IS_RETIRED.store(true, Ordering::Relaxed);
+    thread_local!(static EARLY: AtStartOfExit = const { AtStartOfExit });
+    if DEVICE.set(Arc::downgrade(shared)).is_err() {
+        return;
     }
-    extern "C" fn finish_and_retire() {
-        finish_work();
-        retire();
+    // SAFETY: the library is never unloaded.
+    let is_main_thread = unsafe {
+        libc::atexit(finish_and_retire);
+        libc::pthread_atfork(None, None, Some(retire));
+        libc::gettid() == libc::getpid()
+    };
+    if is_main_thread && shared.gpu.adapter.properties.device_type == vk::PhysicalDeviceType::CPU {
+        // It fails only if the process is exiting already.
+        let _ = EARLY.try_with(|_| {});
     }
-    if DEVICE.set(Arc::downgrade(shared)).is_ok() {
-        // SAFETY: the library is never unloaded.
-        unsafe {
-            libc::atexit(finish_and_retire);
-            libc::pthread_atfork(None, None, Some(retire));
-        }
-    }
-}
-
-/// A software device registers more destructors as it works, and they would run under its own threads. Those of the
-/// exiting thread's own variables come before them all.
-pub fn finish_when_this_thread_ends() {
-    struct Finisher;
-    impl Drop for Finisher {
-        fn drop(&mut self) {
-            finish_work();
-        }
-    }
-    thread_local!(static FINISHER: Finisher = const { Finisher });
-    // It fails only if the thread is ending already.
-    let _ = FINISHER.try_with(|_| {});
 }
