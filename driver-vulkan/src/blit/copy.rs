@@ -150,11 +150,11 @@ impl Context {
     pub(crate) fn make_mipmaps(&mut self, texture: &TextureRef, levels: RangeInclusive<u32>) -> Result<()> {
         use vk::FormatFeatureFlags as Can;
         let (desc, own, shared) = (texture.desc(), storage(texture), self.shared.clone());
-        if !own.stored.can_render {
-            return blit::make_plain_mipmaps(self, texture, levels, |desc| image::create(&shared, desc));
-        }
         let can_blit = own.stored.features.contains(Can::BLIT_SRC | Can::BLIT_DST | Can::SAMPLED_IMAGE_FILTER_LINEAR);
         if !can_blit || desc.format.aspects() != Aspects::COLOR {
+            if !own.stored.can_render {
+                return blit::make_plain_mipmaps(self, texture, levels, |desc| image::create(&shared, desc));
+            }
             return blit::for_each_mipmap(texture, levels, |copy| self.draw_aspects(copy, desc.format.aspects()));
         }
         for level in levels.skip(1) {
