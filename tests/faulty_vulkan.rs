@@ -1,6 +1,6 @@
 //! Stands in for the Vulkan loader, and makes a sound device seem to lack something or to fail.
 //!
-//! `REAL_VULKAN` is the loader's path. `VULKAN_LACKS` names extensions and features, with commas. The device is lost at
+//! `REAL_VULKAN` is the loader's path. `VULKAN_LACKS` names extensions, features and formats, with commas. The device is lost at
 //! submission `VULKAN_LOST_AT`, and has `VULKAN_MEGABYTES` of memory.
 
 #![allow(clippy::undocumented_unsafe_blocks, reason = "each passes on a call of Vulkan as it was made")]
@@ -39,6 +39,7 @@ pub unsafe extern "system" fn vkGetInstanceProcAddr(
     let ours = match unsafe { CStr::from_ptr(name) }.to_bytes() {
         b"vkEnumerateDeviceExtensionProperties" => extensions as *const (),
         b"vkGetPhysicalDeviceFeatures" => features as _,
+        b"vkGetPhysicalDeviceFormatProperties" => format as _,
         b"vkGetDeviceProcAddr" => device_function as _,
         _ => return unsafe { LOADER.get_instance_proc_addr(instance, name) },
     };
@@ -82,6 +83,11 @@ extern "system" fn features(adapter: vk::PhysicalDevice, out: *mut vk::PhysicalD
     ];
     known.into_iter().filter(|(name, _)| lacks(name)).for_each(|(_, feature)| *feature = vk::FALSE);
     unsafe { out.write(real) };
+}
+
+extern "system" fn format(adapter: vk::PhysicalDevice, format: vk::Format, out: *mut vk::FormatProperties) {
+    let real = unsafe { INSTANCE.get().unwrap().get_physical_device_format_properties(adapter, format) };
+    unsafe { out.write(if lacks(&format!("{format:?}")) { Default::default() } else { real }) };
 }
 
 extern "system" fn submit(

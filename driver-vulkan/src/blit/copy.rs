@@ -11,11 +11,11 @@ use crate::batch::Use;
 use crate::context::Context;
 use crate::image::{self, Texture, aspect_flags, own_components};
 
-/// Whether the bits of one's texels mean the same in the other.
-fn have_same_bits(from: &TextureRef, to: &TextureRef, ignores_srgb: bool) -> bool {
+/// Whether the bits of one's texels mean the same in the other. Lavapipe cannot copy one aspect of two.
+fn can_copy_bits(from: &TextureRef, to: &TextureRef, aspects: Aspects, ignores_srgb: bool) -> bool {
     let [source, target] = [from, to]
         .map(|texture| (storage(texture).stored.viewed(!ignores_srgb), own_components(texture.desc().format)));
-    source.0 == target.0 && (target.1 & !source.1 == 0 || from.desc().format.aspects() != Aspects::COLOR)
+    source.0 == target.0 && target.1 & !source.1 == 0 && aspects == to.desc().format.aspects()
 }
 
 impl Context {
@@ -31,7 +31,7 @@ impl Context {
             && !source.format().is_integer()
             && storage(&target.texture).stored.format == stored.format;
         let is_plain = scale == [1.0; 2]
-            && have_same_bits(&source.texture, &target.texture, blit.ignores_srgb)
+            && can_copy_bits(&source.texture, &target.texture, blit.aspects, blit.ignores_srgb)
             && (from == to || resolves);
         if !is_plain {
             return self.draw_aspects(&copy, blit.aspects);
@@ -61,7 +61,7 @@ impl Context {
         if source.size.contains(&0) || aspects.is_empty() {
             return Ok(());
         }
-        if have_same_bits(from, to, true) {
+        if can_copy_bits(from, to, aspects, true) {
             return self.copy_bits(from, source, to, target, aspects);
         }
         let layout = PixelLayout::packed(format, source.size[0], source.size[1]);

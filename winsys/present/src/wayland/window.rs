@@ -39,6 +39,14 @@ impl Window {
         let surface = WlSurface::from_id(&connection.client, id)?;
         Ok(Self { native, surface, is_translucent, buffers: Vec::new(), throttle: Pending::default(), connection })
     }
+
+    fn flush(&self) -> Result<()> {
+        match self.connection.client.flush() {
+            // The rest goes with the next flush.
+            Err(WaylandError::Io(cause)) if cause.kind() == ErrorKind::WouldBlock => Ok(()),
+            result => Ok(result?),
+        }
+    }
 }
 
 impl crate::Window for Window {
@@ -62,7 +70,7 @@ impl crate::Window for Window {
         if [x, y] != [0, 0] && self.surface.version() >= REQ_OFFSET_SINCE {
             self.surface.offset(x, y);
         }
-        Ok(())
+        self.flush()
     }
 
     /// A frame is the compositor's once it is sent, and only the application changes the size.
@@ -104,11 +112,7 @@ impl crate::Window for Window {
         damage(surface, 0, 0, i32::MAX, i32::MAX);
         surface.commit();
         buffer.held.set(true);
-        match self.connection.client.flush() {
-            // The rest goes with the next flush.
-            Err(WaylandError::Io(cause)) if cause.kind() == ErrorKind::WouldBlock => Ok(()),
-            result => Ok(result?),
-        }
+        self.flush()
     }
 
     fn last_frame(&mut self, size: [u32; 2]) -> Option<Frame<'_>> {

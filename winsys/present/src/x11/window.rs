@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use x11rb::connection::{Connection as _, RequestConnection as _};
 use x11rb::protocol::shm::ConnectionExt as _;
+use x11rb::protocol::xfixes::ConnectionExt as _;
 use x11rb::protocol::xproto::{ConnectionExt as _, CreateGCAux, Drawable, Gcontext, ImageFormat};
 
 use super::connection::{Connection, Visual};
@@ -18,6 +19,7 @@ pub struct Window {
     connection: Arc<Connection>,
     drawable: Drawable,
     is_window: bool,
+    has_announced: bool,
     gc: Gcontext,
     visual: Visual,
     size: [u32; 2],
@@ -45,8 +47,7 @@ impl Window {
         let mut window = Self {
             connection,
             drawable,
-            is_window,
-            gc,
+is_window, has_announced: false, gc,
             visual,
             size: [0; 2],
             frame_size: [0; 2],
@@ -79,6 +80,11 @@ impl crate::Window for Window {
     }
 
     fn announce(&mut self, _: [u32; 2]) -> Result<()> {
+        // Mesa's Vulkan drivers do this once for each address of a connection. On a new one at an old address, their
+        // requests would be refused, and Xlib would end the program.
+        if !std::mem::replace(&mut self.has_announced, true) {
+            drop(self.connection.xcb.xfixes_query_version(6, 0));
+        }
         self.synchronize()
     }
 
