@@ -1,8 +1,8 @@
 //! Uniforms, textures, and the words that the translator asks of the driver.
 
-use ash::vk;
+use ash::vk::{self, Handle};
 use smallvec::SmallVec;
-use tepui_pipe::{Result, Topology};
+use tepui_pipe::{Changed, Result, Topology};
 use tepui_translators::spirv::{DriverWords, FIRST_TEXTURE_BINDING, MAX_UNIFORM_BUFFER_SIZE, Scalar};
 
 use super::Context;
@@ -15,15 +15,45 @@ use crate::program::descriptor_type;
 
 const VECTOR: usize = 16;
 
+/// A set's layout, and all that its descriptors name.
+pub type Contents = SmallVec<[u64; 9]>;
+
 fn write<'a>(set: vk::DescriptorSet, binding: u32, kind: vk::DescriptorType) -> vk::WriteDescriptorSet<'a> {
     vk::WriteDescriptorSet::default().dst_set(set).dst_binding(binding).descriptor_type(kind)
 }
 
 impl Context {
+    pub(super) fn bind_descriptors(&mut self, call: &Call<'_>, stale: Changed) -> Result<()> {
+        let (mut block, mut resources) = (None, None);
+        if stale.intersects(Changed::PROGRAM | Changed::UNIFORMS) {
+            block = self.upload_default_block(call)?;
+        }
+        if stale.intersects(Changed::PROGRAM | Changed::UNIFORM_BUFFERS | Changed::TEXTURES) {
+            resources = self.describe_resources(call)?;
+        }
+        let sets: SmallVec<[_; 2]> = block.map(|(set, _)| set).into_iter().chain(resources).collect();
+        if !sets.is_empty() {
+            let (device, commands, layout) = (&self.gpu.device, self.batch()?.commands, call.program.layout.handle);
+            let (first, offset) = (u32::from(block.is_none()), block.map(|(_, offset)| offset));
+            // SAFETY: they are of this layout, and the block fits in its chunk at that offset.
+            unsafe {
+                device.cmd_bind_descriptor_sets(
+                    commands,
+                    vk::PipelineBindPoint::GRAPHICS,
+                    layout,
+                    first,
+                    &sets,
+                    offset.as_slice(),
+                )
+            };
+        }
+        Ok(())
+    }
+
     /// Each change is a copy in the ring, and a new offset for a set that is seldom new.
-    pub(super) fn bind_default_block(&mut self, call: &Call<'_>) -> Result<()> {
+    fn upload_default_block(&mut self, call: &Call<'_>) -> Result<Option<(vk::DescriptorSet, u32)>> {
         let (gpu, interface, layout) = (self.gpu, call.program.interface(), &call.program.layout);
-        let Some(&least) = interface.uniform_sizes.first().filter(|&&least| least != 0) else { return Ok(()) };
+        let Some(&least) = interface.uniform_sizes.first().filter(|&&least| least != 0) else { return Ok(None) };
         let uniforms: &[u8] = bytemuck::cast_slice(&call.state.uniforms);
         let size = (least as usize)
             .max(if interface.indexes_default_block { uniforms.len() } else { 0 })
@@ -55,26 +85,15 @@ impl Context {
                 set
             }
         };
-        // SAFETY: the range fits in the chunk at that offset.
-        unsafe {
-            gpu.device.cmd_bind_descriptor_sets(
-                batch.commands,
-                vk::PipelineBindPoint::GRAPHICS,
-                layout.handle,
-                0,
-                &[set],
-                &[at as u32],
-            )
-        };
-        Ok(())
+        Ok(Some((set, at as u32)))
     }
 
-    pub(super) fn bind_resources(&mut self, call: &Call<'_>) -> Result<()> {
+    fn describe_resources(&mut self, call: &Call<'_>) -> Result<Option<vk::DescriptorSet>> {
         let (gpu, interface, layout) = (self.gpu, call.program.interface(), &call.program.layout);
         self.key.shaders.textures.fill(Scalar::Float);
         self.key.shaders.adjustments.clear();
         if !layout.has_resources {
-            return Ok(());
+            return Ok(None);
         }
         let batch = self.batch.as_mut().expect("a pass is open");
         let mut blocks = SmallVec::<[_; 8]>::new();
@@ -104,7 +123,23 @@ impl Context {
             self.key.shaders.adjustments.extend(adjustment.map(|adjustment| (binding.slot, adjustment)));
             textures.push((binding, descriptor));
         }
+        let mut contents = Contents::from_elem(layout.resources.as_raw(), 1);
+        for (_, [range]) in &blocks {
+            contents.extend([range.buffer.as_raw(), range.offset, range.range]);
+        }
+        for (_, descriptor) in &textures {
+            contents.extend(match descriptor {
+                Descriptor::Image(image) => [image.image_view.as_raw(), image.sampler.as_raw()],
+                Descriptor::Texels(view) => [view.as_raw(), 0],
+            });
+        }
+        if let Some(&set) = self.bound.resources.get(&contents) {
+            return Ok(Some(set));
+        }
         let set = batch.allocate_set(layout.resources)?;
+        // Its handle must not come to mean another layout.
+        batch.hold(layout, Use::Read);
+        self.bound.resources.insert(contents, set);
         let blocks = blocks
             .iter()
             .map(|(number, range)| write(set, *number, vk::DescriptorType::UNIFORM_BUFFER).buffer_info(range));
@@ -116,18 +151,8 @@ impl Context {
             }
         });
         // SAFETY: the set is new, each binding gets its own kind, and the batch holds what they name.
-        unsafe {
-            gpu.device.update_descriptor_sets(&blocks.chain(textures).collect::<SmallVec<[_; 8]>>(), &[]);
-            gpu.device.cmd_bind_descriptor_sets(
-                batch.commands,
-                vk::PipelineBindPoint::GRAPHICS,
-                layout.handle,
-                1,
-                &[set],
-                &[],
-            );
-        }
-        Ok(())
+        unsafe { gpu.device.update_descriptor_sets(&blocks.chain(textures).collect::<SmallVec<[_; 8]>>(), &[]) };
+        Ok(Some(set))
     }
 
     pub(super) fn push_words(&mut self, call: &Call<'_>) -> Result<()> {

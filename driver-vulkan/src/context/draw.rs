@@ -115,12 +115,7 @@ impl Context {
         if stale.intersects(Changed::PROGRAM | Changed::ATTRIBUTES) {
             self.bind_attributes(call, &repacked)?;
         }
-        if stale.intersects(Changed::PROGRAM | Changed::UNIFORMS) {
-            self.bind_default_block(call)?;
-        }
-        if stale.intersects(Changed::PROGRAM | Changed::UNIFORM_BUFFERS | Changed::TEXTURES) {
-            self.bind_resources(call)?;
-        }
+        self.bind_descriptors(call, stale)?;
         if stale.intersects(PIPELINE) {
             self.bind_pipeline(call)?;
             self.start_recording(call)?;

@@ -52,6 +52,8 @@ struct Bound {
     words: Option<DriverWords>,
     /// By their layout, their buffer and their size.
     default_blocks: FxHashMap<(vk::DescriptorSetLayout, vk::Buffer, usize), vk::DescriptorSet>,
+    resources: FxHashMap<descriptors::Contents, vk::DescriptorSet>,
+    vertex_buffers: vertices::Places,
     indices: Option<indices::BoundIndices>,
     /// Of the last draw: as it was given, and as the device got it.
     topologies: Option<[pipe::Topology; 2]>,

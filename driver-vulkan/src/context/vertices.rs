@@ -78,6 +78,9 @@ struct Array {
     format: VertexFormat,
 }
 
+/// For each binding: its buffer, its offset and its stride.
+pub type Places = (SmallVec<[vk::Buffer; 8]>, SmallVec<[u64; 8]>, SmallVec<[u64; 8]>);
+
 /// The elements of one location that a draw uses.
 pub struct Repacked(u8, Array);
 
@@ -156,7 +159,7 @@ impl Context {
         let skipped = rewrite::vertices_to_skip(arrays.iter().map(|array| (array.offset, array.stride)));
         self.skipped_vertices = skipped as i32;
         let (gpu, zeros) = (self.gpu, self.shared.zeros.handle);
-        let (batch, mut places) = (self.batch()?, <(SmallVec<[_; 8]>, SmallVec<[_; 8]>, SmallVec<[_; 8]>)>::default());
+        let (batch, mut places) = (self.batch()?, Places::default());
         for array in &arrays {
             batch.hold(&array.memory, Use::Read);
             let start = (array.offset + if array.divisor == 0 { skipped * i64::from(array.stride) } else { 0 }) as u64;
@@ -167,12 +170,13 @@ impl Context {
                 (zeros, 0, 0)
             }]);
         }
-        if !arrays.is_empty() {
+        let commands = batch.commands;
+        if !arrays.is_empty() && places != self.bound.vertex_buffers {
             // SAFETY: each offset lies inside its buffer.
-            unsafe {
-                gpu.device.cmd_bind_vertex_buffers2(batch.commands, 0, &places.0, &places.1, None, Some(&places.2))
-            };
+            unsafe { gpu.device.cmd_bind_vertex_buffers2(commands, 0, &places.0, &places.1, None, Some(&places.2)) };
         }
+        // A pipeline with no attributes forgets the strides.
+        self.bound.vertex_buffers = places;
         Ok(())
     }
 }

@@ -5,6 +5,7 @@ use tepui_ir::Dimension;
 use tepui_pipe::Result;
 use tepui_translators::spirv::{DriverWords, FIRST_TEXTURE_BINDING, Interface, Stages};
 
+use crate::batch::Held;
 use crate::device::Shared;
 use crate::gpu::Gpu;
 use crate::pipe_error;
@@ -79,6 +80,8 @@ impl Layout {
         Ok(layout)
     }
 }
+
+impl Held for Layout {}
 
 impl Drop for Layout {
     fn drop(&mut self) {

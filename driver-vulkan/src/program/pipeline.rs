@@ -1,5 +1,6 @@
 //! A graphics pipeline, from the state that Vulkan 1.3 cannot set dynamically.
 
+use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
 use ash::vk;
@@ -41,7 +42,7 @@ pub struct Lines {
     pub is_stippled: bool,
 }
 
-#[derive(Clone, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Default, PartialEq, Eq)]
 pub struct PipelineKey {
     pub shaders: Key,
     /// Each with its divisor. Attribute `n` is in binding `n`.
@@ -59,6 +60,13 @@ pub struct PipelineKey {
     pub colors: SmallVec<[(vk::Format, TargetBlend); 8]>,
     /// Of depth and of stencil.
     pub others: [vk::Format; 2],
+}
+
+/// Of what most often tells one program's pipelines apart. The shaders' key is long, and seldom does.
+impl Hash for PipelineKey {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        (self.colors.first(), self.attributes.first(), self.topology, self.samples).hash(state);
+    }
 }
 
 pub struct Pipeline {

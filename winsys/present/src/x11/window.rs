@@ -47,7 +47,9 @@ impl Window {
         let mut window = Self {
             connection,
             drawable,
-is_window, has_announced: false, gc,
+            is_window,
+            has_announced: false,
+            gc,
             visual,
             size: [0; 2],
             frame_size: [0; 2],
