@@ -77,7 +77,6 @@ pub fn create_device(settings: &Settings) -> std::result::Result<DeviceRef, Stri
         max_uniform_buffer_size: MAX_UNIFORM_BUFFER_SIZE,
         uniform_buffer_alignment: 16,
         has_separate_stencil: true,
-        has_gathers_and_streams: true,
         compute: Some(compute::caps(target, threads)),
     };
     Ok(Arc::new(Device { caps, shared: Arc::new(shared) }))

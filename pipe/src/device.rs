@@ -63,8 +63,6 @@ pub struct Caps {
     pub uniform_buffer_alignment: u32,
     /// A framebuffer's depth and stencil may be different images.
     pub has_separate_stencil: bool,
-    /// Shaders may gather texels and read their sample masks, and a geometry shader may have streams and invocations.
-    pub has_gathers_and_streams: bool,
     /// `None` if it runs no kernels.
     pub compute: Option<ComputeCaps>,
 }

@@ -1,5 +1,7 @@
 //! How a draw's vertices make primitives.
 
+use std::iter::repeat_n;
+
 use tepui_ir::Primitive;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -46,6 +48,15 @@ impl Topology {
             Primitive::Point => Self::Points,
             Primitive::Line => Self::Lines,
             _ => Self::Triangles,
+        }
+    }
+
+    /// As [`Self::separated`], but that any adjacency stays.
+    pub fn whole_separated(self) -> Self {
+        match self.whole_primitive() {
+            Primitive::LineWithAdjacency => Self::LinesWithAdjacency,
+            Primitive::TriangleWithAdjacency => Self::TrianglesWithAdjacency,
+            _ => self.separated(),
         }
     }
 
@@ -143,5 +154,16 @@ impl Topology {
     pub fn places(self, count: u32) -> impl Iterator<Item = u32> {
         let corners = self.primitive().corners();
         (0..self.primitive_count(count)).flat_map(move |index| self.corners(index, count).into_iter().take(corners))
+    }
+
+    /// As [`Self::places`], with any adjacency, and with each primitive `repeats` times in a row.
+    pub fn whole_places(self, count: u32, repeats: u32) -> impl Iterator<Item = u32> {
+        let corners = self.whole_primitive().corners();
+        let primitive = move |index| match self.corners(index, count) {
+            [a, b, c] if corners <= 3 => [a, b, c, c, c, c],
+            _ => self.corners_with_adjacency(index, count),
+        };
+        let repeated = (0..self.primitive_count(count)).flat_map(move |index| repeat_n(index, repeats as usize));
+        repeated.flat_map(move |index| primitive(index).into_iter().take(corners))
     }
 }

@@ -16,12 +16,16 @@ mod opengl;
 mod process;
 mod r600;
 #[cfg(feature = "r600")]
+mod radeon_emulation;
+#[cfg(feature = "r600")]
 mod radeon_faults;
+#[cfg(feature = "r600")]
 mod radeon_images;
 #[cfg(feature = "r600")]
 mod radeon_opencl;
 #[cfg(feature = "r600")]
 mod radeon_shaders;
+#[cfg(feature = "r600")]
 mod radeon_state;
 mod render;
 mod simulate;

@@ -1,12 +1,16 @@
 //! The r600 driver when its kernel or its card fails. Whatever a program is not told of has the right result.
 
+use std::fs::{self, Permissions};
+use std::os::unix::fs::PermissionsExt;
+use std::os::unix::process::CommandExt;
 use std::path::Path;
 
 use tepui_tests::loader::{on_card, tepui};
 use tepui_tests::opencl::*;
 use tepui_tests::*;
 
-use crate::command::fails;
+use crate::command::{fails, succeeds};
+use crate::simulate::simulate;
 
 /// More than the submissions before any fault here.
 const ROUNDS: u8 = 8;
@@ -79,6 +83,25 @@ fn without_a_card_the_simulator_is_mentioned() {
     if !Path::new("/dev/dri").exists() {
         fails(tepui().args(["run", "--driver", "r600", "--", "true"]), 125, "tepui simulate");
     }
+}
+
+#[test]
+fn without_permission_the_node_and_the_simulator_are_mentioned() {
+    const CAP_DAC_OVERRIDE: libc::c_ulong = 1;
+    let (cache, mut command) = (tempfile::tempdir().unwrap(), simulate("barts", &[]));
+    command.env("XDG_CACHE_HOME", cache.path()).arg(tepui().get_program());
+    command.args(["run", "--driver", "r600", "--", "printenv", "TEPUI_CARD_FOLDER"]);
+    // Root could open any file. Others have nothing to drop.
+    unsafe {
+        command.pre_exec(|| {
+            libc::prctl(libc::PR_CAPBSET_DROP, CAP_DAC_OVERRIDE);
+            Ok(())
+        })
+    };
+    let node = Path::new(succeeds(&mut command).trim_end()).join("barts/dev/dri/renderD128");
+    assert!(node.starts_with(cache.path()));
+    fs::set_permissions(node, Permissions::from_mode(0o000)).unwrap();
+    fails(&mut command, 125, "cannot open /dev/dri/renderD128: Permission denied (os error 13); `tepui simulate");
 }
 
 #[test]

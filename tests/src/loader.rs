@@ -26,15 +26,17 @@ pub fn tepui() -> Command {
 
 /// Runs `body` in a new process, with the r600 driver on a simulated card into which `faults` are injected.
 pub fn on_card(chip: &str, faults: &str, body: impl FnOnce()) {
-    if child::is_child() {
-        return child::isolated(&[], body);
-    }
+    child::isolated(&if child::is_child() { Vec::new() } else { card_setting(chip, faults) }, body);
+}
+
+/// Selects that driver and that card.
+pub fn card_setting(chip: &str, faults: &str) -> child::Setting {
     let output = child::finish(tepui().args(["simulate", chip, "--inject", faults, "--", "printenv", "--null"]));
     assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
-    let environment = String::from_utf8_lossy(&output.stdout);
+    let environment: &str = String::from_utf8_lossy(&output.stdout).into_owned().leak();
     let variables = environment.split('\0').filter_map(|entry| entry.split_once('='));
     let own = variables.filter(|(name, _)| name.starts_with("TEPUI_CARD") || name.starts_with("LD_"));
-    child::isolated(&own.chain([("TEPUI_DRIVER", "r600")]).collect::<Vec<_>>(), body);
+    own.chain([("TEPUI_DRIVER", "r600")]).collect()
 }
 
 /// True in a child that draws the reference pictures.

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use tepui_pipe::{BufferRange, Changed, DrawState, Result, Topology};
+use tepui_pipe::{BufferRange, Changed, DrawState, Result, Topology, Wrap};
 use tepui_radeon::{Memory, Use};
 use tepui_translators::r600::{DRIVER_BUFFER, DriverWord, MAX_CONSTANT_BUFFER_SIZE, PREAMBLE_BUFFER};
 
@@ -120,6 +120,15 @@ fn driver_word(call: &Call<'_>, needs: &Needs, word: DriverWord) -> u32 {
         DriverWord::BufferSwizzle { slot, channel } => {
             super::textures::stored_swizzle(sampled(slot))[usize::from(channel)]
         }
+        DriverWord::TextureSize { slot, axis } => {
+            let size = sampled(slot).map_or([1; 3], |sampled| sampled.texture.desc().level_size(sampled.first_level));
+            (size[usize::from(axis)] as f32).to_bits()
+        }
+        DriverWord::StopsAtEdge { slot, axis } => {
+            sampled(slot).is_some_and(|sampled| sampled.sampler.wrap[usize::from(axis)] == Wrap::Clamp).into()
+        }
+        DriverWord::IsSeamless(slot) => sampled(slot).is_some_and(|sampled| sampled.sampler.seamless).into(),
+        DriverWord::Stream => call.vertex_stream,
         DriverWord::IsAdjacentStrip => (call.topology == Topology::TriangleStripWithAdjacency).into(),
         DriverWord::LineWidth => call.state.raster.line_width.to_bits(),
         DriverWord::ViewportScale(axis) => viewport_transform(&call.state.viewport)[usize::from(axis)][0].to_bits(),

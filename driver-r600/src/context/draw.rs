@@ -7,8 +7,8 @@ use tepui_r600::registers::*;
 use tepui_r600::stream::Opcode;
 use tepui_r600::{Chip, Generation};
 
-use super::Context;
 use super::indices::{Source, are_readable};
+use super::{Context, replay};
 use crate::emit::{Emit, Event};
 use crate::image;
 use crate::program::{Needs, PixelKey, PixelVariant, Program};
@@ -33,6 +33,7 @@ pub struct Call<'a> {
     pub program: &'a Program,
     pub pixel: &'a PixelVariant,
     pub topology: Topology,
+    pub vertex_stream: u32,
     /// Present if it is the driver's own.
     pub special: Option<Special>,
 }
@@ -55,13 +56,16 @@ impl Context {
             self.stale |= Changed::ATTRIBUTES | Changed::UNIFORM_BUFFERS | Changed::TEXTURES | Changed::CAPTURE;
             self.bound.indices = None;
         }
+        if self.commands.generation() < Generation::Evergreen && replay::is_needed(state) {
+            return self.replay(state, draw);
+        }
         match &draw.indices {
             None => self.draw_from(state, draw, &Source::Counted, draw.topology, draw.count),
             Some(indices) if are_readable(state, draw.topology, indices) => {
                 self.draw_from(state, draw, &Source::Given(indices), draw.topology, draw.count)
             }
-            Some(indices) => {
-                let (source, topology, count) = self.convert_indices(state, draw, indices)?;
+            Some(_) => {
+                let (source, topology, count) = self.convert_indices(state, draw, 1)?;
                 self.draw_from(state, draw, &source, topology, count)
             }
         }
@@ -69,7 +73,7 @@ impl Context {
 
     /// Whatever may wait for the card comes before the first packet, since waiting ends the stream.
     #[inline(always)]
-    fn draw_from(
+    pub(super) fn draw_from(
         &mut self,
         state: &DrawState,
         draw: &Draw,
@@ -98,7 +102,7 @@ impl Context {
         if self.stale.contains(Changed::PROGRAM) {
             self.stale |= self.signature.change_to(&pixel.signature);
         }
-        let call = Call { state, program, pixel, topology, special: None };
+        let call = Call { state, program, pixel, topology, vertex_stream: self.vertex_stream, special: None };
         let mut samples_targets = false;
         if self.stale.intersects(Changed::TEXTURES | Changed::FRAMEBUFFER) {
             samples_targets = self.expand_textures(&call)?;
@@ -129,8 +133,8 @@ impl Context {
         // It may come in the middle of another draw, whose key must stay.
         let pixel = program.variant(&self.shared, pixel_key(state))?;
         self.reserve(DRAW_DWORDS)?;
-        let bound =
-            self.bind(&Call { state, program, pixel, topology: Topology::Triangles, special: Some(special) }, &[]);
+        let (topology, special) = (Topology::Triangles, Some(special));
+        let bound = self.bind(&Call { state, program, pixel, topology, vertex_stream: 0, special }, &[]);
         self.stale = Changed::all();
         bound?;
         self.commands.update(VGT_INDX_OFFSET, 0);

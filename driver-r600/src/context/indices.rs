@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use tepui_pipe::{BufferRef, Draw, DrawState, IndexType, Indices, Result, Topology};
+use tepui_pipe::{BufferRef, Draw, DrawState, Error, IndexType, Indices, Result, Topology};
 use tepui_r600::registers::*;
 use tepui_r600::stream::Opcode;
-use tepui_radeon::{Memory, Use};
+use tepui_radeon::{Domain, Memory, Use};
 
 use super::Context;
 use crate::buffer::Buffer;
@@ -45,24 +45,30 @@ pub fn are_readable(state: &DrawState, topology: Topology, indices: &Indices<'_>
 }
 
 impl Context {
-    /// Where the card finds them, what they make and how many they are.
+    /// Where the card finds them, what they make and how many they are. Each primitive comes `repeats` times.
     #[cold]
     pub(super) fn convert_indices(
         &mut self,
         state: &DrawState,
         draw: &Draw<'_>,
-        indices: &Indices<'_>,
+        repeats: u32,
     ) -> Result<(Source<'static>, Topology, u32)> {
-        let (mut values, mut topology, mut restart) =
-            (self.read_indices(indices, draw.count)?, draw.topology, indices.restart);
-        if must_separate(state, topology, indices) {
-            let triangles = values.split(|&index| Some(index) == restart).flat_map(|strip| {
-                let count = strip.len() as u32;
-                let places =
-                    (0..topology.primitive_count(count)).flat_map(move |at| topology.corners_with_adjacency(at, count));
-                places.map(|place| strip[place as usize])
-            });
-            (values, topology, restart) = (triangles.collect(), Topology::TrianglesWithAdjacency, None);
+        let (mut topology, indices) = (draw.topology, draw.indices.as_ref());
+        let separates = repeats > 1 || indices.is_some_and(|indices| must_separate(state, topology, indices));
+        let most_bytes = 4 * u64::from(draw.count) * u64::from(repeats) * topology.whole_primitive().corners() as u64;
+        if separates && most_bytes > self.shared.card.budget(Domain::Gtt) {
+            return Err(Error::OutOfMemory);
+        }
+        let (mut values, mut restart) = match indices {
+            Some(indices) => (self.read_indices(indices, draw.count)?, indices.restart),
+            None if separates => ((0..draw.count).collect(), None),
+            None => return Ok((Source::Counted, topology, draw.count)),
+        };
+        if separates {
+            let runs = values.split(|&index| Some(index) == restart);
+            let corners =
+                runs.flat_map(|run| topology.whole_places(run.len() as u32, repeats).map(|at| run[at as usize]));
+            (values, topology, restart) = (corners.collect(), topology.whole_separated(), None);
         }
         let (memory, offset) = self.uploads.copy(&self.shared, bytemuck::cast_slice(&values))?;
         Ok((Source::Converted { memory: memory.clone(), offset, restart }, topology, values.len() as u32))

@@ -7,6 +7,7 @@ mod indices;
 mod output;
 mod query;
 mod raster;
+mod replay;
 mod rings;
 mod stream_out;
 mod textures;
@@ -76,6 +77,8 @@ pub struct Context {
     rings: rings::Rings,
     queries: query::Queries,
     recording: Option<stream_out::Recording>,
+    /// Which of a geometry shader's streams is being drawn. Only a replay has any but the first.
+    vertex_stream: u32,
     preamble_values: Vec<u64>,
     last_submission: Option<Arc<Submission>>,
     resets: u32,
@@ -97,6 +100,7 @@ impl Context {
             rings: rings::Rings::default(),
             queries: query::Queries::default(),
             recording: None,
+            vertex_stream: 0,
             preamble_values: Vec::new(),
             last_submission: None,
             resets: shared.card.resets().map_err(pipe_error)?,

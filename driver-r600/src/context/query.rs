@@ -114,8 +114,12 @@ impl Context {
     }
 
     pub(super) fn resume_query(&mut self, kind: QueryKind) -> Result<()> {
-        // With no buffer, the card would count primitives as written.
-        let has_work = kind != QueryKind::PrimitivesWritten || self.recording.is_some();
+        let has_work = match kind {
+            QueryKind::PrimitivesGenerated => self.vertex_stream == 0,
+            // With no buffer, the card would count primitives as written.
+            QueryKind::PrimitivesWritten => self.vertex_stream == 0 && self.recording.is_some(),
+            _ => true,
+        };
         let Some(query) = self.queries.0[kind as usize].as_ref().filter(|_| has_work) else { return Ok(()) };
         let (stretch, state) = (self.shared.store(&[0; STRETCH_BYTES])?, &mut lock(&query.state));
         query.mark(&mut self.commands, &stretch, false);

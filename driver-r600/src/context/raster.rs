@@ -80,17 +80,18 @@ impl Context {
     /// What does not depend on the shaders.
     pub(super) fn bind_raster(&mut self, call: &Call<'_>) {
         let (out, state, raster) = (&mut self.commands, call.state, &call.state.raster);
+        let discards = raster.discard || call.vertex_stream != 0;
         update!(
             out,
             PA_CL_CLIP_CNTL {
                 DX_CLIP_SPACE_DEF: state.viewport.has_positive_z,
-                DX_RASTERIZATION_KILL: raster.discard,
+                DX_RASTERIZATION_KILL: discards,
                 DX_LINEAR_ATTR_CLIP_ENA: 1,
                 ZCLIP_NEAR_DISABLE: state.viewport.clamps_depth,
                 ZCLIP_FAR_DISABLE: state.viewport.clamps_depth
             }
         );
-        update!(out, SX_MISC { MULTIPASS: raster.discard && out.generation() == Generation::R600 });
+        update!(out, SX_MISC { MULTIPASS: discards && out.generation() == Generation::R600 });
 
         let is_multisampled = state.framebuffer.samples > 1 && !raster.single_sample;
         let width = match raster.smooth_lines {

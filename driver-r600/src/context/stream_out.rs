@@ -14,6 +14,7 @@ use super::draw::Call;
 use crate::buffer::Buffer;
 use crate::commands::Commands;
 use crate::emit::{Emit, Event};
+use crate::program::Program;
 use crate::{lock, pipe_error};
 
 /// Fields of `STRMOUT_BUFFER_UPDATE`.
@@ -68,9 +69,10 @@ fn flush_offsets(out: &mut Commands) {
 
 impl Context {
     pub(super) fn bind_stream_out(&mut self, call: &Call<'_>) -> Result<()> {
-        let by_stream = u32::from(call.program.exporter.stream_buffers);
+        let all = u32::from(call.program.exporter.stream_buffers);
+        let by_stream = if self.shared.hardware.is_evergreen() { all } else { all >> (4 * call.vertex_stream) & 0xf };
         if let Some(recorder) = call.state.recorder.as_ref().filter(|_| by_stream != 0 && self.recording.is_none()) {
-            self.start_recording(Recorder::of(recorder), &call.program.capture_strides, by_stream)?;
+            self.start_recording(Recorder::of(recorder), call.program, by_stream)?;
         }
         // Primitives are counted only with stream-out on, even if it has no buffer.
         let is_on = self.recording.is_some() || (self.queries.count_generated() && call.special.is_none());
@@ -91,7 +93,8 @@ impl Context {
         Ok(())
     }
 
-    fn start_recording(&mut self, recorder: &Recorder, strides: &[u32], by_stream: u32) -> Result<()> {
+    fn start_recording(&mut self, recorder: &Recorder, program: &Program, by_stream: u32) -> Result<()> {
+        let strides = &program.capture_strides;
         let buffers = (0..4).fold(0, |buffers, stream| buffers | by_stream >> (4 * stream) & 0xf);
         let progress = &mut *lock(&recorder.progress);
         let ends = match progress {
@@ -99,7 +102,8 @@ impl Context {
             None => {
                 let starts =
                     [0, 1, 2, 3].map(|index| recorder.buffers.get(index).map_or(0, |range| range.offset as u32));
-                let counted = each_of(by_stream).next().map(|first| (first as usize, strides[first as usize]));
+                let first = each_of(program.exporter.stream_buffers.into()).next();
+                let counted = first.map(|first| (first as usize, strides[first as usize]));
                 progress
                     .insert(Progress { ends: self.shared.store(bytemuck::bytes_of(&starts))?, counted })
                     .ends

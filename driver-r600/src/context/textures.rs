@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use tepui_pipe::{DrawState, Filter, Format, Result, SampledTexture, Swizzle, TextureKind};
+use tepui_pipe::{DrawState, Filter, Format, Result, SampledTexture, Sampler, Swizzle, TextureKind, Wrap};
 use tepui_translators::r600::FIRST_TEXTURE_RESOURCE;
 
 use super::Context;
@@ -24,6 +24,14 @@ pub fn blank(shared: &Shared) -> Result<SampledTexture> {
 #[inline]
 fn sampled(state: &DrawState, slot: u32) -> Option<&SampledTexture> {
     state.textures.get(slot as usize)?.as_ref()
+}
+
+#[cold]
+fn for_gathers(sampled: &SampledTexture) -> SampledTexture {
+    let Sampler { wrap, compare, seamless, border, .. } = sampled.sampler;
+    let wrap = wrap.map(|wrap| if wrap == Wrap::Clamp { Wrap::ClampToBorder } else { wrap });
+    let sampler = Sampler { wrap, compare, seamless, border, ..image::plain_sampler(Filter::Nearest, Wrap::Repeat) };
+    SampledTexture { sampler, ..sampled.clone() }
 }
 
 /// Which of a buffer texture's stored channels each component reads. The card numbers them as [`Swizzle`] does.
@@ -61,11 +69,12 @@ impl Context {
                     }
                     _ => {
                         let is_raw = needs.bindings.raw_comparisons >> unit & 1 != 0;
+                        let gathered = sampled.filter(|_| needs.bindings.gathered >> unit & 1 != 0).map(for_gathers);
                         image::emit_sampled(
                             &mut self.commands,
                             needs.stage,
                             unit,
-                            sampled.unwrap_or(&self.blank),
+                            gathered.as_ref().or(sampled).unwrap_or(&self.blank),
                             is_raw,
                             &mut self.bound.samplers[needs.stage as usize][unit as usize],
                         );

@@ -72,6 +72,8 @@ pub struct Program {
     pub exporter: VertexShader,
     /// What a geometry shader makes.
     pub amplifies_to: Option<Primitive>,
+    /// How many times in a row each primitive must be drawn.
+    pub repeats: u32,
     /// `VGT_GS_MODE` and `VGT_PRIMITIVEID_EN`.
     pub grouper_mode: [u32; 2],
     pub capture_strides: Vec<u32>,
@@ -107,6 +109,7 @@ impl Program {
             grouper_mode: registers::grouper_mode(shared, &compiled),
             exporter: compiled.exporter().interface.clone(),
             amplifies_to: geometry.map(|shader| shader.interface.output),
+            repeats: geometry.map_or(1, |shader| shader.interface.repeats),
             gprs: binaries.map(|binary| binary.map_or(0, |binary| binary.gprs)),
             scratch: binaries.map(|binary| binary.map_or(0, |binary| binary.scratch_vec4s)),
             variants: Default::default(),

@@ -116,7 +116,7 @@ pub fn pack_pixel(shared: &Shared, shader: &CompiledShader<FragmentShader>) -> R
             POSITION_ENA: position.is_some(),
             POSITION_ADDR: position.unwrap_or(0),
             BARYC_SAMPLE_CNTL: position.is_some(),
-            POSITION_SAMPLE: position.is_some() && interface.shades_samples
+            POSITION_SAMPLE: position.is_some() && interface.interpolates_at_samples
         }
     );
     put!(

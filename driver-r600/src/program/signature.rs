@@ -18,7 +18,8 @@ pub struct Signature {
 impl Signature {
     pub(super) fn new(program: &Program, pixel: &CompiledShader<FragmentShader>) -> Self {
         let units = |bindings: &Bindings| {
-            let traits = [bindings.textures.len() as u32, bindings.raw_comparisons, bindings.buffer_textures];
+            let traits =
+                [bindings.textures.len() as u32, bindings.raw_comparisons, bindings.buffer_textures, bindings.gathered];
             [&traits, &bindings.textures[..]].concat()
         };
         let stages = program.needs.iter().map(|needs| &needs.bindings).chain([&pixel.bindings]);

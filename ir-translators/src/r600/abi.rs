@@ -77,6 +77,9 @@ pub struct Bindings {
     pub raw_comparisons: u32,
     /// A bit for each of those whose resource must be a buffer, even if its slot has no texture.
     pub buffer_textures: u32,
+    /// Before Evergreen, a bit for each of those that gathers use. Its sampler takes the nearest texel of the first
+    /// level, and has a border where [`DriverWord::StopsAtEdge`]. The slot may have an ordinary unit too.
+    pub gathered: u32,
     /// Takes nothing, reads uniform buffer 0, and returns the words of [`PREAMBLE_BUFFER`].
     pub preamble: Option<Module>,
 }
@@ -93,6 +96,20 @@ pub enum DriverWord {
         slot: u32,
         channel: u8,
     },
+    /// A float: the texels along an axis of the first level of the texture in a slot.
+    TextureSize {
+        slot: u32,
+        axis: u8,
+    },
+    /// One if that coordinate stops at the edge, where a filter takes half of the border, and otherwise zero.
+    StopsAtEdge {
+        slot: u32,
+        axis: u8,
+    },
+    /// One if filters cross the edges of the cube map in a slot, and otherwise zero.
+    IsSeamless(u32),
+    /// Before Evergreen, the stream that a geometry shader passes on. Only that stream's buffers may be enabled.
+    Stream,
     /// One if the draw is a strip of triangles with adjacency, and otherwise zero. The strip must have no restarts.
     IsAdjacentStrip,
     /// A float: the width of a smooth line. The hardware must draw it wider, by a pixel at a right angle to it.

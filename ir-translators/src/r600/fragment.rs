@@ -10,7 +10,7 @@ use tepui_r600::{AluOp, ExportKind};
 
 use super::select::Selector;
 use super::varyings::PRIMITIVE_ID_SLOT;
-use super::{Chip, CompiledShader, Options, Parameter, check_limit, is_evergreen, lacks, lower, not_built};
+use super::{Chip, CompiledShader, Options, Parameter, check_limit, is_evergreen, lower, not_built};
 use crate::translator::Result;
 
 const DEPTH_EXPORT: u16 = 61;
@@ -29,12 +29,15 @@ pub struct FragmentShader {
     pub barycentrics: Vec<Interpolation>,
     /// Where the window position arrives.
     pub position_gpr: Option<u8>,
-    /// Where the facing arrives, in x, as a float that is positive for the front. The covered samples are in z.
+    /// Where the facing arrives, in x, as a float that is positive for the front. From Evergreen on, the covered
+    /// samples are in z.
     pub face_gpr: Option<u8>,
     /// Where the fixed-point position arrives, for the sample's number in it.
     pub sample_gpr: Option<u8>,
     /// Whether it must run once for each sample.
     pub shades_samples: bool,
+    /// Whether an input is evaluated at each sample, as the position then is.
+    pub interpolates_at_samples: bool,
     /// Four bits for each colour target that is exported: `CB_SHADER_MASK`.
     pub color_mask: u32,
     /// A bit for each of those that gets a colour. The others' exports are empty.
@@ -78,13 +81,26 @@ impl FragmentShader {
         let places = [Place::Sample, Place::Center, Place::Centroid];
         let kinds = [places.map(Interpolation::Perspective), places.map(Interpolation::Linear)];
         let barycentrics: Vec<_> = kinds.into_iter().flatten().filter(is_needed).collect();
-        let shades_samples = interpolants.iter().any(|each| kinds.iter().any(|kind| each.interpolation == kind[0]));
+        let interpolates_at_samples =
+            interpolants.iter().any(|each| kinds.iter().any(|kind| each.interpolation == kind[0]));
         let reads_mask = inputs.contains(&Input::SampleMask);
+        // Earlier chips do not say which samples are covered, but a run for one sample has just that one.
+        let shades_samples = interpolates_at_samples || reads_mask && !is_evergreen(chip);
+        let reads_face = inputs.contains(&Input::FrontFacing) || reads_mask && is_evergreen(chip);
         let mut free = if is_evergreen(chip) { barycentrics.len().div_ceil(2) } else { interpolants.len() } as u8..;
         let position_gpr = inputs.iter().find(|input| matches!(input, Input::FragCoord(_))).and_then(|_| free.next());
-        let face_gpr = (reads_mask || inputs.contains(&Input::FrontFacing)).then(|| free.next()).flatten();
+        let face_gpr = reads_face.then(|| free.next()).flatten();
         let sample_gpr = (reads_mask && shades_samples).then(|| free.next()).flatten();
-        Self { interpolants, barycentrics, position_gpr, face_gpr, sample_gpr, shades_samples, ..Self::default() }
+        Self {
+            interpolants,
+            barycentrics,
+            position_gpr,
+            face_gpr,
+            sample_gpr,
+            shades_samples,
+            interpolates_at_samples,
+            ..Self::default()
+        }
     }
 
     fn receive(&self, b: &mut Builder, chip: Chip) -> FxHashMap<Input, Src> {
@@ -110,14 +126,12 @@ impl FragmentShader {
         if let Some(gpr) = self.face_gpr {
             let face = b.input(gpr, 0).into();
             sources.insert(Input::FrontFacing, b.alu(AluOp::SetgtDx10, &[face, Src::float(0.0)]).into());
-            let mut covered = b.input(gpr, COVERAGE);
-            if let Some(gpr) = self.sample_gpr {
-                let sample = b.input(gpr, SAMPLE).into();
-                let own = b.alu(AluOp::LshlInt, &[Src::literal(1), sample]);
-                covered = b.alu(AluOp::AndInt, &[covered.into(), own.into()]);
-            }
-            sources.insert(Input::SampleMask, covered.into());
         }
+        let covered = self.face_gpr.filter(|_| is_evergreen(chip)).map(|gpr| b.input(gpr, COVERAGE));
+        let sample = self.sample_gpr.map(|gpr| b.input(gpr, SAMPLE).into());
+        let own = sample.map(|sample| b.alu(AluOp::LshlInt, &[Src::literal(1), sample]));
+        let mask = covered.into_iter().chain(own).reduce(|all, own| b.alu(AluOp::AndInt, &[all.into(), own.into()]));
+        sources.extend(mask.map(|mask| (Input::SampleMask, mask.into())));
         let primitive = Input::Varying { slot: PRIMITIVE_ID_SLOT, interpolation: Interpolation::Flat };
         sources.extend(sources.get(&primitive).map(|&number| (Input::PrimitiveId, number)));
         sources
@@ -131,16 +145,15 @@ pub(super) fn compile(
     options: Options,
 ) -> Result<CompiledShader<FragmentShader>> {
     let chip = options.chip;
-    if !is_evergreen(chip) && shader.inputs.contains(&Input::SampleMask) {
-        return Err(lacks(chip, "mask of covered samples"));
-    }
     let bindings = lower::shader_with(&mut shader, options, |shader, bindings| {
         lower::line_coverage(shader, bindings);
         Ok(())
     })?;
     let mut interface = FragmentShader::with_inputs(&shader.inputs, parameters, chip);
-    let in_registers =
-        [interface.position_gpr, interface.face_gpr].into_iter().flatten().filter(|_| !is_evergreen(chip));
+    let in_registers = [interface.position_gpr, interface.face_gpr, interface.sample_gpr]
+        .into_iter()
+        .flatten()
+        .filter(|_| !is_evergreen(chip));
     check_limit(interface.interpolants.len() + in_registers.count(), MAX_INTERPOLANTS, "vectors of varyings")?;
     let mut selector = Selector::for_shader(&shader, bindings, chip, has_geometry);
     let sources = interface.receive(&mut selector.b, chip);

@@ -10,11 +10,12 @@ use tepui_ir::{Builder, Capture, GeometryShader, Input, Output, Primitive, Shade
 use tepui_r600::backend::Src;
 use tepui_r600::{AluOp, FlowOp, Generation};
 
+use super::lower::one_stream;
 use super::lower::rings::{self, Rings, vertex_vectors};
 use super::select::Selector;
 use super::vertex::VERTEX_ID;
 use super::{Bindings, Chip, CompiledShader, Options, Parameter, VertexShader};
-use super::{check_limit, is_evergreen, lacks, lower, stream_out};
+use super::{check_limit, is_evergreen, lower, stream_out};
 use crate::translator::Result;
 
 /// Where the corners' places arrive, and then the primitive's number and the invocation's.
@@ -24,6 +25,8 @@ const STREAM_SHIFT: u32 = 30;
 const MAX_VERTICES: usize = 1024;
 const MAX_INVOCATIONS: usize = 127;
 const MAX_ITEM_DWORDS: usize = 0x7fff;
+/// How far the index of a write to the ring reaches.
+const MAX_INDEXED_VECTORS: u32 = 0x1000;
 
 #[derive(Clone, Debug)]
 pub struct Geometry {
@@ -45,17 +48,15 @@ pub struct GeometryLayout {
     /// At least 1.
     pub max_vertices: u32,
     pub invocations: u32,
+    /// How many times in a row each primitive must be drawn. It is 1 from Evergreen on.
+    pub repeats: u32,
     pub output: Primitive,
     pub reads_primitive_id: bool,
 }
 
 impl GeometryLayout {
-    fn new(geometry: &GeometryShader, rings: &Rings, chip: Chip) -> Result<Self> {
-        if !is_evergreen(chip) && (geometry.invocations > 1 || rings.streams != 1) {
-            return Err(lacks(chip, "invocations or streams of geometry shaders"));
-        }
+    fn new(geometry: &GeometryShader, rings: &Rings, repeats: u32, chip: Chip) -> Result<Self> {
         check_limit(geometry.max_vertices as usize, MAX_VERTICES, "vertices from one invocation")?;
-        check_limit(geometry.invocations as usize, MAX_INVOCATIONS, "invocations")?;
         let (max_vertices, dwords) = (geometry.max_vertices.max(1), 4 * vertex_vectors(&geometry.shader.outputs));
         let vertex_dwords = [0, 1, 2, 3].map(|stream| dwords * u32::from(rings.streams >> stream & 1));
         let start = |stream: usize| vertex_dwords[..stream].iter().sum::<u32>() * max_vertices;
@@ -68,6 +69,7 @@ impl GeometryLayout {
             item_dwords,
             max_vertices,
             invocations: geometry.invocations,
+            repeats,
             output: geometry.output,
             reads_primitive_id: geometry.shader.inputs.contains(&Input::PrimitiveId)
                 || geometry.input == Primitive::TriangleWithAdjacency,
@@ -93,11 +95,26 @@ pub(super) fn compile(
     options: Options,
 ) -> Result<Geometry> {
     let chip = options.chip;
-    let streams = captures.iter().fold(1, |streams, capture| streams | 1 << capture.stream);
+    check_limit(geometry.invocations as usize, MAX_INVOCATIONS, "invocations")?;
+    let mut repeats = 1;
+    if !is_evergreen(chip) && geometry.invocations > 1 {
+        let room = (MAX_INDEXED_VECTORS / vertex_vectors(&geometry.shader.outputs)).min(MAX_VERTICES as u32);
+        let trips = room / geometry.max_vertices.max(1);
+        repeats = one_stream::loop_invocations(&mut geometry, trips.max(1));
+    }
+    let shares_stream = !is_evergreen(chip) && captures.iter().any(|capture| capture.stream != 0);
+    let carried = |&capture: &Capture| if shares_stream { Capture { stream: 0, ..capture } } else { capture };
+    let carried: Vec<_> = captures.iter().map(carried).collect();
+    let streams = carried.iter().fold(1, |streams, capture| streams | 1 << capture.stream);
     let rings = Rings { received, input: geometry.input, streams, max_vertices: geometry.max_vertices };
-    let interface = GeometryLayout::new(&geometry, &rings, chip)?;
+    let interface = GeometryLayout::new(&geometry, &rings, repeats, chip)?;
     let shader = &mut geometry.shader;
-    let bindings = lower::shader_with(shader, options, |shader, bindings| rings.connect(shader, bindings, chip))?;
+    let bindings = lower::shader_with(shader, options, |shader, bindings| {
+        if shares_stream {
+            one_stream::choose_stream(shader, bindings);
+        }
+        rings.connect(shader, bindings, chip)
+    })?;
     let mut selector = Selector::for_shader(shader, bindings, chip, true);
     let inputs = INPUTS.map(|(gpr, chan)| selector.b.input(gpr, chan).into());
     // R600 hangs on a thread that signals nothing.
@@ -106,7 +123,8 @@ pub(super) fn compile(
     }
     selector.translate(&inputs)?;
     let (binary, bindings) = selector.finish()?;
-    let copy = compile_copy(&shader.outputs, streams, parameters, captures, chip)?;
+    let mut copy = compile_copy(&shader.outputs, streams, parameters, &carried, chip)?;
+    copy.interface.stream_buffers = stream_out::buffers(captures)?;
     Ok(Geometry { shader: CompiledShader { binary, bindings, interface }, copy })
 }
 

@@ -3,8 +3,6 @@
 use std::ffi::CStr;
 use std::ops::BitOr;
 
-use tepui_pipe::Caps;
-
 use crate::error::{Error, Result};
 use crate::name_list::NameList;
 use crate::{Api, ContextDesc};
@@ -35,15 +33,6 @@ impl Features {
     pub fn any_of(&self, other: Self) -> bool {
         let ([a, b, c, d], [e, f, g, h]) = (self.0, other.0);
         a & e != 0 || b & f != 0 || c & g != 0 || d & h != 0
-    }
-
-    /// Without the extensions that a device cannot have.
-    pub fn on_device(mut self, caps: &Caps) -> Self {
-        if !caps.has_gathers_and_streams {
-            let lacking = Self::ARB_gpu_shader5 | Self::ARB_texture_gather;
-            self.0.iter_mut().zip(lacking.0).for_each(|(word, lacking)| *word &= !lacking);
-        }
-        self
     }
 
     pub fn extension_names(self) -> impl Iterator<Item = &'static CStr> {

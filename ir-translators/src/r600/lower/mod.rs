@@ -1,9 +1,12 @@
 //! Rewrites the IR until each instruction is one that `select` takes.
 
 pub(super) mod arithmetic;
+mod cube;
+mod gathers;
 mod images;
 mod line_coverage;
 mod memory;
+pub(super) mod one_stream;
 mod preamble;
 mod reorder;
 pub(super) mod rings;
@@ -12,6 +15,7 @@ mod textures;
 mod words;
 
 use cranelift_entity::EntitySet;
+pub(super) use gathers::GATHERED;
 pub(super) use images::{ARRAY_READ, NORMALIZED_READ};
 pub(super) use line_coverage::line_coverage;
 pub(super) use memory::kernel;

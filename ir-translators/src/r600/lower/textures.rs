@@ -5,7 +5,8 @@
 
 use tepui_ir::{Alu, Dimension, Lookup, Op, TextureOp, Type, Val, Vals};
 
-use super::driver_word;
+use super::cube::Face;
+use super::{driver_word, gathers};
 use crate::r600::{Bindings, Chip, DriverWord, is_evergreen};
 
 /// The most slots that a program has.
@@ -24,6 +25,8 @@ pub(super) fn lower<'b>(
         match (op.dimension, op.lookup) {
             (Dimension::Buffer, Lookup::Size) => [driver_word(b, bindings, DriverWord::BufferTexels(slot))][..].into(),
             (Dimension::Buffer, _) if !is_evergreen(chip) => swizzled(&look_up(), slot, bindings),
+            (Dimension::Cube, _) if op.array => look_up(),
+            (_, Lookup::Gather) if !is_evergreen(chip) => gathers::lower(op, args, types[0], slot, bindings),
             _ => look_up(),
         }
     };
@@ -76,7 +79,7 @@ fn at_fixed_slot<'b>(mut op: TextureOp, args: &[Val<'b>], types: &[Type]) -> Val
         (detail, op.lookup) = (along(Op::DerivativeX).chain(along(Op::DerivativeY)).collect(), Lookup::Gradient);
     }
     if op.lookup == Lookup::Gradient && op.dimension == Dimension::Cube {
-        detail = detail.chunks(3).flat_map(|gradient| on_face(&coords, gradient)).collect();
+        detail = detail.chunks(3).flat_map(|gradient| Face::of(&coords).gradient(&coords, gradient)).collect();
     }
     // Nor is there room for a level, so it becomes gradients of as many texels.
     if op.lookup == Lookup::Lod && op.shadow && coords.len() == 3 && detail[0].constant() != Some(0) {
@@ -87,19 +90,4 @@ fn at_fixed_slot<'b>(mut op: TextureOp, args: &[Val<'b>], types: &[Type]) -> Val
         (detail, op.lookup) = (gradients.map(|(axis, along)| step(axis, along)).collect(), Lookup::Gradient);
     }
     b.inst(Op::Texture(op), &[&[parts.slot], &coords[..], parts.reference.as_slice(), &detail, offsets].concat(), types)
-}
-
-/// The gradient of the face's coordinates, by the quotient rule.
-fn on_face<'b>(direction: &[Val<'b>], gradient: &[Val<'b>]) -> [Val<'b>; 3] {
-    let [x, y, z] = [0, 1, 2].map(|axis| direction[axis].abs());
-    let (is_z, is_y) = (z.ge(x.max(y)), y.ge(x));
-    let pick = |on_x: Val<'b>, on_y: Val<'b>, on_z: Val<'b>| is_z.select(on_z, is_y.select(on_y, on_x));
-    let sign = pick(direction[0], direction[1], direction[2]).lt(0.0).select(x.like(-1.0), 1.0);
-    let project = |v: &[Val<'b>]| {
-        [pick(-v[2] * sign, v[0], v[0] * sign), pick(-v[1], v[2] * sign, -v[1]), pick(v[0], v[1], v[2]) * sign]
-    };
-    let (at, rate) = (project(direction), project(gradient));
-    let inverse = 1.0 / at[2];
-    let [s, t] = [0, 1].map(|axis| (rate[axis] - at[axis] * inverse * rate[2]) * inverse * 0.5);
-    [s, t, s.like(0.0)]
 }

@@ -6,8 +6,6 @@ use tepui_r600::{AluOp, Fetch, Generation, Select, Swizzled, Tex, TexOp};
 
 use super::textures::Steps;
 use super::{Selector, vector};
-use crate::r600::lacks;
-use crate::translator::Result;
 
 impl Selector<'_> {
     pub(super) fn gather(
@@ -16,11 +14,10 @@ impl Selector<'_> {
         args: &TextureArgs<'_, Value>,
         tex: Tex,
         has_integers: bool,
-    ) -> Result<Steps> {
+    ) -> Steps {
         let order = match self.chip.generation() {
-            Generation::R600 | Generation::R700 => return Err(lacks(self.chip, "gathers")),
-            Generation::Evergreen => [Select::Y, Select::Z, Select::X, Select::W],
             Generation::Cayman => Select::XYZW,
+            _ => [Select::Y, Select::Z, Select::X, Select::W],
         };
         let (opcode, mut lanes) = self.operands_of_lookup(op, args);
         if has_integers {
@@ -29,13 +26,13 @@ impl Selector<'_> {
         let component = self.function.constant_of(args.detail[0]).expect("the module is valid") as u8;
         let gather = Tex { op: opcode, modifier: component, dst: Swizzled::new(0, order), ..tex };
         if let Some(offset) = self.half_texels(args.offsets) {
-            return Ok(vec![(Fetch::Tex(Tex { offset, ..gather }), lanes)]);
+            return vec![(Fetch::Tex(Tex { offset, ..gather }), lanes)];
         }
         let opcode = if op.shadow { TexOp::Gather4CO } else { TexOp::Gather4O };
-        Ok(vec![
+        vec![
             (Fetch::Tex(Tex { op: TexOp::SetTextureOffsets, ..tex }), vector(&self.sources(args.offsets))),
             (Fetch::Tex(Tex { op: opcode, ..gather }), lanes),
-        ])
+        ]
     }
 
     /// The sampler never filters integers, so it leaves out the half texel by which a linear filter steps back.

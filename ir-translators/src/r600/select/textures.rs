@@ -5,8 +5,8 @@ use tepui_r600::backend::Src;
 use tepui_r600::{AluOp, Fetch, Tex, TexOp, Vtx};
 
 use super::{Selector, vector};
-use crate::r600::lower::{ARRAY_READ, NORMALIZED_READ};
-use crate::r600::{FIRST_TEXTURE_RESOURCE, check_limit, intern, is_evergreen, not_built};
+use crate::r600::lower::{ARRAY_READ, GATHERED, NORMALIZED_READ};
+use crate::r600::{Bindings, FIRST_TEXTURE_RESOURCE, check_limit, intern, is_evergreen, not_built};
 use crate::translator::Result;
 
 const MAX_TEXTURES: usize = 18;
@@ -24,8 +24,7 @@ impl Selector<'_> {
             return Err(not_built(self.chip, "arrays of cube maps"));
         }
         let slot = self.function.constant_of(args.slot).expect("lowering fixes the slot");
-        let unit = intern(&mut self.bindings.textures, slot as u32);
-        check_limit(unit + 1, MAX_TEXTURES, "textures in one stage")?;
+        let unit = self.unit_of(slot as u32 & !GATHERED, slot as u32 & GATHERED != 0)?;
         let compares = args.reference.is_some() && (inst.results().len() == 1 || op.lookup == Lookup::Gather);
         self.bindings.raw_comparisons |= u32::from(compares) << unit;
         let is_scaled = op.dimension != Dimension::Rectangle;
@@ -42,12 +41,24 @@ impl Selector<'_> {
                 let vtx = Vtx { use_const_fields: true, ..self.buffer_fetch(tex.resource, 16) };
                 vec![(Fetch::Vtx(vtx), vector(&self.sources(args.coords)))]
             }
-            Lookup::Gather => self.gather(op, &args, tex, self.function.ty(inst.result()) == Type::I32)?,
+            Lookup::Gather => self.gather(op, &args, tex, self.function.ty(inst.result()) == Type::I32),
             _ => self.sample(op, &args, tex)?,
         };
         let results = self.b.fetch(&steps, false);
         self.define(inst.results(), results);
         Ok(())
+    }
+
+    fn unit_of(&mut self, slot: u32, is_gathered: bool) -> Result<usize> {
+        let Bindings { textures, gathered, .. } = &mut self.bindings;
+        let is_own = |&unit: &usize| textures[unit] == slot && (*gathered >> unit & 1 != 0) == is_gathered;
+        if let Some(unit) = (0..textures.len()).find(is_own) {
+            return Ok(unit);
+        }
+        check_limit(textures.len() + 1, MAX_TEXTURES, "samplers in one stage")?;
+        *gathered |= u32::from(is_gathered) << textures.len();
+        textures.push(slot);
+        Ok(textures.len() - 1)
     }
 
     fn sample(&mut self, op: TextureOp, args: &TextureArgs<'_, Value>, tex: Tex) -> Result<Steps> {

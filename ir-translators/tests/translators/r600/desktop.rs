@@ -101,12 +101,7 @@ fn the_level_of_a_shadow_array_becomes_gradients() {
 
 #[test]
 fn gathers_come_in_the_order_of_opengl_from_evergreen_on() {
-    for chip in CHIPS {
-        if !is_evergreen(chip) {
-            let error = compile("", "uniform sampler2D s;", "textureGather(s, v.xy)", Options::new(chip)).unwrap_err();
-            assert_eq!(error, format!("{chip} has no gathers"));
-            continue;
-        }
+    for chip in CHIPS.into_iter().filter(|&chip| is_evergreen(chip)) {
         let order = if chip == Chip::Cayman { [0.0, 1.0, 2.0, 3.0] } else { [2.0, 0.0, 1.0, 3.0] };
         let answer = |fetch: &TextureFetch| {
             assert_eq!((fetch.instruction.op, fetch.instruction.modifier), (TexOp::Gather4O, 2));

@@ -153,13 +153,8 @@ fn each_stream_reaches_its_own_buffers_and_only_the_first_is_exported() {
             gl_Position = vec4(6); EmitStreamVertex(2);
         }";
     let capture = |stream, buffer, offset| Capture { output: Output::Position(1), stream, buffer, offset };
-    for chip in CHIPS {
-        let program = compile(geometry, chip, &[capture(0, 0, 0), capture(2, 3, 8)]);
-        if chip.generation() < Generation::Evergreen {
-            assert!(program.unwrap_err().to_string().contains("has no invocations or streams"));
-            continue;
-        }
-        let program = program.unwrap();
+    for chip in CHIPS.into_iter().filter(|chip| chip.generation() >= Generation::Evergreen) {
+        let program = compile(geometry, chip, &[capture(0, 0, 0), capture(2, 3, 8)]).unwrap();
         assert_eq!(program.exporter().interface.stream_buffers, 0x801);
         assert_eq!(run(&program, false), "MEM_STREAM2_BUF3[2]=2 3,4,MEM_STREAM0_BUF0[0]=3 MEM_STREAM2_BUF3[2]=6");
     }

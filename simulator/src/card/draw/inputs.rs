@@ -11,7 +11,7 @@ use super::shape::{SUBPIXELS, Spot};
 use crate::card::{Fault, Registers};
 use crate::shader::Wavefront;
 
-/// The channel of the facing's register that has the covered samples.
+/// The channel of the facing's register that has the covered samples, from Evergreen on.
 const COVERAGE_CHANNEL: u8 = 2;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -34,6 +34,7 @@ pub struct Inputs {
     barycentrics: Vec<Interpolator>,
     position: Option<(u8, Location)>,
     provides_z: bool,
+    provides_coverage: bool,
     facing: Option<Facing>,
     /// The pixel's position in integers, with the sample's number in w.
     fixed_position: Option<u8>,
@@ -107,6 +108,7 @@ impl Inputs {
         Ok(Self {
             interpolated,
             provides_z: registers.flag(SPI_INPUT_Z::PROVIDE_Z_TO_SPI)?,
+            provides_coverage: registers.generation() >= Generation::Evergreen,
             barycentrics,
             position: gpr(POSITION_ENA, POSITION_ADDR)?.map(|gpr| (gpr, location)),
             facing: gpr(FRONT_FACE_ENA, FRONT_FACE_ADDR)?.map(|gpr| Facing { gpr, channel, values }),
@@ -158,7 +160,9 @@ impl Inputs {
         }
         let at = |pixel| pixel_at(quad.origin, pixel);
         if let Some(Facing { gpr, channel, values }) = self.facing {
-            set(gpr, COVERAGE_CHANNEL, each_pixel(|pixel| quad.covered[pixel] & pattern.mask(at(pixel))))?;
+            if self.provides_coverage {
+                set(gpr, COVERAGE_CHANNEL, each_pixel(|pixel| quad.covered[pixel] & pattern.mask(at(pixel))))?;
+            }
             set(gpr, channel, [values[usize::from(primitive.front)]; 4])?;
         }
         if let Some(gpr) = self.fixed_position {
