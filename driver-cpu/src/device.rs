@@ -77,6 +77,7 @@ pub fn create_device(settings: &Settings) -> std::result::Result<DeviceRef, Stri
         max_uniform_buffer_size: MAX_UNIFORM_BUFFER_SIZE,
         uniform_buffer_alignment: 16,
         has_separate_stencil: true,
+        cuts_polygons_itself: false,
         compute: Some(compute::caps(target, threads)),
     };
     Ok(Arc::new(Device { caps, shared: Arc::new(shared) }))

@@ -59,6 +59,7 @@ pub fn create_device(_: &Settings) -> std::result::Result<DeviceRef, String> {
         max_uniform_buffer_size: MAX_CONSTANT_BUFFER_SIZE,
         uniform_buffer_alignment: 256,
         has_separate_stencil: false,
+        cuts_polygons_itself: true,
         compute: compute::caps(&shared),
     };
     Ok(Arc::new(Device { caps, shared: Arc::new(shared) }))

@@ -63,6 +63,8 @@ pub struct Caps {
     pub uniform_buffer_alignment: u32,
     /// A framebuffer's depth and stencil may be different images.
     pub has_separate_stencil: bool,
+    /// Quads and polygons may be cut into other triangles than [`crate::Topology::corners`] gives, or in another order.
+    pub cuts_polygons_itself: bool,
     /// `None` if it runs no kernels.
     pub compute: Option<ComputeCaps>,
 }

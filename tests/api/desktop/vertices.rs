@@ -51,6 +51,16 @@ fn scribble(seed: u64, between: impl Fn()) {
 
 #[test]
 fn batches_and_lists_draw_what_single_primitives_do() {
+    compare_scribbles();
+}
+
+#[test]
+#[cfg(feature = "r600")]
+fn a_card_that_cuts_quads_itself_does_not_show_batches() {
+    tepui_tests::loader::on_card("barts", "", compare_scribbles);
+}
+
+fn compare_scribbles() {
     let _context = Context::compatibility();
     unsafe {
         Enable(COLOR_SUM);

@@ -1,6 +1,6 @@
 //! Draws gathered vertices in place of the vertex arrays.
 
-use tepui_pipe::{BufferRef, Draw, IndexType, Indices};
+use tepui_pipe::{BufferRef, Draw, IndexType, Indices, Topology};
 
 use super::batch::{Batch, Run};
 use super::layout::Vertices;
@@ -14,7 +14,10 @@ impl Context {
         }
         let (buffer, offset) = self.gpu.upload(bytemuck::cast_slice(&batch.vectors))?;
         let vertices = Vertices { buffer, offset, layout: batch.layout.clone() };
-        if batch.runs.len() == 1 || !self.may_regroup() {
+        // A polygon must look the same whether or not others share its batch.
+        let is_polygon = matches!(batch.runs[0].topology, Topology::Quads | Topology::QuadStrip | Topology::Polygon);
+        let is_ready = batch.runs.len() == 1 && !(is_polygon && self.caps.cuts_polygons_itself);
+        if is_ready || !self.may_regroup() {
             return self.draw_runs(vertices, None, &batch.runs);
         }
         let mut indices = Vec::new();
