@@ -140,6 +140,21 @@ fn a_wrong_command_in_a_list_fails_when_it_runs_and_the_rest_goes_on() {
 }
 
 #[test]
+fn a_rectangle_inside_a_primitive_fails_each_time_that_its_list_runs() {
+    let _context = Context::compatibility();
+    unsafe {
+        NewList(1, COMPILE_AND_EXECUTE);
+        Begin(POINTS);
+        Rectf(-1.0, -1.0, 1.0, 1.0);
+        End();
+        EndList();
+        assert_error(INVALID_OPERATION);
+        CallList(1);
+    }
+    assert_error(INVALID_OPERATION);
+}
+
+#[test]
 fn the_core_profile_has_no_immediate_mode() {
     let _context = Context::core();
     unsafe { Begin(TRIANGLES) };

@@ -125,7 +125,11 @@ impl Context {
 
     /// A whole primitive, whose vertices `give` gives.
     pub fn primitive(&mut self, topology: Topology, give: impl FnOnce(&mut Self) -> Result) -> Result {
-        ensure!(!self.is_in_primitive(), INVALID_OPERATION, "the command came between glBegin and glEnd");
+        if self.is_in_primitive() {
+            // A list that is being compiled must fail here again whenever it runs.
+            self.record(Item::Begin(topology))?;
+            bail!(INVALID_OPERATION, "the command came between glBegin and glEnd");
+        }
         let given = self.begin(topology).and_then(|()| give(self));
         given.and(self.end())
     }
