@@ -77,7 +77,8 @@ fn gathers_ignore_filters_and_follow_wraps() {
     const INTEGERS: [u32; 2] = [RGBA8UI, RGBA_INTEGER];
     const DEPTHS: [u32; 2] = [DEPTH_COMPONENT16, DEPTH_COMPONENT];
     // No point lies on the edge between two footprints or faces.
-    let start = "vec2 p = uv * 1.373 + 0.511; ivec2 o = ivec2(uv * 7.3); vec3 d = vec3(uv * vec2(1.913, 1.771) + 0.017, side);
+    let start =
+        "vec2 p = uv * 1.373 + 0.511; ivec2 o = ivec2(uv * 7.3); vec3 d = vec3(uv * vec2(1.913, 1.771) + 0.017, side);
         d = side < 0 ? d.zxy : int(gl_FragCoord.x) % 2 == 0 ? d.yzx : d;";
     let cases = [
         (TEXTURE_2D, COLORS, "sampler2D", "textureGather(s, p, 2) + texture(s, vec2(0.5))"),

@@ -22,6 +22,7 @@ const PROGRAMS: &[&str] = &[
 
 /// Under `tests/spec`.
 const SCRIPTS: &[&str] = &[
+    "arb_gpu_shader5/execution/invocation-id-without-qualifier",
     "glsl-1.20/execution/fs-underflow-mul-compare-zero",
     "glsl-1.30/execution/fs-discard-exit-1",
     "glsl-1.50/execution/geometry/max-input-components",

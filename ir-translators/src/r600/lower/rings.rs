@@ -10,7 +10,7 @@ use tepui_ir::Type::I32;
 use tepui_ir::{Access, Alu, Builder, Input, Op, Output, Primitive, Shader, Val, Vals};
 
 use super::driver_word;
-use crate::r600::{Bindings, Chip, DriverWord, RING_RESOURCE, not_built};
+use crate::r600::{Bindings, Chip, DriverWord, RING_RESOURCE, is_evergreen, not_built};
 use crate::translator::Result;
 
 pub(in crate::r600) struct Rings<'a> {
@@ -50,7 +50,8 @@ impl Rings<'_> {
                 Ok(bits.bitcast(function.ty(param)))
             }
             Input::PrimitiveId => Ok(primitive),
-            Input::InvocationId => Ok(invocation),
+            Input::InvocationId if is_evergreen(chip) => Ok(invocation),
+            Input::InvocationId => Ok(b.i32(0)),
             _ => Err(not_built(chip, &format!("a geometry shader that reads {input:?}"))),
         };
         let inputs = shader.inputs.iter().zip(&function.params).map(receive).collect::<Result<Vals<'_>>>()?;

@@ -137,9 +137,11 @@ impl GeometryStage {
     fn shade(&mut self, gpu: &mut Gpu, threads: &[(Assembled, Source, u32)]) -> Result<(), Fault> {
         let shader = self.stage.shader();
         let mut wave = Wavefront::new(&shader, threads.len());
+        let has_invocations = gpu.registers.generation() >= Generation::Evergreen;
         for (lane, (primitive, source, invocation)) in threads.iter().enumerate() {
             let places = primitive.vertices().iter().map(|thread| thread * self.input.item_dwords);
             let numbers = [(PRIMITIVE_INPUT, source.primitive), (INVOCATION_INPUT, *invocation)];
+            let numbers = numbers.into_iter().take(1 + usize::from(has_invocations));
             for ((gpr, channel), value) in VERTEX_INPUTS.into_iter().zip(places).chain(numbers) {
                 if u32::from(gpr) < shader.declared().gprs {
                     wave.set(gpr, channel, lane, value)?;
