@@ -28,7 +28,8 @@ impl<'b> Sampler<'b> {
             let (scale, size) = (self.scale(&level, axis), level.size[axis].to_f32());
             let mut texels = point.coords[axis] * scale;
             if self.key.wrap[axis] == Wrap::Clamp {
-                texels = texels.clamp(0.0, size);
+                let offset = point.offsets[axis].map_or(size.like(0.0), Val::to_f32);
+                texels = texels.clamp(-offset, size - offset);
             }
             let first = (texels - 0.5).floor();
             let first = point.offsets[axis].map_or(first, |offset| first + offset.to_f32());
