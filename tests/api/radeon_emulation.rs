@@ -1,4 +1,4 @@
-//! What the first two generations lack of `ARB_gpu_shader5`, with the CPU driver as the judge.
+//! The parts of `ARB_gpu_shader5` that some chips lack, with the CPU driver as the judge.
 
 use std::ffi::CStr;
 
@@ -7,7 +7,7 @@ use tepui_tests::loader::card_setting;
 use tepui_tests::{Context, assert_no_error, attach, buffer, child, compile, draw_quad, framebuffer, generate, link};
 use tepui_tests::{clear, parameters, program, read_pixels, texture, uniform};
 
-const CHIPS: [&str; 2] = ["rv670", "rv770"];
+const CHIPS: [&str; 4] = ["rv670", "rv770", "barts", "cayman"];
 const HEADER: &str = "#version 330\n#extension GL_ARB_gpu_shader5 : require\n";
 const VERTEX: &str = "#version 330\nin vec4 position; out vec2 uv; flat out int number;
     void main() { gl_Position = position; uv = position.xy; number = gl_VertexID + 100 * gl_InstanceID; }";
@@ -76,9 +76,8 @@ fn gathers_ignore_filters_and_follow_wraps() {
     const COLORS: [u32; 2] = [RGBA8, RGBA];
     const INTEGERS: [u32; 2] = [RGBA8UI, RGBA_INTEGER];
     const DEPTHS: [u32; 2] = [DEPTH_COMPONENT16, DEPTH_COMPONENT];
-    // No point lies on the edge between two footprints or faces.
-    let start =
-        "vec2 p = uv * 1.373 + 0.511; ivec2 o = ivec2(uv * 7.3); vec3 d = vec3(uv * vec2(1.913, 1.771) + 0.017, side);
+    // No point is so near the edge of a footprint or a face that a card would round it across.
+    let start = "vec2 p = uv * 1.373 + 0.511; ivec2 o = ivec2(uv * 7.3); vec3 d = vec3(uv * vec2(1.913, 1.875), side);
         d = side < 0 ? d.zxy : int(gl_FragCoord.x) % 2 == 0 ? d.yzx : d;";
     let cases = [
         (TEXTURE_2D, COLORS, "sampler2D", "textureGather(s, p, 2) + texture(s, vec2(0.5))"),

@@ -77,7 +77,7 @@ pub struct Bindings {
     pub raw_comparisons: u32,
     /// A bit for each of those whose resource must be a buffer, even if its slot has no texture.
     pub buffer_textures: u32,
-    /// Before Evergreen, a bit for each of those that gathers use. Its sampler takes the nearest texel of the first
+    /// A bit for each of those that emulated gathers use. Its sampler takes the nearest texel of the first
     /// level, and has a border where [`DriverWord::StopsAtEdge`]. The slot may have an ordinary unit too.
     pub gathered: u32,
     /// Takes nothing, reads uniform buffer 0, and returns the words of [`PREAMBLE_BUFFER`].

@@ -1,4 +1,5 @@
-//! Before Evergreen, a gather becomes four lookups at the centres of its texels.
+//! Turns a gather into four lookups at the centres of its texels. Chips before Evergreen have no gathers, and later
+//! ones place and wrap a gather of integers as they would one texel.
 //!
 //! They go through a sampler of their own that takes the nearest texel of the first level. It still wraps, compares,
 //! swizzles and gives the border.
@@ -23,8 +24,9 @@ pub(super) fn lower<'b>(op: TextureOp, args: &[Val<'b>], ty: Type, slot: u32, bi
     let [columns, rows] = [0, 1].map(|axis| {
         let scale = if op.dimension == Dimension::Rectangle { b.f32(1.0) } else { size[axis] };
         let (texels, stops) = (point[axis] * scale, word(DriverWord::StopsAtEdge { slot, axis: axis as u8 }));
-        let first = (stops.differs(0).select(texels.clamp(0.0, size[axis]), texels) - 0.5).floor();
-        let first = parts.offsets.get(axis).map_or(first, |offset| first + offset.to_f32());
+        let offset = parts.offsets.get(axis).map_or(b.f32(0.0), |offset| offset.to_f32());
+        let stopped = stops.differs(0).select(texels.clamp(-offset, size[axis] - offset), texels);
+        let first = (stopped - 0.5).floor() + offset;
         [0.5, 1.5].map(|centre| (first + centre) / scale)
     });
     let centres = CORNERS.map(|[column, row]| [columns[column], rows[row]]);

@@ -26,7 +26,9 @@ pub(super) fn lower<'b>(
             (Dimension::Buffer, Lookup::Size) => [driver_word(b, bindings, DriverWord::BufferTexels(slot))][..].into(),
             (Dimension::Buffer, _) if !is_evergreen(chip) => swizzled(&look_up(), slot, bindings),
             (Dimension::Cube, _) if op.array => look_up(),
-            (_, Lookup::Gather) if !is_evergreen(chip) => gathers::lower(op, args, types[0], slot, bindings),
+            (_, Lookup::Gather) if !is_evergreen(chip) || types[0] == Type::I32 => {
+                gathers::lower(op, args, types[0], slot, bindings)
+            }
             _ => look_up(),
         }
     };

@@ -1,6 +1,6 @@
 //! Texture lookups, derivatives and reads of images.
 
-use tepui_ir::{Dimension, InstData, Lookup, Op, TextureArgs, TextureOp, Type, Value};
+use tepui_ir::{Dimension, InstData, Lookup, Op, TextureArgs, TextureOp, Value};
 use tepui_r600::backend::Src;
 use tepui_r600::{AluOp, Fetch, Tex, TexOp, Vtx};
 
@@ -41,7 +41,7 @@ impl Selector<'_> {
                 let vtx = Vtx { use_const_fields: true, ..self.buffer_fetch(tex.resource, 16) };
                 vec![(Fetch::Vtx(vtx), vector(&self.sources(args.coords)))]
             }
-            Lookup::Gather => self.gather(op, &args, tex, self.function.ty(inst.result()) == Type::I32),
+            Lookup::Gather => self.gather(op, &args, tex),
             _ => self.sample(op, &args, tex)?,
         };
         let results = self.b.fetch(&steps, false);

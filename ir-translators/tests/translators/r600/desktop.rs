@@ -112,11 +112,6 @@ fn gathers_come_in_the_order_of_opengl_from_evergreen_on() {
             look_up(chip, "sampler2D", "textureGatherOffset(s, v.xy, ivec2(v.zw), 2)", answer),
             [0.0, 1.0, 2.0, 3.0]
         );
-        let stepped = |fetch: &TextureFetch| match fetch.instruction.op {
-            TexOp::GetTextureResinfo => [4, 8, 1, 1],
-            _ => [(16.0 * fetch.coordinates[1].get_float().unwrap()) as u32; 4],
-        };
-        assert_eq!(look_up(chip, "isampler2D", "textureGather(s, v.xy)", stepped), [31.0; 4]);
     }
 }
 
