@@ -24,7 +24,8 @@ fn matches_the_cpu(body: impl FnOnce() -> Vec<(String, Vec<f32>)>) {
     for (chip, found) in CHIPS.iter().zip(&results[1..]) {
         for ((name, expected), (_, found)) in results[0].iter().zip(found) {
             assert!(expected.iter().any(|&value| value != expected[0]), "{name} shows nothing");
-            let wrong = expected.iter().zip(found).enumerate().find(|(_, (a, b))| !((*a - *b).abs() < 1e-3));
+            let is_near = |a: &f32, b: &f32| (a - b).abs() < 1e-3;
+            let wrong = expected.iter().zip(found).enumerate().find(|(_, (a, b))| !is_near(a, b));
             assert_eq!((found.len(), wrong), (expected.len(), None), "{name} on {chip}");
         }
     }
