@@ -143,6 +143,8 @@ impl Adapter {
             ("fillModeNonSolid", features.fill_mode_non_solid),
             ("occlusionQueryPrecise", features.occlusion_query_precise),
             ("shaderClipDistance", features.shader_clip_distance),
+            ("shaderImageGatherExtended", features.shader_image_gather_extended),
+            ("shaderTessellationAndGeometryPointSize", features.shader_tessellation_and_geometry_point_size),
         ];
         let feature = needs.into_iter().find(|&(_, is_met)| is_met == vk::FALSE).map(|(name, _)| name.to_owned());
         feature

@@ -82,8 +82,7 @@ fn caps(shared: &Shared) -> Caps {
         max_uniform_buffer_size: limits.max_uniform_buffer_range.min(MAX_UNIFORM_BUFFER_SIZE),
         uniform_buffer_alignment: limits.min_uniform_buffer_offset_alignment.max(16) as u32,
         has_separate_stencil: false,
-        has_gathers_and_streams: features.shader_image_gather_extended & gpu.features.feedback.geometry_streams
-            != vk::FALSE,
+        cuts_polygons_itself: false,
         compute: compute::caps(gpu),
     }
 }

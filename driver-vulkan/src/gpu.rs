@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use ash::{ext, khr, vk};
 use gpu_alloc::GpuAllocator;
-use tepui_pipe::Result;
+use tepui_pipe::{Error, Result};
 
 use crate::adapter::{Adapter, Loader, NEEDED};
 use crate::pipe_error;
@@ -80,6 +80,9 @@ impl Gpu {
         let (instance, mut features) = (&loader.instance, Features::default());
         // SAFETY: the device has Vulkan 1.3, and each extension in the chain.
         unsafe { instance.get_physical_device_features2(adapter.handle, &mut features.chain(&adapter)) };
+        if features.feedback.geometry_streams == vk::FALSE {
+            return Err(Error::Compile("it lacks geometryStreams".into()));
+        }
         // These would cost time, and are not used.
         features.v12.buffer_device_address_capture_replay = vk::FALSE;
         features.v12.buffer_device_address_multi_device = vk::FALSE;

@@ -37,12 +37,7 @@ pub fn separate(
             list.extend(places[..corners].iter().map(|&place| strip[place as usize]));
         }
     }
-    let separated = match corners {
-        4 => Topology::LinesWithAdjacency,
-        6 => Topology::TrianglesWithAdjacency,
-        _ => topology.separated(),
-    };
-    (separated, list)
+    (topology.whole_separated(), list)
 }
 
 /// The elements that a draw reads of an array.

@@ -51,6 +51,16 @@ fn scribble(seed: u64, between: impl Fn()) {
 
 #[test]
 fn batches_and_lists_draw_what_single_primitives_do() {
+    compare_scribbles();
+}
+
+#[test]
+#[cfg(feature = "r600")]
+fn a_card_that_cuts_quads_itself_does_not_show_batches() {
+    tepui_tests::loader::on_card("barts", "", compare_scribbles);
+}
+
+fn compare_scribbles() {
     let _context = Context::compatibility();
     unsafe {
         Enable(COLOR_SUM);
@@ -127,6 +137,21 @@ fn a_wrong_command_in_a_list_fails_when_it_runs_and_the_rest_goes_on() {
     }
     assert_error(INVALID_VALUE);
     assert_eq!(pixel(0, 0), [255; 4]);
+}
+
+#[test]
+fn a_rectangle_inside_a_primitive_fails_each_time_that_its_list_runs() {
+    let _context = Context::compatibility();
+    unsafe {
+        NewList(1, COMPILE_AND_EXECUTE);
+        Begin(POINTS);
+        Rectf(-1.0, -1.0, 1.0, 1.0);
+        End();
+        EndList();
+        assert_error(INVALID_OPERATION);
+        CallList(1);
+    }
+    assert_error(INVALID_OPERATION);
 }
 
 #[test]

@@ -1,8 +1,11 @@
 //! Rewrites the IR until each instruction is one that `select` takes.
 
 pub(super) mod arithmetic;
+mod cube;
+mod gathers;
 mod images;
 mod memory;
+pub(super) mod one_stream;
 mod preamble;
 mod reorder;
 pub(super) mod rings;
@@ -10,6 +13,7 @@ mod soft_float;
 mod textures;
 
 use cranelift_entity::EntitySet;
+pub(super) use gathers::GATHERED;
 pub(super) use images::{ARRAY_READ, NORMALIZED_READ};
 pub(super) use memory::kernel;
 pub(super) use reorder::reorder;
