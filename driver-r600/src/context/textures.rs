@@ -30,7 +30,7 @@ fn sampled(state: &DrawState, slot: u32) -> Option<&SampledTexture> {
 fn for_gathers(sampled: &SampledTexture) -> SampledTexture {
     let Sampler { wrap, compare, seamless, border, .. } = sampled.sampler;
     let wrap = wrap.map(|wrap| if wrap == Wrap::Clamp { Wrap::ClampToBorder } else { wrap });
-    let sampler = Sampler { wrap, compare, seamless, border, ..image::plain_sampler(Filter::Nearest, Wrap::Repeat) };
+    let sampler = Sampler { wrap, compare, seamless, border, ..Sampler::plain(Filter::Nearest, Wrap::Repeat) };
     SampledTexture { sampler, ..sampled.clone() }
 }
 
