@@ -4,6 +4,7 @@ mod blocks;
 mod convert;
 mod etc;
 mod pixel;
+mod planar;
 mod row;
 mod table;
 

@@ -30,12 +30,20 @@ impl Pixel {
     }
 }
 
-fn ones(bits: u8) -> u32 {
+#[inline]
+pub(super) fn ones(bits: u8) -> u32 {
     u32::MAX >> (32 - bits)
 }
 
+#[inline]
 fn sign_extend(stored: u32, bits: u8) -> i32 {
     (stored << (32 - bits)) as i32 >> (32 - bits)
+}
+
+/// The nearest to a number below 2^31 in size, or zero for a NaN. A cast would not become vector code.
+#[inline(always)]
+fn whole(value: f32) -> i32 {
+    (f64::from(if value.is_nan() { 0.0 } else { value }) + (3u64 << 51) as f64).to_bits() as i32
 }
 
 fn power_of_two(exponent: i32) -> f32 {
@@ -52,16 +60,17 @@ impl Numeric {
     ///
     /// Up to 24 bits the product is rounded to `f32` first, as it is in a shader, so that a clear
     /// and a draw store the same bits.
+    #[inline(always)]
     pub fn pack(self, value: u32, bits: u8) -> u32 {
         let float = f32::from_bits(value);
         let max = ones(bits);
         match (self, bits) {
             (Self::Unorm, 32) => (f64::from(float) * f64::from(max)).round_ties_even() as u32,
-            (Self::Unorm | Self::Srgb, _) => (float.clamp(0.0, 1.0) * max as f32).round_ties_even() as u32,
+            (Self::Unorm | Self::Srgb, _) => whole(float.clamp(0.0, 1.0) * max as f32) as u32,
             (Self::Snorm, 32) => {
                 (f64::from(float.clamp(-1.0, 1.0)) * f64::from(i32::MAX)).round_ties_even() as i32 as u32
             }
-            (Self::Snorm, _) => (float.clamp(-1.0, 1.0) * (max / 2) as f32).round_ties_even() as i32 as u32,
+            (Self::Snorm, _) => whole(float.clamp(-1.0, 1.0) * (max / 2) as f32) as u32,
             (Self::Uint, _) => value.min(max),
             (Self::Sint, _) => (value as i32).clamp(!(max / 2) as i32, (max / 2) as i32) as u32,
             (_, 32) => value,
@@ -71,6 +80,7 @@ impl Numeric {
     }
 
     /// The reverse of [`Self::pack`].
+    #[inline(always)]
     pub fn unpack(self, stored: u32, bits: u8) -> u32 {
         let max = ones(bits);
         match (self, bits) {
