@@ -12,6 +12,7 @@ use crate::lazy_clear::tiles_in;
 use crate::pass::settle_texture;
 use crate::pool::Ticket;
 use crate::texture::{MAX_BLOCK_HEIGHT, Surface, Texture};
+use crate::timing::{Part, Timer};
 use crate::variant::Variant;
 
 /// What a job copies, with coordinates as in [`BlitData`].
@@ -104,6 +105,7 @@ impl Copy {
         let rows = (rect.y1 - 1) / height - rect.y0 / height + 1;
         let small = i64::from(rect.x1 - rect.x0) * i64::from(rect.y1 - rect.y0) <= 1 << 14;
         let ticket = shared.pool.submit(rows as usize, small, move |row, scratch| {
+            let _timer = Timer::start(Part::Copies);
             let y0 = (rect.y0 / height + row as i32) * height;
             let band = Rect { y0, y1: y0 + height, ..rect }.intersect(rect);
             if key.aspects != key.target.aspects() {

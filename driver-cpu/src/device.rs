@@ -45,6 +45,9 @@ pub fn create_device(settings: &Settings) -> std::result::Result<DeviceRef, Stri
     // This follows both the affinity mask and the cgroup's quota.
     let pool =
         Pool::get(|| settings.threads.unwrap_or_else(|| std::thread::available_parallelism().map_or(1, NonZero::get)));
+    if settings.dump.contains(pipe::Dump::FRAMES) {
+        crate::timing::turn_on();
+    }
     let backend = Backend { target, dump: settings.dump };
     let shared = Shared {
         backend,

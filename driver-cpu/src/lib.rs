@@ -26,6 +26,7 @@ mod raster;
 mod recorder;
 mod texture;
 mod tile;
+mod timing;
 mod transfer;
 mod variant;
 

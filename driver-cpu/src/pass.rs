@@ -16,6 +16,7 @@ use crate::memory::Memory;
 use crate::pool::{Scratch, Ticket, spin_while};
 use crate::texture::{Surface, Texture};
 use crate::tile::draw_tile;
+use crate::timing::{Part, Timer};
 
 /// In primitives. A chunk's vertices should stay in the first-level cache, more or less.
 pub const CHUNK_SIZE: u32 = 512;
@@ -60,6 +61,7 @@ impl Chunk {
     pub fn bins(&self, scratch: &mut Scratch) -> &Bins {
         self.bins.get().unwrap_or_else(|| {
             self.start(scratch);
+            let _timer = Timer::start(Part::Waiting);
             spin_while(|| !self.is_ready());
             self.process(scratch)
         })
@@ -320,6 +322,7 @@ pub fn settle_texture(shared: &Shared, texture: &Arc<Texture>) {
         let whole = surface.rect();
         let rows = (whole.y1 as u32).div_ceil(TILE_HEIGHT) as usize;
         let ticket = shared.pool.submit(rows, rows <= 4, move |row, _| {
+            let _timer = Timer::start(Part::Tiles);
             let y0 = row as i32 * TILE_HEIGHT as i32;
             tiles_in(Rect { y0, y1: y0 + 1, ..whole }).for_each(|tile| surface.settle(tile, 0));
         });

@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 use tepui_pipe::{self as pipe, QueryKind};
 
 use crate::pool::{Pool, Ticket};
+use crate::timing;
 
 pub struct Query {
     pub kind: QueryKind,
@@ -32,6 +33,11 @@ pub struct Fence {
 
 impl pipe::Fence for Fence {
     fn wait(&self, timeout: Option<Duration>) -> bool {
-        self.pool.wait_until(self.ticket, timeout.and_then(|timeout| Instant::now().checked_add(timeout)))
+        let is_done =
+            self.pool.wait_until(self.ticket, timeout.and_then(|timeout| Instant::now().checked_add(timeout)));
+        if is_done && timeout != Some(Duration::ZERO) {
+            timing::end_frame(self.pool.threads());
+        }
+        is_done
     }
 }

@@ -8,6 +8,7 @@ use tepui_pipe::format::Channel;
 
 use crate::abi::{Address, Block, DEPTH_TARGET, Primitive, TILE_HEIGHT, TILE_WIDTH, TileCall, sample_offset};
 use crate::command::{Command, FragmentStage};
+use crate::timing::{Part, Timer};
 
 use crate::layout::VaryingLayout;
 use crate::lazy_clear::Pixel;
@@ -24,6 +25,7 @@ pub fn channel_mask(channel: Option<Channel>) -> Pixel {
 const MAX_COLLECTED: usize = 512;
 
 pub fn draw_tile(pass: &Pass, place: [u32; 2], layer: usize, scratch: &mut Scratch) {
+    let _timer = Timer::start(Part::Tiles);
     let (x0, y0) = ((place[0] * TILE_WIDTH) as i32, (place[1] * TILE_HEIGHT) as i32);
     let rect = Rect { x0, y0, x1: x0 + TILE_WIDTH as i32, y1: y0 + TILE_HEIGHT as i32 };
     let rasterizer = Rasterizer::new(pass.scene.shared.backend.target, pass.scene.samples, rect);

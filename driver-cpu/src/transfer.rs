@@ -7,6 +7,7 @@ use crate::abi::{Address, TILE_HEIGHT};
 use crate::lazy_clear::tiles_in;
 use crate::pool::Pool;
 use crate::texture::{Surface, Texture};
+use crate::timing::{Part, Timer};
 
 /// Below this many pixels, waking other threads costs more than it saves.
 const MIN_PARALLEL: u64 = 1 << 17;
@@ -45,6 +46,7 @@ impl<'a> Transfer<'a> {
     fn for_each_band(&self, origin: i32, visit: impl Fn(usize, Rect) + Sync) {
         let bands = ((self.rect.y1 - origin) as u32).div_ceil(TILE_HEIGHT) as usize;
         let task = |index: usize| {
+            let _timer = Timer::start(Part::Copies);
             let y0 = origin + (index % bands) as i32 * TILE_HEIGHT as i32;
             visit(index / bands, Rect { y0, y1: y0 + TILE_HEIGHT as i32, ..self.rect }.intersect(self.rect));
         };

@@ -14,6 +14,7 @@ use tepui_translators::{Kernel, Target};
 use crate::abi::Address;
 use crate::lock;
 use crate::pool::Pool;
+use crate::timing::{Part, Timer};
 
 /// For each cache.
 pub const MAX_VARIANTS: usize = 64;
@@ -73,6 +74,7 @@ impl Variant {
     }
 
     fn compile(&self) -> Option<Kernel> {
+        let _timer = Timer::start(Part::Compiling);
         let module = (self.build)(self.backend.target.lanes());
         self.backend
             .compile(self.name, module)

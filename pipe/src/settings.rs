@@ -32,13 +32,15 @@ pub enum Presentation {
 }
 
 bitflags::bitflags! {
-    /// What to write out about each generated function.
+    /// What to write out about each generated function, or each frame.
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
     pub struct Dump: u8 {
         const IR = 1;
         const ASM = 2;
         /// Its name, where `perf` looks for it.
         const PERF = 4;
+/// Where the time went.
+const FRAMES = 8;
     }
 }
 
@@ -98,5 +100,8 @@ fn parse_presentation(name: &str) -> Result<Presentation, String> {
 
 fn parse_dump(list: &str) -> Result<Dump, String> {
     let item = |name: &str| Dump::from_name(&name.trim().to_uppercase());
-    list.split(',').map(item).collect::<Option<_>>().ok_or_else(|| "expected a list of ir, asm and perf".to_owned())
+    list.split(',')
+        .map(item)
+        .collect::<Option<_>>()
+        .ok_or_else(|| "expected a list of ir, asm, perf and frames".to_owned())
 }

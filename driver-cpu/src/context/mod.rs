@@ -25,7 +25,7 @@ use crate::query::{Fence, Query, QueryHandle};
 use crate::recorder::Recorder;
 use crate::texture::Texture;
 use crate::transfer::Transfer;
-use crate::{blit, compute, own};
+use crate::{blit, compute, own, timing};
 
 pub struct Context {
     shared: Arc<Shared>,
@@ -162,6 +162,7 @@ impl pipe::Context for Context {
         data: &mut [u8],
     ) -> Result<()> {
         self.transfer(texture, region, layout).read(data);
+        timing::end_frame(self.shared.pool.threads());
         Ok(())
     }
 
@@ -172,7 +173,7 @@ impl pipe::Context for Context {
         let staging = crate::memory::Memory::new(layout.layer_stride * layers as usize)?;
         // SAFETY: nothing else knows of this memory.
         let pixels = unsafe { staging.bytes_mut(0, staging.size()) };
-        self.read_texture(from, source, &layout, pixels)?;
+        self.transfer(from, source, &layout).read(pixels);
         self.write_texture(to, target, &layout, pixels)
     }
 

@@ -23,6 +23,7 @@ use crate::command::{Command, Piece};
 use crate::lock;
 use crate::pass::{CHUNK_SIZE, Scene};
 use crate::pool::Scratch;
+use crate::timing::{Part, Timer};
 use crate::variant::KernelArena;
 
 /// A chunk's primitives, and the rest of their last vector.
@@ -104,6 +105,7 @@ struct Primitives<'a> {
 }
 
 pub fn process(scene: &Scene, pieces: &[Piece], scratch: &mut Scratch) -> Bins {
+    let _timer = Timer::start(Part::Geometry);
     let GeometryScratch { assembly, vertices, setups, amplifier, binner } = &mut scratch.geometry;
     binner.begin(lock(&scene.shared.spare_bins).pop().unwrap_or_default());
     for (index, piece) in pieces.iter().enumerate() {

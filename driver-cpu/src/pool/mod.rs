@@ -18,6 +18,7 @@ use tepui_pipe::{float_mode, thread};
 use crate::geometry::GeometryScratch;
 use crate::lock;
 use crate::raster::BlockList;
+use crate::timing::{Part, Timer};
 use crate::variant::KernelArena;
 
 /// Work comes in bursts, and waking from sleep takes about this long.
@@ -172,6 +173,7 @@ impl Pool {
             self.errand(move |_| share(&progress));
         }
         share(&progress);
+        let _timer = Timer::start(Part::Waiting);
         while !spin_while(|| progress.2.load(Ordering::Acquire) < count) {
             std::thread::yield_now();
         }
@@ -267,6 +269,7 @@ impl Pool {
         if done() {
             return;
         }
+        let _timer = Timer::start(Part::Waiting);
         let has_time = || deadline.is_none_or(|deadline| Instant::now() + MIN_HELP < deadline);
         self.with_scratch(|scratch| {
             loop {
