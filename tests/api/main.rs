@@ -13,13 +13,13 @@ mod es1;
 mod faults;
 mod glmark2;
 mod glx;
+mod gpu_images;
 mod opencl;
 mod opengl;
 mod process;
 mod r600;
 #[cfg(feature = "r600")]
 mod radeon_faults;
-mod radeon_images;
 #[cfg(feature = "r600")]
 mod radeon_opencl;
 #[cfg(feature = "r600")]

@@ -40,8 +40,11 @@ pub fn mesa() -> Setting {
     ]
 }
 
-/// Each instruction set that the processor has, and the best of them with 1, 2 and 7 threads.
+/// Each instruction set that the processor has, and the best of them with 1, 2 and 7 threads. Other drivers have one.
 pub fn variants() -> Vec<Setting> {
+    if env::var("TEPUI_DRIVER").is_ok_and(|driver| driver != "cpu") {
+        return vec![Vec::new()];
+    }
     let mut isas = vec!["interp"];
     #[cfg(target_arch = "x86_64")]
     {

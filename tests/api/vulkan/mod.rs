@@ -1,6 +1,7 @@
 //! The Vulkan driver, on lavapipe.
 
 mod faults;
+mod images;
 mod pictures;
 
 use std::os::unix::fs::symlink;

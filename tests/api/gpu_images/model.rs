@@ -43,6 +43,7 @@ fn random_rect(rng: &mut Rng, size: [i32; 2], longest: i32) -> Rect {
 
 impl Image {
     fn all_of(depth_format: u32, (size, layers, levels, samples): ([i32; 2], i32, i32, i32)) -> Vec<Self> {
+        let samples = samples.min(tepui_tests::integer(MAX_SAMPLES));
         let target = if samples > 1 { TEXTURE_2D_MULTISAMPLE_ARRAY } else { TEXTURE_2D_ARRAY };
         let textures = [RGBA8, depth_format].map(|format| unsafe {
             let name = generate(GenTextures);

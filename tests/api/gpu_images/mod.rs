@@ -1,7 +1,7 @@
-//! The r600 driver's textures and targets, on simulated cards.
+//! Checks of a GPU driver's textures and targets, and their runs on simulated Radeons.
 
-mod levels;
-mod model;
+pub mod levels;
+pub mod model;
 
 use tepui_tests::desktop::*;
 use tepui_tests::loader::on_card;
