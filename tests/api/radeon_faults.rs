@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
+use std::ptr::null_mut;
 use tepui_tests::loader::{on_card, tepui};
-use tepui_tests::null_mut;
 use tepui_tests::opencl::*;
 
 use crate::command::fails;

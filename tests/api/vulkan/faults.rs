@@ -1,10 +1,11 @@
 //! When Vulkan is absent, lacks something or fails.
 
 use std::fs;
+use std::ptr::null_mut;
 
+use tepui_tests::child;
 use tepui_tests::loader::tepui;
 use tepui_tests::opencl::*;
-use tepui_tests::{child, null_mut};
 
 use super::{faulty, validated};
 use crate::command::{fails, succeeds};
