@@ -67,7 +67,8 @@ impl Context {
         key.masked_samples = if has_samples { raster.masked_samples } else { 0 };
         // Vulkan forbids them with Bresenham's lines.
         let is_plain_line = key.lines.mode == vk::LineRasterizationModeEXT::BRESENHAM;
-        key.alpha_to_coverage = raster.alpha_to_coverage && uses_alpha && !is_plain_line;
+        key.alpha_to_coverage =
+            raster.alpha_to_coverage && uses_alpha && interface.written_targets & 1 != 0 && !is_plain_line;
         key.shades_samples = interface.shades_samples && has_samples && !is_plain_line;
         key.others = pass.others;
 

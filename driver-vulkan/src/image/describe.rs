@@ -7,8 +7,7 @@ use ash::vk;
 use tepui_ir::Dimension;
 use tepui_pipe::Swizzle::{One, Zero};
 use tepui_pipe::{
-    self as pipe, Aspects, BufferRange, Compare, Filter, Format, Result, SampledTexture, Swizzle, TextureDesc,
-    TextureKind, Wrap,
+    self as pipe, BufferRange, Compare, Filter, Format, Result, SampledTexture, Swizzle, TextureDesc, TextureKind, Wrap,
 };
 use tepui_translators::spirv::{Adjustment, Binding, Channel, Scalar};
 
@@ -129,9 +128,7 @@ impl Sampling {
             _ => (vk::ImageViewType::TYPE_2D, 1),
         };
         let aspect = desc.format.aspects().iter().next().expect("every format has one");
-        // Vulkan does not promise the constant one in a view of depth, whose alpha is one anyway.
-        let one = if aspect == Aspects::COLOR { One } else { Swizzle::W };
-        let texel = components(desc.format).map(|from| from.pick(&Swizzle::IDENTITY, Zero, one));
+        let texel = components(desc.format);
         let view = View {
             kind,
             format: stored.viewed(request.decode_srgb),
@@ -139,7 +136,7 @@ impl Sampling {
             levels: request.levels,
             layers: [0, layers],
             // The shader swizzles a comparison.
-            swizzle: if shadow { Swizzle::IDENTITY } else { request.swizzle.map(|from| from.pick(&texel, Zero, one)) },
+            swizzle: if shadow { Swizzle::IDENTITY } else { request.swizzle.map(|from| from.pick(&texel, Zero, One)) },
         };
         let sampler = pipe::Sampler {
             compare: shadow.then(|| request.sampler.compare.unwrap_or(Compare::LessEqual)),

@@ -3,7 +3,7 @@
 use std::ffi::CStr;
 use std::ops::BitOr;
 
-use tepui_pipe::Caps;
+use tepui_pipe::{Device, Format, Usage};
 
 use crate::error::{Error, Result};
 use crate::name_list::NameList;
@@ -38,9 +38,13 @@ impl Features {
     }
 
     /// Without the extensions that a device cannot have.
-    pub fn on_device(mut self, caps: &Caps) -> Self {
-        if !caps.has_gathers_and_streams {
-            let lacking = Self::ARB_gpu_shader5 | Self::ARB_texture_gather;
+    pub fn on_device(mut self, device: &dyn Device) -> Self {
+        let renders = |formats: &[Format]| formats.iter().all(|&format| device.supports(format, Usage::Render));
+        let needs = [
+            (Self::ARB_gpu_shader5 | Self::ARB_texture_gather, device.caps().has_gathers_and_streams),
+            (Self::EXT_render_snorm, renders(&[Format::Rgba8Snorm, Format::Rgba16Snorm])),
+        ];
+        for (lacking, _) in needs.into_iter().filter(|&(_, is_met)| !is_met) {
             self.0.iter_mut().zip(lacking.0).for_each(|(word, lacking)| *word &= !lacking);
         }
         self

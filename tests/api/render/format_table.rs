@@ -5,6 +5,9 @@ use tepui_tests::*;
 
 use super::scene::*;
 
+/// It is set for a device that cannot render to signed normalised formats, so that the reference leaves them out too.
+pub const WITHOUT_SNORM: &str = "TEPUI_TEST_WITHOUT_SNORM";
+
 #[derive(Clone, Copy, PartialEq)]
 pub enum Kind {
     Unorm,
@@ -159,7 +162,8 @@ impl Format {
     }
 
     pub fn renderable() -> impl Iterator<Item = Self> {
-        FORMATS.iter().copied().filter(|format| format.renderable)
+        let has_snorm = std::env::var_os(WITHOUT_SNORM).is_none();
+        FORMATS.iter().copied().filter(move |format| format.renderable && (has_snorm || format.kind != Kind::Snorm))
     }
 
     /// For a stored value as a shader reads it. Mesa decodes sRGB with a polynomial that is good to half a step.

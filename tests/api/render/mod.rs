@@ -9,7 +9,7 @@ mod blending;
 mod copies;
 mod depth_stencil;
 mod filters;
-mod format_table;
+pub mod format_table;
 mod formats;
 mod fragments;
 mod multisampling;

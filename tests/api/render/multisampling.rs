@@ -12,7 +12,9 @@ const RESOLVED: Tolerance = Tolerance::within(2.0).except(0.01);
 
 /// Draws with each number of samples, and leaves the resolved picture bound for `judge`.
 fn for_each_count(gallery: &mut Gallery, name: &str, tolerance: Tolerance, draw: impl Fn(), judge: impl Fn(i32)) {
-    for samples in [2, 4, 8] {
+    // Every Vulkan device has four.
+    let is_vulkan = std::env::var("TEPUI_DRIVER").is_ok_and(|driver| driver == "vulkan");
+    for samples in [2, 4, 8].into_iter().filter(|&samples| samples == 4 || !is_vulkan) {
         let multisampled = full_target(SIZE, if loader::is_mesa() { 4 } else { samples });
         assert!(loader::is_mesa() || integer(gl::SAMPLES) == samples);
         clear([0.0; 4]);

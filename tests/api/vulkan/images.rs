@@ -8,10 +8,14 @@ use tepui_tests::desktop::*;
 use super::{faulty, validated};
 use crate::command::succeeds;
 use crate::gpu_images::{levels, model};
+use crate::render::format_table::WITHOUT_SNORM;
 
 /// Each is part of the name of one test.
 fn all_pass(setting: Setting, tests: &[&str]) {
-    let report = succeeds(Command::new(std::env::current_exe().unwrap()).envs(setting).args(tests));
+    // Lavapipe takes the shortcuts in sampling that the reference is told not to.
+    let exact = child::mesa().into_iter().filter(|&(name, _)| name == "GALLIVM_PERF");
+    let mut command = Command::new(std::env::current_exe().unwrap());
+    let report = succeeds(command.envs(setting).envs(exact).env(WITHOUT_SNORM, "1").args(tests));
     assert!(report.contains(&format!(" {} passed", tests.len())), "{report}");
 }
 
@@ -25,12 +29,12 @@ fn random_clears_uploads_and_blits_follow_a_model() {
 
 #[test]
 fn formats_that_a_device_lacks_are_stored_in_wider_ones() {
-    let lacks = "X8_D24_UNORM_PACK32,D24_UNORM_S8_UINT,S8_UINT,R4G4B4A4_UNORM_PACK16,R5G5B5A1_UNORM_PACK16";
+    let lacks = "X8_D24_UNORM_PACK32,D24_UNORM_S8_UINT,S8_UINT,R16_SFLOAT,R16G16_SFLOAT,R8_UINT";
     let tests = [
         "depth_and_stencil_are_blitted_and_resolved",
         "depth_formats_are_sampled",
         "every_stencil_function_in_every_format",
-        "sized_formats_are_sampled",
+        "formats_are_rendered_to_and_read_back",
     ];
     all_pass(faulty("VULKAN_LACKS", lacks), &tests);
 }
@@ -41,12 +45,22 @@ fn pixels_are_copied_and_converted() {
         "blits_scale_mirror_and_clip",
         "layers_faces_and_levels_are_drawn_copied_and_reduced",
         "clears_and_draws_obey_the_scissor_and_masks",
+        "channels_are_swizzled",
+        "every_format_resolves",
         "a_buffer_texture_follows_its_buffer",
         "cube_maps_become_seamless_at_once",
         "an_image_of_many_bands_keeps_its_rows_in_order",
         "loaded_blocks_come_back_and_others_are_encoded",
     ];
     all_pass(validated(), &tests);
+}
+
+#[test]
+fn no_extension_promises_a_format_that_cannot_be_rendered_to() {
+    child::isolated(&faulty("VULKAN_LACKS", "R16G16B16A16_SNORM"), || {
+        let (_context, extensions) = (tepui_tests::Context::es3(), tepui_tests::string(EXTENSIONS));
+        assert!(extensions.contains("GL_EXT_color_buffer_float") && !extensions.contains("GL_EXT_render_snorm"));
+    });
 }
 
 #[test]

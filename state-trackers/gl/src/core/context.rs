@@ -149,7 +149,7 @@ impl Context {
         let caps = device.caps().clone();
         let limits = limits::shader_limits(&caps, version.features.any_of(Features::VERSION_3_3));
         let mut context = Self {
-            features: version.features.on_device(&caps),
+            features: version.features.on_device(&*device),
             knows_of_reset: false,
             fixed_function: Box::new(FixedFunction::new(&caps, limits.max_combined_texture_image_units as usize)),
             version,
