@@ -13,6 +13,7 @@ mod es1;
 mod faults;
 mod glmark2;
 mod glx;
+mod gpu_images;
 mod opencl;
 mod opengl;
 mod process;
@@ -21,8 +22,6 @@ mod r600;
 mod radeon_emulation;
 #[cfg(feature = "r600")]
 mod radeon_faults;
-#[cfg(feature = "r600")]
-mod radeon_images;
 #[cfg(feature = "r600")]
 mod radeon_opencl;
 #[cfg(feature = "r600")]

@@ -3,6 +3,8 @@
 use std::ffi::CStr;
 use std::ops::BitOr;
 
+use tepui_pipe::{Device, Format, Usage};
+
 use crate::error::{Error, Result};
 use crate::name_list::NameList;
 use crate::{Api, ContextDesc};
@@ -33,6 +35,14 @@ impl Features {
     pub fn any_of(&self, other: Self) -> bool {
         let ([a, b, c, d], [e, f, g, h]) = (self.0, other.0);
         a & e != 0 || b & f != 0 || c & g != 0 || d & h != 0
+    }
+
+    /// Without the extensions that a device cannot have.
+    pub fn on_device(mut self, device: &dyn Device) -> Self {
+        if ![Format::Rgba8Snorm, Format::Rgba16Snorm].into_iter().all(|format| device.supports(format, Usage::Render)) {
+            self.0.iter_mut().zip(Self::EXT_render_snorm.0).for_each(|(word, lacking)| *word &= !lacking);
+        }
+        self
     }
 
     pub fn extension_names(self) -> impl Iterator<Item = &'static CStr> {
