@@ -19,6 +19,8 @@ impl RowConverter {
         let shuffle = std::array::from_fn(|byte| to.component_of(byte).map_or(Swizzle::One, |c| from.swizzle[c]));
         let kernel: Kernel = if from_format == to_format {
             |_, source, target| target.copy_from_slice(source)
+        } else if matches!(from_format, Format::X8D24Unorm | Format::S8D24Unorm) && to_format == Format::D32Float {
+            Self::float_from_depth24
         } else if from.numeric == Numeric::SharedExponent || to.numeric == Numeric::SharedExponent {
             Self::whole_pixels
         } else if holds_unorm_bytes(from) && holds_unorm_bytes(to) {
@@ -38,6 +40,12 @@ impl RowConverter {
         for (source, target) in source.chunks_exact(self.from.bytes).zip(target.chunks_exact_mut(self.to.bytes)) {
             let color = self.from.unpack_color(Pixel::load(source));
             target.copy_from_slice(&self.to.pack_color(color).bytes()[..self.to.bytes]);
+        }
+    }
+
+    fn float_from_depth24(&self, source: &[u8], target: &mut [u8]) {
+        for (source, target) in source.as_chunks().0.iter().zip(target.as_chunks_mut().0) {
+            *target = Numeric::Unorm.unpack(u32::from_le_bytes(*source) >> 8, 24).to_le_bytes();
         }
     }
 
