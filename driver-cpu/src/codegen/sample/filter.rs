@@ -23,11 +23,13 @@ pub struct Point<'b> {
     pub snaps: Option<Val<'b>>,
     /// Whether to look out for a picture that is drawn upright and not shrunk.
     pub maybe_upright: bool,
+    /// The lanes are a block of pixels, so their coordinates tend to be near each other.
+    pub is_smooth: bool,
 }
 
 impl<'b> Point<'b> {
     pub fn plain(coords: [Val<'b>; 3]) -> Self {
-        Self { coords, offsets: [None; 3], reference: None, snaps: None, maybe_upright: true }
+        Self { coords, offsets: [None; 3], reference: None, snaps: None, maybe_upright: true, is_smooth: true }
     }
 }
 
@@ -109,15 +111,23 @@ impl<'b> Sampler<'b> {
             self.bilinear(&texels, [x.weight, y.weight])
         };
 
-        let Some(window) = self.window(lefts[0]).filter(|_| point.maybe_upright) else { return filter(gathered()) };
-        let windowed = || {
-            let corners = lefts.iter().flat_map(|&left| [0, self.texel_bytes()].map(|step| (left, step)));
-            corners.flat_map(|(left, step)| self.load_window(level, window, left, step)).collect()
+        let window = self.window(lefts[0]).filter(|_| point.maybe_upright);
+        let patch = self.patch(level, [x.indices[0], y.indices[0]], layer).filter(|_| point.is_smooth);
+        let general = || {
+            filter(match (patch, window) {
+                (Some(patch), _) => {
+                    let wraps =
+                        if self.ignores_edge(1) { at_edge } else { at_edge | y.indices[0].equals(level.size[1] - 1) };
+                    b.if_else((patch.misses | wraps).any(), gathered, || self.load_patch(level, patch))
+                }
+                (None, Some(window)) => b.if_else((window.misses.differs(0) | at_edge).any(), gathered, || {
+                    let corners = lefts.iter().flat_map(|&left| [0, self.texel_bytes()].map(|step| (left, step)));
+                    corners.flat_map(|(left, step)| self.load_window(level, window, left, step)).collect()
+                }),
+                (None, None) => gathered(),
+            })
         };
-        let general = || filter(b.if_else((window.misses.differs(0) | at_edge).any(), gathered, windowed));
-        if !self.in_integers() {
-            return general();
-        }
+        let Some(window) = window.filter(|_| self.in_integers()) else { return general() };
         // A picture at its own size needs no filter at all.
         let between_texels = (window.misses | ((x.weight | y.weight) & 0xff)).differs(0).any();
         b.if_else(between_texels, general, || self.widen(&self.load_window(level, window, lefts[0], 0), WIDEN_HIGH))
@@ -141,22 +151,26 @@ impl<'b> Sampler<'b> {
     pub(super) fn across_faces(&self, level: &Level<'b>, point: &Point<'b>) -> (Vals<'b>, [Val<'b>; 2]) {
         let [x, y] = [0, 1].map(|axis| self.unwrapped_span(level, point, axis, self.in_integers()));
         let (face, size) = (self.layer(level, point), level.size[0]);
-        let load = |locate: &dyn Fn(Val<'b>, Val<'b>) -> [Val<'b>; 3]| {
-            let offset = |[x, y, face]: [Val<'b>; 3]| level.row(y, face) + self.column(x);
-            y.indices.iter().flat_map(|&y| x.indices.map(|x| offset(locate(x, y)))).collect()
-        };
         let last = size - 1;
         let on_edge = last.apply(Alu::ULe, x.indices[0].apply(Alu::UMax, y.indices[0]));
-        let offsets = self.b().if_else(
-            on_edge.any(),
-            || load(&|x, y| cube::cross_edge(x, y, face, size)),
+        let crossing = || {
+            let places = y.indices.into_iter().flat_map(|y| x.indices.map(|x| cube::cross_edge(x, y, face, size)));
+            places
+                .flat_map(|[x, y, face]| self.gather(level, level.row(y, face) + self.column(x), self.texel_bytes()))
+                .collect()
+        };
+        let on_one_face = || {
             // Inactive lanes may still be on an edge.
-            || load(&|x, y| [x.apply(Alu::UMin, last), y.apply(Alu::UMin, last), face]),
-        );
-        let texels: Vals<'b> = offsets
-            .iter()
-            .flat_map(|&offset| self.decode(&self.gather(level, offset, self.texel_bytes()), point))
-            .collect();
+            let first = [x, y].map(|span| span.indices[0].apply(Alu::UMin, last));
+            let left = level.row(first[1], face) + self.column(first[0]);
+            let gathered = || self.load_square(level, [left, left + level.pitch], self.b().bool(false), left);
+            match self.patch(level, first, face).filter(|_| point.is_smooth) {
+                Some(patch) => self.b().if_else(patch.misses.any(), gathered, || self.load_patch(level, patch)),
+                None => gathered(),
+            }
+        };
+        let words = self.b().if_else(on_edge.any(), crossing, on_one_face);
+        let texels: Vals<'b> = words.chunks(words.len() / 4).flat_map(|words| self.decode(words, point)).collect();
         let off_face = |span: Span<'b>| span.indices.map(|index| size.apply(Alu::ULe, index));
         let corners: Vals<'b> = off_face(y).iter().flat_map(|&y| off_face(x).map(|x| x & y)).collect();
         let at_corner = corners.iter().fold(corners[0], |any, &corner| any | corner).any();

@@ -12,7 +12,7 @@ use crate::codegen::record::Record;
 
 /// Each lane may have its own.
 pub struct Level<'b> {
-    base: Val<'b>,
+    pub base: Val<'b>,
     offset: Val<'b>,
     pub pitch: Val<'b>,
     pub size: [Val<'b>; 3],
