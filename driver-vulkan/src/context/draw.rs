@@ -103,8 +103,10 @@ impl Context {
         }
         let samples_targets =
             self.stale.intersects(Changed::PROGRAM | Changed::TEXTURES | Changed::FRAMEBUFFER) && samples_targets(call);
-        // A pipeline cannot change while it records, and recording resumes only after a barrier.
-        if samples_targets || (self.recording.is_some() && self.stale.intersects(PIPELINE)) {
+        // A pipeline cannot change while it records. Recording starts after a barrier, since earlier draws may still
+        // be reading its buffers or writing its counters.
+        let records = self.recording.is_some() || call.state.recorder.is_some();
+        if samples_targets || (records && self.stale.intersects(PIPELINE)) {
             self.end_pass();
         }
         if self.stale.contains(Changed::FRAMEBUFFER) {
