@@ -49,6 +49,8 @@ pub struct Batch {
     held: FxHashMap<usize, (Arc<dyn Held>, Use)>,
     /// Of what it holds, so far as its users have said.
     pub bytes: u64,
+    /// [`Gpu::allocated`] when it was begun.
+    allocated_before: u64,
     /// Binary semaphores, for a swapchain.
     pub waits: Vec<vk::Semaphore>,
     pub signals: Vec<vk::Semaphore>,
@@ -69,6 +71,7 @@ impl Batch {
             descriptor_pool: 0,
             held: FxHashMap::default(),
             bytes: 0,
+            allocated_before: 0,
             waits: Vec::new(),
             signals: Vec::new(),
         };
@@ -80,9 +83,16 @@ impl Batch {
 
     /// Starts recording, after every earlier submission.
     pub fn begin(&mut self) -> Result<()> {
+        self.allocated_before = self.gpu.allocated.load(Ordering::Relaxed);
         let info = vk::CommandBufferBeginInfo::default().flags(vk::CommandBufferUsageFlags::ONE_TIME_SUBMIT);
         // SAFETY: it is new or has been reset.
         unsafe { self.gpu.device.begin_command_buffer(self.commands, &info) }.map_err(pipe_error)
+    }
+
+    /// About how much memory it may be keeping from being freed, which includes any that is newer than it.
+    #[inline]
+    pub fn weight(&self) -> u64 {
+        self.bytes.max(self.gpu.allocated.load(Ordering::Relaxed) - self.allocated_before)
     }
 
     /// Later commands, and the host once it has waited, see all that earlier ones wrote. No render pass is open.

@@ -71,6 +71,8 @@ pub struct Gpu {
     /// Each submission raises it to its serial number.
     pub timeline: vk::Semaphore,
     clock: ext::calibrated_timestamps::Device,
+    /// The bytes of every allocation so far, freed or not.
+    pub allocated: AtomicU64,
     finished: AtomicU64,
     is_lost: AtomicBool,
 }
@@ -111,6 +113,7 @@ impl Gpu {
             clock: ext::calibrated_timestamps::Device::new(instance, &device),
             max_allocation: memory.max_memory_allocation_size.min(i32::MAX as u64),
             allocator: Mutex::new(GpuAllocator::new(crate::memory::ALLOCATOR, memory)),
+            allocated: AtomicU64::new(0),
             finished: AtomicU64::new(0),
             is_lost: AtomicBool::new(false),
             loader,

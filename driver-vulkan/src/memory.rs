@@ -3,6 +3,7 @@
 use std::mem::ManuallyDrop;
 use std::ptr::NonNull;
 use std::sync::Arc;
+use std::sync::atomic::Ordering;
 
 use ash::vk;
 use gpu_alloc::{Config, MemoryBlock, Request, UsageFlags};
@@ -39,7 +40,9 @@ impl Allocation {
             Request { size: needs.size, align_mask: alignment - 1, usage, memory_types: needs.memory_type_bits };
         // SAFETY: the allocator is this device's.
         let block = unsafe { lock(&gpu.allocator).alloc(AshMemoryDevice::wrap(&gpu.device), request) };
-        Ok(Self { gpu, block: ManuallyDrop::new(block.map_err(|_| Error::OutOfMemory)?) })
+        let block = ManuallyDrop::new(block.map_err(|_| Error::OutOfMemory)?);
+        gpu.allocated.fetch_add(needs.size, Ordering::Relaxed);
+        Ok(Self { gpu, block })
     }
 
     pub fn place(&self) -> (vk::DeviceMemory, u64) {

@@ -22,9 +22,6 @@ impl Context {
             Access::Unsynchronized => {}
             Access::Read => self.finish_with(&memory, Use::Read)?,
             _ if self.is_busy(&memory, Use::Write) && self.can_move(buffer, &memory, access) => {
-                if let Some(batch) = &mut self.batch {
-                    batch.bytes += memory.size() as u64;
-                }
                 return Buffer::of(buffer).move_away(&self.shared, access != Access::Replace);
             }
             _ => self.finish_with(&memory, Use::Write)?,

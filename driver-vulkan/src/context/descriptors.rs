@@ -80,7 +80,6 @@ impl Context {
                     )
                 };
                 batch.hold(memory, Use::Read);
-                batch.bytes += memory.size() as u64 / 16;
                 self.bound.default_blocks.insert((layout.default_block, memory.handle, size), set);
                 set
             }

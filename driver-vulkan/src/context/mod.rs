@@ -126,7 +126,7 @@ impl Context {
 
     #[inline]
     fn submit_if_full(&mut self) {
-        if self.bound.draws >= MOST_DRAWS || self.batch.as_ref().is_some_and(|batch| batch.bytes > MOST_BYTES) {
+        if self.bound.draws >= MOST_DRAWS || self.batch.as_ref().is_some_and(|batch| batch.weight() > MOST_BYTES) {
             self.submit();
         }
     }
