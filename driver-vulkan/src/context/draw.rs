@@ -92,7 +92,7 @@ impl Context {
         if !self.stale.is_empty() {
             self.bind(&Call { state, program, given: draw.topology, topology: assembly.topology, manner }, draw)?;
         }
-        self.bound.draws += 1;
+        self.bound.commands += 1;
         self.launch_vertices(&assembly, draw)
     }
 

@@ -37,7 +37,7 @@ use crate::retire::is_retired;
 use crate::upload::Uploads;
 
 /// Past either, a batch is submitted, so that the device has work and memory comes back.
-const MOST_DRAWS: u32 = 1024;
+const MOST_COMMANDS: u32 = 1024;
 const MOST_BYTES: u64 = 64 << 20;
 
 /// What the batch has been told.
@@ -46,7 +46,8 @@ struct Bound {
     pass: Option<pass::Pass>,
     /// Something has been written since the last barrier.
     is_unsettled: bool,
-    draws: u32,
+    /// Draws, clears, passes and transfers.
+    commands: u32,
     pipeline: vk::Pipeline,
     dynamic: dynamic::Dynamic,
     words: Option<DriverWords>,
@@ -114,6 +115,7 @@ impl Context {
         self.submit_if_full();
         self.settle();
         self.bound.is_unsettled = true;
+        self.bound.commands += 1;
         self.batch()
     }
 
@@ -126,7 +128,8 @@ impl Context {
 
     #[inline]
     fn submit_if_full(&mut self) {
-        if self.bound.draws >= MOST_DRAWS || self.batch.as_ref().is_some_and(|batch| batch.weight() > MOST_BYTES) {
+        if self.bound.commands >= MOST_COMMANDS || self.batch.as_ref().is_some_and(|batch| batch.weight() > MOST_BYTES)
+        {
             self.submit();
         }
     }
@@ -200,6 +203,8 @@ impl pipe::Context for Context {
     }
 
     fn clear(&mut self, framebuffer: &Framebuffer, clear: &Clear) -> Result<()> {
+        self.submit_if_full();
+        self.bound.commands += 1;
         self.clear_targets(framebuffer, clear)
     }
 
