@@ -90,12 +90,16 @@ impl Queue {
     /// Records commands that run before any later submission.
     pub fn set_up(&self, record: impl FnOnce(&mut Batch)) -> Result<()> {
         const MOST_BYTES: u64 = 64 << 20;
-        let state = &mut *lock(&self.state);
-        let mut batch = state.setup.take().map_or_else(|| self.begin_in(state), Ok)?;
+        let mut state = lock(&self.state);
+        let setup = state.setup.take();
+        let mut batch = setup.map_or_else(|| self.begin_in(&mut state), Ok)?;
         record(&mut batch);
         if batch.bytes > MOST_BYTES {
             batch.barrier();
-            return self.send(state, batch).map(drop);
+            let serial = self.send(&mut state, batch)?;
+            drop(state);
+            self.gpu.wait(serial.saturating_sub(MOST_IN_FLIGHT as u64), None);
+            return Ok(());
         }
         state.setup = Some(batch);
         Ok(())
