@@ -162,3 +162,9 @@ impl Queue {
         self.gpu.wait(last, None);
     }
 }
+
+impl Drop for Queue {
+    fn drop(&mut self) {
+        self.finish();
+    }
+}
