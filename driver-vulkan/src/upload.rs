@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use tepui_pipe::Result;
 
-use crate::gpu::Gpu;
+use crate::device::Shared;
 use crate::memory::Memory;
 
 const CHUNK_BYTES: usize = 512 << 10;
@@ -12,15 +12,15 @@ const MOST_SPARE: usize = 8;
 
 /// A ring of chunks. One is used again when no batch holds it.
 pub struct Uploads {
-    gpu: &'static Gpu,
+    shared: Arc<Shared>,
     chunk: Arc<Memory>,
     used: usize,
     full: Vec<Arc<Memory>>,
 }
 
 impl Uploads {
-    pub fn new(gpu: &'static Gpu) -> Result<Self> {
-        Ok(Self { gpu, chunk: Memory::new(gpu, CHUNK_BYTES)?, used: 0, full: Vec::new() })
+    pub fn new(shared: Arc<Shared>) -> Result<Self> {
+        Ok(Self { chunk: shared.allocate(CHUNK_BYTES)?, shared, used: 0, full: Vec::new() })
     }
 
     /// Where `fill` has written `size` bytes. They last for as long as something holds that memory.
@@ -51,7 +51,7 @@ impl Uploads {
     fn next_chunk(&mut self, size: usize) -> Result<()> {
         let next = match self.full.iter_mut().position(|chunk| chunk.size() >= size && Arc::get_mut(chunk).is_some()) {
             Some(index) => self.full.remove(index),
-            None => Memory::new(self.gpu, size.max(CHUNK_BYTES))?,
+            None => self.shared.allocate(size.max(CHUNK_BYTES))?,
         };
         if self.full.len() == MOST_SPARE {
             self.full.remove(0);

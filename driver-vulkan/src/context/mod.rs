@@ -84,7 +84,7 @@ impl Context {
     pub fn new(shared: Arc<Shared>) -> Result<Self> {
         Ok(Self {
             gpu: shared.gpu,
-            uploads: Uploads::new(shared.gpu)?,
+            uploads: Uploads::new(shared.clone())?,
             batch: None,
             submission: Submission::empty(shared.gpu),
             bound: Bound::default(),
