@@ -86,6 +86,11 @@ impl Gpu {
         features.v12.buffer_device_address_capture_replay = vk::FALSE;
         features.v12.buffer_device_address_multi_device = vk::FALSE;
         features.v11.protected_memory = vk::FALSE;
+        // Some devices cannot have these together with robust buffer access.
+        features.v12.descriptor_binding_uniform_buffer_update_after_bind = vk::FALSE;
+        features.v12.descriptor_binding_storage_buffer_update_after_bind = vk::FALSE;
+        features.v12.descriptor_binding_uniform_texel_buffer_update_after_bind = vk::FALSE;
+        features.v12.descriptor_binding_storage_texel_buffer_update_after_bind = vk::FALSE;
         let is_usable =
             |name: &&CStr| adapter.has(name) && (*name != khr::swapchain::NAME || !loader.surfaces.is_empty());
         let extensions: Vec<_> = NEEDED.into_iter().chain(WANTED).filter(is_usable).map(CStr::as_ptr).collect();
