@@ -37,7 +37,7 @@ pub fn compare_op(compare: Compare) -> vk::CompareOp {
 impl Context {
     pub(super) fn set_dynamic_state(&mut self, call: &Call<'_>, stale: Changed) -> Result<()> {
         let commands = self.batch()?.commands;
-        if stale.intersects(Changed::FRAMEBUFFER | Changed::VIEWPORT | Changed::SCISSOR) {
+        if stale.intersects(Changed::FRAMEBUFFER | Changed::VIEWPORT | Changed::SCISSOR | Changed::RASTER) {
             self.set_viewport(commands, call);
         }
         if stale.intersects(Changed::RASTER | Changed::PROGRAM | Changed::FRAMEBUFFER) {
@@ -62,7 +62,13 @@ impl Context {
         Ok(())
     }
 
+    /// Some devices cannot count the primitives that they discard, and get an empty scissor instead.
+    fn can_discard(&self) -> bool {
+        self.gpu.features.generated.primitives_generated_query_with_rasterizer_discard != vk::FALSE
+    }
+
     fn set_viewport(&mut self, commands: vk::CommandBuffer, call: &Call<'_>) {
+        let hides_all = call.state.raster.discard && !self.can_discard();
         let (device, last, state) = (&self.gpu.device, &mut self.bound.dynamic, call.state);
         let (given, [least, most]) = (&state.viewport, self.gpu.limits().viewport_bounds_range);
         let whole = Rect::of_size(state.framebuffer.width, state.framebuffer.height);
@@ -71,7 +77,7 @@ impl Context {
         let (x, y) = (given.x.clamp(least, most - width), given.y.clamp(least, most - height));
         let is_real = [x, y, width, height] == [given.x, given.y, given.width, given.height];
         let scissor = Some(whole.intersect(state.scissor.unwrap_or(whole)))
-            .filter(|rect| is_real && !rect.is_empty())
+            .filter(|rect| is_real && !hides_all && !rect.is_empty())
             .unwrap_or_default();
         let (y, height) = if given.flips_y { (y + height, -height) } else { (y, height) };
         // SAFETY: the batch is being recorded, and both are within the limits.
@@ -96,6 +102,7 @@ impl Context {
     }
 
     fn set_raster(&mut self, commands: vk::CommandBuffer, call: &Call<'_>) {
+        let discards = call.state.raster.discard && self.can_discard();
         let (device, last, raster) = (&self.gpu.device, &mut self.bound.dynamic, &call.state.raster);
         let is_offset = call.primitive() == Primitive::Triangle && raster.offsets[call.polygon_mode() as usize];
         let bias = is_offset.then_some([raster.offset_units, raster.offset_factor]);
@@ -104,10 +111,7 @@ impl Context {
             .clamp(self.gpu.limits().line_width_range[0], self.gpu.limits().line_width_range[1]);
         // SAFETY: the batch is being recorded, and a device with no wide lines has a range of one.
         unsafe {
-            if differs(
-                &mut last.faces,
-                [raster.cull_front, raster.cull_back, raster.front_is_clockwise, raster.discard],
-            ) {
+            if differs(&mut last.faces, [raster.cull_front, raster.cull_back, raster.front_is_clockwise, discards]) {
                 device.cmd_set_cull_mode(
                     commands,
                     vk::CullModeFlags::from_raw(u32::from(raster.cull_front) | u32::from(raster.cull_back) << 1),
@@ -115,7 +119,7 @@ impl Context {
                 let front =
                     if raster.front_is_clockwise { vk::FrontFace::COUNTER_CLOCKWISE } else { vk::FrontFace::CLOCKWISE };
                 device.cmd_set_front_face(commands, front);
-                device.cmd_set_rasterizer_discard_enable(commands, raster.discard);
+                device.cmd_set_rasterizer_discard_enable(commands, discards);
             }
             if differs(&mut last.line_width, width) {
                 device.cmd_set_line_width(commands, width);
