@@ -37,6 +37,10 @@ impl Program {
     pub fn new(shared: &Shared, desc: ProgramDesc) -> Result<Self> {
         let ProgramDesc { vertex, geometry, fragment, captures, capture_strides } = desc;
         let linked = link(vertex, geometry, fragment, &captures, &capture_strides).map_err(compile_error)?;
+        let (needed, most) = (linked.interface().locations, shared.gpu.limits().max_vertex_output_components / 4);
+        if needed > most {
+            return Err(Error::Compile(format!("the varyings need {needed} vectors, and the device has {most}")));
+        }
         let counted_buffer = captures.iter().find(|capture| capture.stream == 0).map(|capture| capture.buffer as usize);
         let layout = Arc::new(Layout::new(shared, linked.interface())?);
         Ok(Self { linked, layout, capture_strides, counted_buffer, variants: Mutex::default() })
