@@ -71,6 +71,8 @@ pub struct Gpu {
     /// Each submission raises it to its serial number.
     pub timeline: vk::Semaphore,
     clock: ext::calibrated_timestamps::Device,
+    /// The bytes of every allocation so far, freed or not.
+    pub allocated: AtomicU64,
     finished: AtomicU64,
     is_lost: AtomicBool,
 }
@@ -87,6 +89,11 @@ impl Gpu {
         features.v12.buffer_device_address_capture_replay = vk::FALSE;
         features.v12.buffer_device_address_multi_device = vk::FALSE;
         features.v11.protected_memory = vk::FALSE;
+        // Some devices cannot have these together with robust buffer access.
+        features.v12.descriptor_binding_uniform_buffer_update_after_bind = vk::FALSE;
+        features.v12.descriptor_binding_storage_buffer_update_after_bind = vk::FALSE;
+        features.v12.descriptor_binding_uniform_texel_buffer_update_after_bind = vk::FALSE;
+        features.v12.descriptor_binding_storage_texel_buffer_update_after_bind = vk::FALSE;
         let is_usable =
             |name: &&CStr| adapter.has(name) && (*name != khr::swapchain::NAME || !loader.surfaces.is_empty());
         let extensions: Vec<_> = NEEDED.into_iter().chain(WANTED).filter(is_usable).map(CStr::as_ptr).collect();
@@ -114,6 +121,7 @@ impl Gpu {
             clock: ext::calibrated_timestamps::Device::new(instance, &device),
             max_allocation: memory.max_memory_allocation_size.min(i32::MAX as u64),
             allocator: Mutex::new(GpuAllocator::new(crate::memory::ALLOCATOR, memory)),
+            allocated: AtomicU64::new(0),
             finished: AtomicU64::new(0),
             is_lost: AtomicBool::new(false),
             loader,
