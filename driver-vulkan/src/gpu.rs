@@ -67,7 +67,7 @@ pub struct Gpu {
     pub coherent_types: u32,
     /// In bytes.
     pub max_allocation: u64,
-    pub pipeline_cache: vk::PipelineCache,
+
     /// Each submission raises it to its serial number.
     pub timeline: vk::Semaphore,
     clock: ext::calibrated_timestamps::Device,
@@ -82,8 +82,25 @@ impl Gpu {
         let (instance, mut features) = (&loader.instance, Features::default());
         // SAFETY: the device has Vulkan 1.3, and each extension in the chain.
         unsafe { instance.get_physical_device_features2(adapter.handle, &mut features.chain(&adapter)) };
-        if features.feedback.geometry_streams == vk::FALSE {
-            return Err(Error::Compile("it lacks geometryStreams".into()));
+        let (mut provoking, mut feedback) = Default::default();
+        let mut chain = vk::PhysicalDeviceProperties2::default()
+            .push_next::<vk::PhysicalDeviceTransformFeedbackPropertiesEXT>(&mut feedback);
+        if adapter.has(ext::provoking_vertex::NAME) {
+            chain = chain.push_next::<vk::PhysicalDeviceProvokingVertexPropertiesEXT>(&mut provoking);
+        }
+        // SAFETY: as above.
+        unsafe { instance.get_physical_device_properties2(adapter.handle, &mut chain) };
+        // The mode changes within a pass.
+        features.provoking.provoking_vertex_last &= provoking.provoking_vertex_mode_per_pipeline;
+        let needs = [
+            ("transformFeedback", features.feedback.transform_feedback),
+            ("transformFeedbackQueries", feedback.transform_feedback_queries),
+            ("geometryStreams", features.feedback.geometry_streams),
+            ("vertexAttributeInstanceRateDivisor", features.divisor.vertex_attribute_instance_rate_divisor),
+            ("primitivesGeneratedQuery", features.generated.primitives_generated_query),
+        ];
+        if let Some((name, _)) = needs.into_iter().find(|&(_, is_met)| is_met == vk::FALSE) {
+            return Err(Error::Compile(format!("it lacks {name}")));
         }
         // These would cost time, and are not used.
         features.v12.buffer_device_address_capture_replay = vk::FALSE;
@@ -103,13 +120,13 @@ impl Gpu {
         let info = vk::DeviceCreateInfo::default().queue_create_infos(&queues).enabled_extension_names(&extensions);
         let mut kind = vk::SemaphoreTypeCreateInfo::default().semaphore_type(vk::SemaphoreType::TIMELINE);
         // SAFETY: only what the device reported is enabled, and Vulkan 1.3 has timelines.
-        let (device, timeline, pipeline_cache, mut memory) = unsafe {
+        let (device, timeline, mut memory) = unsafe {
             let device =
                 instance.create_device(adapter.handle, &info.push_next(&mut chain), None).map_err(pipe_error)?;
             let timeline = device.create_semaphore(&vk::SemaphoreCreateInfo::default().push_next(&mut kind), None);
-            let cache = device.create_pipeline_cache(&vk::PipelineCacheCreateInfo::default(), None);
+
             let memory = gpu_alloc_ash::device_properties(instance, vk::API_VERSION_1_3, adapter.handle);
-            (device, timeline.map_err(pipe_error)?, cache.map_err(pipe_error)?, memory.map_err(pipe_error)?)
+            (device, timeline.map_err(pipe_error)?, memory.map_err(pipe_error)?)
         };
         memory.buffer_device_address = true;
         let coherent = gpu_alloc::MemoryPropertyFlags::HOST_VISIBLE | gpu_alloc::MemoryPropertyFlags::HOST_COHERENT;
@@ -129,7 +146,6 @@ impl Gpu {
             device: Functions::new(device),
             features,
             coherent_types,
-            pipeline_cache,
             timeline,
         })))
     }

@@ -15,7 +15,8 @@ use crate::gpu::Gpu;
 use crate::{lock, pipe_error};
 
 pub const ALLOCATOR: Config = Config {
-    dedicated_threshold: 32 << 20,
+    // Below this, a size is rounded up to a power of two.
+    dedicated_threshold: 4 << 20,
     preferred_dedicated_threshold: 4 << 20,
     transient_dedicated_threshold: 32 << 20,
     starting_free_list_chunk: 1 << 20,

@@ -55,7 +55,7 @@ impl Pipeline {
         let stage = module.stage(vk::ShaderStageFlags::COMPUTE);
         let info = vk::ComputePipelineCreateInfo::default().stage(stage).layout(context.shared.kernels.layout);
         // SAFETY: the module uses only the device's features, and keeps within its limits.
-        let made = unsafe { gpu.device.create_compute_pipelines(gpu.pipeline_cache, &[info], None) };
+        let made = unsafe { gpu.device.create_compute_pipelines(vk::PipelineCache::null(), &[info], None) };
         let handle = made.map_err(|(_, result)| pipe_error(result))?[0];
         Ok(Arc::new(Self { gpu, handle, objects: shader.objects, words: compiled.words, faults: compiled.faults }))
     }

@@ -14,9 +14,14 @@ use crate::memory::Memory;
 /// Up to this size, copying a buffer costs less than ending a render pass.
 const CHEAP_COPY: usize = 256 << 10;
 
+/// Past this, copying one costs more than waiting for the device.
+const LARGEST_COPY: usize = 8 << 20;
+
 impl Context {
     /// The buffer's memory, once the host may use it as `access` says.
     pub(super) fn host_memory(&mut self, buffer: &BufferRef, access: Access) -> Result<Arc<Memory>> {
+        // A forked child must not write what its parent has mapped.
+        self.check()?;
         let memory = Buffer::of(buffer).memory();
         match access {
             Access::Unsynchronized => {}

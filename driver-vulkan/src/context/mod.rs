@@ -223,6 +223,7 @@ impl pipe::Context for Context {
         layout: &PixelLayout,
         data: &[u8],
     ) -> Result<()> {
+        self.check()?;
         self.write_texels(texture, region, layout, data)
     }
 

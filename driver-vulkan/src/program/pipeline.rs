@@ -185,7 +185,7 @@ impl Pipeline {
             .layout(layout.handle)
             .push_next(&mut rendering);
         // SAFETY: the key asks only for what the device has, and the modules were made for it and for the layout.
-        let made = unsafe { gpu.device.create_graphics_pipelines(gpu.pipeline_cache, &[info], None) };
+        let made = unsafe { gpu.device.create_graphics_pipelines(vk::PipelineCache::null(), &[info], None) };
         Ok(Self { gpu, handle: made.map_err(|(_, result)| pipe_error(result))?[0], _layout: layout.clone() })
     }
 }
