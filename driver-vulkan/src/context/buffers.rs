@@ -37,7 +37,8 @@ impl Context {
     /// Whether new memory can take the place of the old with no wait.
     fn can_move(&self, buffer: &BufferRef, memory: &Arc<Memory>, access: Access) -> bool {
         let is_pinned = Buffer::of(buffer).is_mapped() || Buffer::of(buffer).serves_kernels();
-        !is_pinned && (access == Access::Replace || !self.is_busy(memory, Use::Read))
+        let can_copy = || memory.size() <= LARGEST_COPY && !self.is_busy(memory, Use::Read);
+        !is_pinned && (access == Access::Replace || can_copy())
     }
 
     pub(super) fn write_bytes(&mut self, buffer: &BufferRef, offset: usize, data: &[u8], access: Access) -> Result<()> {

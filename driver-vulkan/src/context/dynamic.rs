@@ -106,10 +106,10 @@ impl Context {
         let (device, last, raster) = (&self.gpu.device, &mut self.bound.dynamic, &call.state.raster);
         let is_offset = call.primitive() == Primitive::Triangle && raster.offsets[call.polygon_mode() as usize];
         let bias = is_offset.then_some([raster.offset_units, raster.offset_factor]);
-        let width = raster
-            .drawn_line_width(call.state.framebuffer.samples)
-            .clamp(self.gpu.limits().line_width_range[0], self.gpu.limits().line_width_range[1]);
-        // SAFETY: the batch is being recorded, and a device with no wide lines has a range of one.
+        let has_wide_lines = self.gpu.adapter.features.wide_lines != vk::FALSE;
+        let [least, most] = if has_wide_lines { self.gpu.limits().line_width_range } else { [1.0; 2] };
+        let width = raster.drawn_line_width(call.state.framebuffer.samples).clamp(least, most);
+        // SAFETY: the batch is being recorded, and the width is within the device's range.
         unsafe {
             if differs(&mut last.faces, [raster.cull_front, raster.cull_back, raster.front_is_clockwise, discards]) {
                 device.cmd_set_cull_mode(
