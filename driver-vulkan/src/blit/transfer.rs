@@ -79,6 +79,11 @@ impl Context {
                 self.read_decoded(band, target, layout)?;
                 continue;
             }
+            if (format, layout.format) == (Format::D32FloatS8, Format::D32FloatS8) {
+                // Neither aspect brings the padding.
+                let zeros = PixelLayout::packed(format, size[0], 1);
+                convert(&vec![0; zeros.row_stride], &PixelLayout { row_stride: 0, ..zeros }, target, layout, size);
+            }
             for aspect in format.aspects() & layout.format.aspects() {
                 self.download(&band, aspect, |bytes, from| {
                     let own = if aspect == Aspects::COLOR { format } else { from.format };
