@@ -47,6 +47,8 @@ fn pixels_are_copied_and_converted() {
         "clears_and_draws_obey_the_scissor_and_masks",
         "channels_are_swizzled",
         "every_format_resolves",
+        "each_level_gives_the_border_its_own_share",
+        "the_level_is_chosen_before_coordinates_are_clamped",
         "a_buffer_texture_follows_its_buffer",
         "cube_maps_become_seamless_at_once",
         "an_image_of_many_bands_keeps_its_rows_in_order",

@@ -18,6 +18,7 @@ const EMULATED: &[&str] = &[
     "polygon-mode",
     "polygon-mode-facing",
     "polygon-mode-offset 0",
+    "arb_texture_buffer_object-formats fs arb",
     "draw-vertices",
     "draw-elements",
     "draw-vertices-2101010",
@@ -35,6 +36,10 @@ const OPTIONAL: &[(&str, &[&str])] = &[
         &["line-aa-width", "line-flat-clip-color", "polygon-mode", "ext_framebuffer_multisample-line-smooth 4"],
     ),
     ("VK_EXT_provoking_vertex", &["provoking-vertex", "clipflat"]),
+    (
+        "VK_EXT_custom_border_color,VK_EXT_border_color_swizzle,VK_EXT_non_seamless_cube_map",
+        &["tex-border-1", "arb_seamless_cubemap"],
+    ),
     ("textureCompressionBC", &["s3tc-teximage"]),
 ];
 

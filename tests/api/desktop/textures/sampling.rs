@@ -40,6 +40,24 @@ fn each_level_gives_the_border_its_own_share() {
 }
 
 #[test]
+fn the_level_is_chosen_before_coordinates_are_clamped() {
+    conforms(|| unsafe {
+        texture(TEXTURE_2D);
+        for (level, color) in (0..).zip([[255u8, 0, 0, 255], [0, 255, 0, 255], [0, 0, 255, 255]]) {
+            let (size, texels) = (4 >> level, [color; 16]);
+            TexImage2D(TEXTURE_2D, level, RGBA8 as i32, size, size, 0, RGBA, UNSIGNED_BYTE, texels.as_ptr().cast());
+        }
+        parameters(TEXTURE_2D, &[(TEXTURE_MIN_FILTER, LINEAR_MIPMAP_NEAREST), (TEXTURE_MAG_FILTER, LINEAR)]);
+        parameters(TEXTURE_2D, &[(TEXTURE_WRAP_S, CLAMP)]);
+        // Two texels to a pixel, and beyond the edge, where the border has half of the weight.
+        for (bias, expected) in [("", [0, 128, 0, 128]), (", 1.0", [0, 0, 128, 128])] {
+            paint("sampler2D", &format!("texture(s, vec2(2.0 + gl_FragCoord.x / 2.0, 0.5){bias})"));
+            assert_paints(expected);
+        }
+    });
+}
+
+#[test]
 fn a_buffer_texture_follows_its_buffer() {
     conforms(|| unsafe {
         let name = buffer(TEXTURE_BUFFER, &[[0u8; 4], [10, 20, 30, 40]]);
