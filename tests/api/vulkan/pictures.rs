@@ -36,10 +36,6 @@ const OPTIONAL: &[(&str, &[&str])] = &[
         &["line-aa-width", "line-flat-clip-color", "polygon-mode", "ext_framebuffer_multisample-line-smooth 4"],
     ),
     ("VK_EXT_provoking_vertex", &["provoking-vertex", "clipflat"]),
-    (
-        "VK_EXT_custom_border_color,VK_EXT_border_color_swizzle,VK_EXT_non_seamless_cube_map",
-        &["tex-border-1", "arb_seamless_cubemap"],
-    ),
     ("textureCompressionBC", &["s3tc-teximage"]),
 ];
 
