@@ -78,6 +78,9 @@ extern "system" fn features(adapter: vk::PhysicalDevice, out: *mut vk::PhysicalD
     let mut real = unsafe { INSTANCE.get().unwrap().get_physical_device_features(adapter) };
     let known = [
         ("geometryShader", &mut real.geometry_shader),
+        ("shaderFloat64", &mut real.shader_float64),
+        ("shaderInt16", &mut real.shader_int16),
+        ("shaderInt64", &mut real.shader_int64),
         ("wideLines", &mut real.wide_lines),
         ("textureCompressionBC", &mut real.texture_compression_bc),
     ];

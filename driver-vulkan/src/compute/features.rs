@@ -9,8 +9,6 @@ use crate::gpu::Gpu;
 const MAX_PRIVATE_BYTES: u32 = 64 << 10;
 /// Vulkan does not count a GPU's units. The number only guides the choice of a group's size.
 const GPU_UNITS: u32 = 16;
-/// llvmpipe keeps 80 masks, and the passes before it may add a few levels.
-const LLVMPIPE_NESTING: usize = 72;
 
 fn properties(
     gpu: &Gpu,
@@ -77,7 +75,6 @@ fn settable(
 /// With no operation taken to be correctly rounded.
 pub fn reported(gpu: &Gpu) -> KernelFeatures {
     let (base, features, has) = (&gpu.adapter.features, &gpu.features, properties(gpu).1);
-    let is_llvmpipe = has.driver_id == vk::DriverId::MESA_LLVMPIPE;
     KernelFeatures {
         floats: Floats { doubles: all(&[base.shader_float64]).then(Default::default), ..Default::default() },
         has_narrow_writes: all(&[
@@ -108,7 +105,6 @@ pub fn reported(gpu: &Gpu) -> KernelFeatures {
                 has.shader_rounding_mode_rte_float64,
             ],
         ),
-        cuts_loops: is_llvmpipe,
-        max_nesting: is_llvmpipe.then_some(LLVMPIPE_NESTING),
+        is_llvmpipe: has.driver_id == vk::DriverId::MESA_LLVMPIPE,
     }
 }

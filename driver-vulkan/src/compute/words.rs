@@ -7,7 +7,7 @@ use smallvec::SmallVec;
 use tepui_ir::Storage;
 use tepui_pipe::codegen::image;
 use tepui_pipe::{Binding, Dispatch, Result};
-use tepui_translators::spirv::{KernelLong, KernelWord, PUSHED_WORDS, Report, TEST_TRIPS};
+use tepui_translators::spirv::{KernelLong, KernelWord, PUSHED_WORDS, Report};
 
 use super::Prepared;
 use super::pipeline::Pipeline;
@@ -73,7 +73,7 @@ impl Inputs {
             KernelLong::Rest => rest,
         };
         let word = |word, rest| match word {
-            KernelWord::FirstGroup(_) => 0,
+            KernelWord::FirstGroup(_) | KernelWord::Zero => 0,
             KernelWord::Long(number, is_high) => (long(number, rest) >> (32 * u32::from(is_high))) as u32,
             KernelWord::GroupCount(axis) => dispatch.groups[usize::from(axis)],
             KernelWord::Dimensions => dispatch.dimensions,
@@ -81,7 +81,6 @@ impl Inputs {
             KernelWord::Value(offset) => {
                 values.get(offset as usize..offset as usize + 4).map_or(0, bytemuck::pod_read_unaligned)
             }
-            KernelWord::TestTrips => TEST_TRIPS,
         };
         let rest: Vec<u32> = pipeline.words.iter().skip(PUSHED_WORDS).map(|&each| word(each, 0)).collect();
         let rest = if rest.is_empty() { 0 } else { upload(bytemuck::cast_slice(&rest))? };

@@ -156,6 +156,11 @@ impl Writer {
         })
     }
 
+    /// From now on `id`, which every later block can see, stands for that constant.
+    pub fn substitute(&mut self, ty: Type, bits: u64, id: Word) {
+        self.declared.insert(Declared::Constant(ty, bits), id);
+    }
+
     pub fn uint(&mut self, value: u32) -> Word {
         self.constant(Type::I32, value.into())
     }

@@ -2,6 +2,7 @@
 
 mod accuracy;
 mod arithmetic;
+mod functions;
 mod large;
 mod limits;
 mod machine;
@@ -10,3 +11,4 @@ mod precise;
 mod programs;
 mod r600;
 mod random;
+mod spirv;

@@ -5,11 +5,11 @@
 
 use std::fs;
 
-use tepui_ir::{Access, Builder, Exit, Module, Type, Val};
+use tepui_ir::{Access, Builder, Exit, Module, Op, Type, Val};
 
 use crate::machine::{LANE_COUNTS, Machine, lane_index};
 
-pub fn words(text: &str, types: &[Type]) -> Vec<u32> {
+fn words(text: &str, types: &[Type]) -> Vec<u32> {
     assert_eq!(text.split(',').count(), types.len(), "`{text}` is not {types:?}");
     let word = |(text, &ty): (&str, &Type)| match ty {
         Type::F32 => text.trim().parse::<f32>().unwrap().to_bits(),
@@ -44,16 +44,40 @@ pub fn round_trip(module: &Module) -> Module {
 }
 
 /// The arguments and the results of each.
-pub fn runs(text: &str) -> Vec<(&str, &str)> {
+fn runs(text: &str) -> Vec<(&str, &str)> {
     text.lines().filter_map(|line| line.strip_prefix("; run:")?.split_once("=>")).collect()
 }
 
 /// Each one's name and text.
-pub fn files() -> Vec<(String, String)> {
+fn files() -> Vec<(String, String)> {
     let files = fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/programs")).unwrap();
     let paths: Vec<_> = files.map(|file| file.unwrap().path()).collect();
     assert!(!paths.is_empty());
     paths.iter().map(|path| (path.display().to_string(), fs::read_to_string(path).unwrap())).collect()
+}
+
+pub struct Listed {
+    pub name: String,
+    pub module: Module,
+    pub calls: Vec<Vec<u32>>,
+    pub expected: Vec<Vec<u32>>,
+}
+
+/// The files that have no operation across lanes, inlined.
+pub fn of_one_lane() -> Vec<Listed> {
+    let read = |(name, text): (String, String)| {
+        let mut module: Module = text.parse().unwrap();
+        tepui_opt::inline(&mut module).unwrap();
+        let (main, mut crosses_lanes) = (module.main(), false);
+        main.body.for_each_inst(|inst| crosses_lanes |= matches!(main.insts[inst].op, Op::Lanes(_) | Op::ReadLane(_)));
+        let params = main.types_of(main.params.iter().copied());
+        let (calls, expected) =
+            runs(&text).iter().map(|run| (words(run.0, &params), words(run.1, &main.result_types))).unzip();
+        (!crosses_lanes).then_some(Listed { name, module, calls, expected })
+    };
+    let listed: Vec<_> = files().into_iter().filter_map(read).collect();
+    assert!(!listed.is_empty());
+    listed
 }
 
 fn check(name: &str, text: &str) {

@@ -31,7 +31,7 @@ fn after_slow(value: u32, launches: usize) -> Vec<u32> {
 
 /// The limit tells a hang from a slow machine.
 #[track_caller]
-fn eventually(condition: impl Fn() -> bool) {
+pub fn eventually(condition: impl Fn() -> bool) {
     let start = Instant::now();
     while !condition() {
         assert!(start.elapsed() < Duration::from_secs(60), "it never happened");

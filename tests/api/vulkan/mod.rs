@@ -2,6 +2,7 @@
 
 mod faults;
 mod images;
+mod opencl;
 mod pictures;
 
 use std::os::unix::fs::symlink;

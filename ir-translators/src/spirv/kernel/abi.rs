@@ -5,8 +5,6 @@ use tepui_ir::{MemoryOp, Module, Object};
 
 /// Every device has room for this many push constants.
 pub const PUSHED_WORDS: usize = 32;
-/// The value of [`KernelWord::TestTrips`].
-pub const TEST_TRIPS: u32 = 5;
 
 /// Which operations on one type of float a device rounds correctly. Vulkan promises none of them.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -37,10 +35,8 @@ pub struct KernelFeatures {
     pub keeps_denormals: [bool; 3],
     pub keeps_special_values: [bool; 3],
     pub rounds_to_even: [bool; 3],
-    /// It ends every loop early once an invocation has made many trips.
-    pub cuts_loops: bool,
-    /// Of branches and loops. It runs deeper ones wrongly.
-    pub max_nesting: Option<usize>,
+    /// Kernels then guard against its faults, which `docs/vulkan.md` lists.
+    pub is_llvmpipe: bool,
 }
 
 /// What changes a kernel's code from one dispatch to another.
@@ -80,8 +76,8 @@ pub enum KernelWord {
     Size(u32),
     /// The four bytes at this offset among the arguments.
     Value(u32),
-    /// [`TEST_TRIPS`], which the device's compiler must not know.
-    TestTrips,
+    /// Zero, which the device's compiler cannot know.
+    Zero,
 }
 
 /// What a kernel tells the driver.

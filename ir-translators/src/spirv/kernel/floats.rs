@@ -6,7 +6,7 @@
 use tepui_ir::Type::F32;
 use tepui_ir::{Alu, Module, Op, Precision, Type, Val, expand};
 
-use super::fused::{self, is_ordinary};
+use super::fused::{self, is_ordinary, step};
 use super::{Floats, Rounding};
 use crate::legalize::expand_all;
 use crate::packed;
@@ -16,10 +16,17 @@ use crate::spirv::arithmetic;
 /// rounded correctly, whatever the device does.
 pub fn lower_arithmetic(module: &mut Module, floats: Floats) {
     tepui_opt::lower_narrow_types(module);
-    expand_all(module.main_mut(), |op, to, args| {
-        strict(floats, op, to, args).or_else(|| packed::expand(op, args)).or_else(|| arithmetic::expand(op, to, args))
-    });
+    let expand = |module: &mut Module| {
+        expand_all(module.main_mut(), |op, to, args| {
+            strict(floats, op, to, args)
+                .or_else(|| packed::expand(op, args))
+                .or_else(|| arithmetic::expand(op, to, args))
+        });
+    };
+    expand(module);
     tepui_opt::finish(module);
+    // That has put some operations together again.
+    expand(module);
     // Contraction is done. A device that was left free to do more would also reorder sums.
     for inst in module.main_mut().insts.values_mut().filter(|inst| inst.precision != Precision::Relaxed) {
         inst.precision = Precision::Exact;
@@ -76,8 +83,13 @@ fn quotient<'b>(dividend: Val<'b>, divisor: Val<'b>) -> Val<'b> {
     let (x_scale, y_scale) = (scale(dividend, up), scale(divisor, up));
     let (x, y) = (dividend * x_scale, divisor * y_scale);
     let rough = estimate(Alu::FDiv, &[y.like(1), y]);
-    let inverse = (1..2 * refinements(x)).fold(rough, |inverse, _| inverse.fma((-y).fma(inverse, 1), inverse));
-    let refined = (0..refinements(x)).fold(x * inverse, |quotient, _| (-y).fma(quotient, x).fma(inverse, quotient));
+    let inverse = (0..refinements(x)).fold(rough, |inverse, _| inverse.fma((-y).fma(inverse, 1), inverse));
+    let lack = |quotient| (-y).fma(quotient, x);
+    let mut refined = lack(x * inverse).fma(inverse, x * inverse);
+    if x.ty() != F32 {
+        let neighbour = step(refined, lack(refined) * inverse);
+        refined = lack(neighbour).abs().lt(lack(refined).abs()).select(neighbour, refined);
+    }
     let scaled = (is_ordinary(x) & is_ordinary(y)).select(refined, x * rough);
     x_scale.equals(y_scale).select(scaled, scaled * y_scale * scale(dividend, up.recip()))
 }
@@ -92,6 +104,11 @@ fn root(square: Val<'_>) -> Val<'_> {
         let error = (-root).fma(half_inverse, 0.5);
         (root, half_inverse) = (root.fma(error, root), half_inverse.fma(error, half_inverse));
     }
-    let root = (0..refinements(x)).fold(root, |root, _| (-root).fma(root, x).fma(half_inverse, root));
+    root = (-root).fma(root, x).fma(half_inverse, root);
+    if x.ty() != F32 {
+        // Tuckerman's test.
+        let [below, above] = [-1, 1].map(|way| step(root, x.like(way)));
+        root = (-root).fma(above, x).gt(0).select(above, (-root).fma(below, x).le(0).select(below, root));
+    }
     (x.equals(0) | x.equals(f64::INFINITY)).select(x, is_small.select(root * up.sqrt().recip(), root))
 }

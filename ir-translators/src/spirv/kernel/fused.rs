@@ -26,7 +26,7 @@ fn two_sum<'b>(x: Val<'b>, y: Val<'b>) -> (Val<'b>, Val<'b>) {
 }
 
 /// The next float away from zero if `lack` has the sign of `x`, and otherwise towards it.
-fn step<'b>(x: Val<'b>, lack: Val<'b>) -> Val<'b> {
+pub(super) fn step<'b>(x: Val<'b>, lack: Val<'b>) -> Val<'b> {
     let bits = bits_of(x);
     (bits + (bits ^ bits_of(lack)).lt(0).select(bits.like(-1), 1)).bitcast(x.ty())
 }

@@ -10,14 +10,16 @@ use tepui_ir::{Action, Alu, Builder, ComputeShader, Exit, MemoryOp, Module, Obje
 use tepui_ir::{VariableData, WorkItem};
 
 use super::memory::local_arrays;
-use super::{KernelFeatures, KernelKey, KernelLong, KernelWord, Report, TEST_TRIPS};
+use super::{KernelFeatures, KernelKey, KernelLong, KernelWord, Report};
 use crate::words::access_alignments;
 
 /// No device address is like these, so pointers to objects that have none can be told from all others.
 const PRETENDED_ADDRESSES: u64 = 1 << 62;
+const TEST_TRIPS: u32 = 5;
 
 pub(super) struct Lowered {
     /// It takes a work-item's index in its group, the group's three ids, and then the words.
+    /// For llvmpipe it is later given one more, a `bool` that is true in lanes past the end of the group.
     pub module: Module,
     pub words: Vec<KernelWord>,
     pub faults: Vec<MemoryOp>,
@@ -60,7 +62,7 @@ pub(super) fn lower(shader: &ComputeShader, key: &KernelKey, device: &KernelFeat
         })
     });
     this.report(offset_of!(Report, fault), b.get(fault, first));
-    if device.cuts_loops && (!function.body.innermost_loops().is_empty() || this.has_wide_array()) {
+    if device.is_llvmpipe && (!function.body.innermost_loops().is_empty() || this.has_wide_array()) {
         this.report(offset_of!(Report, was_cut_short), this.test_loop());
     }
     Lowered { module: b.finish(&[]), words: this.words.into_inner().1, faults, arrays: this.arrays }
@@ -147,7 +149,7 @@ impl<'b> Lowerer<'_, 'b> {
 
     /// Zero if a short loop runs to its end. All of an invocation's loops share one allowance, so then the others did.
     fn test_loop(&self) -> Val<'b> {
-        let (b, trips) = (self.b, self.word(KernelWord::TestTrips));
+        let (b, trips) = (self.b, self.word(KernelWord::Zero) + TEST_TRIPS);
         let carried = b.begin_loop(&[b.i32(0), b.i32(1)]);
         let (trip, power) = (carried[0] + 1, carried[1] * 3);
         b.exit_if(trip.ge(trips), Exit::Break, &[power]);

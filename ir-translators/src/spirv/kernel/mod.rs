@@ -4,6 +4,7 @@
 mod abi;
 mod floats;
 mod fused;
+mod inputs;
 mod lower;
 mod memory;
 mod translate;
@@ -13,6 +14,9 @@ pub use floats::lower_arithmetic;
 use tepui_ir::{Block, ComputeShader, Node, Type};
 
 use crate::translator::{Error, Result};
+
+/// It keeps 80 masks, and the passes before it may add a few levels.
+const LLVMPIPE_NESTING: usize = 72;
 
 /// Takes a kernel that [`tepui_opt::optimize_kernel`] has seen, and whose images have been lowered. Every access that
 /// is not to a fixed place is checked as it runs.
@@ -24,9 +28,13 @@ pub fn compile_kernel(mut shader: ComputeShader, key: &KernelKey, device: &Kerne
     tepui_opt::secure_kernel(&mut shader.module, &shader.objects, &[], Type::I32);
     let mut lowered = lower::lower(&shader, key, device);
     tepui_opt::specialize_kernel(&mut lowered.module);
+    if device.is_llvmpipe {
+        // Its idle lanes run loops too. A second way out also makes it keep each lane's results as that lane leaves.
+        tepui_opt::end_idle_loops(&mut lowered.module);
+    }
     lower_arithmetic(&mut lowered.module, device.floats);
-    if let Some(most) = device.max_nesting.filter(|&most| nesting(&lowered.module.main().body) > most) {
-        return Err(Error(format!("branches and loops are nested past the device's limit of {most}")));
+    if device.is_llvmpipe && nesting(&lowered.module.main().body) > LLVMPIPE_NESTING {
+        return Err(Error(format!("branches and loops are nested past the device's limit of {LLVMPIPE_NESTING}")));
     }
     let (code, words) = translate::translate(&shader, &lowered, sharing, key, device)?;
     let local_bytes =

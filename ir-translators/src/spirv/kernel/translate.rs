@@ -2,12 +2,12 @@
 
 use cranelift_entity::SecondaryMap;
 use rspirv::dr::{Instruction, Operand};
-use rspirv::spirv::{AddressingModel, BuiltIn, Capability, ExecutionMode, ExecutionModel, MemoryAccess, MemoryModel};
+use rspirv::spirv::{AddressingModel, Capability, ExecutionMode, ExecutionModel, MemoryAccess, MemoryModel};
 use rspirv::spirv::{MemorySemantics, Op, Scope, StorageClass, Word};
 use tepui_ir::{Action, Atomic, ComputeShader, Function, InstData, MemoryOp, Object, Storage, Type, Value};
 
 use super::lower::Lowered;
-use super::{KernelFeatures, KernelKey, KernelLong, KernelWord, PUSHED_WORDS};
+use super::{KernelFeatures, KernelKey, KernelWord};
 use crate::spirv::core::{Core, core_methods};
 use crate::spirv::writer::ids;
 use crate::translator::{Result, Translator, walk};
@@ -40,10 +40,10 @@ impl Sharing {
     }
 }
 
-struct KernelTranslator<'a> {
-    core: Core<'a>,
+pub(super) struct KernelTranslator<'a> {
+    pub core: Core<'a>,
     shader: &'a ComputeShader,
-    lowered: &'a Lowered,
+    pub lowered: &'a Lowered,
     sharing: Sharing,
     arrays: SecondaryMap<Object, Word>,
 }
@@ -83,63 +83,13 @@ pub(super) fn translate(
         }
     }
     let mut this = KernelTranslator { core, shader, lowered, sharing, arrays: SecondaryMap::new() };
-    this.define_ids();
-    let words = this.define_words();
+    let words = this.define_inputs(key, device);
     walk(&mut this, module.main(), &module.main().body)?;
     Ok((this.core.w.finish(ExecutionModel::GLCompute), words))
 }
 
 impl KernelTranslator<'_> {
-    fn define_ids(&mut self) {
-        let (params, w) = (&self.core.function.params, &mut self.core.w);
-        let word = w.ty(Type::I32);
-        let triple = w.vector(word, 3);
-        let [local, group] = [BuiltIn::LocalInvocationId, BuiltIn::WorkgroupId].map(|meaning| {
-            let variable = w.built_in(StorageClass::Input, triple, meaning);
-            w.op(Op::Load, triple, &[variable])
-        });
-        for (&param, (vector, axis)) in params.iter().zip([(local, 0), (group, 0), (group, 1), (group, 2)]) {
-            let id = self.core.w.extract(word, vector, axis);
-            self.core.define(param, id);
-        }
-    }
-
-    fn define_words(&mut self) -> Vec<KernelWord> {
-        let (function, read) = (self.core.function, tepui_opt::used_values(self.core.function));
-        let all = self.lowered.words.iter().copied().zip(function.params[4..].iter().copied().map(Some));
-        let mut words: Vec<_> = all.filter(|(_, param)| param.is_some_and(|param| read.contains(param))).collect();
-        words.sort_unstable();
-        if words.len() > PUSHED_WORDS {
-            let rest = [false, true].map(|is_high| (KernelWord::Long(KernelLong::Rest, is_high), None));
-            words.splice(PUSHED_WORDS - 2..PUSHED_WORDS - 2, rest);
-        }
-        let word = self.core.w.ty(Type::I32);
-        let members: Vec<_> = (0..PUSHED_WORDS as u32).map(|index| (word, 4 * index)).collect();
-        let block = self.core.w.block_type(&members);
-        let (block, mut loaded) = (self.core.w.global(StorageClass::PushConstant, block, None), Vec::new());
-        for (index, &(_, param)) in words.iter().enumerate() {
-            let w = &mut self.core.w;
-            loaded.push(match index.checked_sub(PUSHED_WORDS) {
-                None => {
-                    let member = w.uint(index as u32);
-                    let pointer = w.element(StorageClass::PushConstant, word, block, &[member]);
-                    w.op(Op::Load, word, &[pointer])
-                }
-                Some(beyond) => {
-                    let halves = w.compose(word, &loaded[PUSHED_WORDS - 2..PUSHED_WORDS]);
-                    let sum = [w.scalar(Op::Bitcast, Type::I64, &[halves]), w.constant(Type::I64, 4 * beyond as u64)];
-                    let address = w.scalar(Op::IAdd, Type::I64, &sum);
-                    let pointer = self.physical(word, address);
-                    let operands = [ids(&[pointer]), self.qualifiers(Action::Read, None, 4)].concat();
-                    self.core.w.inst(Op::Load, word, operands)
-                }
-            });
-            param.into_iter().for_each(|param| self.core.define(param, loaded[index]));
-        }
-        words.into_iter().map(|(word, _)| word).collect()
-    }
-
-    fn physical(&mut self, pointee: Word, address: Word) -> Word {
+    pub(super) fn physical(&mut self, pointee: Word, address: Word) -> Word {
         let ty = self.core.w.pointer(StorageClass::PhysicalStorageBuffer, pointee);
         self.core.w.op(Op::ConvertUToPtr, ty, &[address])
     }
@@ -161,7 +111,7 @@ impl KernelTranslator<'_> {
     }
 
     /// The last operands of a load or a store.
-    fn qualifiers(&mut self, action: Action, writers: Option<Scope>, alignment: u32) -> Vec<Operand> {
+    pub(super) fn qualifiers(&mut self, action: Action, writers: Option<Scope>, alignment: u32) -> Vec<Operand> {
         let (flags, scope) = match (writers, self.sharing) {
             (None, _) | (_, Sharing::Never) => (MemoryAccess::NONE, None),
             (_, Sharing::AtBarriers) => (MemoryAccess::NON_PRIVATE_POINTER, None),

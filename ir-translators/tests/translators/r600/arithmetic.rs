@@ -3,39 +3,19 @@
 use std::f64::consts::FRAC_PI_2;
 
 use fastrand::Rng;
-use tepui_ir::Type::{Bool, F16, F32, F64, I32, I64};
-use tepui_ir::{Alu, Builder, Module, Type, Val};
+use tepui_ir::Type::{F16, F32, F64};
+use tepui_ir::{Alu, Type};
 use tepui_translators::r600::{self, Chip, Options};
 
 use super::CHIPS;
 use super::card::{Function, as_shader};
-use crate::arithmetic::{awkward, random, typings};
+use crate::arithmetic::typings;
+use crate::functions::{self, evaluate, operation};
 use crate::machine::alike;
 use crate::random::generator::is_approximate;
 
-/// Each operand and the result are two words.
-fn module(op: Alu, types: &[Type], result: Type) -> Module {
-    let b = Builder::new();
-    let operand = |&ty: &Type| {
-        let [low, high] = [(); 2].map(|()| b.param(I32).convert(Alu::UResize, I64));
-        if ty == Bool {
-            low.differs(0)
-        } else {
-            (low | (high << 32)).convert(Alu::UResize, Type::int(ty.bytes())).bitcast(ty)
-        }
-    };
-    let value = b.typed_alu(op, result, &types.iter().map(operand).collect::<Vec<Val<'_>>>());
-    let bits = if result == Bool { value.select(b.i32(1), 0) } else { value.bitcast(Type::int(result.bytes())) };
-    let wide = bits.convert(Alu::UResize, I64);
-    b.finish(&[wide, wide >> 32].map(|word| word.convert(Alu::UResize, I32)))
-}
-
 fn results(op: Alu, types: &[Type], result: Type, chip: Chip, cases: &[[u64; 3]]) -> Vec<u64> {
-    let words =
-        |case: &[u64; 3]| case[..types.len()].iter().flat_map(|&bits| [bits as u32, (bits >> 32) as u32]).collect();
-    let results =
-        Function::new(&module(op, types, result), chip, true).run(&cases.iter().map(words).collect::<Vec<_>>(), &[]);
-    results.iter().map(|words| u64::from(words[0]) | u64::from(words[1]) << 32).collect()
+    evaluate(&operation(op, types, result), cases, |module, calls| Function::new(module, chip, true).run(calls, &[]))
 }
 
 fn is_denormal(ty: Type, bits: u64) -> bool {
@@ -43,14 +23,9 @@ fn is_denormal(ty: Type, bits: u64) -> bool {
 }
 
 fn cases(types: &[Type], rng: &mut Rng) -> Vec<[u64; 3]> {
-    let awkward: Vec<_> = types.iter().map(|&ty| awkward(ty)).collect();
-    let mut operand = |index: usize| match types.get(index) {
-        Some(_) if rng.bool() => awkward[index][rng.usize(..awkward[index].len())],
-        Some(&ty) => random(rng, ty),
-        None => 0,
-    };
-    let cases = (0..128 << types.len()).map(|_| [0, 1, 2].map(&mut operand));
-    cases.filter(|case| !types.iter().zip(case).any(|(&ty, &bits)| is_denormal(ty, bits))).collect()
+    let mut cases = functions::cases(types, rng);
+    cases.retain(|case| !types.iter().zip(case).any(|(&ty, &bits)| is_denormal(ty, bits)));
+    cases
 }
 
 #[test]
@@ -135,7 +110,7 @@ fn approximate_operations_are_as_accurate_as_their_languages_ask() {
 #[test]
 fn doubles_are_refused_with_the_chips_name() {
     let error =
-        |chip| r600::compile_shader(as_shader(&module(Alu::FAdd, &[F64; 2], F64)), Options::new(chip)).unwrap_err();
+        |chip| r600::compile_shader(as_shader(&operation(Alu::FAdd, &[F64; 2], F64)), Options::new(chip)).unwrap_err();
     assert_eq!(error(Chip::Barts).to_string(), "barts has no double precision");
     assert_eq!(error(Chip::Cypress).to_string(), "Tepui cannot compile double precision for cypress");
 }

@@ -1,31 +1,19 @@
 //! The files in `tests/programs`, and shaders that need more registers than there are.
 
-use tepui_ir::{Access, Builder, Exit, Module, Op, Type, Val};
+use tepui_ir::{Access, Builder, Exit, Module, Type, Val};
 
 use super::card::Function;
 use super::{CHIPS, reference};
-use crate::programs::{files, runs, words};
+use crate::programs::{Listed, of_one_lane};
 
 #[test]
 fn each_file_without_operations_across_lanes_gives_the_results_that_it_lists() {
-    let mut checked = 0;
-    for (name, text) in files() {
-        let mut module: Module = text.parse().unwrap();
-        tepui_opt::inline(&mut module).unwrap();
-        let (main, mut crosses_lanes) = (module.main(), false);
-        main.body.for_each_inst(|inst| crosses_lanes |= matches!(main.insts[inst].op, Op::Lanes(_) | Op::ReadLane(_)));
-        let params = main.types_of(main.params.iter().copied());
-        let (calls, expected): (Vec<_>, Vec<_>) =
-            runs(&text).iter().map(|run| (words(run.0, &params), words(run.1, &main.result_types))).unzip();
-        for (chip, optimise) in
-            CHIPS.into_iter().flat_map(|chip| [(chip, false), (chip, true)]).filter(|_| !crosses_lanes)
-        {
+    for Listed { name, module, calls, expected } in of_one_lane() {
+        for (chip, optimise) in CHIPS.into_iter().flat_map(|chip| [(chip, false), (chip, true)]) {
             let function = Function::new(&module, chip, optimise);
             assert_eq!(function.run(&calls, &[]), expected, "{name} on {chip}:\n{}", function.shader.binary.listing());
-            checked += 1;
         }
     }
-    assert!(checked > 0);
 }
 
 /// Each trip of a loop changes every value, so that none can be made later than it is needed.

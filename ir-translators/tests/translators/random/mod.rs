@@ -3,6 +3,7 @@
 //! `TEPUI_TEST_SEEDS=FIRST..END` chooses the programs.
 
 mod control;
+pub mod function;
 pub mod generator;
 mod memory;
 mod reference;
