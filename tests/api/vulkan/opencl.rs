@@ -6,7 +6,6 @@ use std::process::Command;
 use tepui_tests::child;
 use tepui_tests::loader::tepui;
 use tepui_tests::opencl::*;
-use tepui_tests::{null, null_mut};
 
 use super::{faulty, validated};
 use crate::command::succeeds;
@@ -62,7 +61,7 @@ fn arguments_may_be_more_than_push_constants_hold() {
             set_argument(kernel, 2 * n, n as u8);
         }
         rig.launch(kernel, &[1], &[]).unwrap();
-        assert_eq!(rig.read::<u32>(out), [(1..=40).map(|n| n * n * n).sum()]);
+        assert_eq!(rig.read::<u32>(out), [(1..=40).map(|n| n * n * n).sum::<u32>()]);
     });
 }
 
