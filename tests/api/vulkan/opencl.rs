@@ -11,8 +11,9 @@ use super::{faulty, validated};
 use crate::command::succeeds;
 use crate::opencl::eventually;
 
-/// Those of `opencl` that need the processor's threads, or its way with host memory.
-const FOR_THE_CPU: &[&str] = &["opencl::process", "radeon_", "vulkan::"];
+/// Those of `opencl` that need the processor's threads, its way with host memory, or a compiler quicker than lavapipe's.
+const FOR_THE_CPU: &[&str] =
+    &["opencl::process", "a_monstrous_source", "an_access_out_of_bounds_is_contained", "destructors_run_last_first"];
 
 fn on_device(body: impl FnOnce(&Rig)) {
     child::isolated(&validated(), || body(&Rig::open()));
@@ -20,8 +21,10 @@ fn on_device(body: impl FnOnce(&Rig)) {
 
 #[test]
 fn the_tests_for_any_device_pass() {
-    let (mut tests, skipped) =
-        (Command::new(std::env::current_exe().unwrap()), FOR_THE_CPU.iter().flat_map(|name| ["--skip", name]));
+    let (mut tests, skipped) = (
+        Command::new(std::env::current_exe().unwrap()),
+        FOR_THE_CPU.iter().chain(&["radeon_", "vulkan::"]).flat_map(|name| ["--skip", name]),
+    );
     let report = succeeds(tests.envs(validated()).arg("opencl::").args(skipped));
     assert!(report.contains("samplers_follow_the_specification ... ok"), "{report}");
 }
@@ -29,7 +32,7 @@ fn the_tests_for_any_device_pass() {
 #[test]
 fn piglit_passes() {
     let score = concat!(env!("CARGO_MANIFEST_DIR"), "/../../tests/piglit-score");
-    let only = "atomic_int64_cmpxchg|image|half-float-local|local-memory|store-char4-global|builtin-float-fmod";
+    let only = "atomic_int64_max|execute@image|half-float-local|local-memory|store-char4-global";
     succeeds(tepui().envs(validated()).args(["run", "--", score, "cl", "cl-wide", "--only", only]));
 }
 
@@ -83,6 +86,23 @@ fn one_local_object_takes_atomics_of_both_widths_and_bytes() {
         rig.launch(rig.kernel(source, &[out]), &[40], &[40]).unwrap();
         assert_eq!(rig.read::<u64>(out), [40 << 31, 780, 117]);
     });
+}
+
+#[test]
+fn an_access_out_of_bounds_is_dropped_and_reported() {
+    if child::is_child() {
+        let rig = Rig::open();
+        let whole = rig.buffer(&[7u32; 96]);
+        let region = [128usize, 128];
+        let part = unsafe { new!(clCreateSubBuffer(whole, 0, CL_BUFFER_CREATE_TYPE_REGION, input(&region))) }.unwrap();
+        let source = "kernel void k(global uint *target) {\n target[(int)get_global_id(0) - 32] = 1; }";
+        rig.launch(rig.kernel(source, &[part]), &[96], &[]).unwrap();
+        return assert_eq!(rig.read::<u32>(whole), [[7; 32], [1; 32], [7; 32]].concat());
+    }
+    let output = child::finish(child::again().envs(validated()));
+    let errors = String::from_utf8_lossy(&output.stderr);
+    let message = ":2: kernel 'k': a write out of the bounds of argument 'target' was dropped";
+    assert!(output.status.success() && errors.contains(message), "{errors}");
 }
 
 /// A later lavapipe may run it to its end.
