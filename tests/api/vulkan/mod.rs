@@ -2,7 +2,7 @@
 
 mod faults;
 mod images;
-mod opencl;
+mod kernels;
 mod pictures;
 
 use std::os::unix::fs::symlink;

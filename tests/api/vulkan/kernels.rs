@@ -23,7 +23,7 @@ fn on_device(body: impl FnOnce(&Rig)) {
 fn the_tests_for_any_device_pass() {
     let (mut tests, skipped) = (
         Command::new(std::env::current_exe().unwrap()),
-        FOR_THE_CPU.iter().chain(&["radeon_", "vulkan::"]).flat_map(|name| ["--skip", name]),
+        FOR_THE_CPU.iter().chain(&["radeon_"]).flat_map(|name| ["--skip", name]),
     );
     let report = succeeds(tests.envs(validated()).arg("opencl::").args(skipped));
     assert!(report.contains("samplers_follow_the_specification ... ok"), "{report}");
@@ -116,10 +116,13 @@ fn a_long_loop_is_right_or_fails_its_event() {
         }";
         for trips in [250, 257, 1000] {
             let buffer = rig.buffer(&[trips, 0u32]);
-            let event = rig.launch(rig.kernel(source, &[buffer]), &[1], &[]).unwrap();
-            eventually(|| status(event) <= CL_COMPLETE);
+            // The call itself fails if the kernel has by the time that it returns.
+            let outcome = rig.launch(rig.kernel(source, &[buffer]), &[1], &[]).map(|event| {
+                eventually(|| status(event) <= CL_COMPLETE);
+                status(event)
+            });
             let expected = (0..trips * trips).fold(1u32, |sum, _| sum.wrapping_mul(3).wrapping_add(1));
-            match status(event) {
+            match outcome.unwrap_or_else(|code| code) {
                 CL_COMPLETE => assert_eq!(rig.read::<u32>(buffer)[1], expected),
                 failure => assert!(failure == CL_OUT_OF_RESOURCES && trips > 250),
             }
