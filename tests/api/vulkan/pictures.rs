@@ -18,6 +18,7 @@ const EMULATED: &[&str] = &[
     "polygon-mode",
     "polygon-mode-facing",
     "polygon-mode-offset 0",
+    "arb_texture_buffer_object-formats fs arb",
     "draw-vertices",
     "draw-elements",
     "draw-vertices-2101010",
