@@ -15,8 +15,6 @@ use crate::memory::Memory;
 use crate::{lock, own};
 
 pub const MAX_BLOCK_HEIGHT: u32 = (MAX_LANES / ROW_LANES) as u32;
-/// Of the square of texels that a sampler may load whole.
-pub const PATCH_SIDE: u32 = 8;
 const CACHE_LINE: u64 = 64;
 /// A smaller target's pages all fit in the TLB.
 const MIN_HUGE_TARGET: usize = 8 << 20;
@@ -78,8 +76,8 @@ impl Texture {
             levels.push(LevelData { offset, pitch, width, height, layers, layer_stride, sample_stride, samples });
             size += u64::from(layer_stride) * u64::from(layers);
         }
-        // A patch may start in the last row, and a bilinear filter may read the next and give it no weight.
-        let size = narrow(size + u64::from(levels[0].pitch) * u64::from(PATCH_SIDE - 1))?;
+        // A bilinear filter may read the row after the last, and give it no weight.
+        let size = narrow(size + u64::from(levels[0].pitch))?;
         Ok(Self {
             desc: *desc,
             memory: Memory::new(size as usize)?,

@@ -78,9 +78,6 @@ crate::named_enum! {
         PermuteRow = "permute_row",
         /// Each lane takes the 32-bit operand of the same lane in the other row of its pair of rows.
         SwapRows = "swap_rows",
-        /// The lanes of two 32-bit operands are numbered in one run. Each lane takes the one that its third operand
-        /// picks, modulo their count.
-        PermutePair = "permute_pair",
     }
 }
 

@@ -171,10 +171,6 @@ impl Machine<'_> {
                 Lanes::PermuteRow => {
                     m.lane(args[0], lane - lane % ROW_LANES + m.lane(args[1], lane) as usize % ROW_LANES)
                 }
-                Lanes::PermutePair => {
-                    let pick = m.lane(args[2], lane) as usize;
-                    m.lane(args[pick / lanes % 2], pick % lanes)
-                }
                 Lanes::SwapRows => m.lane(args[0], lane ^ ROW_LANES),
                 Lanes::Index | Lanes::Ballot => lane as u64,
             }),

@@ -79,12 +79,6 @@ impl Leaf for Avx2 {
         Self::blend(asm, (0..Self::LANES).map(|lane| u32::from(pick(lane) >= Self::LANES) << lane).sum(), second, first)
     }
 
-    fn permute_pair(asm: &mut Assembly, sources: [Reg; 2], picks: Reg) -> Reg {
-        let [first, second] = sources.map(|source| vector(asm, forms::VPERMD, &[picks, source]));
-        let is_second = asm.define(View::Ymm, Inst::new(forms::VPSLLD, &[picks]).immediate(28));
-        Self::select(asm, is_second, second, first)
-    }
-
     fn half_masks(asm: &mut Assembly, mask: Reg) -> [Reg; 2] {
         let upper = asm.define(View::Xmm, Inst::new(forms::EXTRACT_HALF, &[mask]).immediate(1));
         [mask.viewed(View::Xmm), upper].map(|half| vector(asm, forms::VPMOVSXDQ, &[half]))

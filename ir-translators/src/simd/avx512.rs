@@ -59,12 +59,8 @@ impl Leaf for Avx512 {
         asm.define(View::Zmm, Inst::new(forms::LOAD_VECTOR, &[value]).zero_masked(mask.reg))
     }
 
-    fn shuffle(asm: &mut Assembly, sources: [Reg; 2], pick: impl Fn(usize) -> usize) -> Reg {
+    fn shuffle(asm: &mut Assembly, [a, b]: [Reg; 2], pick: impl Fn(usize) -> usize) -> Reg {
         let picks = asm.vector(|lane| pick(lane) as u32);
-        Self::permute_pair(asm, sources, picks)
-    }
-
-    fn permute_pair(asm: &mut Assembly, [a, b]: [Reg; 2], picks: Reg) -> Reg {
         asm.define(View::Zmm, Inst::new(forms::VPERMT2D, &[a, picks, b]))
     }
 

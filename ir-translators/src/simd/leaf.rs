@@ -61,8 +61,6 @@ pub(crate) trait Leaf: Sized {
 
     /// Lane `l` of the result is word `pick(l)` of both sources together.
     fn shuffle(asm: &mut Assembly, sources: [Reg; 2], pick: impl Fn(usize) -> usize) -> Reg;
-    /// The same, by picks that are not known.
-    fn permute_pair(asm: &mut Assembly, sources: [Reg; 2], picks: Reg) -> Reg;
 
     /// The masks of the two vectors that hold doubles, for the three methods that follow its reverse.
     fn half_masks(asm: &mut Assembly, mask: Reg) -> [Reg; 2];

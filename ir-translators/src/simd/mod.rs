@@ -202,10 +202,6 @@ impl<L: Leaf> Translator for SimdTranslator<'_, L> {
                 L::mask_from_bits(&mut self.asm, bits)
             }
             Lanes::PermuteRow => self.permute_row(args[0], args[1]),
-            Lanes::PermutePair => {
-                let [first, second, picks] = [0, 1, 2].map(|index| self.vector(args[index]));
-                L::permute_pair(&mut self.asm, [first, second], picks)
-            }
             Lanes::SwapRows => {
                 let value = self.vector(args[0]);
                 self.op_with(L::VECTOR, forms::SHUFFLE_ROWS, &[value, value], L::SWAP_ROWS)

@@ -179,10 +179,6 @@ impl<'b> Val<'b> {
         self.builder.inst(Op::Lanes(Lanes::PermuteRow), &[self, index], &[self.ty()])[0]
     }
 
-    pub fn permute_pair(self, second: Self, index: Self) -> Self {
-        self.builder.inst(Op::Lanes(Lanes::PermutePair), &[self, second, index], &[self.ty()])[0]
-    }
-
     pub fn swap_rows(self) -> Self {
         self.builder.inst(Op::Lanes(Lanes::SwapRows), &[self], &[self.ty()])[0]
     }

@@ -74,7 +74,6 @@ forms! {
     SHUFFLE_ROWS: BINARY | BROADCASTS => VEX_Vperm2f128_ymm_ymm_ymmm256_imm8, EVEX_Vshuff32x4_zmm_k1z_zmm_zmmm512b32_imm8;
     INSERT_ROW: PLAIN => VEX_Vinsertf128_ymm_ymm_xmmm128_imm8, EVEX_Vinsertf32x4_zmm_k1z_zmm_xmmm128_imm8;
     EXTRACT_ROW: PLAIN => VEX_Vextractf128_xmmm128_ymm_imm8, EVEX_Vextractf32x4_xmmm128_k1z_zmm_imm8;
-    LOAD_HALF: PLAIN => INVALID, EVEX_Vbroadcastf64x4_zmm_k1z_m256;
     INSERT_HALF: PLAIN => VEX_Vinsertf128_ymm_ymm_xmmm128_imm8, EVEX_Vinsertf64x4_zmm_k1z_zmm_ymmm256_imm8;
     EXTRACT_HALF: PLAIN => VEX_Vextractf128_xmmm128_ymm_imm8, EVEX_Vextractf64x4_ymmm256_k1z_zmm_imm8;
     VPBROADCASTB: PLAIN => VEX_Vpbroadcastb_ymm_xmmm8, EVEX_Vpbroadcastb_zmm_k1z_xmmm8;

@@ -14,6 +14,8 @@ use crate::program::Stages;
 
 /// A longer shader has enough independent work of its own, and no registers to spare.
 const MAX_INTERLEAVED: usize = 1000;
+/// A lookup is one long chain of instructions, and a short shader has nothing else to do meanwhile.
+const MAX_TRIPLED: usize = 600;
 
 /// A function of the stage's two records, a list of blocks, and an offset for each block that it shades.
 pub struct Shading {
@@ -29,10 +31,12 @@ impl Shading {
         let mut module = b.finish(&shade(stage, &block));
         tepui_opt::tidy(&mut module);
 
-        if module.main().body.size() > MAX_INTERLEAVED {
-            return Self { module, blocks: 1 };
-        }
-        Self { module: tepui_opt::interleave(&module, 3, 2), blocks: 2 }
+        let blocks = match module.main().body.size() {
+            ..=MAX_TRIPLED if !key.samplers.is_empty() && lanes > 8 => 3,
+            ..=MAX_INTERLEAVED => 2,
+            _ => return Self { module, blocks: 1 },
+        };
+        Self { module: tepui_opt::interleave(&module, 3, blocks), blocks }
     }
 
     pub(super) fn run<'a, 'b>(

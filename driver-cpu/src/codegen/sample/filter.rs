@@ -23,13 +23,11 @@ pub struct Point<'b> {
     pub snaps: Option<Val<'b>>,
     /// Whether to look out for a picture that is drawn upright and not shrunk.
     pub maybe_upright: bool,
-    /// The lanes are a block of pixels, so their coordinates tend to be near each other.
-    pub is_smooth: bool,
 }
 
 impl<'b> Point<'b> {
     pub fn plain(coords: [Val<'b>; 3]) -> Self {
-        Self { coords, offsets: [None; 3], reference: None, snaps: None, maybe_upright: true, is_smooth: true }
+        Self { coords, offsets: [None; 3], reference: None, snaps: None, maybe_upright: true }
     }
 }
 
@@ -111,23 +109,15 @@ impl<'b> Sampler<'b> {
             self.bilinear(&texels, [x.weight, y.weight])
         };
 
-        let window = self.window(lefts[0]).filter(|_| point.maybe_upright);
-        let patch = self.patch(level, [x.indices[0], y.indices[0]], layer).filter(|_| point.is_smooth);
-        let general = || {
-            filter(match (patch, window) {
-                (Some(patch), _) => {
-                    let wraps =
-                        if self.ignores_edge(1) { at_edge } else { at_edge | y.indices[0].equals(level.size[1] - 1) };
-                    b.if_else((patch.misses | wraps).any(), gathered, || self.load_patch(level, patch))
-                }
-                (None, Some(window)) => b.if_else((window.misses.differs(0) | at_edge).any(), gathered, || {
-                    let corners = lefts.iter().flat_map(|&left| [0, self.texel_bytes()].map(|step| (left, step)));
-                    corners.flat_map(|(left, step)| self.load_window(level, window, left, step)).collect()
-                }),
-                (None, None) => gathered(),
-            })
+        let Some(window) = self.window(lefts[0]).filter(|_| point.maybe_upright) else { return filter(gathered()) };
+        let windowed = || {
+            let corners = lefts.iter().flat_map(|&left| [0, self.texel_bytes()].map(|step| (left, step)));
+            corners.flat_map(|(left, step)| self.load_window(level, window, left, step)).collect()
         };
-        let Some(window) = window.filter(|_| self.in_integers()) else { return general() };
+        let general = || filter(b.if_else((window.misses.differs(0) | at_edge).any(), gathered, windowed));
+        if !self.in_integers() {
+            return general();
+        }
         // A picture at its own size needs no filter at all.
         let between_texels = (window.misses | ((x.weight | y.weight) & 0xff)).differs(0).any();
         b.if_else(between_texels, general, || self.widen(&self.load_window(level, window, lefts[0], 0), WIDEN_HIGH))
@@ -161,13 +151,9 @@ impl<'b> Sampler<'b> {
         };
         let on_one_face = || {
             // Inactive lanes may still be on an edge.
-            let first = [x, y].map(|span| span.indices[0].apply(Alu::UMin, last));
-            let left = level.row(first[1], face) + self.column(first[0]);
-            let gathered = || self.load_square(level, [left, left + level.pitch], self.b().bool(false), left);
-            match self.patch(level, first, face).filter(|_| point.is_smooth) {
-                Some(patch) => self.b().if_else(patch.misses.any(), gathered, || self.load_patch(level, patch)),
-                None => gathered(),
-            }
+            let [x, y] = [x, y].map(|span| span.indices[0].apply(Alu::UMin, last));
+            let left = level.row(y, face) + self.column(x);
+            self.load_square(level, [left, left + level.pitch], self.b().bool(false), left)
         };
         let words = self.b().if_else(on_edge.any(), crossing, on_one_face);
         let texels: Vals<'b> = words.chunks(words.len() / 4).flat_map(|words| self.decode(words, point)).collect();

@@ -12,7 +12,7 @@ use crate::codegen::record::Record;
 
 /// Each lane may have its own.
 pub struct Level<'b> {
-    pub base: Val<'b>,
+    base: Val<'b>,
     offset: Val<'b>,
     pub pitch: Val<'b>,
     pub size: [Val<'b>; 3],

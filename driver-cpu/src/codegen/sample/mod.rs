@@ -11,7 +11,6 @@ mod filter;
 mod gather;
 mod key;
 mod level;
-mod patch;
 
 use std::mem::offset_of;
 
@@ -98,7 +97,6 @@ impl<'b> Sampler<'b> {
         let (mut point, gradients) = self.locate(args, detail::gradients(op, args, has_derivatives));
         point.maybe_upright =
             matches!(key.kind, TextureKind::D2 | TextureKind::D2Array) && has_derivatives && !key.anisotropic;
-        point.is_smooth = has_derivatives;
         let needs_detail = key.mip_filter.is_some() || key.min_filter != key.mag_filter || key.anisotropic;
         let channels = if needs_detail {
             let footprint = self.footprint(op, args, gradients);

@@ -1,7 +1,7 @@
 //! Moves rows of four lanes to and from memory, and shuffles within rows.
 
 use smallvec::{SmallVec, smallvec};
-use tepui_ir::{Access, Alu, InstData, ROW_LANES, Value};
+use tepui_ir::{Access, InstData, ROW_LANES, Value};
 use tepui_x86::{Address, Inst, Reg, View, forms};
 
 use super::{Scatter, Shape};
@@ -126,14 +126,7 @@ impl<L: Leaf> SimdTranslator<'_, L> {
 
     /// From a base and each row's offset.
     fn row_addresses(&mut self, access: Access, address: &[Value]) -> Addresses {
-        let mut rows = Addresses::new();
-        for pair in address.windows(2) {
-            let sum = self.function.operands_of(pair[1], Alu::IAdd).filter(|sum| sum[0] == pair[0]);
-            let follows = sum.is_some_and(|sum| self.function.constant_of(sum[1]) == Some(ROW_BYTES as u64));
-            let next = rows.last().filter(|_| follows).map(|last| last.plus(ROW_BYTES as i32));
-            rows.push(next.unwrap_or_else(|| self.address(access, address[0], pair[1])));
-        }
-        rows
+        address[1..].iter().map(|&offset| self.address(access, address[0], offset)).collect()
     }
 
     /// The rows' addresses, if the lanes' memory is consecutive and all of it may be touched.
@@ -162,13 +155,6 @@ impl<L: Leaf> SimdTranslator<'_, L> {
     pub(super) fn read_rows(&mut self, shape: Shape, rows: &[Address]) -> Regs {
         if Self::are_adjacent(shape, rows) {
             return smallvec![self.load_vector(rows[0])];
-        }
-        if let [first, _, third, _] = *rows
-            && rows.chunks(2).all(|pair| Self::are_adjacent(shape, pair))
-        {
-            let lower = self.asm.define(L::VECTOR, Inst::new(forms::LOAD_HALF, &[]).memory(first));
-            let both = Inst::new(forms::INSERT_HALF, &[lower]).memory(third).immediate(1);
-            return smallvec![self.asm.define(L::VECTOR, both)];
         }
         if shape == Shape::DOUBLE {
             let words = self.read_rows(Shape::TWO_WORDS, rows);

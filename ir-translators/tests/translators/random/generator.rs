@@ -288,11 +288,7 @@ impl<'b> Generator<'_, 'b> {
                 let lane = self.rng.usize(..self.lanes);
                 self.add(value.read_lane(lane), true);
             }
-            3 if self.rng.bool() => self.add(value.swap_rows(), false),
-            3 => {
-                let [second, picks] = [value.ty(), I32].map(|ty| self.pick(ty, false).val);
-                self.add(value.permute_pair(second, picks), false);
-            }
+            3 => self.add(value.swap_rows(), false),
             kind => {
                 let picks = if kind == 4 { self.pick(I32, false).val } else { lane_index(self.b) ^ self.rng.i32(..4) };
                 self.add(value.permute_row(picks), false);
