@@ -27,7 +27,10 @@ def workload(name, count, repeats):
     head = "kernel void count(global const uint *keys, volatile global uint *out)"
     return {
         "SOURCE": f"{head} {{ uint key = keys[get_global_id(0)]; {statement} }}",
-        "inputs": lambda rng: {"keys": rng.integers(0, COUNTERS, count, np.uint32), "out": np.zeros(COUNTERS, np.uint32)},
+        "inputs": lambda rng: {
+            "keys": rng.integers(0, COUNTERS, count, np.uint32),
+            "out": np.zeros(COUNTERS, np.uint32),
+        },
         "launches": lambda: [("count", (count,), (256,), ("keys", "out"))] * repeats,
         "reference": lambda keys, out: {"out": model(keys) * (1 if name == "maximum" else repeats)},
     }

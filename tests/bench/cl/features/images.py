@@ -13,7 +13,11 @@ def neighbours(picture, offsets):
 # The filter, what is done to `sum`, and the texels that it is the mean of.
 KINDS = {
     "nearest": ("NEAREST", "sum = read_imagef(picture, sampler, at);", [(0, 0)]),
-    "linear": ("LINEAR", "sum = read_imagef(picture, sampler, convert_float2(at));", [(0, 0), (-1, 0), (0, -1), (-1, -1)]),
+    "linear": (
+        "LINEAR",
+        "sum = read_imagef(picture, sampler, convert_float2(at));",
+        [(0, 0), (-1, 0), (0, -1), (-1, -1)],
+    ),
     "box": (
         "NEAREST",
         "for (int k = 0; k < 9; k++) sum += read_imagef(picture, sampler, at + (int2)(k % 3, k / 3) - 1) / 9;",
