@@ -16,7 +16,7 @@ struct Case {
     const char *vertex, *fragment;
     /* Unless `draw` is given, so many vertices of triangles. */
     int vertices;
-    /* The count shrinks with the picture's area. */
+    /* The count is `scaled`. */
     int scales;
     int samples, blends;
     /* Of the texture `image`. */
@@ -31,7 +31,7 @@ extern GLuint screen, program;
 extern unsigned char bytes[];
 extern float floats[];
 
-/* As many things for each pixel as `count` are in the large picture. */
+/* `count` is for the large size. */
 int scaled(int count);
 /* From 0 to 1, and the same for the same seed. */
 float noise(unsigned seed);

@@ -1,6 +1,8 @@
 /* The speed of one feature of OpenGL 3.3.
  *
- *   features CASE small|large PICTURE.ppm
+ *   features CASE small|large|fewer|narrower PICTURE.ppm
+ *
+ * The last two have a tenth of the large size's things, or of its pixels.
  */
 #include <EGL/egl.h>
 #include <EGL/eglext.h>
@@ -8,8 +10,11 @@
 
 #include "features.h"
 
-enum { WIDTH = 1280, HEIGHT = 720, SHRINK = 5 };
-int width = WIDTH, height = HEIGHT;
+enum { WIDTH = 1280, HEIGHT = 720 };
+static const struct Size { const char *name; int width, height, divisor; } SIZES[] = {
+    {"small", 256, 144, 25}, {"large", WIDTH, HEIGHT, 1}, {"fewer", WIDTH, HEIGHT, 10}, {"narrower", 404, 228, 1}, {0},
+}, *size = SIZES;
+int width, height;
 GLuint screen, program;
 unsigned char bytes[WIDTH * HEIGHT * 4];
 float floats[WIDTH * HEIGHT * 4];
@@ -39,7 +44,7 @@ static void open_context(int has_window) {
     glEnable(GL_PROGRAM_POINT_SIZE), glEnable(GL_TEXTURE_CUBE_MAP_SEAMLESS);
 }
 
-int scaled(int count) { return width == WIDTH ? count : count / (SHRINK * SHRINK); }
+int scaled(int count) { return count / size->divisor; }
 
 float noise(unsigned seed) {
     seed *= 2654435761u;
@@ -161,8 +166,9 @@ static void save_picture(const char *path) {
 int main(int argc, char **argv) {
     require(argc == 4, "reading the arguments");
     const struct Case *c = find_case(argv[1]);
-    if (!strcmp(argv[2], "small"))
-        width /= SHRINK, height /= SHRINK;
+    while (strcmp(size->name, argv[2]))
+        require((++size)->name != NULL, "finding the size");
+    width = size->width, height = size->height;
     setenv("MESA_SHADER_CACHE_DISABLE", "true", 1);
     int has_window = !strcmp(c->name, "window");
     open_context(has_window);

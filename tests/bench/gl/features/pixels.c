@@ -63,7 +63,7 @@ static void compile(void) {
     static char source[1 << 20];
     static int serial;
     char *end = source + sprintf(source, "color = vec4(tint, %d.0e-9);", serial++);
-    for (int line = 0; line < width / 8; line++)
+    for (int line = 0; line < scaled(500); line++)
         end += sprintf(end, "if (uv.x > %f) color = mix(color, color.gbar * %f + %s, 0.02);\n", noise(line), noise(line + 1),
                        line % 8 ? "sqrt(abs(color)) * 0.3" : "textureLod(image, uv, 0.0) * 0.5");
     glDeleteProgram(program);
