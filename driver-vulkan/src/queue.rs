@@ -94,27 +94,26 @@ impl Queue {
         let setup = state.setup.take();
         let mut batch = setup.map_or_else(|| self.begin_in(&mut state), Ok)?;
         record(&mut batch);
-        if batch.bytes > MOST_BYTES {
-            batch.barrier();
-            let serial = self.send(&mut state, batch)?;
+        if state.setup.insert(batch).bytes > MOST_BYTES {
+            let serial = self.send_setup(&mut state)?;
             drop(state);
             self.gpu.wait(serial.saturating_sub(MOST_IN_FLIGHT as u64), None);
-            return Ok(());
         }
-        state.setup = Some(batch);
         Ok(())
     }
 
     /// The batch ends with a barrier. Whether or not it fails, `submission` is settled.
     pub fn submit(&self, batch: Batch, submission: &Submission) -> Result<()> {
         let mut state = lock(&self.state);
-        let setup = state.setup.take().inspect(Batch::barrier);
-        let serial =
-            setup.map_or(Ok(0), |setup| self.send(&mut state, setup)).and_then(|_| self.send(&mut state, batch));
+        let serial = self.send_setup(&mut state).and_then(|_| self.send(&mut state, batch));
         drop(state);
         let serial_or_none = *submission.serial.get_or_init(|| serial.clone().unwrap_or(0));
         self.gpu.wait(serial_or_none.saturating_sub(MOST_IN_FLIGHT as u64), None);
         serial.map(drop)
+    }
+
+    fn send_setup(&self, state: &mut State) -> Result<u64> {
+        state.setup.take().inspect(Batch::barrier).map_or(Ok(0), |setup| self.send(state, setup))
     }
 
     fn send(&self, state: &mut State, batch: Batch) -> Result<u64> {
@@ -153,6 +152,7 @@ impl Queue {
 
     /// Waits for every submission, and lets go of what they hold.
     pub fn drain(&self) -> Result<()> {
+        self.send_setup(&mut lock(&self.state))?;
         self.finish();
         self.retire(&mut lock(&self.state))
     }

@@ -37,7 +37,6 @@ const PICTURES: &[&str] = &[
     "ext_transform_feedback-position readback",
     "arb_transform_feedback2-draw-auto",
     "arb_copy_buffer-overlap",
-    "arb_timer_query-timestamp-get",
     "texelFetch vs sampler2DMS 4",
     "glsl-1.50-geometry-primitive-types GL_TRIANGLES_ADJACENCY",
     "gl-1.0-edgeflag-quads",

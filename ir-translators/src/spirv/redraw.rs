@@ -5,6 +5,8 @@ use std::mem::offset_of;
 
 use tepui_ir::{Builder, GeometryShader, Input, Interpolation, Op, Output, Primitive, Shader, Stage, Type, Val};
 
+use tepui_opt::CLIP_POSITION_SLOTS;
+
 use super::lower::{driver_word, expand};
 use super::varyings::{lay_out, source};
 use super::{DriverWords, Linked, Redraw, Shape};
@@ -12,6 +14,8 @@ use super::{DriverWords, Linked, Redraw, Shape};
 /// Slots that no program has.
 const FACING_SLOT: u16 = u16::MAX - 4;
 const PRIMITIVE_SLOT: u16 = u16::MAX - 5;
+/// In place of [`CLIP_POSITION_SLOTS`], since a band's corners lie beside its axis.
+const AXIS_SLOTS: [u16; 3] = [u16::MAX - 8, u16::MAX - 7, u16::MAX - 6];
 
 /// The same program, with that shader between its two.
 pub(super) fn insert(program: &Linked, redraw: Redraw) -> Linked {
@@ -22,6 +26,13 @@ pub(super) fn insert(program: &Linked, redraw: Redraw) -> Linked {
     }
     if fragment.inputs.contains(&Input::PrimitiveId) {
         tepui_opt::replace_input(&mut fragment, Input::PrimitiveId, flat(PRIMITIVE_SLOT), |[number]| number);
+    }
+    for input in &mut fragment.inputs {
+        if let Input::Varying { slot, .. } = input
+            && let Some(axis) = CLIP_POSITION_SLOTS.iter().position(|each| each == slot)
+        {
+            *slot = AXIS_SLOTS[axis];
+        }
     }
     let geometry = build(&program.vertex, &fragment, redraw);
     let (corners, varyings) = (lay_out(&geometry.shader, &[]), lay_out(&fragment, &[]));
@@ -81,7 +92,7 @@ fn build(vertex: &Shader, fragment: &Shader, Redraw { outlines, shape }: Redraw)
         Pen { shape, facing: b.i32(1), number }.edge(&corners[0], &corners[1], b.bool(true));
     }
 
-    let own = [FACING_SLOT, PRIMITIVE_SLOT].map(Output::Varying);
+    let own = [FACING_SLOT, PRIMITIVE_SLOT].into_iter().chain(AXIS_SLOTS).map(Output::Varying);
     let outputs = (0..4).map(Output::Position).chain(own).chain(passed.iter().map(|&(output, _)| output)).collect();
     let mut module = b.finish(&[]);
     expand(&mut module);
@@ -150,7 +161,8 @@ struct Pen<'b> {
 
 impl<'b> Pen<'b> {
     fn emit(&self, corner: &Corner<'b>, position: [Val<'b>; 4]) {
-        let values = [&position[..], &[self.facing, self.number], &corner.rest].concat();
+        let [x, y, _, w] = corner.position;
+        let values = [&position[..], &[self.facing, self.number, x, y, w], &corner.rest].concat();
         self.number.builder().inst(Op::Emit(0), &values, &[]);
     }
 
