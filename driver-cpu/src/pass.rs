@@ -13,7 +13,7 @@ use crate::geometry::{self, Bins};
 use crate::lazy_clear::{Pixel, tiles_in};
 use crate::lock;
 use crate::memory::Memory;
-use crate::pool::{Scratch, Ticket, spin_while};
+use crate::pool::{Pool, Scratch, Shares, Ticket, spin_while};
 use crate::texture::{Surface, Texture};
 use crate::tile::draw_tile;
 use crate::timing::{Part, Timer};
@@ -292,13 +292,15 @@ impl OpenPass {
             && tiles <= 4
             && pass.chunks().flat_map(|chunk| &chunk.pieces).map(|piece| piece.primitives).sum::<u32>() <= 32;
 
+        let shares = Shares::new(tiles, pool.threads());
         // Geometry comes first, so a tile seldom has to wait for a chunk.
         let ticket = pool.submit(steps + tiles, small, move |index, scratch| match pass.steps.get(index) {
             Some(Step::Chunk(chunk)) if tiles == 0 => _ = chunk.bins(scratch),
             Some(Step::Chunk(chunk)) => chunk.start(scratch),
             Some(Step::Clear(_)) => {}
             None => {
-                let (column, row) = ((index - steps) % columns, (index - steps) / columns);
+                let tile = shares.take(Pool::seat());
+                let (column, row) = (tile % columns, tile / columns);
                 draw_tile(&pass, [column, row % rows].map(|place| place as u32), row / rows, scratch);
             }
         });

@@ -9,14 +9,14 @@ use tepui_ir::Storage;
 use tepui_pipe::{self as pipe, Binding, BufferRange, Dispatch, Error, Fault, Outcome, Result, float_mode};
 
 use super::abi::{ImageData, LaunchData, ObjectRecord, TaskData, fault_from};
-use super::tiling::{Shares, Tiling};
+use super::tiling::Tiling;
 use super::variants::{Variant, work_items};
 use super::{Kernel, MAX_LOCAL_MEMORY, Prepared};
 use crate::abi::Address;
 use crate::buffer::Buffer;
 use crate::device::Shared;
 use crate::memory::{ALIGNMENT, Memory};
-use crate::pool::{Pool, Scratch, Ticket};
+use crate::pool::{Pool, Scratch, Shares, Ticket};
 use crate::query::Fence;
 use crate::{lock, own};
 

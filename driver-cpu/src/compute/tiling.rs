@@ -1,7 +1,6 @@
 //! Cuts a dispatch's range into boxes, one for each task.
 
 use std::ops::Range;
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 pub struct Tiling {
     extent: [u32; 3],
@@ -34,35 +33,5 @@ impl Tiling {
             index /= self.counts[axis];
             start..start.saturating_add(self.side[axis]).min(self.extent[axis])
         })
-    }
-}
-
-/// Gives each thread the same stretch of boxes from one dispatch to the next, so that it finds their data in
-/// its own caches. A thread that has finished its stretch helps with the others.
-pub struct Shares(Box<[Share]>);
-
-#[repr(align(64))]
-struct Share {
-    next: AtomicUsize,
-    end: usize,
-}
-
-impl Shares {
-    pub fn new(boxes: usize, threads: usize) -> Self {
-        let count = threads.min(boxes);
-        Self(
-            (0..count)
-                .map(|seat| Share { next: (seat * boxes / count).into(), end: (seat + 1) * boxes / count })
-                .collect(),
-        )
-    }
-
-    /// To be called once for each box.
-    pub fn take(&self, seat: usize) -> usize {
-        let (before, from) = self.0.split_at(seat % self.0.len());
-        let take = |share: &Share| {
-            share.next.fetch_update(Relaxed, Relaxed, |next| (next < share.end).then_some(next + 1)).ok()
-        };
-        from.iter().chain(before).find_map(take).expect("a box is left")
     }
 }

@@ -5,6 +5,7 @@
 //! use, and none starts until there is work worth sharing.
 
 mod guest;
+mod shares;
 
 use std::cell::Cell;
 use std::collections::VecDeque;
@@ -13,6 +14,7 @@ use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering};
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, OnceLock, PoisonError, RwLock};
 use std::time::{Duration, Instant};
 
+pub use shares::Shares;
 use tepui_pipe::{float_mode, thread};
 
 use crate::geometry::GeometryScratch;

@@ -14,14 +14,18 @@ pub fn usual_paths(region: &Module) -> Module {
 }
 
 /// Whether there are loops, and each of the innermost is `wanted` and has a gather in every `spacing` instructions.
-pub fn loops_gather(usual: &Module, lanes: u32, spacing: usize, wanted: impl Fn(&Loop) -> bool) -> bool {
+/// An access counts as one if its lanes lie more than `reach` bytes apart, or in no known way.
+pub fn loops_gather(usual: &Module, lanes: u32, spacing: usize, reach: u32, wanted: impl Fn(&Loop) -> bool) -> bool {
     let (function, loops) = (usual.main(), usual.main().body.innermost_loops());
     let steps = std::cell::LazyCell::new(|| Steps::guess(function, &lane_classes(function), lanes));
     let gathers_often = |node: &&Loop| {
         let mut gathers = 0;
         node.body.for_each_inst(|inst| {
             let inst = &function.insts[inst];
-            gathers += usize::from(matches!(inst.op, Op::Load(_) | Op::Store(_)) && steps.of(inst.args[1]).is_none());
+            gathers += usize::from(
+                matches!(inst.op, Op::Load(_) | Op::Store(_))
+                    && steps.of(inst.args[1]).is_none_or(|step| step.unsigned_abs() > reach),
+            );
         });
         wanted(node) && gathers * spacing >= node.body.size()
     };

@@ -9,6 +9,7 @@ mod consecutive;
 mod estimate;
 mod extent;
 mod frames;
+mod gamble;
 mod guards;
 mod image;
 mod item;

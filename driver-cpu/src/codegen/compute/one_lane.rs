@@ -3,7 +3,7 @@
 //! Every lane then does the same work-item's job, so its integers are uniform and the translator makes
 //! scalar code of them.
 
-use tepui_ir::{Module, Op, Type, Vals};
+use tepui_ir::{Atomic, Loop, Module, Op, Type, Vals};
 use tepui_opt::Uniformity;
 
 use super::estimate::{loops_gather, usual_paths};
@@ -13,15 +13,29 @@ use crate::codegen::lane_index;
 /// A vector does about this many other instructions in the time that it loses by one gather.
 const GATHER_COST: usize = 7;
 
+/// Further apart than this, no two lanes share a page.
+const PAGE: u32 = 4096;
+/// Of a work-item that does little but retry an exchange.
+const MAX_RETRYING_SIZE: usize = 100;
+
 /// Whether a work-item's time goes into loops of uneven length that mostly gather, as over the rows of a
-/// sparse matrix.
+/// sparse matrix; into loops that rewrite a long stretch of its own; or into retrying an exchange.
 pub fn is_quicker(item: &Module, lanes: u32) -> bool {
+    let has = |module: &Module, node: &Loop, wanted: fn(Op) -> bool| {
+        let mut found = false;
+        node.body.for_each_inst(|inst| found |= wanted(module.main().insts[inst].op));
+        found
+    };
+    let stores = |op| matches!(op, Op::Store(_));
     let uniformity = |module: &Module| Uniformity::analyze(module.main(), &lane_classes(module.main()));
     let (loops, lanes_differ) = (item.main().body.innermost_loops(), uniformity(item));
-    loops.iter().any(|node| lanes_differ.is_divergent(node)) && {
+    loops.iter().any(|node| lanes_differ.is_divergent(node) || has(item, node, stores)) && {
         let usual = usual_paths(item);
-        let lanes_differ = uniformity(&usual);
-        loops_gather(&usual, lanes, GATHER_COST, |node| lanes_differ.is_divergent(node))
+        let (body, lanes_differ) = (&usual.main().body, uniformity(&usual));
+        let retries = |node| has(&usual, node, |op| matches!(op, Op::Atomic { op: Atomic::CompareExchange, .. }));
+        loops_gather(&usual, lanes, GATHER_COST, u32::MAX, |node| lanes_differ.is_divergent(node))
+            || loops_gather(&usual, lanes, GATHER_COST, PAGE, |node| has(&usual, node, stores))
+            || body.size() <= MAX_RETRYING_SIZE && body.innermost_loops().into_iter().any(retries)
     }
 }
 

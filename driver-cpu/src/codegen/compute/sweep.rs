@@ -9,6 +9,7 @@ use tepui_translators::Target;
 
 use super::consecutive::speculate;
 use super::extent::busy_part;
+use super::gamble::gamble;
 use super::guards::Guards;
 use super::weave::Weave;
 use crate::codegen::{lane_index, repeat};
@@ -70,7 +71,11 @@ impl<'b> Area<'b> {
         } else {
             Guards::find(&region)
         };
-        let woven = weave.apply(guards.assumed(&region));
+        let mut assumed = guards.assumed(&region);
+        if weave.count > 1 && lanes > 1 {
+            gamble(&mut assumed);
+        }
+        let woven = weave.apply(assumed);
         let run = |position: [Val<'b>; 2]| {
             let (first, common) = (position[along], [&outer[..], &[position[across]]].concat());
             let each: Vec<Val<'b>> = (0..weave.count).map(|index| first + index * single).collect();
@@ -81,13 +86,16 @@ impl<'b> Area<'b> {
             let fails = if is_whole { fails } else { fails | each[each.len() - 1].ge(self.end[along]) };
             let one_by_one = || {
                 let end = (first + steps[along]).min(self.end[along]);
-                count(first, end, single, |own| call(b, &region, &with(&[own])));
+                count(first, end, single, |own| _ = call(b, &region, &with(&[own])));
                 Vals::new()
             };
-            b.if_else(fails, one_by_one, || {
-                call(b, &woven, &with(&each));
-                Vals::new()
-            });
+            let together = || call(b, &woven, &with(&each));
+            if woven.main().result_types.is_empty() {
+                b.if_else(fails, one_by_one, together);
+            } else {
+                let gave_up = b.if_else(fails, || [fails][..].into(), || together()[..1].into());
+                b.if_then(gave_up[0], one_by_one);
+            }
         };
         count(self.start[1], self.end[1], steps[1], |row| {
             count(self.start[0], self.end[0], steps[0], |x| run([x, row]))
@@ -117,10 +125,10 @@ fn with_position(mut region: Module, order: [usize; 2]) -> Module {
 }
 
 /// A work-item's arrays start with whatever the last one left.
-fn call<'b>(b: &'b Builder, module: &Module, args: &[Val<'b>]) {
+fn call<'b>(b: &'b Builder, module: &Module, args: &[Val<'b>]) -> Vals<'b> {
     let first = b.module().variables.len();
     module.variables.values().for_each(|variable| _ = b.variable(variable.ty, variable.len));
-    b.splice_function(module.main(), first, args, |_, _, _| None);
+    b.splice_function(module.main(), first, args, |_, _, _| None)
 }
 
 /// From `start`, which is below `end`.

@@ -36,7 +36,7 @@ impl Weave {
         // Rows share what depends on x alone, and that takes whole vectors to load.
         let axis = usize::from(has_rows && (has_loops || vectors[0].is_some()));
         // More lanes would not hide a gather's cost, and their lines would drive each other from the cache.
-        let breadth = if loops_gather(&usual, lanes, GATHER_SPACING, |_| true) { 1 } else { breadth };
+        let breadth = if loops_gather(&usual, lanes, GATHER_SPACING, u32::MAX, |_| true) { 1 } else { breadth };
         let registers = if target == Target::Avx2 { 16 } else { 32 };
         let by_size = (if has_loops { MAX_SIZE } else { MAX_STRAIGHT_SIZE } / function.body.size().max(1))
             .min(2 * MAX_SIZE / region.main().body.size().max(1));
