@@ -323,7 +323,9 @@ pub fn settle_texture(shared: &Shared, texture: &Arc<Texture>) {
     texture.settle_with(|surface| {
         let whole = surface.rect();
         let rows = (whole.y1 as u32).div_ceil(TILE_HEIGHT) as usize;
-        let ticket = shared.pool.submit(rows, rows <= 4, move |row, _| {
+        let shares = Shares::new(rows, shared.pool.threads());
+        let ticket = shared.pool.submit(rows, rows <= 4, move |_, _| {
+            let row = shares.take(Pool::seat());
             let _timer = Timer::start(Part::Tiles);
             let y0 = row as i32 * TILE_HEIGHT as i32;
             tiles_in(Rect { y0, y1: y0 + 1, ..whole }).for_each(|tile| surface.settle(tile, 0));

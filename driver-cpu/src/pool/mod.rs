@@ -161,10 +161,10 @@ impl Pool {
         // not finished, and this function outlasts those.
         let task =
             Borrowed(unsafe { std::mem::transmute::<&(dyn Fn(usize) + Sync), &'static (dyn Fn(usize) + Sync)>(&task) });
-        let progress = Arc::new((task, AtomicUsize::new(0), AtomicUsize::new(0)));
-        let share = move |progress: &(Borrowed, AtomicUsize, AtomicUsize)| {
-            let (task, claimed, finished) = progress;
-            for index in claims(claimed, count) {
+        let progress = Arc::new((task, AtomicUsize::new(0), AtomicUsize::new(0), Shares::new(count, self.threads)));
+        let share = move |progress: &(Borrowed, AtomicUsize, AtomicUsize, Shares)| {
+            let (task, claimed, finished, shares) = progress;
+            for index in claims(claimed, count).map(|_| shares.take(Self::seat())) {
                 // SAFETY: as above.
                 guarded(|| unsafe { (*task.0)(index) });
                 finished.fetch_add(1, Ordering::Release);

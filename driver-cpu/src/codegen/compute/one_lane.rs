@@ -34,7 +34,7 @@ pub fn is_quicker(item: &Module, lanes: u32) -> bool {
         let (body, lanes_differ) = (&usual.main().body, uniformity(&usual));
         let retries = |node| has(&usual, node, |op| matches!(op, Op::Atomic { op: Atomic::CompareExchange, .. }));
         loops_gather(&usual, lanes, GATHER_COST, u32::MAX, |node| lanes_differ.is_divergent(node))
-            || loops_gather(&usual, lanes, GATHER_COST, PAGE, |node| has(&usual, node, stores))
+            || loops_gather(&usual, lanes, 2 * GATHER_COST, PAGE, |node| has(&usual, node, stores))
             || body.size() <= MAX_RETRYING_SIZE && body.innermost_loops().into_iter().any(retries)
     }
 }
