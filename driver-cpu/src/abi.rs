@@ -226,6 +226,10 @@ impl Primitive {
     pub const CROPPED: u16 = 0x8000;
     /// Set in the greatest y of `bounds`.
     pub const BACK_FACING: u16 = 0x8000;
+    /// Set in the least x of `bounds` if the last edge runs parallel to the first, and only the bounds close the band.
+    pub const BAND: u16 = 0x8000;
+    /// Set in the least y of `bounds` if it covers them whole.
+    pub const RECTANGLE: u16 = 0x8000;
 
     pub fn rect(&self) -> Rect {
         let [[x0, y0], [x1, y1]] = self.bounds.map(|point| point.map(|coordinate| i32::from(coordinate & 0x7fff)));

@@ -199,3 +199,15 @@ fn demo_writes_a_picture_and_prints_its_rate() {
     let colours: std::collections::HashSet<_> = pixels.chunks(3).collect();
     assert!(colours.len() > 5000, "only {} colours", colours.len());
 }
+
+#[cfg(feature = "cpu")]
+#[test]
+fn each_frames_time_is_told_when_asked() {
+    let folder = tempfile::tempdir().unwrap();
+    for (dump, is_told) in [("frames", true), ("", false)] {
+        let output = child::finish(tepui().env("TEPUI_DUMP", dump).current_dir(&folder).arg("demo"));
+        let errors = String::from_utf8_lossy(&output.stderr);
+        let told = errors.lines().any(|line| line.starts_with("tepui: frame ") && line.contains(", tiles "));
+        assert!(output.status.success() && told == is_told, "{errors}");
+    }
+}

@@ -134,11 +134,12 @@ impl Context {
         let (Some(fixed), Some(stages), Some(vertex)) = (bound.fixed, bound.stages, bound.vertex) else {
             unreachable!("a pass's first draw binds everything");
         };
+        let outlines = u32::from(state.raster.polygon_modes != [PolygonMode::Fill; 2]);
         let dashes = |stipple: LineStipple| {
             (state.framebuffer.width.max(state.framebuffer.height) / u32::from(stipple.factor) / 128).max(1).ilog2()
         };
         Command {
-            weight: (stages.weight + state.raster.line_stipple.map_or(0, dashes)) as u8,
+            weight: (stages.weight + outlines + state.raster.line_stipple.map_or(0, dashes)) as u8,
             data: bound.data,
             fixed,
             stages,

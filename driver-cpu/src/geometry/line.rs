@@ -23,6 +23,11 @@ fn next_pixel(point: Point, axis: usize, direction: i32) -> i32 {
     pixel[axis] + if past_centre && !in_diamond { direction } else { 0 }
 }
 
+/// Ties go to the even one. The library's function would be a call.
+fn nearest(value: f32) -> i32 {
+    (f64::from(value) + (3u64 << 51) as f64).to_bits() as i32
+}
+
 /// The stretches that a stipple leaves of `length` pixels, when its counter is at `start`.
 fn dashes(LineStipple { pattern, factor }: LineStipple, start: u32, length: u32) -> impl Iterator<Item = Range<u32>> {
     let (factor, mut pixel) = (u32::from(factor), 0);
@@ -84,7 +89,7 @@ impl Stage<'_> {
         };
 
         let width = self.command.fixed.line_width;
-        let scaled = |vector: [f32; 2], factor: f32| vector.map(|part| (part * factor).round_ties_even() as i32);
+        let scaled = |vector: [f32; 2], factor: f32| vector.map(|part| nearest(part * factor));
         let band =
             |from, to, left| [moved(from, left, -1), moved(to, left, -1), moved(to, left, 1), moved(from, left, 1)];
         let (corners, normal) = ([vertices[0], vertices[1], vertices[0]], [-run[1], run[0]]);
@@ -93,11 +98,12 @@ impl Stage<'_> {
         if !is_smooth && self.command.fixed.raster_samples == 1 {
             // The band overshoots both ends, and the diamond-exit rule crops it.
             let (step, direction) = (scaled(run, SUBPIXELS as f32 / run[axis].abs()), run[axis].signum() as i32);
-            let reach = width.round() as i32 * HALF * direction;
+            let reach = (width + 0.5) as i32 * HALF * direction;
             let outline =
                 band(moved(from, step, -1), moved(to, step, 1), if axis == 0 { [0, reach] } else { [-reach, 0] });
             let ([start, end], touched) =
                 ([from, to].map(|point| next_pixel(point, axis, direction)), self.touched(&outline));
+            planes.bounds[0][0] = Primitive::BAND;
             return self.for_each_dash(((end - start) * direction).max(0) as u32, |stage, dash| {
                 let [start, end] = [dash.start, dash.end].map(|pixels| start + pixels as i32 * direction);
                 let (low, high) = if direction > 0 { (start, end) } else { (end + 1, start + 1) };
@@ -106,7 +112,7 @@ impl Stage<'_> {
                 } else {
                     Rect { y0: low, y1: high, ..touched }
                 };
-                stage.fan(&planes, &outline, rect, corners, provoking);
+                stage.fan(&planes, &outline[..3], rect, corners, provoking);
             });
         }
         // For a smooth line, half a pixel more on each side takes in the centre of every pixel with some coverage.

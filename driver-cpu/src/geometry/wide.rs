@@ -40,6 +40,7 @@ impl Stage<'_> {
         })
     }
 
+    #[inline]
     pub(super) fn is_in(&self, view: &Window, vertex: u32) -> bool {
         let Vertex { x, y, .. } = *self.vertices.header(vertex);
         (view[0][0]..=view[0][1]).contains(&x.into()) && (view[1][0]..=view[1][1]).contains(&y.into())
@@ -50,6 +51,7 @@ impl Stage<'_> {
     }
 
     /// The pixels with a sample between the least and the greatest of `points`.
+    #[inline(always)]
     pub(super) fn touched(&self, points: &[Point]) -> Rect {
         let [least, greatest] = self.command.fixed.sample_range;
         let along = |axis: usize| points.iter().map(move |point| point[axis]);
@@ -58,7 +60,8 @@ impl Stage<'_> {
         Rect { x0: start(0), y0: start(1), x1: end(0), y1: end(1) }
     }
 
-    /// Bins the fan of the anticlockwise `outline`, cropped to `rect`.
+    /// Bins the fan of the anticlockwise `outline`, cropped to `rect`. The least of `planes`' bounds hold only flags.
+    #[inline(always)]
     pub(super) fn fan(
         &mut self,
         planes: &Primitive,
@@ -73,7 +76,7 @@ impl Stage<'_> {
         }
         let facing = if self.is_back_facing { Primitive::BACK_FACING } else { 0 };
         let bounds = [
-            [rect.x0 as u16, rect.y0 as u16],
+            [rect.x0 as u16 | planes.bounds[0][0], rect.y0 as u16 | planes.bounds[0][1]],
             [(rect.x1 - 1) as u16 | Primitive::CROPPED, (rect.y1 - 1) as u16 | facing],
         ];
         for pair in outline[1..].windows(2) {
@@ -97,7 +100,7 @@ impl Stage<'_> {
         let reach = (size * HALF as f32 + 0.5) as i32;
         let corner = |across, up| moved([header.x, header.y], [across, up], reach);
         let slope = header.inverse_w * HALF as f32 / reach as f32;
-        let planes = Primitive {
+        let mut planes = Primitive {
             origin: in_pixels(corner(-1, top)),
             depth: [self.depth(&header), 0.0, 0.0],
             inverse_w: [header.inverse_w, 0.0, 0.0],
@@ -114,14 +117,9 @@ impl Stage<'_> {
                 provoking,
             );
         }
-        // With one sample the bounds alone make the square, so one triangle around it will do.
-        let around = [square[0], corner(3, -1), corner(-1, 3)];
-        self.fan(
-            &planes,
-            if self.command.fixed.raster_samples == 1 { &around } else { &square },
-            self.touched(&square),
-            [vertex; 3],
-            provoking,
-        );
+        // With one sample the bounds alone make the square.
+        let is_rectangle = self.command.fixed.raster_samples == 1;
+        planes.bounds[0][1] = if is_rectangle { Primitive::RECTANGLE } else { 0 };
+        self.fan(&planes, &square[..4 - usize::from(is_rectangle)], self.touched(&square), [vertex; 3], provoking);
     }
 }

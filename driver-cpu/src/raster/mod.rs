@@ -166,7 +166,9 @@ fn cover<V: Vector, const SAMPLES: usize>(
             continue;
         }
         let start = len;
-        len = Walk::<V, SAMPLES>::new(primitive, offset, shown, tile).list(list, len);
+        let walk = Walk::<V, SAMPLES>::new(primitive, offset, shown, tile);
+        let is_rectangle = primitive.bounds[0][1] & Primitive::RECTANGLE != 0;
+        len = if is_rectangle { walk.list_all(list, len) } else { walk.list(list, len) };
         if primitive.bounds[1][0] & Primitive::CROPPED != 0 {
             crop::<V, SAMPLES>(&mut list.slots[start..len], rect, tile);
         }
@@ -233,8 +235,10 @@ impl<V: Vector, const SAMPLES: usize> Walk<V, SAMPLES> {
     fn new(primitive: &Primitive, offset: u32, rect: Rect, tile: Rect) -> Self {
         let pixel = [rect.x0 & -WIDTH, rect.y0 & -Self::HEIGHT];
         let [a, b, c] = primitive.corners;
+        let is_band = i32::from(primitive.bounds[0][0] & Primitive::BAND != 0);
+        let last = [0, 1].map(|axis| a[axis] + is_band * (c[axis] - b[axis]));
         Self {
-            edges: [Edge::new(a, b, pixel), Edge::new(b, c, pixel), Edge::new(c, a, pixel)],
+            edges: [Edge::new(a, b, pixel), Edge::new(b, c, pixel), Edge::new(c, last, pixel)],
             first: block_word(offset, pixel[0] - tile.x0, pixel[1] - tile.y0, 0),
             width: rect.x1 - pixel[0],
             height: rect.y1 - pixel[1],

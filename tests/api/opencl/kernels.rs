@@ -121,3 +121,24 @@ fn printf_has_written_by_the_time_its_event_completes() {
     let line = |n: usize, quarter| format!("<{n}  {quarter} {n},ff it>").repeat(n) + "|";
     assert!(printed.ends_with(&(line(1, "0.25") + &line(2, "0.50") + &line(3, "0.75"))), "{printed}");
 }
+
+#[test]
+fn a_loop_under_a_test_of_memory_runs_once_where_it_passes() {
+    const COUNT: u32 = 4096;
+    let rig = Rig::open();
+    let source = "kernel void k(global const uint *limits, global uint *x) {
+        uint i = get_global_id(0);
+        if (i >= limits[0] || i == limits[1]) return;
+        uint value = x[i];
+        for (uint trip = 0; trip < limits[2]; trip++) value = value * 3 + trip;
+        x[i] = value;
+    }";
+    for limits in [[COUNT, COUNT, 5], [COUNT, 1234, 5], [1000, 17, 2], [0, 0, 5]] {
+        let (before, given) = (Vec::from_iter(1..=COUNT), rig.buffer(&limits));
+        let buffer = rig.buffer(&before);
+        rig.launch(rig.kernel(source, &[given, buffer]), &[COUNT as usize], &[]).unwrap();
+        let trips = |index: u32| if index >= limits[0] || index == limits[1] { 0 } else { limits[2] };
+        let after = (0..COUNT).map(|index| (0..trips(index)).fold(index + 1, |value, trip| value * 3 + trip));
+        assert!(rig.read::<u32>(buffer).into_iter().eq(after), "{limits:?}");
+    }
+}
