@@ -52,10 +52,10 @@ impl Manner {
 impl Context {
     #[inline]
     pub(super) fn draw_primitives(&mut self, state: &DrawState, draw: &Draw) -> Result<()> {
-        if self.needs_care(state, draw.topology) {
-            return self.draw_with_care(state, draw);
+        match self.parts(state, draw.topology) {
+            Some(parts) => self.draw_in_parts(state, draw, parts),
+            None => self.draw_with(state, draw, &Manner::WHOLE),
         }
-        self.draw_with(state, draw, &Manner::WHOLE)
     }
 
     /// Draws vertices 0 to 2 as a triangle, for the driver's own ends.

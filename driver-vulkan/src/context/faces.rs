@@ -11,18 +11,20 @@ use super::Context;
 use super::draw::{Manner, Role};
 use crate::program::Program;
 
+/// For each part of a draw, the faces that it culls and its geometry shader.
+type Parts = Vec<([bool; 2], Option<Redraw>)>;
+
 impl Context {
-    /// Whether the draw needs more than one command of Vulkan's.
+    /// `None` if Vulkan can draw it as it is.
     #[inline]
-    pub(super) fn needs_care(&self, state: &DrawState, topology: Topology) -> bool {
+    pub(super) fn parts(&self, state: &DrawState, topology: Topology) -> Option<Parts> {
         let raster = &state.raster;
         let is_plain =
             raster.polygon_modes == [PolygonMode::Fill; 2] && self.gpu.adapter.features.wide_lines != vk::FALSE;
-        !is_plain && !raster.discard && self.parts(state, topology).is_some()
+        if is_plain || raster.discard { None } else { self.split(state, topology) }
     }
 
-    /// For each part, the faces that it culls and its geometry shader. `None` if Vulkan can draw it as it is.
-    fn parts(&self, state: &DrawState, topology: Topology) -> Option<Vec<([bool; 2], Option<Redraw>)>> {
+    fn split(&self, state: &DrawState, topology: Topology) -> Option<Parts> {
         let (raster, interface) = (&state.raster, Program::of(state.program.as_ref()?).interface());
         let (can_redraw, culls) = (interface.amplifies_to.is_none(), [raster.cull_front, raster.cull_back]);
         let is_too_wide = self.gpu.adapter.features.wide_lines == vk::FALSE
@@ -54,7 +56,7 @@ impl Context {
     }
 
     #[cold]
-    pub(super) fn draw_with_care(&mut self, state: &DrawState, draw: &Draw<'_>) -> Result<()> {
+    pub(super) fn draw_in_parts(&mut self, state: &DrawState, draw: &Draw<'_>, parts: Parts) -> Result<()> {
         let mut part = state.clone();
         let mut draw_part = |this: &mut Self, raster: Raster, manner: Manner| {
             part.raster = raster;
@@ -69,7 +71,7 @@ impl Context {
         if state.recorder.is_some() || self.queries.count_primitives() {
             draw_part(self, Raster { discard: true, ..state.raster }, Manner::WHOLE)?;
         }
-        for ([cull_front, cull_back], redraw) in self.parts(state, draw.topology).into_iter().flatten() {
+        for ([cull_front, cull_back], redraw) in parts {
             let mut raster = Raster { cull_front, cull_back, ..state.raster };
             let redraw = redraw.map(|redraw| (redraw, redraw_words(state, &raster, draw.topology)));
             if redraw.is_some() {

@@ -52,11 +52,7 @@ impl Context {
         let has_samples = framebuffer.samples > 1;
         let uses_alpha = framebuffer.alpha_affects_samples();
 
-        key.topology = match call.topology.whole_primitive().corners() {
-            4 | 6 => vulkan_topology(call.topology),
-            _ => vulkan_topology(call.topology.separated()),
-        }
-        .expect("the indices have been converted");
+        key.topology = vulkan_topology(call.topology.whole_separated()).expect("the indices have been converted");
         key.polygon_mode = [vk::PolygonMode::POINT, vk::PolygonMode::LINE, vk::PolygonMode::FILL][mode as usize];
         let draws_lines = primitive == Primitive::Line || mode == PolygonMode::Line;
         key.lines =
