@@ -10,7 +10,7 @@ use crate::codegen::blit::{self, BlitKey, Mapping};
 use crate::device::Shared;
 use crate::lazy_clear::tiles_in;
 use crate::pass::settle_texture;
-use crate::pool::{Pool, Shares, Ticket};
+use crate::pool::Ticket;
 use crate::texture::{MAX_BLOCK_HEIGHT, Surface, Texture};
 use crate::timing::{Part, Timer};
 use crate::variant::Variant;
@@ -104,9 +104,7 @@ impl Copy {
         let (textures, height) = ([source.clone(), target.texture.clone()], TILE_HEIGHT as i32);
         let rows = (rect.y1 - 1) / height - rect.y0 / height + 1;
         let small = i64::from(rect.x1 - rect.x0) * i64::from(rect.y1 - rect.y0) <= 1 << 14;
-        let shares = Shares::new(rows as usize, shared.pool.threads());
-        let ticket = shared.pool.submit(rows as usize, small, move |_, scratch| {
-            let row = shares.take(Pool::seat());
+        let ticket = shared.pool.submit(rows as usize, small, move |row, scratch| {
             let _timer = Timer::start(Part::Copies);
             let y0 = (rect.y0 / height + row as i32) * height;
             let band = Rect { y0, y1: y0 + height, ..rect }.intersect(rect);

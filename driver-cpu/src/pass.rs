@@ -13,7 +13,7 @@ use crate::geometry::{self, Bins};
 use crate::lazy_clear::{Pixel, tiles_in};
 use crate::lock;
 use crate::memory::Memory;
-use crate::pool::{Pool, Scratch, Shares, Ticket, spin_while};
+use crate::pool::{Scratch, Ticket, spin_while};
 use crate::texture::{Surface, Texture};
 use crate::tile::draw_tile;
 use crate::timing::{Part, Timer};
@@ -292,14 +292,13 @@ impl OpenPass {
             && tiles <= 4
             && pass.chunks().flat_map(|chunk| &chunk.pieces).map(|piece| piece.primitives).sum::<u32>() <= 32;
 
-        let shares = Shares::new(tiles, pool.threads());
         // Geometry comes first, so a tile seldom has to wait for a chunk.
-        let ticket = pool.submit(steps + tiles, small, move |index, scratch| match pass.steps.get(index) {
+        let ticket = pool.submit_after(steps, tiles, small, move |index, scratch| match pass.steps.get(index) {
             Some(Step::Chunk(chunk)) if tiles == 0 => _ = chunk.bins(scratch),
             Some(Step::Chunk(chunk)) => chunk.start(scratch),
             Some(Step::Clear(_)) => {}
             None => {
-                let tile = shares.take(Pool::seat());
+                let tile = index - steps;
                 let (column, row) = (tile % columns, tile / columns);
                 draw_tile(&pass, [column, row % rows].map(|place| place as u32), row / rows, scratch);
             }
@@ -323,9 +322,7 @@ pub fn settle_texture(shared: &Shared, texture: &Arc<Texture>) {
     texture.settle_with(|surface| {
         let whole = surface.rect();
         let rows = (whole.y1 as u32).div_ceil(TILE_HEIGHT) as usize;
-        let shares = Shares::new(rows, shared.pool.threads());
-        let ticket = shared.pool.submit(rows, rows <= 4, move |_, _| {
-            let row = shares.take(Pool::seat());
+        let ticket = shared.pool.submit(rows, rows <= 4, move |row, _| {
             let _timer = Timer::start(Part::Tiles);
             let y0 = row as i32 * TILE_HEIGHT as i32;
             tiles_in(Rect { y0, y1: y0 + 1, ..whole }).for_each(|tile| surface.settle(tile, 0));

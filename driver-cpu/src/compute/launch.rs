@@ -16,7 +16,7 @@ use crate::abi::Address;
 use crate::buffer::Buffer;
 use crate::device::Shared;
 use crate::memory::{ALIGNMENT, Memory};
-use crate::pool::{Pool, Scratch, Shares, Ticket};
+use crate::pool::{Scratch, Ticket};
 use crate::query::Fence;
 use crate::{lock, own};
 
@@ -75,18 +75,9 @@ pub fn launch(shared: &Arc<Shared>, dispatch: &Dispatch<'_>) -> Result<Arc<Launc
     let tiling = Tiling::new(variant.key.extent(dispatch), variant.unit, wanted, max_width);
     let progress = Arc::new(Progress { started: u64::MAX.into(), ended: 0.into(), fault: OnceLock::new() });
     let (count, inputs) = (tiling.count(), Inputs::new(kernel, dispatch)?);
-    let shares = Shares::new(count, pool.threads());
-    let run = Run {
-        shared: shared.clone(),
-        variant,
-        inputs,
-        tiling,
-        shares,
-        items,
-        busy: 0.into(),
-        progress: progress.clone(),
-    };
-    let ticket = pool.submit(count, worth == 1, move |_, scratch| run.task(scratch));
+    let run =
+        Run { shared: shared.clone(), variant, inputs, tiling, items, busy: 0.into(), progress: progress.clone() };
+    let ticket = pool.submit(count, worth == 1, move |index, scratch| run.task(index, scratch));
     let buffers = dispatch.bindings.iter().filter_map(|binding| match binding {
         Binding::Buffer(range) => range.as_ref(),
         Binding::Local(_) => None,
@@ -158,7 +149,6 @@ struct Run {
     variant: Arc<Variant>,
     inputs: Inputs,
     tiling: Tiling,
-    shares: Shares,
     items: u64,
     /// Nanoseconds, over all threads.
     busy: AtomicU64,
@@ -166,8 +156,8 @@ struct Run {
 }
 
 impl Run {
-    fn task(&self, scratch: &mut Scratch) {
-        let (started, [x, y, planes]) = (self.shared.timestamp(), self.tiling.tile(self.shares.take(Pool::seat())));
+    fn task(&self, index: usize, scratch: &mut Scratch) {
+        let (started, [x, y, planes]) = (self.shared.timestamp(), self.tiling.tile(index));
         let locals = scratch.group.reserve(self.inputs.locals_size + self.variant.frames_size);
         let (frames, start, end) = (locals.plus(self.inputs.locals_size), [x.start, y.start], [x.end, y.end]);
         let mut task = TaskData { locals, frames, start, end, plane: 0, fault: [0; 2] };

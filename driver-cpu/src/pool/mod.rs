@@ -14,7 +14,7 @@ use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering};
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, OnceLock, PoisonError, RwLock};
 use std::time::{Duration, Instant};
 
-pub use shares::Shares;
+use shares::Shares;
 use tepui_pipe::{float_mode, thread};
 
 use crate::geometry::GeometryScratch;
@@ -93,6 +93,7 @@ pub struct Pool {
 static POOL: OnceLock<Pool> = OnceLock::new();
 
 thread_local! {
+    /// Each worker's own number, and zero for the application's threads.
     static SEAT: Cell<usize> = const { Cell::new(0) };
 }
 
@@ -127,7 +128,20 @@ impl Pool {
         small: bool,
         task: impl Fn(usize, &mut Scratch) + Send + Sync + 'static,
     ) -> Ticket {
-        self.push(count, small, Box::new(task))
+        self.submit_after(0, count, small, task)
+    }
+
+    /// As [`Self::submit`], where the `leading` indices are started first and in order, and `count` more follow.
+    pub fn submit_after(
+        &'static self,
+        leading: usize,
+        count: usize,
+        small: bool,
+        task: impl Fn(usize, &mut Scratch) + Send + Sync + 'static,
+    ) -> Ticket {
+        let shares = Shares::new(count, self.threads);
+        let index = move |claim| if claim < leading { claim } else { leading + shares.take(SEAT.get()) };
+        self.push(leading + count, small, Box::new(move |claim, scratch| task(index(claim), scratch)))
     }
 
     fn push(&'static self, count: usize, small: bool, task: Task) -> Ticket {
@@ -164,7 +178,7 @@ impl Pool {
         let progress = Arc::new((task, AtomicUsize::new(0), AtomicUsize::new(0), Shares::new(count, self.threads)));
         let share = move |progress: &(Borrowed, AtomicUsize, AtomicUsize, Shares)| {
             let (task, claimed, finished, shares) = progress;
-            for index in claims(claimed, count).map(|_| shares.take(Self::seat())) {
+            for index in claims(claimed, count).map(|_| shares.take(SEAT.get())) {
                 // SAFETY: as above.
                 guarded(|| unsafe { (*task.0)(index) });
                 finished.fetch_add(1, Ordering::Release);
@@ -186,11 +200,6 @@ impl Pool {
         let mut queue = lock(&self.queue);
         self.hire(&mut queue);
         self.announce(queue);
-    }
-
-    /// Each worker's own number, and zero for the application's threads.
-    pub fn seat() -> usize {
-        SEAT.get()
     }
 
     pub fn is_done(&self, ticket: Ticket) -> bool {
