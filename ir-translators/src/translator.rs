@@ -59,7 +59,7 @@ pub(crate) trait Translator {
         store(Access);
         load_rows(Access);
         store_rows(Access);
-        atomic(Atomic, bool);
+        atomic(Atomic, bool, bool);
         lanes(Lanes);
         read_lane(usize);
         load_uniform_buffer(Access);
@@ -112,7 +112,7 @@ fn dispatch(translator: &mut impl Translator, inst: &InstData) -> Result {
         Op::Store(access) => translator.store(access, inst),
         Op::LoadRows(access) => translator.load_rows(access, inst),
         Op::StoreRows(access) => translator.store_rows(access, inst),
-        Op::Atomic { op, shared } => translator.atomic(op, shared, inst),
+        Op::Atomic { op, shared, once } => translator.atomic(op, shared, once, inst),
         Op::Fence => translator.fence(),
         Op::Prefetch => translator.prefetch(inst.args[0], inst.args[1]),
         Op::Lanes(op) => translator.lanes(op, inst),

@@ -217,6 +217,8 @@ pub enum Op {
     Atomic {
         op: Atomic,
         shared: bool,
+        /// All lanes are one invocation, with the same operands. They make one update, and share its result.
+        once: bool,
     },
     /// A pointer to the start of an object, which is null if nothing is bound to it.
     AddressOf(Object),

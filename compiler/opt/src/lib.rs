@@ -34,7 +34,7 @@ pub use bounds::check_bounds;
 
 pub use compute::{
     Facts, Interval, Prover, alignments, atomic_update, moved, optimize_kernel, secure_kernel, specialize_kernel,
-    spins, write_constant,
+    spins, spread_trips, write_constant,
 };
 pub use cost::cost;
 pub use edit::{edit_body, operands, push, replace_input, rewrite, used_values};

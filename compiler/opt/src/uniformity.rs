@@ -174,6 +174,7 @@ impl Uniformity {
             Op::Lanes(Lanes::Index) => return Class::Affine(1),
             Op::ReadLane(_) if self.across_calls => {}
             Op::Lanes(Lanes::Ballot) | Op::ReadLane(_) => return Class::Uniform,
+            Op::Atomic { once: true, .. } if !self.across_calls => return Class::Uniform,
             Op::Lanes(_) | Op::LoadRows(_) | Op::Get(_) => return Class::Varying,
             op if op.has_effect() => return Class::Varying,
             _ => {}

@@ -33,7 +33,7 @@ enum Step {
     Set { elements: Slot, last: usize, index: Slot, value: Slot },
     Load { place: Place, results: Slots },
     Store { place: Place, values: Slots },
-    Atomic { op: Atomic, place: Place, operands: Slots, results: Slots },
+    Atomic { op: Atomic, once: bool, place: Place, operands: Slots, results: Slots },
     Fence,
     Lanes { op: Lanes, args: Slots, result: Slot },
     ReadLane { lane: usize, value: Slot, result: Slot },
@@ -178,12 +178,12 @@ impl Translator for Interpreter<'_> {
         self.write(access, inst, false)
     }
 
-    fn atomic(&mut self, op: Atomic, _shared: bool, inst: &InstData) -> Result {
+    fn atomic(&mut self, op: Atomic, _shared: bool, once: bool, inst: &InstData) -> Result {
         let results: Slots = inst.results().map(|result| self.slot(result)).collect();
         let access = Access::host(self.function.ty(inst.result()).bits() as u8 / 8, results.len() as u8);
         let place = self.place(access, &inst.args[..2], true);
         let operands = self.slots(&inst.args[2..]);
-        self.push(Step::Atomic { op, place, operands, results })
+        self.push(Step::Atomic { op, once, place, operands, results })
     }
 
     fn fence(&mut self) -> Result {

@@ -152,9 +152,11 @@ impl Machine<'_> {
             }
             Step::Load { ref place, ref results } => self.load(place, results, mask),
             Step::Store { ref place, ref values } => self.store(place, values, mask),
-            Step::Atomic { op, ref place, ref operands, ref results } => {
+            Step::Atomic { op, once, ref place, ref operands, ref results } => {
+                let common = once.then(|| self.update(op, place, operands, 0));
                 for lane in 0..lanes {
-                    let old = if mask >> lane & 1 == 0 { 0 } else { self.update(op, place, operands, lane) };
+                    let own = || if mask >> lane & 1 == 0 { 0 } else { self.update(op, place, operands, lane) };
+                    let old = common.unwrap_or_else(own);
                     let bits = 8 * u32::from(place.access.bytes);
                     for (part, &result) in (0..).zip(results) {
                         self.words[result * lanes + lane] = old >> (part * bits) & u64::MAX >> (64 - bits);

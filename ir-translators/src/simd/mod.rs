@@ -169,8 +169,8 @@ impl<L: Leaf> Translator for SimdTranslator<'_, L> {
         Ok(())
     }
 
-    fn atomic(&mut self, op: Atomic, shared: bool, inst: &InstData) -> Result {
-        self.translate_atomic(op, shared, inst);
+    fn atomic(&mut self, op: Atomic, shared: bool, once: bool, inst: &InstData) -> Result {
+        self.translate_atomic(op, shared, once, inst);
         Ok(())
     }
 

@@ -152,7 +152,7 @@ impl<'a> Plan<'a> {
 
     /// Whether an atomic takes an operand from a general register.
     pub fn updates_with_scalar(&self, inst: &InstData, operand: Value) -> bool {
-        inst.results().len() == 1 && self.is_scalar(operand)
+        matches!(inst.op, Op::Atomic { once: true, .. }) || inst.results().len() == 1 && self.is_scalar(operand)
     }
 
     fn fold(&mut self, inst: &InstData) {

@@ -96,7 +96,8 @@ fn no_shared_update_is_lost() {
     let (_, output, lane) = (b.param(I64), b.param(I64), lane_index(&b));
     let trip = b.begin_loop(&[b.i32(0)])[0];
     let update = |op, offset, operand: tepui_ir::Val<'_>| {
-        b.inst(Op::Atomic { op, shared: true }, &[output, offset, b.val(operand.value)], &[operand.ty()])[0]
+        b.inst(Op::Atomic { op, shared: true, once: false }, &[output, offset, b.val(operand.value)], &[operand.ty()])
+            [0]
     };
     update(Atomic::Add, b.i32(0), b.i32(1));
     update(Atomic::Add, (lane & 1) * 8 + 8, b.constant(I64, 1 << 30));

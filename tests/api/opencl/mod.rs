@@ -7,6 +7,7 @@ mod errors;
 mod events;
 mod images;
 mod kernels;
+mod loops;
 mod pointers;
 mod process;
 mod programs;

@@ -264,7 +264,11 @@ impl<'a> Parser<'a> {
             "discard" => Op::Discard,
             "emit" => Op::Emit(self.take("a stream", |word| word.parse().ok())?),
             "end_strip" => Op::EndStrip(self.take("a stream", |word| word.parse().ok())?),
-            "atomic" => Op::Atomic { op: self.take("an update", Atomic::from_name)?, shared: self.eat("shared") },
+            "atomic" => Op::Atomic {
+                op: self.take("an update", Atomic::from_name)?,
+                shared: self.eat("shared"),
+                once: self.eat("once"),
+            },
             "address_of" => Op::AddressOf(self.object()?),
             "size_of" => Op::SizeOf(self.object()?),
             "memory" => Op::Memory(self.memory()?),

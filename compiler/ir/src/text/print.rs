@@ -69,7 +69,9 @@ impl Display for Op {
             Self::Discard => f.write_str("discard"),
             Self::Emit(stream) => write!(f, "emit {stream}"),
             Self::EndStrip(stream) => write!(f, "end_strip {stream}"),
-            Self::Atomic { op, shared } => write!(f, "atomic {op}{}", flag(*shared, " shared")),
+            Self::Atomic { op, shared, once } => {
+                write!(f, "atomic {op}{}{}", flag(*shared, " shared"), flag(*once, " once"))
+            }
             Self::AddressOf(object) => write!(f, "address_of {object}"),
             Self::SizeOf(object) => write!(f, "size_of {object}"),
             Self::Memory(op) => write!(f, "memory {op}"),

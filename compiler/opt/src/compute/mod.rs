@@ -8,6 +8,7 @@ mod private;
 mod proof;
 mod scalarize;
 mod spins;
+mod trips;
 
 pub use constants::write_constant;
 use cranelift_entity::PrimaryMap;
@@ -45,6 +46,12 @@ pub fn optimize_kernel(shader: &mut ComputeShader) -> Result<(), LimitError> {
 pub fn secure_kernel(module: &mut Module, objects: &Objects, proven: &[bool], offsets: Type) {
     run(module, "bounds", |module| bounds::check_accesses(module, objects, proven, offsets));
     run(module, "private objects", |module| private::make_variables(module, objects));
+}
+
+/// For a secured kernel whose lanes all run one work-item: lets them take a loop's trips in turn, where
+/// those are independent. Returns whether there is such a loop.
+pub fn spread_trips(module: &mut Module, objects: &Objects, lanes: u32) -> bool {
+    run(module, "spreading trips", |module| trips::spread(module, objects, lanes))
 }
 
 /// The exact passes that pay once a driver has put constants into a kernel.

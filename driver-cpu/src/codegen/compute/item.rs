@@ -13,19 +13,20 @@ use crate::codegen::record::Record;
 use crate::compute::Prepared;
 use crate::compute::abi::{LaunchData, ObjectRecord, TaskData, fault_code};
 
-/// The function takes the launch, the task and the group's three ids, or with no groups only the plane as the
-/// third. Then, as every region does, it takes the lane's index, the first lane's x, and the row.
-pub fn build(kernel: &Prepared, key: &Key, unchecked: &[bool], lanes: u32) -> Module {
+/// The kernel's body, with checks on all accesses but those that are `unchecked`.
+pub fn secured(kernel: &Prepared, unchecked: &[bool], lanes: u32) -> Module {
     let mut body = kernel.shader.module.clone();
     // Scalar code can scale a whole index as part of an address.
-    tepui_opt::secure_kernel(
-        &mut body,
-        &kernel.shader.objects,
-        unchecked,
-        if lanes == 1 { Type::I64 } else { Type::I32 },
-    );
+    let offsets = if lanes == 1 { Type::I64 } else { Type::I32 };
+    tepui_opt::secure_kernel(&mut body, &kernel.shader.objects, unchecked, offsets);
+    body
+}
+
+/// The function takes the launch, the task and the group's three ids, or with no groups only the plane as the
+/// third. Then, as every region does, it takes the lane's index, the first lane's x, and the row.
+pub fn build(kernel: &Prepared, key: &Key, mut body: Module, lanes: u32) -> Module {
     let b = Builder::new();
-    let item = Item { kernel, key, launch: Record::param(&b), task: Record::param(&b) };
+    let item = Item { kernel, key, launch: Record::param(&b), task: Record::param(&b), is_alone: lanes == 1 };
     let [group, place] = [(); 2].map(|()| [(); 3].map(|()| b.param(Type::I32)));
     let ids = item.ids(group, [if lanes == 1 { b.i32(0) } else { place[0] }, place[1], place[2]], lanes);
     let inputs: Vals<'_> = kernel.shader.inputs.iter().map(|&input| item.input(input, &ids)).collect();
@@ -62,6 +63,8 @@ struct Item<'a, 'b> {
     key: &'a Key,
     launch: Record<'b>,
     task: Record<'b>,
+    /// All lanes run the one work-item.
+    is_alone: bool,
 }
 
 /// Along one axis. The global one lacks the offset.
@@ -191,7 +194,7 @@ impl<'b> Item<'_, 'b> {
             Action::Atomic(op) => {
                 let address = [base, offset];
                 self.b().inst(
-                    Op::Atomic { op, shared: !self.is_local(object) },
+                    Op::Atomic { op, shared: !self.is_local(object), once: self.is_alone },
                     &[&address, &args[1..]].concat(),
                     types,
                 )

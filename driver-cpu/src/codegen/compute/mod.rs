@@ -47,16 +47,20 @@ pub fn build(kernel: &Prepared, key: &Key, unchecked: &[bool], best: Target) -> 
     // Rows of eight work-items fill a narrower vector exactly.
     let narrow = if best == Target::Avx512 { Target::Avx2 } else { best };
     let is_narrow = matches!(key.shape, Shape::Groups { width, .. } if width <= Target::Avx2.lanes() as u32);
-    let mut target = if is_narrow { narrow } else { best };
-    let mut lanes = if key.breadth == 0 { 1 } else { target.lanes() as u32 };
-    let (mut item, b) = (item::build(kernel, key, unchecked, lanes), Builder::new());
-    if lanes > 1 && !kernel.cooperates && one_lane::is_quicker(&item, lanes) {
-        (lanes, item) = (1, item::build(kernel, key, unchecked, 1));
-    }
-    if lanes == 1 {
-        target = narrow;
-    }
-    let breadth = key.breadth;
+    let target = if is_narrow { narrow } else { best };
+    let lanes = target.lanes() as u32;
+    let across = (key.breadth > 0).then(|| item::build(kernel, key, item::secured(kernel, unchecked, lanes), lanes));
+    let (item, target, lanes, breadth) = match across {
+        Some(item) if kernel.cooperates || !one_lane::is_quicker(&item, lanes) => (item, target, lanes, key.breadth),
+        _ => {
+            let mut body = item::secured(kernel, unchecked, 1);
+            let spreads =
+                !kernel.cooperates && tepui_opt::spread_trips(&mut body, &kernel.shader.objects, best.lanes() as u32);
+            let (target, breadth) = if spreads { (best, 1) } else { (narrow, key.breadth) };
+            (item::build(kernel, key, body, 1), target, 1, breadth)
+        }
+    };
+    let b = Builder::new();
     let (launch, task) = (Record::param(&b), Record::param(&b));
     let [start, end] = [offset_of!(TaskData, start), offset_of!(TaskData, end)].map(|field| task.i32s::<2>(field));
     let outer = |x, y| [launch.base, task.base, x, y, task.i32(offset_of!(TaskData, plane))];

@@ -8,7 +8,6 @@ use tepui_opt::Uniformity;
 
 use super::estimate::{loops_gather, usual_paths};
 use super::item::lane_classes;
-use crate::codegen::lane_index;
 
 /// A vector does about this many other instructions in the time that it loses by one gather.
 const GATHER_COST: usize = 7;
@@ -39,17 +38,10 @@ pub fn is_quicker(item: &Module, lanes: u32) -> bool {
     }
 }
 
-/// Lets only the first lane update memory, and shows that all lanes read the same from it.
+/// Shows that all lanes read the same from a private array.
 pub fn adapt(item: &mut Module) {
     tepui_opt::rewrite(item, |b, op, args, types| {
-        let results = match op {
-            Op::Atomic { .. } => {
-                let zeros = types.iter().map(|&ty| b.constant(ty, 0)).collect();
-                b.if_else(lane_index(b).equals(0), || b.inst(op, args, types), || zeros)
-            }
-            Op::Get(_) if types == [Type::I32] => b.inst(op, args, types),
-            _ => return None,
-        };
-        Some(results.iter().map(|result| result.read_lane(0)).collect::<Vals<'_>>())
+        let is_word = matches!(op, Op::Get(_)) && types == [Type::I32];
+        is_word.then(|| Vals::from_slice(&[b.inst(op, args, types)[0].read_lane(0)]))
     });
 }

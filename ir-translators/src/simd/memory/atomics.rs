@@ -27,8 +27,11 @@ impl<L: Leaf> SimdTranslator<'_, L> {
         self.asm.effect(Inst::new(forms::OR_TO, &[zero]).memory(Address::at(Reg::ARENA)).locked(true));
     }
 
-    pub(in crate::simd) fn translate_atomic(&mut self, op: Atomic, shared: bool, inst: &InstData) {
+    pub(in crate::simd) fn translate_atomic(&mut self, op: Atomic, shared: bool, once: bool, inst: &InstData) {
         let update = Update { op, shared, wanted: inst.results().any(|result| self.plan.needs(result) != 0) };
+        if once {
+            return self.update_for_all(update, inst);
+        }
         let olds = match op.alu() {
             Some(alu) if inst.results().len() == 1 && self.plan.uniformity.is_uniform(inst.args[1]) => {
                 let at = self.scatter(Access::host(4, 1), inst).start;
@@ -39,6 +42,26 @@ impl<L: Leaf> SimdTranslator<'_, L> {
         for (result, old) in inst.results().zip(olds) {
             let old = self.flow.active.map_or(old, |active| L::keep(&mut self.asm, active.into(), old));
             self.define_vector(result, old);
+        }
+    }
+
+    fn update_for_all(&mut self, update: Update, inst: &InstData) {
+        let at = self.scatter(Access::host(4, 1), inst).start;
+        let whole = |parts: &[Value]| match *parts {
+            [low, high] => {
+                let [low, high] = [low, high].map(|part| self.scalar(part).viewed(View::R64));
+                let high = self.op_with(View::R64, forms::SHL, &[high], 32);
+                self.op(View::R64, forms::OR, &[high, low])
+            }
+            _ => self.scalar(parts[0]),
+        };
+        let operands: Regs = inst.args[2..].chunks(inst.results().len()).map(whole).collect();
+        let Some(old) = self.update(update, at, &operands) else { return };
+        for (result, shift) in inst.results().zip([0, 32]) {
+            let part = if shift == 0 { old } else { self.op_with(View::R64, forms::SHR, &[old], shift) };
+            let view = self.view(result);
+            let part = if view == old.view { part } else { self.op(view, forms::MOV, &[part.viewed(view)]) };
+            self.define_scalar(result, part);
         }
     }
 

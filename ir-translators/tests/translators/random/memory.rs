@@ -133,7 +133,7 @@ impl<'b> Generator<'_, 'b> {
             let present = b.load(Access::host(size as u8, 1), ty, base, offset)[0];
             args.push(if self.rng.bool() { present } else { self.pick(ty, uniform).val });
         }
-        let old = b.inst(Op::Atomic { op, shared }, &args, &[ty])[0];
+        let old = b.inst(Op::Atomic { op, shared, once: false }, &args, &[ty])[0];
         if self.rng.bool() {
             self.add(old, false);
         } else if self.one_in(4) {
