@@ -14,6 +14,7 @@ use super::variants::{Variant, work_items};
 use super::{Kernel, MAX_LOCAL_MEMORY, Prepared};
 use crate::abi::Address;
 use crate::buffer::Buffer;
+use crate::codegen::compute::Key;
 use crate::device::Shared;
 use crate::memory::{ALIGNMENT, Memory};
 use crate::pool::{Scratch, Ticket};
@@ -60,23 +61,36 @@ impl pipe::Launch for Launch {
 }
 
 pub fn launch(shared: &Arc<Shared>, dispatch: &Dispatch<'_>) -> Result<Arc<Launch>> {
-    let pool = shared.pool;
-    let (kernel, variant) = pool.without_fork(|| {
+    let (pool, items) = (shared.pool, work_items(dispatch));
+    let (kernel, variant, elapsed) = pool.without_fork(|| {
         let (mut state, _mode) = (lock(&own::<Kernel>(&**dispatch.kernel).0), float_mode::Guard::new());
         let variants = state.variants()?;
-        Ok((variants.kernel.clone(), variants.select(shared.backend, pool.threads(), dispatch)?))
+        let (is_solo, elapsed) =
+            variants.kernel.may_contend.then(|| variants.contention.choose(items, pool.threads())).unzip();
+        let key = Key::new(&variants.kernel, dispatch, shared.backend.target.lanes(), pool.threads());
+        let key = Key { is_solo: is_solo == Some(true), ..key };
+        Ok((variants.kernel.clone(), variants.select(shared.backend, key, dispatch)?, elapsed))
     })?;
-    let items = work_items(dispatch);
     let worth = (items.saturating_mul(variant.picoseconds.load(Relaxed)) / 1000 / TASK_NANOSECONDS).max(1);
     let max_width = if kernel.has_loops && variant.unit[1] > 1 { LOOPING_WIDTH } else { u32::MAX };
     // A loop may take far longer than it last did, and other threads must then be able to join in.
     let least = if kernel.has_loops { 4 * pool.threads() as u64 } else { 1 };
     let wanted = worth.clamp(least, TASKS_FOR_THREAD * pool.threads() as u64);
+    let (wanted, max_width) = if variant.key.is_solo { (1, u32::MAX) } else { (wanted, max_width) };
     let tiling = Tiling::new(variant.key.extent(dispatch), variant.unit, wanted, max_width);
     let progress = Arc::new(Progress { started: u64::MAX.into(), ended: 0.into(), fault: OnceLock::new() });
     let (count, inputs) = (tiling.count(), Inputs::new(kernel, dispatch)?);
-    let run =
-        Run { shared: shared.clone(), variant, inputs, tiling, items, busy: 0.into(), progress: progress.clone() };
+    let run = Run {
+        shared: shared.clone(),
+        variant,
+        inputs,
+        tiling,
+        items,
+        busy: 0.into(),
+        elapsed,
+        progress: progress.clone(),
+    };
+    debug_assert!(count == 1 || !run.variant.key.is_solo);
     let ticket = pool.submit(count, worth == 1, move |index, scratch| run.task(index, scratch));
     let buffers = dispatch.bindings.iter().filter_map(|binding| match binding {
         Binding::Buffer(range) => range.as_ref(),
@@ -152,6 +166,8 @@ struct Run {
     items: u64,
     /// Nanoseconds, over all threads.
     busy: AtomicU64,
+    /// Takes the picoseconds from start to end, for each work-item.
+    elapsed: Option<Arc<AtomicU64>>,
     progress: Arc<Progress>,
 }
 
@@ -184,5 +200,9 @@ impl Run {
 impl Drop for Run {
     fn drop(&mut self) {
         self.variant.picoseconds.store(self.busy.get_mut().saturating_mul(1000) / self.items, Relaxed);
+        if let Some(elapsed) = &self.elapsed {
+            let nanoseconds = self.progress.ended.load(Relaxed).saturating_sub(self.progress.started.load(Relaxed));
+            elapsed.store(nanoseconds.saturating_mul(1000) / self.items, Relaxed);
+        }
     }
 }

@@ -2,6 +2,7 @@
 //! Their code is built in `codegen::compute`.
 
 pub mod abi;
+mod contention;
 mod launch;
 mod prepare;
 mod tiling;

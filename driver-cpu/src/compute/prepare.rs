@@ -29,6 +29,8 @@ pub struct Prepared {
     pub has_loops: bool,
     /// Its work-items may wait for those of other groups, which the lanes of a vector cannot do.
     pub spins: bool,
+    /// It does little besides updating buffers atomically.
+    pub may_contend: bool,
     /// See [`traits::access_costs`]; only ranges of several dimensions ask.
     access_costs: OnceLock<[u64; 3]>,
 }
@@ -66,7 +68,20 @@ impl Prepared {
         }
         let (prover, constants) = (Prover::new(&shader), load_constants(&shader)?);
         let (spins, access_costs) = (tepui_opt::spins(shader.module.main()), OnceLock::new());
-        Ok(Self { shader, prover, shared, places, constants, cooperates, knows_groups, has_loops, spins, access_costs })
+        let may_contend = !spins && traits::may_contend(&shader);
+        Ok(Self {
+            shader,
+            prover,
+            shared,
+            places,
+            constants,
+            cooperates,
+            knows_groups,
+            has_loops,
+            spins,
+            may_contend,
+            access_costs,
+        })
     }
 
     pub fn access_cost(&self, axis: usize, lanes: u32) -> u64 {

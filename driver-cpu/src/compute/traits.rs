@@ -1,11 +1,23 @@
 //! What a kernel's code says about how to lay its work-items out.
 
-use tepui_ir::{Block, ComputeShader, Function, ImageOp, Node, Op, WorkItem};
+use tepui_ir::{Action, Block, ComputeShader, Function, ImageOp, MemoryOp, Node, Op, Storage, WorkItem};
 use tepui_opt::{Class, Steps};
 
 /// What a gather costs, and a trip of a loop counts for, beside one plain access.
 const WEIGHT: u64 = 8;
 const CACHE_LINE: u32 = 64;
+/// Instructions that take about as long as one contended atomic in each lane.
+const CONTENDED_SIZE: usize = 1000;
+
+pub fn may_contend(shader: &ComputeShader) -> bool {
+    let (function, mut updates) = (shader.module.main(), false);
+    function.body.for_each_inst(|inst| {
+        if let Op::Memory(MemoryOp { action: Action::Atomic(_), object: Some(object), .. }) = function.insts[inst].op {
+            updates |= matches!(shader.objects[object].storage, Storage::Bound { local: false, .. });
+        }
+    });
+    updates && function.body.size() <= CONTENDED_SIZE
+}
 
 /// For each axis, a price for the kernel's accesses if neighbouring lanes differ along it.
 pub fn access_costs(shader: &ComputeShader, lanes: u32) -> [u64; 3] {

@@ -8,6 +8,7 @@ use tepui_ir::WorkItem;
 use tepui_opt::{Facts, Interval};
 use tepui_pipe::{Dispatch, Error, Result};
 
+use super::contention::Contention;
 use super::{MAX_FRAMES, Prepared};
 use crate::codegen::compute::{self, Key};
 use crate::variant::{Backend, MAX_VARIANTS};
@@ -39,16 +40,22 @@ pub struct Variants {
     /// Of the dispatch that last used the first.
     evidence: Evidence,
     proofs: u32,
+    pub contention: Contention,
 }
 
 impl Variants {
     pub fn new(kernel: Prepared) -> Self {
-        Self { kernel: Arc::new(kernel), compiled: Vec::new(), evidence: Evidence::new(), proofs: 0 }
+        Self {
+            kernel: Arc::new(kernel),
+            compiled: Vec::new(),
+            evidence: Evidence::new(),
+            proofs: 0,
+            contention: Contention::new(0),
+        }
     }
 
-    pub fn select(&mut self, backend: Backend, threads: usize, dispatch: &Dispatch<'_>) -> Result<Arc<Variant>> {
-        let (key, evidence) =
-            (Key::new(&self.kernel, dispatch, backend.target.lanes(), threads), self.evidence_of(dispatch));
+    pub fn select(&mut self, backend: Backend, key: Key, dispatch: &Dispatch<'_>) -> Result<Arc<Variant>> {
+        let evidence = self.evidence_of(dispatch);
         if let Some(last) = self.compiled.first().filter(|last| last.key == key && self.evidence == evidence) {
             return Ok(last.clone());
         }

@@ -21,7 +21,7 @@ extern "C" fn before_fork() {
     lock(&pool.queue).forking += 1;
     loop {
         let queue = lock(&pool.queue);
-        if queue.jobs.is_empty() && queue.errands.is_empty() && queue.busy == 0 {
+        if queue.is_idle() && queue.errands.is_empty() && queue.busy == 0 {
             return HELD_FOR_FORK.set(Some(queue));
         }
         let ticket = queue.submitted;

@@ -63,6 +63,8 @@ enum Work {
 struct Queue {
     errands: VecDeque<Errand>,
     jobs: VecDeque<Arc<Job>>,
+    /// A job that comes before all of `jobs` is being done by its submitter alone.
+    is_held: bool,
     submitted: Ticket,
     workers: usize,
     busy: usize,
@@ -71,12 +73,17 @@ struct Queue {
     waiting: usize,
     /// Threads that wait in `fork` for the queue to empty.
     forking: usize,
-    spare: Vec<Scratch>,
+    #[expect(clippy::vec_box, reason = "they are large, and are taken for every job")]
+    spare: Vec<Box<Scratch>>,
 }
 
 impl Queue {
+    fn is_idle(&self) -> bool {
+        self.jobs.is_empty() && !self.is_held
+    }
+
     fn take(&mut self) -> Option<Work> {
-        let open = |job: &&Arc<Job>| job.claimed.load(Ordering::Relaxed) < job.count;
+        let open = |job: &&Arc<Job>| !self.is_held && job.claimed.load(Ordering::Relaxed) < job.count;
         self.errands.pop_front().map(Work::Errand).or_else(|| self.jobs.front().filter(open).cloned().map(Work::Job))
     }
 }
@@ -139,9 +146,38 @@ impl Pool {
         small: bool,
         task: impl Fn(usize, &mut Scratch) + Send + Sync + 'static,
     ) -> Ticket {
+        if small && leading + count == 1 {
+            let queue = self.admit();
+            if queue.is_idle() {
+                return self.do_now(queue, move |scratch| task(0, scratch));
+            }
+        }
         let shares = Shares::new(count, self.threads);
         let index = move |claim| if claim < leading { claim } else { leading + shares.take(SEAT.get()) };
         self.push(leading + count, small, Box::new(move |claim, scratch| task(index(claim), scratch)))
+    }
+
+    fn do_now(&self, mut queue: MutexGuard<'_, Queue>, task: impl FnOnce(&mut Scratch)) -> Ticket {
+        queue.is_held = true;
+        queue.submitted += 1;
+        let (ticket, mut scratch) = (queue.submitted, queue.spare.pop().unwrap_or_default());
+        drop(queue);
+        let _mode = float_mode::Guard::new();
+        guarded(|| task(&mut scratch));
+        let mut queue = lock(&self.queue);
+        queue.is_held = false;
+        queue.spare.push(scratch);
+        self.complete(queue);
+        ticket
+    }
+
+    fn complete(&self, queue: MutexGuard<'_, Queue>) {
+        // Only the queue's holder writes it.
+        self.completed.store(self.completed.load(Ordering::Relaxed) + 1, Ordering::Release);
+        // A stream of small jobs must not keep the workers awake.
+        if queue.waiting > 0 || !queue.jobs.is_empty() {
+            self.announce(queue);
+        }
     }
 
     fn push(&'static self, count: usize, small: bool, task: Task) -> Ticket {
@@ -149,7 +185,7 @@ impl Pool {
         if count == 0 {
             return queue.submitted;
         }
-        let mut inline = small && queue.jobs.is_empty();
+        let mut inline = small && queue.is_idle();
         queue.jobs.push_back(Arc::new(Job {
             task: RwLock::new(Some(task)),
             count,
@@ -325,11 +361,7 @@ impl Pool {
             guarded(|| drop(task));
             let mut queue = lock(&self.queue);
             queue.jobs.pop_front();
-            self.completed.fetch_add(1, Ordering::Release);
-            // A stream of small jobs must not keep the workers awake.
-            if queue.waiting > 0 || !queue.jobs.is_empty() {
-                self.announce(queue);
-            }
+            self.complete(queue);
         }
     }
 

@@ -194,7 +194,7 @@ impl<'b> Item<'_, 'b> {
             Action::Atomic(op) => {
                 let address = [base, offset];
                 self.b().inst(
-                    Op::Atomic { op, shared: !self.is_local(object), once: self.is_alone },
+                    Op::Atomic { op, shared: !self.is_local(object) && !self.key.is_solo, once: self.is_alone },
                     &[&address, &args[1..]].concat(),
                     types,
                 )

@@ -29,6 +29,8 @@ pub struct Key {
     pub group_size: Option<[u32; 3]>,
     /// Global ids are below 2^31.
     pub narrow_ids: bool,
+    /// One thread runs it all, so atomics need no lock.
+    pub is_solo: bool,
     /// Each one's format and filtered axes.
     pub images: SmallVec<[(Format, u8); 4]>,
 }
@@ -73,7 +75,7 @@ impl Key {
             Shape::Range { .. } if kernel.has_loops => 1 << (share / lanes).clamp(1, MAX_BREADTH).ilog2(),
             _ => MAX_BREADTH,
         };
-        Self { shape, breadth, group_size, narrow_ids: true, images: SmallVec::new() }
+        Self { shape, breadth, group_size, narrow_ids: true, is_solo: false, images: SmallVec::new() }
     }
 
     /// Of all that tasks cover together.

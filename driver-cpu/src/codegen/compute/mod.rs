@@ -20,6 +20,7 @@ mod prefetch;
 mod sweep;
 mod weave;
 
+use std::cell::LazyCell;
 use std::mem::offset_of;
 
 pub use key::Key;
@@ -50,14 +51,19 @@ pub fn build(kernel: &Prepared, key: &Key, unchecked: &[bool], best: Target) -> 
     let target = if is_narrow { narrow } else { best };
     let lanes = target.lanes() as u32;
     let across = (key.breadth > 0).then(|| item::build(kernel, key, item::secured(kernel, unchecked, lanes), lanes));
+    let alone = LazyCell::new(|| {
+        let mut body = item::secured(kernel, unchecked, 1);
+        let spreads =
+            !kernel.cooperates && tepui_opt::spread_trips(&mut body, &kernel.shader.objects, best.lanes() as u32);
+        (body, spreads)
+    });
     let (item, target, lanes, breadth) = match across {
-        Some(item) if kernel.cooperates || !one_lane::is_quicker(&item, lanes) => (item, target, lanes, key.breadth),
+        Some(item) if kernel.cooperates || !one_lane::is_quicker(&item, lanes, || alone.1) => {
+            (item, target, lanes, key.breadth)
+        }
         _ => {
-            let mut body = item::secured(kernel, unchecked, 1);
-            let spreads =
-                !kernel.cooperates && tepui_opt::spread_trips(&mut body, &kernel.shader.objects, best.lanes() as u32);
-            let (target, breadth) = if spreads { (best, 1) } else { (narrow, key.breadth) };
-            (item::build(kernel, key, body, 1), target, 1, breadth)
+            let (target, breadth) = if alone.1 { (best, 1) } else { (narrow, key.breadth) };
+            (item::build(kernel, key, alone.0.clone(), 1), target, 1, breadth)
         }
     };
     let b = Builder::new();

@@ -14,12 +14,14 @@ const GATHER_COST: usize = 7;
 
 /// Further apart than this, no two lanes share a page.
 const PAGE: u32 = 4096;
+/// Bytes of a work-item's own that are enough to fill a few vectors with its loop's trips.
+const STRETCH: u32 = 255;
 /// Of a work-item that does little but retry an exchange.
 const MAX_RETRYING_SIZE: usize = 100;
 
 /// Whether a work-item's time goes into loops of uneven length that mostly gather, as over the rows of a
 /// sparse matrix; into loops that rewrite a long stretch of its own; or into retrying an exchange.
-pub fn is_quicker(item: &Module, lanes: u32) -> bool {
+pub fn is_quicker(item: &Module, lanes: u32, can_spread: impl FnOnce() -> bool) -> bool {
     let has = |module: &Module, node: &Loop, wanted: fn(Op) -> bool| {
         let mut found = false;
         node.body.for_each_inst(|inst| found |= wanted(module.main().insts[inst].op));
@@ -35,6 +37,7 @@ pub fn is_quicker(item: &Module, lanes: u32) -> bool {
         loops_gather(&usual, lanes, GATHER_COST, u32::MAX, |node| lanes_differ.is_divergent(node))
             || loops_gather(&usual, lanes, 2 * GATHER_COST, PAGE, |node| has(&usual, node, stores))
             || body.size() <= MAX_RETRYING_SIZE && body.innermost_loops().into_iter().any(retries)
+            || loops_gather(&usual, lanes, 4 * GATHER_COST, STRETCH, |node| has(&usual, node, stores)) && can_spread()
     }
 }
 
