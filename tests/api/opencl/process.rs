@@ -95,6 +95,29 @@ fn a_child_computes_though_forked_while_another_thread_did() {
 }
 
 #[test]
+fn a_child_gets_only_the_forking_threads_callbacks() {
+    static CALLS: AtomicU32 = AtomicU32::new(0);
+    extern "C" fn note(_: Handle, _: cl_int, weight: Handle) {
+        CALLS.fetch_add(weight as u32, Ordering::Release);
+    }
+    child::isolated(THREADS, || {
+        let gate = Rig::open().user_event() as usize;
+        let watch = move |weight: usize| unsafe {
+            ok!(clSetEventCallback(gate as Handle, CL_COMPLETE, Some(note), weight as Handle))
+        };
+        std::thread::spawn(move || watch(10)).join().unwrap();
+        watch(1);
+        let open = |expected| {
+            unsafe { ok!(clSetUserEventStatus(gate as Handle, CL_COMPLETE)) };
+            eventually(|| CALLS.load(Ordering::Acquire) % 10 == 1);
+            assert_eq!(CALLS.load(Ordering::Acquire), expected);
+        };
+        in_forked_child(|| open(1));
+        open(11);
+    });
+}
+
+#[test]
 fn a_program_exits_while_a_kernel_loops() {
     if child::is_child() {
         let rig = Rig::open();

@@ -49,7 +49,7 @@ pub struct Node {
     pub flight: u64,
     is_kernel: bool,
     edges: SmallVec<[Edge; 1]>,
-    callbacks: Vec<(cl_int, Callback<EventCallback>)>,
+    callbacks: Vec<Watch>,
 }
 
 /// A kernel that has had its turn. One that failed has no launch, but still finishes in order.
@@ -58,8 +58,16 @@ pub struct Flight {
     pub running: Option<Running>,
 }
 
+/// A callback, the status that it waits for, and the thread that set it.
+struct Watch {
+    callback: Callback<EventCallback>,
+    wanted: cl_int,
+    thread: libc::pthread_t,
+}
+
 /// A callback that is due.
 pub struct Call {
+    thread: libc::pthread_t,
     pub callback: Callback<EventCallback>,
     pub event: Arc<Event>,
     pub status: cl_int,
@@ -166,19 +174,28 @@ impl Graph {
     /// False if the event has reached `status` already.
     pub fn add_callback(&mut self, event: &Event, status: cl_int, callback: Callback<EventCallback>) -> bool {
         let Some(node) = self.nodes.get_mut(&event.id).filter(|_| event.status() > status) else { return false };
-        node.callbacks.push((status, callback));
+        node.callbacks.push(Watch { callback, wanted: status, thread: this_thread() });
         self.watched = self.watched.max(node.flight);
         true
+    }
+
+    /// For a forked child, where the other threads' stacks, which their callbacks may point into, are used anew.
+    pub fn forget_other_threads(&mut self) {
+        self.nodes.values_mut().for_each(|node| node.callbacks.retain(|watch| watch.thread == this_thread()));
+        let (own, others) = self.calls.drain(..).partition(|call| call.thread == this_thread());
+        self.calls = own;
+        // Dropping an event could call the application.
+        std::mem::forget::<VecDeque<Call>>(others);
     }
 
     pub fn set_status(&mut self, id: EventId, status: cl_int) {
         let Some(node) = self.nodes.get_mut(&id) else { return };
         node.event.set_status(status);
         if !node.callbacks.is_empty() {
-            node.callbacks.sort_by_key(|&(wanted, _)| -wanted);
-            for (wanted, callback) in node.callbacks.extract_if(.., |(wanted, _)| status <= *wanted) {
+            node.callbacks.sort_by_key(|watch| -watch.wanted);
+            for Watch { callback, wanted, thread } in node.callbacks.extract_if(.., |watch| status <= watch.wanted) {
                 let status = if status < 0 { status } else { wanted };
-                self.calls.push_back(Call { callback, event: node.event.clone(), status });
+                self.calls.push_back(Call { thread, callback, event: node.event.clone(), status });
             }
         }
     }
@@ -221,4 +238,9 @@ impl Node {
         let (edges, callbacks) = Default::default();
         Self { event: event.clone(), work, unmet: 0, error: 0, flight: 0, is_kernel, edges, callbacks }
     }
+}
+
+fn this_thread() -> libc::pthread_t {
+    // SAFETY: it has no preconditions.
+    unsafe { libc::pthread_self() }
 }

@@ -82,7 +82,7 @@ fn work() {
 fn call() {
     let mut turn = Turn::take();
     loop {
-        if let Some(Call { callback, event, status }) = turn.graph.calls.pop_front() {
+        if let Some(Call { callback, event, status, .. }) = turn.graph.calls.pop_front() {
             turn.helpers.caller = State::Awake;
             turn.unlocked(move || callback.call(event.handle(), status));
         } else {
@@ -124,6 +124,7 @@ extern "C" fn after_fork_in_parent() {
 extern "C" fn after_fork_in_child() {
     if let Some((mut turn, _)) = HELD_FOR_FORK.take().map(ManuallyDrop::into_inner) {
         turn.helpers = Helpers::NONE;
+        turn.graph.forget_other_threads();
         (turn.forking, turn.sleepers, turn.eager) = (0, 0, 0);
         turn.abandon();
     }
