@@ -22,6 +22,8 @@ const FOR_THE_CPU: &[&str] = &[
     "each_work_item_of_any_range",
     "errors::of_kernels_and_events",
     "errors::of_platforms",
+    "loops::a_private_array_of_any_type",
+    "loops::exchanges_are_retried",
     "too_much_private_or_local_memory",
     "wild_pointers",
 ];

@@ -25,6 +25,8 @@ use crate::{lock, own};
 const TASK_NANOSECONDS: u64 = 8_000;
 /// Enough to even out work-items that take very different times.
 const TASKS_FOR_THREAD: u64 = 64;
+/// A loop may take far longer than it last did, and other threads must then be able to join in.
+const LEAST_LOOPING_TASKS: u64 = 4;
 /// The work-items of a kernel with loops tend to share data with those above and below, as in a matrix product.
 const LOOPING_WIDTH: u32 = 64;
 
@@ -73,8 +75,7 @@ pub fn launch(shared: &Arc<Shared>, dispatch: &Dispatch<'_>) -> Result<Arc<Launc
     })?;
     let worth = (items.saturating_mul(variant.picoseconds.load(Relaxed)) / 1000 / TASK_NANOSECONDS).max(1);
     let max_width = if kernel.has_loops && variant.unit[1] > 1 { LOOPING_WIDTH } else { u32::MAX };
-    // A loop may take far longer than it last did, and other threads must then be able to join in.
-    let least = if kernel.has_loops { 4 * pool.threads() as u64 } else { 1 };
+    let least = if kernel.has_loops { LEAST_LOOPING_TASKS } else { 1 };
     let wanted = worth.clamp(least, TASKS_FOR_THREAD * pool.threads() as u64);
     let (wanted, max_width) = if variant.key.is_solo { (1, u32::MAX) } else { (wanted, max_width) };
     let tiling = Tiling::new(variant.key.extent(dispatch), variant.unit, wanted, max_width);
@@ -199,7 +200,10 @@ impl Run {
 
 impl Drop for Run {
     fn drop(&mut self) {
-        self.variant.picoseconds.store(self.busy.get_mut().saturating_mul(1000) / self.items, Relaxed);
+        // A long run is forgotten slowly, for kernels whose runs are long and short in turn.
+        let measured = self.busy.get_mut().saturating_mul(1000) / self.items;
+        let before = Some(self.variant.picoseconds.load(Relaxed)).filter(|&before| before < u64::MAX);
+        self.variant.picoseconds.store(measured.max(before.unwrap_or(0) / 2), Relaxed);
         if let Some(elapsed) = &self.elapsed {
             let nanoseconds = self.progress.ended.load(Relaxed).saturating_sub(self.progress.started.load(Relaxed));
             elapsed.store(nanoseconds.saturating_mul(1000) / self.items, Relaxed);

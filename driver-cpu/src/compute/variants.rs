@@ -26,7 +26,7 @@ pub struct Variant {
     pub frames_size: usize,
     /// Tasks start at multiples of it.
     pub unit: [u32; 2],
-    /// For one work-item on one thread, as last measured.
+    /// For one work-item on one thread, as lately measured.
     pub picoseconds: AtomicU64,
 }
 

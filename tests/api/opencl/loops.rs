@@ -72,8 +72,12 @@ fn exchanges_are_retried_until_they_succeed() {
             do b = *y; while (atom_cmpxchg(y, b, b + 0x1c0000001) != b);
         }";
     let (x, y) = (rig.buffer(&[0u32; 3]), rig.buffer(&[0u64]));
-    rig.launch(rig.kernel(source, &[x, y]), &[30_000], &[]).unwrap();
-    assert_eq!((rig.read::<u32>(x), rig.read::<u64>(y)), (vec![50_000; 3], vec![30_000 * 0x1_c000_0001]));
+    let kernel = rig.kernel(source, &[x, y]);
+    // Enough launches that some have one thread to themselves, and some share.
+    for _ in 0..600 {
+        rig.launch(kernel, &[3000], &[]).unwrap();
+    }
+    assert_eq!((rig.read::<u32>(x), rig.read::<u64>(y)), (vec![3_000_000; 3], vec![1_800_000 * 0x1_c000_0001]));
 }
 
 #[test]
@@ -91,4 +95,19 @@ fn a_private_array_of_any_type_can_give_an_index() {
         rig.launch(rig.kernel(&source, &[x]), &[1], &[]).unwrap();
         assert_eq!(rig.read::<i32>(x), [4, 3, 2, 1, 0], "{kind}");
     }
+}
+
+#[test]
+fn a_loop_sees_its_own_end_change() {
+    let rig = Rig::open();
+    let source = "kernel void k(global int *end, global int *same) {
+        int sum = 0, trips = 0;
+        for (int j = 0; j < end[1]; j++) sum += j;
+        for (; trips < end[0]; trips++) same[0] = 5;
+        end[2] = sum;
+        end[3] = trips;
+    }";
+    let x = rig.buffer(&[100, 10, 0, 0]);
+    rig.launch(rig.kernel(source, &[x, x]), &[1], &[]).unwrap();
+    assert_eq!(rig.read::<i32>(x), [5, 10, 45, 5]);
 }

@@ -2,6 +2,7 @@
 
 mod constants;
 mod interval;
+mod loop_ends;
 mod origins;
 mod pointers;
 mod private;
@@ -37,6 +38,7 @@ pub fn optimize_kernel(shader: &mut ComputeShader) -> Result<(), LimitError> {
     });
     run(module, "pointer tracing", |module| pointers::trace(module, objects, *address))?;
     clean(module, Phase::Contract, None);
+    run(module, "loop ends", |module| loop_ends::hoist(module.main_mut()));
     Ok(())
 }
 

@@ -61,10 +61,7 @@ pub fn build(kernel: &Prepared, key: &Key, unchecked: &[bool], best: Target) -> 
         Some(item) if kernel.cooperates || !one_lane::is_quicker(&item, lanes, || alone.1) => {
             (item, target, lanes, key.breadth)
         }
-        _ => {
-            let (target, breadth) = if alone.1 { (best, 1) } else { (narrow, key.breadth) };
-            (item::build(kernel, key, alone.0.clone(), 1), target, 1, breadth)
-        }
+        _ => (item::build(kernel, key, alone.0.clone(), 1), if alone.1 { best } else { narrow }, 1, 1),
     };
     let b = Builder::new();
     let (launch, task) = (Record::param(&b), Record::param(&b));

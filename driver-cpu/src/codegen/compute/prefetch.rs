@@ -5,7 +5,7 @@
 use rustc_hash::FxHashSet;
 use tepui_ir::{Alu, Block, Function, Loop, Module, Node, Op, Precision, Type, Value};
 
-const DISTANCE: u64 = 1024;
+const DISTANCE: u64 = 2048;
 
 pub fn before_loops(item: &mut Module) {
     tepui_opt::edit_body(item.main_mut(), visit);

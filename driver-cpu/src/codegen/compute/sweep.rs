@@ -66,13 +66,9 @@ impl<'b> Area<'b> {
             speculate(&mut region, lanes);
         }
         let region = with_position(region, [across, along]);
-        let guards = if vectors == [Some(1); 2] || lanes == 1 && weave.count == 1 {
-            Guards::default()
-        } else {
-            Guards::find(&region)
-        };
+        let guards = if vectors == [Some(1); 2] || lanes == 1 { Guards::default() } else { Guards::find(&region) };
         let mut assumed = guards.assumed(&region);
-        if weave.count > 1 && lanes > 1 {
+        if weave.count > 1 {
             gamble(&mut assumed);
         }
         let woven = weave.apply(assumed);
@@ -82,7 +78,7 @@ impl<'b> Area<'b> {
             let with = |own: &[Val<'b>]| [&common, own].concat();
             let passes = each.iter().fold(b.bool(true), |all, &own| all & guards.pass(b, &with(&[own])));
             let is_whole = vectors[along].is_some() || weave.count == 1;
-            let fails = if passes.constant().is_some() || lanes == 1 { !passes } else { (!passes).any() };
+            let fails = if passes.constant().is_some() { !passes } else { (!passes).any() };
             let fails = if is_whole { fails } else { fails | each[each.len() - 1].ge(self.end[along]) };
             let one_by_one = || {
                 let end = (first + steps[along]).min(self.end[along]);
