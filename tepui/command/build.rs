@@ -1,4 +1,4 @@
-//! Builds `libtepui.so` and `libtepui_card.so` for the command to carry.
+//! Builds the libraries that the command carries.
 //!
 //! `cargo install` copies only executables, and stable Cargo cannot depend on a shared library as a
 //! file. The command links none of the stack, so nothing is compiled twice.
@@ -12,13 +12,17 @@ use std::{env, fs};
 /// Each package, and the file that it makes.
 const LIBRARIES: [(&str, &str); 2] = [("libtepui", "libtepui.so"), ("libtepui-card", "libtepui_card.so")];
 
+const STAND_IN: &str = "libtepui_stand_in.so";
+/// Those that OpenCL's loaders give their symbols, and that programs therefore ask for.
+const OPENCL_VERSIONS: [&str; 7] = ["1.0", "1.1", "1.2", "2.0", "2.1", "2.2", "3.0"];
+
 fn main() -> Result<(), Box<dyn Error>> {
     let out = PathBuf::from(env::var_os("OUT_DIR").ok_or("no OUT_DIR")?);
     // Clippy makes no executable, and reads the libraries' source by itself.
     println!("cargo::rerun-if-env-changed=CLIPPY_ARGS");
     let built = env::var_os("CLIPPY_ARGS").is_none().then(|| build_libraries(&out)).transpose()?;
     let mut hasher = DefaultHasher::new();
-    for (_, name) in LIBRARIES {
+    for name in LIBRARIES.into_iter().map(|(_, name)| name).chain([STAND_IN]) {
         let library = built.as_ref().map(|folder| fs::read(folder.join(name))).transpose()?.unwrap_or_default();
         hasher.write(&library);
         fs::write(out.join(name), library)?;
@@ -48,7 +52,20 @@ fn build_libraries(out: &Path) -> Result<PathBuf, Box<dyn Error>> {
     for (_, name) in LIBRARIES {
         watch_sources(&fs::read_to_string(folder.join(name).with_extension("d"))?, &target_folder);
     }
+    link_stand_in(&folder)?;
     Ok(folder)
+}
+
+/// A library with no code, which needs `libtepui.so`. Under a loader's name it brings in Tepui's functions,
+/// after those of any real loader that the program has.
+fn link_stand_in(folder: &Path) -> Result<(), Box<dyn Error>> {
+    fs::write(folder.join("versions"), OPENCL_VERSIONS.map(|version| format!("OPENCL_{version} {{}};\n")).concat())?;
+    let status = Command::new(env::var_os("RUSTC_LINKER").unwrap_or("cc".into()))
+        .args(["-shared", "-nostdlib", "-o", STAND_IN, "-Wl,--version-script=versions,-rpath,$ORIGIN/.."])
+        .args(["-Wl,--no-as-needed", "-L.", "-ltepui"])
+        .current_dir(folder)
+        .status()?;
+    if status.success() { Ok(()) } else { Err("the stand-in did not link".into()) }
 }
 
 /// `rule` is Cargo's Makefile rule for the library, which lists no manifests.

@@ -98,7 +98,7 @@ fn programs_do_not_fall_back_to_mesa() {
     }
 }
 
-fn library_path(command: &mut Command) -> String {
+pub fn library_path(command: &mut Command) -> String {
     let report = succeeds(command.arg("info"));
     report.lines().find_map(|line| line.strip_prefix("Library:")).unwrap().trim().to_owned()
 }

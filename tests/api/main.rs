@@ -14,8 +14,10 @@ mod faults;
 mod glmark2;
 mod glx;
 mod gpu_images;
+mod install;
 mod opencl;
 mod opengl;
+mod osmesa;
 mod process;
 mod r600;
 #[cfg(feature = "r600")]
@@ -30,5 +32,6 @@ mod radeon_shaders;
 mod radeon_state;
 mod render;
 mod simulate;
+mod stand_ins;
 #[cfg(feature = "vulkan")]
 mod vulkan;

@@ -9,7 +9,7 @@ use std::{env, mem};
 use crate::{child, desktop, egl, gl, gl1, opencl};
 
 pub(crate) const VENDOR_VARIABLE: &str = "__EGL_VENDOR_LIBRARY_FILENAMES";
-pub(crate) const MESA_MANIFEST: &str = "/usr/share/glvnd/egl_vendor.d/50_mesa.json";
+pub const MESA_MANIFEST: &str = "/usr/share/glvnd/egl_vendor.d/50_mesa.json";
 
 /// Cargo's folder for the profile that this test was built in.
 pub fn profile_folder() -> PathBuf {

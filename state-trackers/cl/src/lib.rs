@@ -1,8 +1,7 @@
-//! OpenCL 3.0, as an installable client driver.
+//! OpenCL 3.0, as an installable client driver or with no loader in front.
 //!
 //! `entry` and `ffi` are the C boundary, `api` checks each call, and `core` holds the objects and runs
-//! the commands. Nothing here runs when the library is loaded, and the device is first needed by
-//! `clGetDeviceIDs`.
+//! the commands. The device is first needed by `clGetDeviceIDs`.
 
 mod api;
 mod core;
@@ -13,4 +12,4 @@ mod ffi;
 pub use crate::core::device::{DeviceSource, install};
 pub use crate::core::features::compiler_target;
 pub use crate::core::recipe::read_header;
-pub use entry::{clGetExtensionFunctionAddress, clGetPlatformIDs, clGetPlatformInfo};
+pub use entry::{clGetExtensionFunctionAddress, clGetPlatformIDs};

@@ -65,6 +65,20 @@ pub fn publish() -> bool {
     binding().is_some_and(|binding| binding.publish().unwrap_or(false))
 }
 
+/// Brings the application's own copy of the picture up to date. False if it keeps none.
+///
+/// Unlike [`publish`], this is only for calls that promise it: at any other time the memory may have been freed.
+pub fn mirror() -> bool {
+    let Some(binding) = binding() else { return false };
+    let Some(draw) = binding.drawables.first().filter(|draw| draw.is_mirrored()) else { return false };
+    if let Some(Err(error)) =
+        gl::with_current(|gl| if gl.take_front_drawing() { draw.update_mirror(gl.pipe()) } else { Ok(()) })
+    {
+        log::error!("cannot copy the picture: {error}");
+    }
+    true
+}
+
 /// Publishes, waits for the windows to show every frame, and takes their sizes.
 pub fn synchronize() -> Result<(), PresentError> {
     let Some(binding) = binding() else { return Ok(()) };

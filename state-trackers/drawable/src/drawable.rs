@@ -20,6 +20,18 @@ pub enum Native {
     Window(Box<dyn Window>),
     Pixmap(x11::Window),
     Pbuffer([u32; 2]),
+    /// A pbuffer that the application keeps a copy of.
+    Mirrored([u32; 2], Arc<dyn Mirror>),
+}
+
+/// The application's copy of a drawable's images.
+pub trait Mirror: Send + Sync {
+    fn update(
+        &self,
+        context: &mut dyn pipe::Context,
+        color: &TextureRef,
+        depth: Option<&TextureRef>,
+    ) -> pipe::Result<()>;
 }
 
 /// Several threads may have one current.
@@ -29,6 +41,7 @@ pub struct Drawable {
     buffering: Buffering,
     is_window: bool,
     is_pixmap: bool,
+    mirror: Option<Arc<dyn Mirror>>,
     state: Mutex<State>,
     /// The one that made it.
     process: u32,
@@ -49,10 +62,11 @@ struct State {
 
 impl Drawable {
     pub fn new(device: &DeviceRef, formats: Formats, buffering: Buffering, native: Native) -> pipe::Result<Arc<Self>> {
+        let mirror = if let Native::Mirrored(_, mirror) = &native { Some(mirror.clone()) } else { None };
         let (formats, size, window, pixmap) = match native {
             Native::Window(window) => (formats.blue_first(), window.size(), Some(window), None),
             Native::Pixmap(pixmap) => (formats.blue_first(), pixmap.size(), None, Some(Pixmap::new(pixmap))),
-            Native::Pbuffer(size) => (formats, size, None, None),
+            Native::Pbuffer(size) | Native::Mirrored(size, _) => (formats, size, None, None),
         };
         let (is_window, is_pixmap) = (window.is_some(), pixmap.is_some());
         let state = Mutex::new(State {
@@ -71,6 +85,7 @@ impl Drawable {
             buffering,
             is_window,
             is_pixmap,
+            mirror,
             state,
             process: std::process::id(),
         }))
@@ -98,6 +113,20 @@ impl Drawable {
 
     pub fn is_pixmap(&self) -> bool {
         self.is_pixmap
+    }
+
+    pub(crate) fn is_mirrored(&self) -> bool {
+        self.mirror.is_some()
+    }
+
+    pub(crate) fn update_mirror(&self, context: &mut dyn pipe::Context) -> pipe::Result<()> {
+        self.mirror
+            .as_ref()
+            .map_or(Ok(()), |mirror| mirror.update(context, &self.color(), self.depth_stencil().as_ref()))
+    }
+
+    pub fn depth_stencil(&self) -> Option<TextureRef> {
+        lock(&self.state).images.depth_stencil.clone()
     }
 
     pub fn color(&self) -> TextureRef {

@@ -31,17 +31,20 @@ macro_rules! tracker {
     }};
 }
 
+#[unsafe(export_name = "glFlush")]
 extern "C" fn flush() {
     tracker!("glFlush": extern "C" fn())();
-    let _ = catch_unwind(current::publish);
+    let _ = catch_unwind(|| current::mirror() || current::publish());
 }
 
+#[unsafe(export_name = "glFinish")]
 extern "C" fn finish() {
     tracker!("glFinish": extern "C" fn())();
-    let _ = catch_unwind(|| current::publish().then(current::synchronize));
+    let _ = catch_unwind(|| (!current::mirror() && current::publish()).then(current::synchronize));
 }
 
 /// A program answers a resize with `glViewport`, and expects the frame that follows to have the new size.
+#[unsafe(export_name = "glViewport")]
 extern "C" fn viewport(x: i32, y: i32, width: i32, height: i32) {
     // A window that is gone is for the next swap to report.
     let _ = catch_unwind(|| current::notice_viewport([width as u32, height as u32]));

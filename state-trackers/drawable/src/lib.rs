@@ -1,4 +1,4 @@
-//! What EGL and GLX share: the device, drawables and their formats, and what is current on each thread.
+//! What EGL, GLX and OSMesa share: the device, drawables and their formats, and what is current on each thread.
 
 pub mod constants;
 pub mod current;
@@ -11,7 +11,7 @@ mod lock;
 mod pixmap;
 mod window;
 
-pub use drawable::{Drawable, Native};
+pub use drawable::{Drawable, Mirror, Native};
 pub use entry::gl_proc_address;
 pub use formats::Formats;
 pub use lock::{ForkSafe, Guard, lock};

@@ -1,6 +1,6 @@
 //! Every EGL command's C signature, and the function that carries it out.
 
-use std::ffi::{CStr, c_void};
+use std::ffi::{CStr, c_char, c_void};
 use std::sync::atomic::{AtomicI32, Ordering};
 use std::{mem, ptr};
 
@@ -20,7 +20,7 @@ macro_rules! commands {
         #[expect(non_snake_case, reason = "EGL's names")]
         pub(crate) mod commands {
             use super::*;
-            $(pub extern "C" fn $name($($argument: $type),*) -> <$result as Returned>::C {
+            $(#[unsafe(no_mangle)] pub extern "C" fn $name($($argument: $type),*) -> <$result as Returned>::C {
                 error::run::<$result>(stringify!($name), $object, || $body($($argument),*))
             })*
         }
@@ -29,6 +29,7 @@ macro_rules! commands {
             match name {
                 $(stringify!($name) => commands::$name as _,)*
                 "eglGetError" => error::take_last as _,
+                "eglGetProcAddress" => get_proc_address as _,
                 _ => ptr::null(),
             }
         }
@@ -62,6 +63,8 @@ macro_rules! stub {
 }
 
 commands! {
+    eglGetDisplay(native: NativePointer) -> Handle = display::guess [0];
+    eglGetPlatformDisplayEXT(platform: i32, native: usize, list: IntList) -> Handle = display::get [0];
     eglGetPlatformDisplay(platform: i32, native: usize, list: AttribList) -> Handle = display::get [0];
     eglInitialize(dpy: Handle, major: Out<i32>, minor: Out<i32>) -> () = display::initialize [dpy];
     eglTerminate(dpy: Handle) -> () = display::terminate [dpy];
@@ -101,6 +104,10 @@ commands! {
     eglWaitNative(engine: i32) -> () = swap::wait_native [0];
 
     eglBindAPI(api: i32) -> () = context::bind_api [0];
+    eglQueryAPI() -> i32 = context::bound_api [0];
+    eglGetCurrentContext() -> Handle = context::current [0];
+    eglGetCurrentDisplay() -> Handle = context::current_display [0];
+    eglGetCurrentSurface(which: i32) -> Handle = context::current_surface [0];
     eglCreateContext(dpy: Handle, cfg: Handle, share: Handle, list: IntList) -> Handle = context::create [dpy];
     eglDestroyContext(dpy: Handle, ctx: Handle) -> () = context::destroy [ctx];
     eglMakeCurrent(dpy: Handle, draw: Handle, read: Handle, ctx: Handle) -> () = context::make_current [ctx];
@@ -133,14 +140,21 @@ commands! {
     eglQueryDeviceStringEXT(dev: Handle, name: i32) -> Text = device::query_string [0] by for_device(dev);
 
     eglDebugMessageControlKHR(callback: Option<DebugCallback>, list: AttribList) -> Status = debug::control [0];
+    eglQueryDebugKHR(name: i32, value: Out<isize>) -> () = debug::query [0];
     eglLabelObjectKHR(dpy: Handle, kind: i32, object: Handle, label: usize) -> Status = debug::label [object];
 }
 
 /// An EGL or GL function, or null.
-pub fn get_proc_address(name: &CStr) -> *const c_void {
-    match name.to_str() {
-        Ok(name) if name.starts_with("egl") => command(name),
-        Ok(name) => tepui_drawable::gl_proc_address(name),
-        Err(_) => ptr::null(),
+///
+/// # Safety
+///
+/// `name` is null or a C string.
+#[unsafe(export_name = "eglGetProcAddress")]
+pub unsafe extern "C" fn get_proc_address(name: *const c_char) -> *const c_void {
+    // SAFETY: the caller's promise.
+    match (!name.is_null()).then(|| unsafe { CStr::from_ptr(name) }.to_str()) {
+        Some(Ok(name)) if name.starts_with("egl") => command(name),
+        Some(Ok(name)) => tepui_drawable::gl_proc_address(name),
+        _ => ptr::null(),
     }
 }

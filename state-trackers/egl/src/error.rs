@@ -73,6 +73,7 @@ thread_local! {
     pub static THREAD_LABEL: Cell<usize> = const { Cell::new(0) };
 }
 
+#[unsafe(export_name = "eglGetError")]
 pub extern "C" fn take_last() -> i32 {
     LAST_ERROR.replace(EGL_SUCCESS)
 }

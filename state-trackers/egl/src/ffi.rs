@@ -106,6 +106,16 @@ impl<T> Out<T> {
 pub struct NativePointer(*const ());
 
 impl NativePointer {
+    /// For a native display, which is not null. Any object of libwayland's starts with the address of its interface.
+    pub fn is_wayland_display(&self) -> bool {
+        // SAFETY: every kind of display is at least a word long, and `dladdr` takes any address.
+        unsafe {
+            let mut symbol: libc::Dl_info = std::mem::zeroed();
+            libc::dladdr(self.0.cast::<*const libc::c_void>().read_unaligned(), &mut symbol);
+            !symbol.dli_sname.is_null() && CStr::from_ptr(symbol.dli_sname) == c"wl_display_interface"
+        }
+    }
+
     pub fn address(&self) -> usize {
         self.0.expose_provenance()
     }
@@ -155,7 +165,7 @@ pub trait Attributes: Iterator<Item = Attribute> + Sized {
     }
 }
 
-impl<T: Copy + TryInto<i32>> Attributes for List<T> {}
+impl<T: Iterator<Item = Attribute>> Attributes for T {}
 
 impl<T: Copy + TryInto<i32>> Iterator for List<T> {
     type Item = Attribute;

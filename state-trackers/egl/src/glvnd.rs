@@ -51,7 +51,7 @@ pub fn handshake(version: u32, exports: &'static Exports) -> Option<Imports> {
         get_platform_display: entry::commands::eglGetPlatformDisplay,
         supports_api,
         vendor_string,
-        proc_address,
+        proc_address: entry::get_proc_address,
         dispatch_address,
         set_dispatch_index,
     })
@@ -63,11 +63,6 @@ extern "C" fn supports_api(api: i32) -> u32 {
 
 extern "C" fn vendor_string(name: i32) -> *const c_char {
     if name == VENDOR_STRING_PLATFORM_EXTENSIONS { PLATFORM_EXTENSIONS.as_ptr() } else { ptr::null() }
-}
-
-unsafe extern "C" fn proc_address(name: *const c_char) -> *const c_void {
-    // SAFETY: libglvnd passes a C string.
-    entry::get_proc_address(unsafe { CStr::from_ptr(name) })
 }
 
 unsafe extern "C" fn dispatch_address(name: *const c_char) -> *const c_void {

@@ -1,7 +1,7 @@
-//! EGL 1.5, as a libglvnd vendor.
+//! EGL 1.5, as a libglvnd vendor or with no loader in front.
 //!
 //! `entry` and `glvnd` are the C boundary, `api` checks each call, and `core` holds the objects.
-//! Nothing here runs when the library is loaded, and the device is first needed by `eglInitialize`.
+//! The device is first needed by `eglInitialize`.
 
 mod api;
 mod core;
@@ -13,4 +13,3 @@ pub mod glvnd;
 use tepui_drawable::constants::egl as constants;
 
 pub use crate::core::device::install;
-pub use entry::get_proc_address;

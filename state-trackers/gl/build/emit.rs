@@ -39,7 +39,7 @@ pub fn is_deprecated(registry: &Registry, feature: &Feature, item: &str) -> bool
 }
 
 /// The names that messages and the code may use: all of OpenGL ES, and what we have of desktop OpenGL.
-pub fn features_in_view<'a>(registry: &'a Registry<'a>) -> impl Iterator<Item = &'a Feature<'a>> {
+fn features_in_view<'a>(registry: &'a Registry<'a>) -> impl Iterator<Item = &'a Feature<'a>> {
     let is_for_es = |feature: &Feature| feature.apis.iter().any(|api| api.starts_with("gles"));
     let ours: BTreeSet<_> = implemented().collect();
     registry.features.iter().filter(move |f| is_for_es(f) || f.name.starts_with("GL_VERSION") || ours.contains(f.name))

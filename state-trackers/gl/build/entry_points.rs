@@ -3,10 +3,14 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::{Error, Write};
 
-use crate::emit::{features_in_view, has, implemented, is_deprecated, name_list};
+use crate::emit::{has, implemented, is_deprecated, name_list};
 use crate::registry::{Command, Declaration, Registry, without_suffix};
 use crate::supported::CONDITIONAL_COMMANDS;
 use crate::{attributes, listing};
+
+/// The window system exports its own wrappers of these.
+const WRAPPED: [&str; 3] = ["glFinish", "glFlush", "glViewport"];
+const EXPORTED: &str = "#[unsafe(no_mangle)]";
 
 fn rust_type(declaration: &Declaration) -> String {
     let base = match declaration.base_type {
@@ -67,6 +71,13 @@ fn enum_check(command: &Command) -> String {
     checked.map(|(i, _)| format!("context.version.check_enum(p{i})?; ")).collect()
 }
 
+/// The parameters, and the result.
+fn signature(command: &Command) -> (String, String) {
+    let parameters =
+        command.parameters.iter().enumerate().map(|(i, parameter)| format!("p{i}: {}, ", rust_type(parameter)));
+    (parameters.collect(), if command.result.pointer_depth > 0 { "usize".into() } else { rust_type(&command.result) })
+}
+
 fn entry_point(
     out: &mut String,
     registry: &Registry,
@@ -74,12 +85,10 @@ fn entry_point(
     providers: &BTreeSet<&str>,
 ) -> Result<(), Error> {
     let name = command.result.name;
-    let (mut parameters, mut arguments) = (String::new(), String::new());
+    let ((parameters, result), mut arguments) = (signature(command), String::new());
     for (i, parameter) in command.parameters.iter().enumerate() {
-        write!(parameters, "p{i}: {}, ", rust_type(parameter))?;
         write!(arguments, ", p{i}{}", if is_boolean(parameter) { " != 0" } else { "" })?;
     }
-    let result = if command.result.pointer_depth > 0 { "usize".into() } else { rust_type(&command.result) };
     let failure = match (name, result.as_str()) {
         ("glClientWaitSync", _) => "gl::WAIT_FAILED",
         ("glGetUniformBlockIndex", _) => "gl::INVALID_INDEX",
@@ -95,9 +104,10 @@ fn entry_point(
     let is_for_desktop = providers.iter().any(|provider| has(registry, "gl", provider));
     let detour = if is_for_desktop { listing::detour(command, &call, &arguments) } else { String::new() };
     let providers: Vec<_> = providers.iter().map(|provider| format!("Features::{}", &provider[3..])).collect();
+    let export = if WRAPPED.contains(&name) { "" } else { EXPORTED };
     writeln!(
         out,
-        "unsafe extern \"C\" fn {name}({parameters}) -> {result} {{\n    \
+        "{export} #[inline(never)] unsafe extern \"C\" fn {name}({parameters}) -> {result} {{\n    \
          dispatch({name:?}, const {{ Features::NONE.union({}) }}, {failure}, move |context| {{ {detour}{call} }})\n}}",
         providers.join(").union("),
     )
@@ -119,15 +129,28 @@ pub fn all(registry: &Registry) -> Result<String, Error> {
         entry_point(&mut out, registry, &registry.commands[name], providers)?;
     }
 
-    let plausible: BTreeSet<_> = features_in_view(registry).flat_map(|feature| &feature.commands).collect();
     writeln!(out, "static COMMANDS: NameList = {};", name_list(registry.commands.keys().copied()))?;
-    writeln!(out, "pub fn address(command: usize) -> *mut c_void {{\n    match command {{")?;
-    for (index, name) in registry.commands.keys().enumerate() {
-        if let Some(function) = implemented_as.get(registry.unaliased(name)) {
-            writeln!(out, "        {index} => {function} as _,")?;
-        } else if plausible.contains(name) {
-            writeln!(out, "        {index} => unimplemented::<{index}> as _,")?;
+    let mut addresses = String::new();
+    for (index, &name) in registry.commands.keys().enumerate() {
+        let function = implemented_as.get(registry.unaliased(name)).copied();
+        match function {
+            _ if providers.contains_key(name) => {}
+            Some(function) => alias(&mut out, name, &registry.commands[function])?,
+            // In every C calling convention of interest the caller pops the arguments, so this suits any signature.
+            None => writeln!(out, "{EXPORTED} extern \"C\" fn {name}() -> usize {{ refuse({index}) }}")?,
         }
+        writeln!(addresses, "        {index} => {} as _,", function.unwrap_or(name))?;
     }
-    Ok(out + "        _ => of_another_api as _,\n    }\n}\n")
+    writeln!(out, "pub fn address(command: usize) -> *mut c_void {{\n    match command {{\n{addresses}")?;
+    Ok(out + "        _ => ptr::null_mut(),\n    }\n}\n")
+}
+
+/// For a program that links to another name of `command`.
+fn alias(out: &mut String, name: &str, command: &Command) -> Result<(), Error> {
+    let ((parameters, result), function) = (signature(command), command.result.name);
+    let arguments: String = (0..command.parameters.len()).map(|i| format!("p{i}, ")).collect();
+    writeln!(
+        out,
+        "{EXPORTED} unsafe extern \"C\" fn {name}({parameters}) -> {result} {{ unsafe {{ {function}({arguments}) }} }}"
+    )
 }

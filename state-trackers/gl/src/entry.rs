@@ -87,6 +87,7 @@ fn deliver_messages() {
     non_snake_case,
     clippy::collapsible_if,
     clippy::identity_op,
+    clippy::undocumented_unsafe_blocks,
     clippy::unused_unit,
     clippy::too_many_arguments,
     clippy::redundant_closure
@@ -100,19 +101,9 @@ mod generated {
         COMMANDS.position(name)
     }
 
-    // In every C calling convention of interest the caller pops the arguments, so these two stand
-    // in for any signature.
-    extern "C" fn unimplemented<const COMMAND: usize>() -> usize {
-        refuse(Some(COMMAND))
-    }
-
-    extern "C" fn of_another_api() -> usize {
-        refuse(None)
-    }
-
     #[inline(never)]
-    fn refuse(command: Option<usize>) -> usize {
-        fail(command.map_or("a function of another API", |command| COMMANDS.get(command)), Some(unavailable()));
+    extern "C" fn refuse(command: usize) -> usize {
+        fail(COMMANDS.get(command), Some(unavailable()));
         0
     }
 }

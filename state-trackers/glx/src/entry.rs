@@ -1,8 +1,8 @@
 //! Every GLX command's C signature, and the function that carries it out.
 
-use std::ffi::{CStr, c_ulong, c_void};
-use std::mem;
+use std::ffi::{CStr, c_char, c_ulong, c_void};
 use std::sync::atomic::{AtomicI32, Ordering};
+use std::{mem, ptr};
 
 use crate::api::{choose, config, context, drawable, font, strings, swap};
 use crate::core::context::current_display;
@@ -16,9 +16,10 @@ macro_rules! commands {
     ($(
         $name:ident $arguments:tt -> $result:ty = $body:path [$display:expr, $minor:literal] $(by $vendor:expr)?;
     )*) => {
-        pub fn command(name: &str) -> Option<*const c_void> {
+        fn command(name: &str) -> Option<*const c_void> {
             match name {
                 $(stringify!($name) => command!($name $arguments -> $result = $body [$display, $minor]),)*
+                "glXGetProcAddress" | "glXGetProcAddressARB" => Some(get_proc_address as _),
                 _ => None,
             }
         }
@@ -35,6 +36,7 @@ macro_rules! commands {
 
 macro_rules! command {
     ($name:ident($($argument:ident: $type:ty),*) -> $result:ty = $body:path [$display:expr, $minor:literal]) => {{
+        #[unsafe(export_name = stringify!($name))]
         extern "C" fn command($($argument: $type),*) -> $result {
             error::run(stringify!($name), $minor, || $display.into(), || $body($($argument),*))
         }
@@ -58,6 +60,8 @@ macro_rules! stub {
 }
 
 commands! {
+    glXQueryExtension(dpy: Dpy, error: Out<i32>, event: Out<i32>) -> i32 = strings::presence [dpy, 7];
+    glXQueryVersion(dpy: Dpy, major: Out<i32>, minor: Out<i32>) -> i32 = strings::version [dpy, 7];
     glXGetClientString(dpy: Dpy, name: i32) -> Text = strings::client [dpy, 19];
     glXQueryServerString(dpy: Dpy, screen: i32, name: i32) -> Text = strings::server [dpy, 19];
     glXQueryExtensionsString(dpy: Dpy, screen: i32) -> Text = strings::extensions [dpy, 18];
@@ -79,6 +83,10 @@ commands! {
     glXMakeCurrent(dpy: Dpy, draw: Xid, ctx: Handle) -> i32 = context::make_current [dpy, 5];
     glXMakeContextCurrent(dpy: Dpy, draw: Xid, read: Xid, ctx: Handle) -> i32 = context::make_current_on [dpy, 26];
     glXCopyContext(dpy: Dpy, from: Handle, to: Handle, mask: c_ulong) -> () = context::copy [dpy, 10];
+    glXGetCurrentContext() -> Handle = context::current_context [None, 0];
+    glXGetCurrentDisplay() -> usize = context::current_display [None, 0];
+    glXGetCurrentDrawable() -> Xid = context::current_drawable::<0> [None, 0];
+    glXGetCurrentReadDrawable() -> Xid = context::current_drawable::<1> [None, 0];
     glXIsDirect(dpy: Dpy, ctx: Handle) -> i32 = context::is_direct [dpy, 6];
     glXQueryContext(dpy: Dpy, ctx: Handle, name: i32, value: Out<i32>) -> i32 = context::query [dpy, 25];
 
@@ -105,4 +113,25 @@ commands! {
     glXSwapIntervalSGI(interval: i32) -> i32 = swap::set_interval_sgi [None, 16] by glvnd::of_current_context();
     glXSwapIntervalMESA(interval: i32) -> i32 = swap::set_interval_mesa [None, 16] by glvnd::of_current_context();
     glXGetSwapIntervalMESA() -> i32 = swap::interval_mesa [None, 16] by glvnd::of_current_context();
+}
+
+/// A GLX or GL function, or null.
+///
+/// # Safety
+///
+/// `name` is null or a C string.
+#[unsafe(export_name = "glXGetProcAddress")]
+pub unsafe extern "C" fn get_proc_address(name: *const c_char) -> *const c_void {
+    if name.is_null() {
+        return ptr::null();
+    }
+    // SAFETY: the caller's promise.
+    let name = unsafe { CStr::from_ptr(name) }.to_string_lossy();
+    command(&name).unwrap_or_else(|| tepui_drawable::gl_proc_address(&name))
+}
+
+#[unsafe(export_name = "glXGetProcAddressARB")]
+unsafe extern "C" fn get_proc_address_arb(name: *const c_char) -> *const c_void {
+    // SAFETY: the caller's promise.
+    unsafe { get_proc_address(name) }
 }

@@ -4,8 +4,6 @@ use std::ffi::{CStr, c_char, c_void};
 use std::ptr;
 use std::sync::atomic::{AtomicPtr, AtomicUsize, Ordering};
 
-use tepui_drawable::device;
-
 use crate::entry;
 use crate::ffi::Xid;
 use crate::xlib::Dpy;
@@ -40,23 +38,17 @@ static EXPORTS: AtomicPtr<Exports> = AtomicPtr::new(ptr::null_mut());
 static TEPUI: AtomicUsize = AtomicUsize::new(0);
 
 /// Answers `__glx_Main`.
-pub fn handshake(version: u32, exports: &'static Exports, vendor: usize, source: device::Source) -> Option<Imports> {
-    device::install(source);
+pub fn handshake(version: u32, exports: &'static Exports, vendor: usize) -> Option<Imports> {
     TEPUI.store(vendor, Ordering::Relaxed);
     EXPORTS.store(ptr::from_ref(exports).cast_mut(), Ordering::Release);
-    let imports = Imports { is_screen_supported, proc_address, dispatch_address, set_dispatch_index };
+    let imports =
+        Imports { is_screen_supported, proc_address: entry::get_proc_address, dispatch_address, set_dispatch_index };
     (version >> 16 == ABI_MAJOR_VERSION).then_some(imports)
 }
 
 /// A screen that Tepui cannot use has no configs. To refuse it would quietly hand the program to another driver.
 extern "C" fn is_screen_supported(_: Dpy, _: i32) -> i32 {
     1
-}
-
-unsafe extern "C" fn proc_address(name: *const c_char) -> *const c_void {
-    // SAFETY: libglvnd passes a C string.
-    let name = unsafe { CStr::from_ptr(name) }.to_string_lossy();
-    entry::command(&name).unwrap_or_else(|| tepui_drawable::gl_proc_address(&name))
 }
 
 unsafe extern "C" fn dispatch_address(name: *const c_char) -> *const c_void {
@@ -71,18 +63,27 @@ unsafe extern "C" fn set_dispatch_index(name: *const c_char, index: i32) {
     }
 }
 
+/// `None` if Tepui stands in for libGLX.
+fn loader() -> Option<&'static Exports> {
+    // SAFETY: after the handshake, calls come through a libGLX that is still loaded.
+    unsafe { EXPORTS.load(Ordering::Acquire).as_ref() }
+}
+
 fn exports() -> &'static Exports {
-    // SAFETY: functions are handed out only after the handshake, to a libGLX that is still loaded.
-    unsafe { &*EXPORTS.load(Ordering::Acquire) }
+    loader().expect("only libglvnd is given dispatch stubs")
 }
 
 /// Otherwise libglvnd asks the server whose drawable it is, and the server knows only windows.
 pub fn claim_drawable(display: Dpy, id: Xid) {
-    (exports().add_drawable)(display, id, TEPUI.load(Ordering::Relaxed));
+    if let Some(loader) = loader() {
+        (loader.add_drawable)(display, id, TEPUI.load(Ordering::Relaxed));
+    }
 }
 
 pub fn forget_drawable(display: Dpy, id: Xid) {
-    (exports().remove_drawable)(display, id);
+    if let Some(loader) = loader() {
+        (loader.remove_drawable)(display, id);
+    }
 }
 
 pub fn of_current_context() -> Vendor {

@@ -36,7 +36,7 @@ struct ErrorEvent {
 
 type CloseHook = extern "C" fn(Dpy, usize) -> c_int;
 
-/// libGLX has loaded it already.
+/// The application has loaded it already.
 static XLIB: LazyLock<Library> = LazyLock::new(|| {
     // SAFETY: Xlib is safe to load.
     unsafe { Library::new("libX11.so.6") }.expect("GLX is called with a Display of Xlib's")
@@ -68,6 +68,22 @@ impl Dpy {
         let name = unsafe { CStr::from_ptr(call!(XDisplayString(self => Dpy) -> *const c_char)) }.to_string_lossy();
         let (host, numbers) = name.rsplit_once(':').unwrap_or(("", &name));
         format!("{host}:{}", numbers.split('.').next().unwrap_or_default())
+    }
+
+    /// Of the server's GLX events and errors.
+    pub fn first_glx_codes(self) -> [c_int; 2] {
+        let [mut opcode, mut event, mut error] = [0; 3];
+        // SAFETY: the display is open.
+        unsafe {
+            call!(XQueryExtension(
+                self => Dpy,
+                c"GLX".as_ptr() => *const c_char,
+                &mut opcode => *mut c_int,
+                &mut event => *mut c_int,
+                &mut error => *mut c_int
+            ) -> c_int);
+        }
+        [event, error]
     }
 
     /// Has `XCloseDisplay` call `hook`, while the connection is still open.

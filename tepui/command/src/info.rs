@@ -6,15 +6,12 @@ use anyhow::Result;
 use opencl_sys::{CL_DEVICE_EXTENSIONS, CL_DEVICE_VERSION};
 
 use crate::api::{self, Api, text};
-use crate::library::{Library, egl_ignores_vendors, system_has};
+use crate::library::Library;
 use crate::opencl::OpenCl;
+use crate::{contents, system};
 
 /// A library, Debian's package for it, and what needs it.
-const SYSTEM_LIBRARIES: [(&str, &str, &str); 7] = [
-    ("libEGL.so.1", "libegl1", "programs that use EGL"),
-    ("libGL.so.1", "libgl1", "programs that use GLX"),
-    ("libOpenCL.so.1", "ocl-icd-libopencl1", "every OpenCL program"),
-    ("libGLESv2.so.2", "libgles2", "programs that link to OpenGL ES"),
+const SYSTEM_LIBRARIES: [(&str, &str, &str); 3] = [
     ("libxcb.so.1", "libxcb1", "X11 windows"),
     ("libX11-xcb.so.1", "libx11-xcb1", "X11 windows made with Xlib"),
     ("libwayland-client.so.0", "libwayland-client0", "Wayland windows"),
@@ -34,14 +31,14 @@ pub fn run() -> Result<()> {
     gl.open_desktop(display)?;
     let [version, language, extensions] = describe();
 
-    let mut missing: Vec<_> = (SYSTEM_LIBRARIES.iter().filter(|(name, ..)| !system_has(name)))
+    let missing: Vec<_> = (SYSTEM_LIBRARIES.iter().filter(|(name, ..)| !system::has(name)))
         .map(|(name, package, user)| format!("{name} (Debian's {package}), for {user}"))
         .collect();
-    missing.extend(egl_ignores_vendors().then(|| "libglvnd's libEGL.so.1: this one ignores other drivers".to_owned()));
+    let stood_in: Vec<_> = system::needed_stand_ins().flat_map(|group| group.libraries).copied().collect();
 
     let rows = [
         ("Tepui", env!("CARGO_PKG_VERSION").to_owned()),
-        ("Library", library.folder.join(crate::folder::LIBRARY).display().to_string()),
+        ("Library", library.folder.join(contents::LIBRARY).display().to_string()),
         ("Drivers", drivers),
         ("Vulkan devices", library.vulkan_devices().unwrap_or_else(|reason| format!("none: {reason}"))),
         ("Renderer", gl_string(api::GL_RENDERER)),
@@ -51,6 +48,7 @@ pub fn run() -> Result<()> {
         ("ES", es_version),
         ("GLSL ES", es_language),
         ("OpenCL", cl.text(CL_DEVICE_VERSION)?),
+        ("Stands in for", if stood_in.is_empty() { "nothing".to_owned() } else { stood_in.join(", ") }),
         ("Missing", if missing.is_empty() { "nothing".to_owned() } else { missing.join("; ") }),
         ("EGL extensions", egl_string(api::EGL_EXTENSIONS)),
         ("GL extensions", extensions),

@@ -4,26 +4,32 @@
 mod abi;
 mod api;
 mod compile;
+mod contents;
 mod demo;
 mod disasm;
+mod environment;
 mod folder;
 mod info;
+mod install;
 mod library;
 mod opencl;
 mod run;
 mod simulate;
+mod system;
 
 use std::io;
 use std::process::ExitCode;
 
 use clap::Parser;
 
-/// Runs unmodified OpenGL ES and OpenCL programs on Tepui.
+/// Runs unmodified OpenGL and OpenCL programs on Tepui.
 #[derive(Parser)]
 #[command(name = "tepui", version)]
 enum Command {
     /// Run a program, and all that it starts, on Tepui
     Run(run::Arguments),
+    /// Print the settings that `run` would make, for a shell, a Dockerfile or a CI job
+    Env(environment::Arguments),
     /// Give a program, and all that it starts, a simulated Radeon card
     Simulate(simulate::Arguments),
     /// Show the drivers, the device, the versions and what is missing
@@ -34,12 +40,19 @@ enum Command {
     Disasm(disasm::Arguments),
     /// Render a bundled scene to a PNG, run a kernel, and print the speed of each
     Demo(demo::Arguments),
+    /// Copy the command, the library and the loaders' manifests under a prefix, and under DESTDIR if it is set
+    Install(install::Arguments),
+    /// Remove all that `install` put under a prefix
+    Uninstall(install::Arguments),
 }
 
 fn main() -> ExitCode {
     let result = match Command::parse() {
         Command::Run(arguments) => return run::run(&arguments),
         Command::Simulate(arguments) => return simulate::run(&arguments),
+        Command::Env(arguments) => environment::print(&arguments),
+        Command::Install(arguments) => install::install(&arguments),
+        Command::Uninstall(arguments) => install::uninstall(&arguments),
         Command::Info => info::run(),
         Command::Compile(arguments) => compile::run(&arguments),
         Command::Disasm(arguments) => disasm::run(&arguments),

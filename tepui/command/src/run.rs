@@ -1,16 +1,14 @@
 //! `tepui run`: sets the environment and becomes the program.
 
-use std::env;
 use std::ffi::OsString;
 use std::io::ErrorKind;
 use std::os::unix::process::CommandExt;
 use std::process::{Command, ExitCode};
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use anyhow::{Error, Result, ensure};
+use anyhow::{Error, Result};
 
-use crate::folder::EGL_MANIFEST;
-use crate::library::{Library, egl_ignores_vendors};
+use crate::environment::Choice;
 
 // The statuses of `env` and `timeout`, which a program's own are unlikely to be taken for.
 const OWN_FAILURE: u8 = 125;
@@ -32,16 +30,23 @@ static BEFORE_MAIN: extern "C" fn() = {
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// The driver to use, as TEPUI_DRIVER would name it
-    #[arg(long, value_name = "NAME")]
-    driver: Option<String>,
+    #[command(flatten)]
+    choice: Choice,
     /// The program and its arguments
     #[arg(required = true, trailing_var_arg = true, value_name = "PROGRAM")]
     words: Vec<OsString>,
 }
 
 pub fn run(arguments: &Arguments) -> ExitCode {
-    exec(&arguments.words, |command| prepare(arguments, command))
+    exec(&arguments.words, |command| {
+        for (name, value) in arguments.choice.variables()? {
+            match value {
+                Some(value) => command.env(name, value),
+                None => command.env_remove(name),
+            };
+        }
+        Ok(())
+    })
 }
 
 /// Becomes the program, in the environment that `prepare` sets.
@@ -60,34 +65,4 @@ pub fn exec(words: &[OsString], prepare: impl FnOnce(&mut Command) -> Result<()>
     let error = command.exec();
     let status = if error.kind() == ErrorKind::NotFound { NOT_FOUND } else { CANNOT_EXECUTE };
     crate::fail(&Error::new(error).context(format!("cannot run {}", words[0].display())), status)
-}
-
-fn prepare(arguments: &Arguments, command: &mut Command) -> Result<()> {
-    if let Some(driver) = &arguments.driver {
-        // SAFETY: there is no other thread.
-        unsafe { env::set_var("TEPUI_DRIVER", driver) };
-    }
-    let library = Library::open()?;
-    library.check()?;
-    ensure!(!egl_ignores_vendors(), "this system's libEGL.so.1 is not libglvnd's, so programs would not reach Tepui");
-
-    // libglvnd finds a GLX vendor by its name alone. An empty entry would mean the current folder.
-    let inherited = env::var_os("LD_LIBRARY_PATH").filter(|paths| !paths.is_empty());
-    let inherited = inherited.iter().flat_map(env::split_paths).filter(|path| *path != library.folder);
-    let search_path = env::join_paths([library.folder.clone()].into_iter().chain(inherited))?;
-
-    command
-        .env("__EGL_VENDOR_LIBRARY_FILENAMES", library.folder.join(EGL_MANIFEST))
-        .env("__GLX_VENDOR_LIBRARY_NAME", "tepui")
-        .env("LD_LIBRARY_PATH", search_path)
-        .env("OCL_ICD_VENDORS", &library.folder)
-        // The first adds other drivers, and the second may count past the only one.
-        .env_remove("OCL_ICD_FILENAMES")
-        .env_remove("OCL_ICD_DEFAULT_PLATFORM");
-    for (name, _) in env::vars_os() {
-        if name.as_encoded_bytes().starts_with(b"__GLX_FORCE_VENDOR_LIBRARY_") {
-            command.env_remove(name);
-        }
-    }
-    Ok(())
 }

@@ -9,7 +9,8 @@ use std::{env, io};
 
 use anyhow::{Context, Result, bail, ensure};
 
-use crate::folder::{self, CARD_LIBRARY};
+use crate::contents::CARD_LIBRARY;
+use crate::folder;
 
 #[derive(clap::Args)]
 pub struct Arguments {

@@ -1,6 +1,21 @@
 //! What passes between the library and the command, which includes this file.
 
+use std::ffi::CStr;
 use std::marker::PhantomData;
+
+/// For `clGetExtensionFunctionAddress`, since the library exports only the APIs' own names.
+pub const SERVICES_NAME: &CStr = c"clCommandServicesTEPUI";
+
+/// Each replies with its answer and gives true, or with the reason that it has none.
+#[repr(C)]
+pub struct Services {
+    /// The names of the drivers, if the settings lead to a device.
+    pub check: extern "C" fn(&Reply) -> bool,
+    pub compile: extern "C" fn(&CompileRequest, &Reply) -> bool,
+    /// Takes a chip's name and a Radeon shader binary, or no name and a saved stream.
+    pub disassemble: extern "C" fn(Bytes<'_>, Bytes<'_>, &Reply) -> bool,
+    pub list_vulkan_devices: extern "C" fn(&Reply) -> bool,
+}
 
 #[repr(C)]
 #[derive(Clone, Copy)]

@@ -1,12 +1,13 @@
-//! The exports that the `tepui` command calls.
+//! What the `tepui` command calls.
 
-use std::ffi::{CStr, c_char, c_void};
 use std::panic::{UnwindSafe, catch_unwind};
 
 use tepui_r600::stream::SavedStream;
 
-use crate::abi::{Bytes, CompileRequest, Reply};
-use crate::drivers::{self, DEVICE, DRIVERS};
+use crate::abi::{Bytes, CompileRequest, Reply, Services};
+use crate::drivers::{DEVICE, DRIVERS};
+
+pub static SERVICES: Services = Services { check, compile, disassemble, list_vulkan_devices };
 
 fn answer(reply: &Reply, work: impl FnOnce() -> Result<Vec<u8>, String> + UnwindSafe) -> bool {
     let result = catch_unwind(work).unwrap_or_else(|_| Err("an internal error".to_owned()));
@@ -14,36 +15,18 @@ fn answer(reply: &Reply, work: impl FnOnce() -> Result<Vec<u8>, String> + Unwind
     result.is_ok()
 }
 
-/// EGL and GL with no loader in front.
-///
-/// # Safety
-///
-/// `name` is a C string.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn tepui_get_proc_address(name: *const c_char) -> *const c_void {
-    tepui_egl::install(drivers::device);
-    // SAFETY: the caller's promise.
-    tepui_egl::get_proc_address(unsafe { CStr::from_ptr(name) })
-}
-
-/// Replies with the names of the drivers, if the settings lead to a device.
-#[unsafe(no_mangle)]
-pub extern "C" fn tepui_check(reply: &Reply) -> bool {
+extern "C" fn check(reply: &Reply) -> bool {
     answer(reply, || {
         DEVICE.as_ref()?;
         Ok(DRIVERS.iter().map(|(name, _)| *name).collect::<Vec<_>>().join(", ").into())
     })
 }
 
-/// Replies with what was to be emitted.
-#[unsafe(no_mangle)]
-pub extern "C" fn tepui_compile(request: &CompileRequest, reply: &Reply) -> bool {
+extern "C" fn compile(request: &CompileRequest, reply: &Reply) -> bool {
     answer(reply, || crate::compile::run(request))
 }
 
-/// Replies with the listing of a saved stream, or of a Radeon shader binary for `chip`.
-#[unsafe(no_mangle)]
-pub extern "C" fn tepui_disassemble(chip: Bytes<'_>, binary: Bytes<'_>, reply: &Reply) -> bool {
+extern "C" fn disassemble(chip: Bytes<'_>, binary: Bytes<'_>, reply: &Reply) -> bool {
     answer(reply, || {
         if SavedStream::is_one(binary.get()) {
             return Ok(SavedStream::from_bytes(binary.get()).ok_or("the saved stream is damaged")?.to_string().into());
@@ -56,9 +39,7 @@ pub extern "C" fn tepui_disassemble(chip: Bytes<'_>, binary: Bytes<'_>, reply: &
     })
 }
 
-/// Replies with the Vulkan devices, or with why there is none.
-#[unsafe(no_mangle)]
-pub extern "C" fn tepui_list_vulkan_devices(reply: &Reply) -> bool {
+extern "C" fn list_vulkan_devices(reply: &Reply) -> bool {
     #[cfg(feature = "vulkan")]
     return answer(reply, || Ok(tepui_driver_vulkan::device_names()?.join("; ").into()));
     #[cfg(not(feature = "vulkan"))]

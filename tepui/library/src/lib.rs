@@ -1,4 +1,4 @@
-//! `libtepui.so`. It exports the loaders' entry points and what the `tepui` command calls.
+//! `libtepui.so`. It exports the loaders' entry points, and the state trackers export the APIs' own functions.
 
 mod abi;
 mod command;
@@ -7,6 +7,19 @@ mod drivers;
 mod icd;
 
 use tepui_egl::glvnd;
+// Nothing but its exports is wanted.
+use tepui_osmesa as _;
+
+/// Every EGL process loads every installed vendor, so this only says where the device will come from.
+#[used]
+#[unsafe(link_section = ".init_array")]
+static ON_LOAD: extern "C" fn() = {
+    extern "C" fn install() {
+        tepui_egl::install(drivers::device);
+        tepui_cl::install(drivers::device);
+    }
+    install
+};
 
 /// libglvnd's handshake with an EGL vendor.
 ///
@@ -20,7 +33,6 @@ pub unsafe extern "C" fn egl_main(
     _vendor: usize,
     imports: *mut glvnd::Imports,
 ) -> u32 {
-    tepui_egl::install(drivers::device);
     // SAFETY: the caller's promise.
     glvnd::handshake(version, exports).map(|table| unsafe { imports.write(table) }).is_some().into()
 }
@@ -37,7 +49,7 @@ pub unsafe extern "C" fn glx_main(
     vendor: usize,
     imports: *mut tepui_glx::Imports,
 ) -> i32 {
-    let table = tepui_glx::handshake(version, exports, vendor, drivers::device);
+    let table = tepui_glx::handshake(version, exports, vendor);
     // SAFETY: the caller's promise.
     table.map(|table| unsafe { imports.write(table) }).is_some().into()
 }

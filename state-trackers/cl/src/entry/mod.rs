@@ -253,6 +253,7 @@ dispatch_table! {
 }
 
 /// Alone among the constructors, it gives an object even when it fails: the program that holds the log.
+#[unsafe(export_name = "clLinkProgram")]
 unsafe extern "C" fn link(
     context: Handle,
     count: u32,
@@ -289,14 +290,17 @@ pub unsafe extern "C" fn clGetExtensionFunctionAddress(name: *const c_char) -> P
     }
 }
 
+#[unsafe(export_name = "clGetExtensionFunctionAddressForPlatform")]
 unsafe extern "C" fn extension_function(owner: Handle, name: *const c_char) -> Pointer {
     // SAFETY: the application's promise.
     if owner == Platform::handle() { unsafe { clGetExtensionFunctionAddress(name) } } else { ptr::null_mut() }
 }
 
 /// There is no shared virtual memory, for which the specification has these two fail in silence.
+#[unsafe(export_name = "clSVMAlloc")]
 extern "C" fn allocate_shared(_: Handle, _: u64, _: usize, _: u32) -> Pointer {
     ptr::null_mut()
 }
 
+#[unsafe(export_name = "clSVMFree")]
 extern "C" fn free_shared(_: Handle, _: Pointer) {}

@@ -22,12 +22,20 @@ pub unsafe fn pointer(name: &str, code: *mut cl_int, body: impl FnOnce() -> Resu
     result.unwrap_or(ptr::null_mut())
 }
 
+/// A generic function cannot be exported. On a 64-bit processor each argument takes one word, whatever its type.
+macro_rules! word {
+    ($letter:ident) => {
+        usize
+    };
+}
+
 /// Defines one entry point. The arguments that all of a shape share are left out of the list.
 macro_rules! entry {
     (@define $name:ident($($parameters:tt)*) -> $result:ty = $body:expr) => {
         /// # Safety
         /// The arguments are as OpenCL's specification demands.
         #[allow(non_snake_case, reason = "OpenCL's names")]
+        #[unsafe(no_mangle)]
         pub unsafe extern "C" fn $name($($parameters)*) -> $result {
             // SAFETY: the caller's promise.
             #[allow(unused_unsafe, reason = "one function has no arguments")]
@@ -73,6 +81,13 @@ macro_rules! entry {
         extern "C" fn $name<$($type),*>($(_: $type),*) -> cl_int {
             status(stringify!($name), || Err($error))
         }
+
+        const _: () = {
+            #[unsafe(export_name = stringify!($name))]
+            extern "C" fn exported($(_: word!($type)),*) -> cl_int {
+                status(stringify!($name), || Err($error))
+            }
+        };
     };
     (refuse_create $name:ident($($type:ident)*) = $error:path) => {
         #[allow(non_snake_case, reason = "OpenCL's names")]
@@ -80,6 +95,14 @@ macro_rules! entry {
             // SAFETY: the application's promise.
             unsafe { pointer(stringify!($name), code, || Err($error)) }
         }
+
+        const _: () = {
+            #[unsafe(export_name = stringify!($name))]
+            unsafe extern "C" fn exported($(_: word!($type),)* code: *mut cl_int) -> Handle {
+                // SAFETY: the application's promise.
+                unsafe { pointer(stringify!($name), code, || Err($error)) }
+            }
+        };
     };
 }
 

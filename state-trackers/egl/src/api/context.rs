@@ -9,6 +9,7 @@ use super::unknown_attribute;
 use crate::constants::*;
 use crate::core::display::Display;
 use crate::core::objects::{Context, Surface};
+use crate::core::registry;
 use crate::core::thread::{self, Binding};
 use crate::error::{Result, THREAD_LABEL, error, require};
 use crate::ffi::{Attribute, Handle, IntList, Out};
@@ -25,6 +26,23 @@ pub fn bind_api(api: i32) -> Result<()> {
     require!(is_api(api), EGL_BAD_PARAMETER, "there is no API {api:#06x}");
     BOUND_API.set(api);
     Ok(())
+}
+
+pub fn bound_api() -> Result<i32> {
+    Ok(BOUND_API.get())
+}
+
+pub fn current() -> Result<Handle> {
+    Ok(thread::context_handle())
+}
+
+pub fn current_display() -> Result<Handle> {
+    Ok(thread::current().map_or(0, |binding| binding.display))
+}
+
+pub fn current_surface(which: i32) -> Result<Handle> {
+    require!(matches!(which, EGL_DRAW | EGL_READ), EGL_BAD_PARAMETER, "{which:#06x} names no surface");
+    Ok(thread::current().map_or(0, |binding| binding.surface_handles[usize::from(which == EGL_READ)]))
 }
 
 fn parse(list: IntList, desktop: bool) -> Result<ContextDesc> {
@@ -97,6 +115,7 @@ pub fn make_current(display_handle: Handle, draw: Handle, read: Handle, context_
     if context_handle == 0 {
         require!(draw == 0 && read == 0, EGL_BAD_MATCH, "surfaces need a context");
         // The display may have been terminated.
+        require!(registry::lock().display(display_handle).is_some(), EGL_BAD_DISPLAY, "there is no such display");
         thread::release();
         return Ok(());
     }
@@ -109,7 +128,7 @@ pub fn make_current(display_handle: Handle, draw: Handle, read: Handle, context_
         let compatible = surfaces.iter().all(|surface| surface.config.formats == config.formats);
         require!(compatible, EGL_BAD_MATCH, "a surface's buffers are not those of the context's config");
     }
-    Binding::new(display_handle, context_handle, draw, context).make_current(&surfaces)
+    Binding::new(display_handle, context_handle, [draw, read], context).make_current(&surfaces)
 }
 
 pub fn query(display: Handle, context: Handle, name: i32, value: Out<i32>) -> Result<()> {

@@ -1,11 +1,11 @@
-//! `EGL_KHR_debug`. libglvnd answers `eglQueryDebugKHR` itself.
+//! `EGL_KHR_debug`.
 
 use crate::constants::*;
 use crate::core::display::{self, Display};
 use crate::core::objects::{Context, Fence, Image, Surface};
 use crate::core::registry;
 use crate::error::{Debug, DebugCallback, Result, THREAD_LABEL, error, require};
-use crate::ffi::{AttribList, Handle, Status};
+use crate::ffi::{AttribList, Handle, Out, Status};
 
 pub fn control(callback: Option<DebugCallback>, list: AttribList) -> Result<Status> {
     let mut registry = registry::lock();
@@ -15,6 +15,14 @@ pub fn control(callback: Option<DebugCallback>, list: AttribList) -> Result<Stat
     }
     registry.debug = if callback.is_some() { debug } else { Debug::DEFAULT };
     Ok(Status)
+}
+
+pub fn query(name: i32, value: Out<isize>) -> Result<()> {
+    let mut debug = registry::lock().debug;
+    value.set(match name {
+        EGL_DEBUG_CALLBACK_KHR => debug.callback.map_or(0, |callback| callback as usize as isize),
+        _ => (*debug.flag(name).ok_or_else(|| super::unknown_attribute(name))?).into(),
+    })
 }
 
 pub fn label(display: Handle, kind: i32, object: Handle, label: usize) -> Result<Status> {

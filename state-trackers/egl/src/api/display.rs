@@ -8,16 +8,25 @@ use tepui_present::x11::Server;
 use crate::constants::*;
 use crate::core::display::{Display, Platform};
 use crate::core::{device, registry};
-use crate::error::{Result, error, require};
-use crate::ffi::{AttribList, Attributes, Handle, Out, Text};
+use crate::error::{Result, error};
+use crate::ffi::{Attributes, Handle, NativePointer, Out, Text};
 
 pub const VENDOR: &CStr = c"Tepui";
 
-const CLIENT_EXTENSIONS: &CStr = c"EGL_EXT_client_extensions EGL_EXT_device_base EGL_EXT_device_enumeration \
-    EGL_EXT_device_query EGL_EXT_platform_base EGL_KHR_client_get_all_proc_addresses EGL_KHR_debug";
+macro_rules! platform_extensions {
+    () => {
+        "EGL_EXT_platform_device EGL_EXT_platform_wayland EGL_EXT_platform_x11 EGL_EXT_platform_xcb \
+        EGL_KHR_platform_wayland EGL_KHR_platform_x11 EGL_MESA_platform_surfaceless\0"
+    };
+}
 
-pub const PLATFORM_EXTENSIONS: &CStr = c"EGL_EXT_platform_device EGL_EXT_platform_wayland EGL_EXT_platform_x11 \
-    EGL_EXT_platform_xcb EGL_KHR_platform_wayland EGL_KHR_platform_x11 EGL_MESA_platform_surfaceless";
+pub const PLATFORM_EXTENSIONS: &CStr = text(platform_extensions!());
+
+const CLIENT_EXTENSIONS: &CStr = text(concat!(
+    "EGL_EXT_client_extensions EGL_EXT_device_base EGL_EXT_device_enumeration EGL_EXT_device_query \
+    EGL_EXT_platform_base EGL_KHR_client_get_all_proc_addresses EGL_KHR_debug ",
+    platform_extensions!()
+));
 
 const DISPLAY_EXTENSIONS: &CStr = c"EGL_EXT_create_context_robustness EGL_KHR_config_attribs \
     EGL_KHR_create_context EGL_KHR_fence_sync EGL_KHR_get_all_proc_addresses EGL_KHR_gl_colorspace \
@@ -25,8 +34,24 @@ const DISPLAY_EXTENSIONS: &CStr = c"EGL_EXT_create_context_robustness EGL_KHR_co
     EGL_KHR_gl_texture_cubemap_image EGL_KHR_image_base EGL_KHR_no_config_context EGL_KHR_surfaceless_context \
     EGL_KHR_wait_sync EGL_MESA_configless_context";
 
+const fn text(terminated: &str) -> &CStr {
+    let Ok(text) = CStr::from_bytes_with_nul(terminated.as_bytes()) else { panic!("it ends in its only zero") };
+    text
+}
+
+/// `eglGetDisplay`, which is not told the platform.
+pub fn guess(native: NativePointer) -> Result<Handle> {
+    let platform = match native.address() {
+        0 => EGL_NONE,
+        address if address == device::handle() => EGL_PLATFORM_DEVICE_EXT,
+        _ if native.is_wayland_display() => EGL_PLATFORM_WAYLAND_KHR,
+        _ => EGL_PLATFORM_X11_KHR,
+    };
+    get(platform, native.address(), std::iter::empty())
+}
+
 /// libglvnd turns `eglGetDisplay(EGL_DEFAULT_DISPLAY)` into the platform `EGL_NONE`.
-pub fn get(platform: i32, native: usize, mut list: AttribList) -> Result<Handle> {
+pub fn get(platform: i32, native: usize, mut list: impl Attributes) -> Result<Handle> {
     let platform = match (platform, native) {
         (EGL_NONE, 0) => Platform::Default,
         (EGL_PLATFORM_SURFACELESS_MESA, 0) => Platform::Surfaceless,
@@ -40,7 +65,7 @@ pub fn get(platform: i32, native: usize, mut list: AttribList) -> Result<Handle>
     Ok(registry::lock().display_for(platform))
 }
 
-fn x11(native: usize, xcb: bool, list: &mut AttribList) -> Result<Platform> {
+fn x11(native: usize, xcb: bool, list: &mut impl Attributes) -> Result<Platform> {
     let screen_name = if xcb { EGL_PLATFORM_XCB_SCREEN_EXT } else { EGL_PLATFORM_X11_SCREEN_KHR };
     let mut screen = None;
     for attribute in list {
@@ -70,11 +95,11 @@ pub fn terminate(display: Handle) -> Result<()> {
 }
 
 pub fn query_string(display: Handle, name: i32) -> Result<Text> {
-    if display == 0 {
-        require!(name == EGL_EXTENSIONS, EGL_BAD_DISPLAY, "the string {name:#06x} needs a display");
-        return Ok(CLIENT_EXTENSIONS);
+    match (display, name) {
+        (0, EGL_EXTENSIONS) => return Ok(CLIENT_EXTENSIONS),
+        (0, EGL_VERSION) => {}
+        _ => _ = Display::get(display)?,
     }
-    Display::get(display)?;
     match name {
         EGL_VENDOR => Ok(VENDOR),
         EGL_VERSION => Ok(c"1.5"),

@@ -24,7 +24,8 @@ impl Drop for Claim {
 pub struct Binding {
     pub display: Handle,
     context_handle: Handle,
-    draw_handle: Handle,
+    /// Draw and read.
+    pub surface_handles: [Handle; 2],
     context: Arc<Context>,
     /// Draw and read, or neither.
     surfaces: Vec<Rc<Claim>>,
@@ -40,7 +41,7 @@ pub fn context_handle() -> Handle {
 }
 
 pub fn draw_handle() -> Handle {
-    current().map_or(0, |binding| binding.draw_handle)
+    current().map_or(0, |binding| binding.surface_handles[0])
 }
 
 /// A context that GLX made current stays so.
@@ -51,8 +52,8 @@ pub fn release() {
 }
 
 impl Binding {
-    pub fn new(display: Handle, context_handle: Handle, draw_handle: Handle, context: Arc<Context>) -> Self {
-        Self { display, context_handle, draw_handle, context, surfaces: Vec::new(), took_effect: false.into() }
+    pub fn new(display: Handle, context_handle: Handle, surface_handles: [Handle; 2], context: Arc<Context>) -> Self {
+        Self { display, context_handle, surface_handles, context, surfaces: Vec::new(), took_effect: false.into() }
     }
 
     pub fn draw(&self) -> Option<&Surface> {

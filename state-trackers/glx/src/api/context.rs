@@ -122,7 +122,8 @@ pub fn create_with_attributes(dpy: Dpy, config: Handle, share: Handle, _direct: 
 }
 
 pub fn destroy(_: Dpy, context: Handle) -> Result<()> {
-    let _last_user = Context::get(context)?;
+    // libglvnd lets a null context pass, and programs count on that.
+    let _last_user = (context != 0).then(|| Context::get(context)).transpose()?;
     registry::lock().contexts.remove(&context);
     Ok(())
 }
@@ -133,6 +134,7 @@ pub fn make_current(dpy: Dpy, drawable: Xid, context: Handle) -> Result<i32> {
 
 pub fn make_current_on(dpy: Dpy, draw: Xid, read: Xid, context: Handle) -> Result<i32> {
     if context == 0 {
+        require!(draw == 0 && read == 0, Match, "drawables need a context");
         // The display may have been closed.
         current::release();
         return Ok(1);
@@ -146,13 +148,27 @@ pub fn make_current_on(dpy: Dpy, draw: Xid, read: Xid, context: Handle) -> Resul
         require!(is_compatible, Match @ surface.id, "the drawable's buffers are not those of the context's config");
     }
     let drawables = surfaces.iter().map(|surface| surface.drawable.clone()).collect();
-    let binding = Rc::new(Binding { dpy, context: context.clone(), draw: surfaces.first().cloned() });
+    let binding =
+        Rc::new(Binding { dpy, context: context.clone(), draw: surfaces.first().cloned(), ids: [draw, read] });
     current::bind(&context.gl, drawables, binding).map_err(|cause| match cause {
         BindError::Busy => bad!(Access, "the context is current on another thread"),
         BindError::Drawable(cause) => Error::presenting(cause, Code::GlxWindow, draw),
     })?;
     surfaces.iter().for_each(|surface| glvnd::claim_drawable(dpy, surface.id));
     Ok(1)
+}
+
+pub fn current_context() -> Result<Handle> {
+    Ok(binding().map_or(0, |binding| binding.context.handle()))
+}
+
+pub fn current_display() -> Result<usize> {
+    Ok(binding().map_or(0, |binding| binding.dpy.address()))
+}
+
+/// The draw one, or the read one.
+pub fn current_drawable<const WHICH: usize>() -> Result<Xid> {
+    Ok(binding().map_or(0, |binding| binding.ids[WHICH]))
 }
 
 pub fn copy(_: Dpy, source: Handle, target: Handle, mask: c_ulong) -> Result<()> {

@@ -1,10 +1,10 @@
-//! GLX 1.4, section 3.3.2. The client does all the work, so it answers for the server too.
+//! GLX 1.4, sections 3.3.1 and 3.3.2. The client does all the work, so it answers for the server too.
 
 use std::ffi::CStr;
 
 use crate::constants::*;
 use crate::error::Result;
-use crate::ffi::Text;
+use crate::ffi::{Out, Text};
 use crate::xlib::Dpy;
 
 const EXTENSIONS: &CStr = c"GLX_ARB_create_context GLX_ARB_create_context_profile GLX_ARB_create_context_robustness \
@@ -12,6 +12,20 @@ const EXTENSIONS: &CStr = c"GLX_ARB_create_context GLX_ARB_create_context_profil
     GLX_EXT_create_context_es2_profile GLX_EXT_create_context_es_profile GLX_EXT_framebuffer_sRGB \
     GLX_EXT_no_config_context GLX_EXT_swap_control GLX_EXT_visual_info GLX_EXT_visual_rating GLX_MESA_swap_control \
     GLX_SGI_swap_control";
+
+/// A server without the extension does as well, and its codes are then zero.
+pub fn presence(dpy: Dpy, error: Out<i32>, event: Out<i32>) -> Result<i32> {
+    let [first_event, first_error] = dpy.first_glx_codes();
+    error.set(first_error);
+    event.set(first_event);
+    Ok(1)
+}
+
+pub fn version(_: Dpy, major: Out<i32>, minor: Out<i32>) -> Result<i32> {
+    major.set(1);
+    minor.set(4);
+    Ok(1)
+}
 
 pub fn client(_: Dpy, name: i32) -> Result<Text> {
     Ok(match name {

@@ -10,7 +10,7 @@ use super::config::Config;
 use super::registry;
 use super::surface::Surface;
 use crate::error::{Result, bad};
-use crate::ffi::Handle;
+use crate::ffi::{Handle, Xid};
 use crate::xlib::Dpy;
 
 pub struct Context {
@@ -25,6 +25,8 @@ pub struct Binding {
     pub dpy: Dpy,
     pub context: Arc<Context>,
     pub draw: Option<Arc<Surface>>,
+    /// Draw and read, as the application named them.
+    pub ids: [Xid; 2],
 }
 
 pub fn binding() -> Option<Rc<Binding>> {
