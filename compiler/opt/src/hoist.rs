@@ -1,23 +1,37 @@
 //! Moves each pure instruction out of every loop that does not change its operands.
 //!
 //! In a driver's loop over pixels or vertices, this leaves all that is constant for a draw as a
-//! preamble.
+//! preamble. Equal instructions that meet there from different branches become one, or the values that
+//! live through the loop would grow with its length, and allocating registers with its square.
+
+use std::collections::hash_map::Entry;
 
 use cranelift_entity::SecondaryMap;
-use tepui_ir::{Alu, Block, Exit, Function, Node, Value};
+use rustc_hash::FxHashMap;
+use tepui_ir::{Alu, Block, Exit, Function, Inst, Node, Op, Precision, Type, Value, Values};
 
-use crate::edit::edit_body;
+use crate::edit::{Aliases, edit_body};
 
 pub fn hoist(function: &mut Function) {
-    let mut hoister = Hoister { depths: SecondaryMap::with_capacity(function.values.len()), before_loops: Vec::new() };
+    let depths = SecondaryMap::with_capacity(function.values.len());
+    let mut hoister = Hoister { depths, before_loops: Vec::new(), aliases: Aliases::default() };
     edit_body(function, |function, body| hoister.block(function, body));
+    hoister.aliases.apply(function);
+}
+
+/// What has moved to just before one loop.
+#[derive(Default)]
+struct Preamble {
+    nodes: Vec<Node>,
+    numbers: FxHashMap<(Op, Precision, Option<Type>, Values), Inst>,
 }
 
 struct Hoister {
     /// How many loops are around each value's definition, once it has moved.
     depths: SecondaryMap<Value, usize>,
     /// What goes before each of the loops around the current block, outermost first.
-    before_loops: Vec<Vec<Node>>,
+    before_loops: Vec<Preamble>,
+    aliases: Aliases,
 }
 
 impl Hoister {
@@ -25,17 +39,44 @@ impl Hoister {
         values.into_iter().for_each(|value| self.depths[value] = depth);
     }
 
+    /// Whether the preamble at `depth` has the like of `inst` already, which then stands for it.
+    fn merge(&mut self, function: &Function, inst: Inst, depth: usize) -> bool {
+        let Some(preamble) = self.before_loops.get_mut(depth) else { return false };
+        let data = &function.insts[inst];
+        let args = data.args.iter().map(|&arg| self.aliases.resolve(arg)).collect();
+        match preamble.numbers.entry((
+            data.op,
+            data.precision,
+            data.results().next().map(|first| function.ty(first)),
+            args,
+        )) {
+            Entry::Occupied(earlier) => {
+                let [own, earlier] =
+                    [data, &function.insts[*earlier.get()]].map(|data| data.results().collect::<Values>());
+                self.aliases.add(&own, &earlier);
+                true
+            }
+            Entry::Vacant(slot) => {
+                slot.insert(inst);
+                false
+            }
+        }
+    }
+
     fn block(&mut self, function: &Function, block: &mut Block) {
         let depth = self.before_loops.len();
         for mut node in std::mem::take(&mut block.nodes) {
             let mut target = depth;
             match &mut node {
-                Node::Inst(inst) => {
-                    let inst = &function.insts[*inst];
+                &mut Node::Inst(id) => {
+                    let inst = &function.insts[id];
                     if inst.op.is_pure() {
                         target = inst.args.iter().map(|&arg| self.depths[arg]).max().unwrap_or(0);
                     }
                     self.place(inst.results(), target);
+                    if self.merge(function, id, target) {
+                        continue;
+                    }
                 }
                 Node::If(node) => {
                     node.branches.iter_mut().for_each(|branch| self.block(function, branch));
@@ -49,13 +90,13 @@ impl Hoister {
                 }
                 Node::Loop(node) => {
                     self.place(node.params.iter().copied(), depth + 1);
-                    self.before_loops.push(Vec::new());
+                    self.before_loops.push(Preamble::default());
                     self.block(function, &mut node.body);
-                    block.nodes.extend(self.before_loops.pop().into_iter().flatten());
+                    block.nodes.extend(self.before_loops.pop().into_iter().flat_map(|preamble| preamble.nodes));
                     self.place(node.results.iter().copied(), depth);
                 }
             }
-            self.before_loops.get_mut(target).unwrap_or(&mut block.nodes).push(node);
+            self.before_loops.get_mut(target).map_or(&mut block.nodes, |preamble| &mut preamble.nodes).push(node);
         }
     }
 }

@@ -82,6 +82,43 @@ fn invariants_leave_a_loop_and_dead_cycles_go() {
 }
 
 #[test]
+fn invariants_from_different_branches_become_one() {
+    let branch = |name: &str| {
+        format!(
+            "%is_{name}: bool = slt (%i, %{name})
+             if %is_{name} {{
+               %root_{name}: f32 = sqrt (%x)
+               %twice_{name}: f32 = sqrt (%root_{name})
+               store host 4 x 1 at 0 (%to, %i, %twice_{name})
+               yield ()
+             }} else {{ yield () }}"
+        )
+    };
+    let text = format!(
+        "entry f0(%to: i64, %a: i32, %b: i32, %x: f32) -> () {{
+           loop (%i: i32) = (i32 0) {{
+             {} {}
+             if %is_a {{ yield () }} else {{ break () }}
+             %next: i32 = iadd (%i, i32 4)
+             continue (%next)
+           }}
+           return ()
+         }}",
+        branch("a"),
+        branch("b")
+    );
+    let mut module: Module = text.parse().unwrap();
+    tepui_opt::finish(&mut module);
+    tepui_ir::validate(&module).unwrap();
+    let text = module.to_string();
+    let (before, inside) = text.split_once("loop").unwrap();
+    assert_eq!(
+        (before.matches("sqrt").count(), inside.matches("sqrt").count(), inside.matches("store").count()),
+        (2, 0, 2)
+    );
+}
+
+#[test]
 fn a_rare_branch_stays_a_branch_and_leaves_a_loop() {
     let mut module: Module = "entry f0(%x: f32) -> (f32) {
            %total: f32 = loop (%sum: f32) = (f32 0.0) {
