@@ -1,7 +1,9 @@
 //! Where each frame's time goes, for `TEPUI_DUMP=frames`.
 
 use std::cell::Cell;
+use std::ops::{Deref, DerefMut};
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::sync::{Mutex, MutexGuard};
 use std::time::{Duration, Instant};
 
 #[derive(Clone, Copy)]
@@ -11,12 +13,14 @@ pub enum Part {
     /// Blits, mipmaps, uploads and read-backs.
     Copies,
     Compiling,
+    /// Holding a lock that all threads share, or ending a job, which the next waits for.
+    Locked,
     Waiting,
 }
 
 static IS_ON: AtomicBool = AtomicBool::new(false);
 /// By [`Part`], over all threads.
-static NANOSECONDS: [AtomicU64; 5] = [const { AtomicU64::new(0) }; 5];
+static NANOSECONDS: [AtomicU64; 6] = [const { AtomicU64::new(0) }; 6];
 
 thread_local! {
     /// What this thread is doing, and since when. In no part, it runs the program or records its calls.
@@ -61,6 +65,38 @@ impl Drop for Timer {
     }
 }
 
+/// A lock that counts as [`Part::Locked`] while it is held.
+pub struct Locked<'a, T> {
+    guard: MutexGuard<'a, T>,
+    _timer: Timer,
+}
+
+impl<'a, T> Locked<'a, T> {
+    #[inline]
+    pub fn new(mutex: &'a Mutex<T>) -> Self {
+        Self { guard: crate::lock(mutex), _timer: Timer::start(Part::Locked) }
+    }
+
+    /// Stops the count.
+    pub fn into_guard(self) -> MutexGuard<'a, T> {
+        self.guard
+    }
+}
+
+impl<T> Deref for Locked<'_, T> {
+    type Target = T;
+
+    fn deref(&self) -> &T {
+        &self.guard
+    }
+}
+
+impl<T> DerefMut for Locked<'_, T> {
+    fn deref_mut(&mut self) -> &mut T {
+        &mut self.guard
+    }
+}
+
 /// The program has just waited for its picture.
 pub fn end_frame(threads: usize) {
     if !IS_ON.load(Relaxed) || NANOSECONDS[Part::Tiles as usize].load(Relaxed) == 0 {
@@ -69,10 +105,11 @@ pub fn end_frame(threads: usize) {
     switch_to(None);
     let (start, serial) = FRAME.replace((Instant::now(), Duration::ZERO));
     let [whole, serial] = [start.elapsed(), serial].map(|time| time.as_secs_f64() * 1e3);
-    let [geometry, tiles, copies, compiling, _] = NANOSECONDS.each_ref().map(|time| time.swap(0, Relaxed) as f64 / 1e6);
-    let idle = (threads as f64 * whole - serial - geometry - tiles - copies - compiling).max(0.0);
+    let [geometry, tiles, copies, compiling, locked, _] =
+        NANOSECONDS.each_ref().map(|time| time.swap(0, Relaxed) as f64 / 1e6);
+    let idle = (threads as f64 * whole - serial - locked - geometry - tiles - copies - compiling).max(0.0);
     eprintln!(
-        "tepui: frame {whole:.3} ms: serial {serial:.3}, geometry {geometry:.3}, tiles {tiles:.3}, copies {copies:.3}, \
-         compiling {compiling:.3}, idle {idle:.3}"
+        "tepui: frame {whole:.3} ms: serial {serial:.3}, locked {locked:.3}, geometry {geometry:.3}, tiles {tiles:.3}, \
+         copies {copies:.3}, compiling {compiling:.3}, idle {idle:.3}"
     );
 }

@@ -209,5 +209,8 @@ fn each_frames_time_is_told_when_asked() {
         let errors = String::from_utf8_lossy(&output.stderr);
         let told = errors.lines().any(|line| line.starts_with("tepui: frame ") && line.contains(", tiles "));
         assert!(output.status.success() && told == is_told, "{errors}");
+        let locked =
+            errors.split(", locked ").skip(1).map(|rest| rest.split_once(',').unwrap().0.parse::<f64>().unwrap());
+        assert_eq!(locked.sum::<f64>() > 0.0, is_told, "{errors}");
     }
 }

@@ -11,16 +11,15 @@ use std::cell::Cell;
 use std::collections::VecDeque;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering};
-use std::sync::{Arc, Condvar, Mutex, MutexGuard, OnceLock, PoisonError, RwLock};
+use std::sync::{Arc, Condvar, Mutex, OnceLock, PoisonError, RwLock};
 use std::time::{Duration, Instant};
 
 use shares::Shares;
 use tepui_pipe::{float_mode, thread};
 
 use crate::geometry::GeometryScratch;
-use crate::lock;
 use crate::raster::BlockList;
-use crate::timing::{Part, Timer};
+use crate::timing::{Locked, Part, Timer};
 use crate::variant::KernelArena;
 
 /// Work comes in bursts, and waking from sleep takes about this long.
@@ -114,6 +113,10 @@ impl Pool {
         })
     }
 
+    fn lock(&self) -> Locked<'_, Queue> {
+        Locked::new(&self.queue)
+    }
+
     pub fn threads(&self) -> usize {
         self.threads
     }
@@ -157,21 +160,21 @@ impl Pool {
         self.push(leading + count, small, Box::new(move |claim, scratch| task(index(claim), scratch)))
     }
 
-    fn do_now(&self, mut queue: MutexGuard<'_, Queue>, task: impl FnOnce(&mut Scratch)) -> Ticket {
+    fn do_now(&self, mut queue: Locked<'_, Queue>, task: impl FnOnce(&mut Scratch)) -> Ticket {
         queue.is_held = true;
         queue.submitted += 1;
         let (ticket, mut scratch) = (queue.submitted, queue.spare.pop().unwrap_or_default());
         drop(queue);
         let _mode = float_mode::Guard::new();
         guarded(|| task(&mut scratch));
-        let mut queue = lock(&self.queue);
+        let mut queue = self.lock();
         queue.is_held = false;
         queue.spare.push(scratch);
         self.complete(queue);
         ticket
     }
 
-    fn complete(&self, queue: MutexGuard<'_, Queue>) {
+    fn complete(&self, queue: Locked<'_, Queue>) {
         // Only the queue's holder writes it.
         self.completed.store(self.completed.load(Ordering::Relaxed) + 1, Ordering::Release);
         // A stream of small jobs must not keep the workers awake.
@@ -233,7 +236,7 @@ impl Pool {
 
     /// Lets the workers join a job that was taken to be small.
     pub fn share(&'static self) {
-        let mut queue = lock(&self.queue);
+        let mut queue = self.lock();
         self.hire(&mut queue);
         self.announce(queue);
     }
@@ -253,9 +256,9 @@ impl Pool {
     }
 
     /// The queue, once no thread needs it to empty.
-    fn admit(&self) -> MutexGuard<'_, Queue> {
+    fn admit(&self) -> Locked<'_, Queue> {
         loop {
-            let queue = lock(&self.queue);
+            let queue = self.lock();
             if queue.forking == 0 {
                 return queue;
             }
@@ -269,20 +272,20 @@ impl Pool {
         struct Busy<'a>(&'a Pool);
         impl Drop for Busy<'_> {
             fn drop(&mut self) {
-                lock(&self.0.queue).busy -= 1;
+                self.0.lock().busy -= 1;
             }
         }
-        lock(&self.queue).busy += 1;
+        self.lock().busy += 1;
         let _busy = Busy(self);
         work()
     }
 
     /// Does a piece of work on this thread, out of turn.
     pub fn with_scratch(&self, work: impl FnOnce(&mut Scratch)) {
-        let scratch = lock(&self.queue).spare.pop();
+        let scratch = self.lock().spare.pop();
         let (mut scratch, _mode) = (scratch.unwrap_or_default(), float_mode::Guard::new());
         work(&mut scratch);
-        lock(&self.queue).spare.push(scratch);
+        self.lock().spare.push(scratch);
     }
 
     fn hire(&'static self, queue: &mut Queue) {
@@ -298,7 +301,7 @@ impl Pool {
         }
     }
 
-    fn announce(&self, queue: MutexGuard<'_, Queue>) {
+    fn announce(&self, queue: Locked<'_, Queue>) {
         self.changes.fetch_add(1, Ordering::Release);
         let sleeping = queue.sleeping;
         drop(queue);
@@ -320,7 +323,7 @@ impl Pool {
         let has_time = || deadline.is_none_or(|deadline| Instant::now() + MIN_HELP < deadline);
         self.with_scratch(|scratch| {
             loop {
-                let mut queue = lock(&self.queue);
+                let mut queue = self.lock();
                 let seen = self.changes.load(Ordering::Relaxed);
                 if done() {
                     return;
@@ -330,7 +333,7 @@ impl Pool {
                     drop(queue);
                     self.idle(seen, deadline);
                     if ticket.is_some() {
-                        lock(&self.queue).waiting -= 1;
+                        self.lock().waiting -= 1;
                     }
                     continue;
                 };
@@ -340,7 +343,7 @@ impl Pool {
                     Work::Errand(errand) => guarded(|| errand(scratch)),
                     Work::Job(job) => self.work_on(&job, scratch, has_time),
                 }
-                lock(&self.queue).busy -= 1;
+                self.lock().busy -= 1;
             }
         });
     }
@@ -357,9 +360,10 @@ impl Pool {
             }
         }
         if ran > 0 && job.finished.fetch_add(ran, Ordering::AcqRel) + ran == job.count {
+            let _timer = Timer::start(Part::Locked);
             let task = job.task.write().unwrap_or_else(PoisonError::into_inner).take();
             guarded(|| drop(task));
-            let mut queue = lock(&self.queue);
+            let mut queue = self.lock();
             queue.jobs.pop_front();
             self.complete(queue);
         }
@@ -371,11 +375,11 @@ impl Pool {
         if spin_while(unchanged) {
             return;
         }
-        let mut queue = lock(&self.queue);
+        let mut queue = self.lock();
         if unchanged() {
             queue.sleeping += 1;
             let limit = deadline.map_or(Duration::MAX, |deadline| deadline.saturating_duration_since(Instant::now()));
-            self.wake.wait_timeout(queue, limit).unwrap_or_else(PoisonError::into_inner).0.sleeping -= 1;
+            self.wake.wait_timeout(queue.into_guard(), limit).unwrap_or_else(PoisonError::into_inner).0.sleeping -= 1;
         }
     }
 }
