@@ -257,6 +257,18 @@ impl Block {
     }
 }
 
+/// Rows of pixels, each as wide as a vector and aligned to that, which a primitive may touch.
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+pub struct Strip {
+    /// Its first row, with the lanes that are within the primitive's bounds.
+    pub first: Block,
+    /// At least one.
+    pub rows: u32,
+    /// Each edge function's value at the first pixel, and its steps along x and y. None is negative inside.
+    pub edges: [[i32; 3]; 3],
+}
+
 /// How many loop trips one call of a shader may take in all, so that none runs for ever.
 pub const TRIP_BUDGET: i32 = 1 << 30;
 

@@ -9,9 +9,12 @@ use bumpalo::Bump;
 use rustc_hash::FxHashMap;
 
 use crate::abi::Address;
+use crate::memory::prefetch_to_write;
 
 /// An arena that grew larger is freed rather than reused.
 const MAX_SPARE_BYTES: usize = 4 << 20;
+/// In bytes.
+const PREFETCH_DISTANCE: usize = 2048;
 
 /// A reference to something that a pass's [`Arena`] holds. Only that pass's work may follow it, and
 /// the pass outlives that work. This saves a reference count for every part of every draw.
@@ -74,21 +77,29 @@ pub struct Arena {
     pub vertex_memory: Holdings,
 }
 
+/// Also fetches what will be allocated soon, further down. Workers read it in an earlier pass, so it is in their caches.
+#[inline]
+fn held<T: ?Sized>(value: &mut T) -> Held<T> {
+    let start = std::ptr::from_ref(value).cast::<u8>();
+    prefetch_to_write(start.wrapping_sub(PREFETCH_DISTANCE), size_of_val(value).min(PREFETCH_DISTANCE));
+    Held(value.into())
+}
+
 impl Arena {
     pub fn put<T>(&self, value: T) -> Held<T> {
         const { assert!(!std::mem::needs_drop::<T>()) };
-        Held(self.bump.alloc(value).into())
+        held(self.bump.alloc(value))
     }
 
     pub fn put_all<T: Copy>(&self, values: impl ExactSizeIterator<Item = T>) -> Held<[T]> {
-        Held(self.bump.alloc_slice_fill_iter(values).into())
+        held(self.bump.alloc_slice_fill_iter(values))
     }
 
     /// Copies `bytes`, followed by zeros up to `size`.
     pub fn put_padded(&self, bytes: &[u8], size: usize) -> Held<[u8]> {
         let copy = self.bump.alloc_slice_fill_copy(size.max(bytes.len()), 0);
         copy[..bytes.len()].copy_from_slice(bytes);
-        Held(copy.into())
+        held(copy)
     }
 
     pub fn size(&self) -> usize {

@@ -43,6 +43,8 @@ pub struct FragmentStage {
     pub culls: bool,
     /// It is called once for each sample.
     pub is_per_sample: bool,
+    /// It is given [`crate::abi::Strip`]s, not blocks.
+    pub takes_strips: bool,
     pub query: Option<Held<Query>>,
 }
 

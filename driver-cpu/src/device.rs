@@ -17,11 +17,12 @@ use tepui_translators::Target;
 use crate::abi::{MAX_SIZE, SUBPIXEL_BITS};
 use crate::arena::Arena;
 use crate::buffer::Buffer;
+use crate::chunk::Chunks;
 use crate::codegen::blit::BlitKey;
 use crate::codegen::setup;
 use crate::compute;
 use crate::context::Context;
-use crate::geometry::{Bins, MAX_LINE_WIDTH, MAX_POINT_SIZE};
+use crate::geometry::{MAX_LINE_WIDTH, MAX_POINT_SIZE};
 use crate::memory::{self, Memory};
 use crate::pool::Pool;
 use crate::program::{MAX_UNIFORM_BUFFER_SIZE, Program};
@@ -54,8 +55,7 @@ pub fn create_device(settings: &Settings) -> std::result::Result<DeviceRef, Stri
         pool,
         setup: Arc::new(Variant::new("setup", backend, setup::build)),
         blits: VariantCache::default(),
-        spare_arenas: Mutex::default(),
-        spare_bins: Mutex::default(),
+        spare_passes: Mutex::default(),
         buffer_moves: AtomicU64::new(0),
         started: Instant::now(),
     };
@@ -92,8 +92,7 @@ pub struct Shared {
     pub setup: Arc<Variant>,
     pub blits: VariantCache<BlitKey>,
     /// Left by finished passes, so that later ones touch no new pages.
-    pub spare_arenas: Mutex<Vec<Arena>>,
-    pub spare_bins: Mutex<Vec<Bins>>,
+    pub spare_passes: Mutex<Vec<(Arena, Arc<Chunks>)>>,
     /// Counts the times that a buffer has moved to new memory.
     pub buffer_moves: AtomicU64,
     started: Instant,

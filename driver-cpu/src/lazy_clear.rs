@@ -1,14 +1,15 @@
 //! Clears that reach memory only when something needs the pixels.
 //!
-//! Each tile of an attachment remembers which bits are the same in all its pixels. A clear that makes
-//! that every bit is only noted, and one that changes nothing is dropped. So a depth buffer's unused
-//! stencil bits do not spoil its clears, and a background that nothing is drawn on is filled once at most.
+//! Each tile of an attachment remembers which bits are the same in all its pixels. A clear of the whole
+//! tile is only noted, and one that changes nothing is dropped. So clears of depth and of stencil make
+//! one pass over memory, and a background that nothing is drawn on is filled once at most.
 //!
-//! The methods that touch pixels are for whoever has the tile's turn in the order of commands.
+//! The methods that touch pixels are for whoever has the tile's turn in the order of commands. Threads may
+//! share a turn, each with rows of its own: a clear that is only noted covers the whole tile, so none makes one.
 
 use std::sync::{Mutex, MutexGuard};
 
-use tepui_pipe::Rect;
+use tepui_pipe::{Rect, with_vectors};
 
 use crate::abi::{TILE_HEIGHT, TILE_WIDTH};
 use crate::lock;
@@ -23,7 +24,7 @@ struct TileState {
     /// The bits that are as in `value` in every pixel. Those beyond the pixel's size are set.
     known: Pixel,
     value: Pixel,
-    /// Every bit is known, and memory is out of date.
+    /// Memory is out of date in some of the known bits.
     pending: bool,
 }
 
@@ -68,7 +69,7 @@ impl Surface {
     pub fn settle(&self, tile: Rect, changing: Pixel) {
         if let Some(mut state) = self.state(tile) {
             if std::mem::take(&mut state.pending) {
-                self.fill(tile.intersect(self.rect()), state.value, !0);
+                self.fill(tile.intersect(self.rect()), state.value, state.known);
             }
             state.known &= !changing;
         }
@@ -104,16 +105,25 @@ impl Surface {
         }
         state.known |= mask;
         state.value = state.value & !mask | value & mask;
-        state.pending = state.known | !self.pixel_mask() == !0;
-        if !state.pending {
-            self.fill(rect.intersect(tile), value, mask);
-        }
+        state.pending = true;
     }
 
     fn fill(&self, rect: Rect, value: Pixel, mask: Pixel) {
+        with_vectors(
+            #[inline(always)]
+            || self.fill_rows(rect, value, mask),
+        );
+    }
+
+    #[inline(always)]
+    fn fill_rows(&self, rect: Rect, value: Pixel, mask: Pixel) {
         let (bytes, level) = (self.pixel_bytes(), self.level());
-        let repeated = |pixel: Pixel| ((pixel & self.pixel_mask()) * (Pixel::MAX / self.pixel_mask())).to_le_bytes();
-        let (value, mask) = (repeated(value & mask), repeated(mask));
+        let repeated = |pixel: Pixel| -> Run {
+            let half = (pixel & self.pixel_mask()) * (Pixel::MAX / self.pixel_mask());
+            // Opaque, or the compiler stores it in the 8-byte pieces that it was computed in.
+            std::hint::black_box(bytemuck::cast([half.to_le_bytes(); 2]))
+        };
+        let (value, mask) = (repeated(value & mask), (mask | !self.pixel_mask() != !0).then(|| repeated(mask)));
         for sample in 0..self.texture.desc.samples {
             let first = self.offset(rect.x0, rect.y0) + (sample * level.sample_stride) as usize;
             for y in 0..(rect.y1 - rect.y0) as usize {
@@ -124,7 +134,7 @@ impl Surface {
                         .bytes_mut(first + y * level.pitch as usize, (rect.x1 - rect.x0) as usize * bytes)
                 };
                 prefetch(row.as_ptr().wrapping_add(PREFETCH_ROWS * level.pitch as usize), row.len());
-                fill_row(row, value, mask);
+                fill_row(row, &value, mask.as_ref());
             }
         }
     }
@@ -133,15 +143,19 @@ impl Surface {
 /// A tile's rows are too short for the processor to see the next ones coming.
 const PREFETCH_ROWS: usize = 4;
 
-fn fill_row(row: &mut [u8], value: [u8; 16], mask: [u8; 16]) {
+/// A whole number of any format's pixels, and a vector of AVX2.
+type Run = [u8; 32];
+
+#[inline(always)]
+fn fill_row(row: &mut [u8], value: &Run, mask: Option<&Run>) {
+    let (whole, rest) = row.as_chunks_mut();
+    let Some(mask) = mask else {
+        whole.fill(*value);
+        return rest.iter_mut().zip(value).for_each(|(byte, value)| *byte = *value);
+    };
     let merge = |bytes: &mut [u8]| {
         bytes.iter_mut().zip(value).zip(mask).for_each(|((byte, value), mask)| *byte = *byte & !mask | value)
     };
-    let (whole, rest) = row.as_chunks_mut::<16>();
-    if mask == [0xff; 16] {
-        whole.fill(value);
-    } else {
-        whole.iter_mut().for_each(|bytes| merge(bytes));
-    }
+    whole.iter_mut().for_each(|bytes| merge(bytes));
     merge(rest);
 }

@@ -8,6 +8,7 @@ mod abi;
 mod arena;
 mod blit;
 mod buffer;
+mod chunk;
 mod codegen;
 mod command;
 mod compute;

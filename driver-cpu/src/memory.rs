@@ -109,5 +109,20 @@ pub fn prefetch(start: *const u8, len: usize) {
     }
 }
 
+/// As [`prefetch`], and takes the bytes from the other cores' caches. Stores would wait for that one line at a time.
+#[cfg(target_arch = "x86_64")]
+#[inline(always)]
+pub fn prefetch_to_write(start: *const u8, len: usize) {
+    for line in (0..len).step_by(CACHE_LINE) {
+        // SAFETY: it never faults, and an x86-64 that lacks it does nothing. The intrinsic needs an unstable feature.
+        unsafe {
+            std::arch::asm!("prefetchw [{}]", in(reg) start.addr() + line, options(nostack, readonly, preserves_flags));
+        }
+    }
+}
+
 #[cfg(not(target_arch = "x86_64"))]
 pub fn prefetch(_: *const u8, _: usize) {}
+
+#[cfg(not(target_arch = "x86_64"))]
+pub use prefetch as prefetch_to_write;

@@ -1,80 +1,51 @@
 //! A pass: the clears and draws on one framebuffer between two flushes.
 
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, Mutex, OnceLock};
+use std::sync::atomic::Ordering;
+use std::sync::{Arc, Mutex};
 
 use tepui_pipe::{Framebuffer, Image, Rect};
 
 use crate::abi::{DEPTH_TARGET, STENCIL_TARGET, TARGETS, TILE_HEIGHT, TILE_WIDTH};
 use crate::arena::{Arena, Held};
+use crate::chunk::{CHUNK_SIZE, Chunk, Chunks, PIECE_COST};
 use crate::command::Piece;
 use crate::device::Shared;
-use crate::geometry::{self, Bins};
+use crate::geometry::{Bins, Reach};
 use crate::lazy_clear::{Pixel, tiles_in};
 use crate::lock;
 use crate::memory::Memory;
-use crate::pool::{Scratch, Ticket, spin_while};
+use crate::pool::{Scratch, Ticket};
 use crate::texture::{Surface, Texture};
 use crate::tile::draw_tile;
 use crate::timing::{Part, Timer};
 
-/// In primitives. A chunk's vertices should stay in the first-level cache, more or less.
-pub const CHUNK_SIZE: u32 = 512;
-/// What starting on a draw or an instance costs, in primitives.
-pub const PIECE_COST: u32 = 8;
 /// A pass is flushed when it has this many chunks and clears, which bounds its memory.
-const MAX_STEPS: usize = 256;
+pub const MAX_STEPS: usize = 256;
 const MAX_HELD_BYTES: usize = 128 << 20;
-const MAX_SPARE_ARENAS: usize = 4;
+const MAX_SPARE_PASSES: usize = 4;
+/// With fewer tiles than this for each thread, some threads would idle while the others finish.
+const MIN_TILES_PER_THREAD: usize = 3;
+/// That of a cell of hierarchical Z.
+const MIN_TILE_HEIGHT: u32 = 8;
 
 /// What a pass's chunks and tiles have in common.
 pub struct Scene {
     pub shared: Arc<Shared>,
     pub samples: u32,
+    /// [`TILE_HEIGHT`], or a half or a quarter of it.
+    pub tile_height: u32,
 }
 
-/// A run of primitives that one thread shades and bins.
-pub struct Chunk {
-    scene: Arc<Scene>,
-    pub pieces: Vec<Piece>,
-    claimed: AtomicBool,
-    bins: OnceLock<Bins>,
+/// Columns and rows.
+fn tile_counts(framebuffer: &Framebuffer, tile_height: u32) -> [usize; 2] {
+    [framebuffer.width.div_ceil(TILE_WIDTH) as usize, framebuffer.height.div_ceil(tile_height) as usize]
 }
 
-impl Chunk {
-    fn process(&self, scratch: &mut Scratch) -> &Bins {
-        self.bins.get_or_init(|| geometry::process(&self.scene, &self.pieces, scratch))
-    }
-
-    /// Does the work, unless another thread has begun it.
-    fn start(&self, scratch: &mut Scratch) {
-        if !self.claimed.swap(true, Ordering::Relaxed) {
-            self.process(scratch);
-        }
-    }
-
-    pub fn is_ready(&self) -> bool {
-        self.bins.get().is_some()
-    }
-
-    #[inline]
-    pub fn bins(&self, scratch: &mut Scratch) -> &Bins {
-        self.bins.get().unwrap_or_else(|| {
-            self.start(scratch);
-            let _timer = Timer::start(Part::Waiting);
-            spin_while(|| !self.is_ready());
-            self.process(scratch)
-        })
-    }
-}
-
-impl Drop for Chunk {
-    fn drop(&mut self) {
-        let mut spare = lock(&self.scene.shared.spare_bins);
-        if spare.len() < MAX_STEPS {
-            spare.extend(self.bins.take().filter(Bins::is_worth_keeping));
-        }
-    }
+fn tile_height(framebuffer: &Framebuffer, threads: usize) -> u32 {
+    let suffices = |&height: &u32| {
+        threads == 1 || tile_counts(framebuffer, height).iter().product::<usize>() >= MIN_TILES_PER_THREAD * threads
+    };
+    [TILE_HEIGHT, TILE_HEIGHT / 2].into_iter().find(suffices).unwrap_or(MIN_TILE_HEIGHT)
 }
 
 pub struct ClearStep {
@@ -85,7 +56,8 @@ pub struct ClearStep {
 
 pub enum Step {
     Clear(Box<ClearStep>),
-    Chunk(Arc<Chunk>),
+    /// By its place among the chunks.
+    Chunk(usize),
 }
 
 pub type Targets = [Option<Surface>; TARGETS];
@@ -95,6 +67,10 @@ pub struct Pass {
     /// By layer.
     pub targets: Vec<Targets>,
     pub steps: Vec<Step>,
+    /// For each step, once the pass is submitted.
+    pub reaches: Vec<Reach>,
+    chunks: Arc<Chunks>,
+    chunk_count: usize,
     /// The lock is never taken: it only lets workers share the pass.
     arena: Mutex<Arena>,
 }
@@ -105,9 +81,12 @@ impl Drop for Pass {
         self.finish_geometry();
         let mut arena = std::mem::take(self.arena());
         arena.clear();
-        let mut spare = lock(&self.scene.shared.spare_arenas);
-        if spare.len() < MAX_SPARE_ARENAS {
-            spare.push(arena);
+        // An errand that is only now ending keeps the list.
+        let Some(chunks) = Arc::get_mut(&mut self.chunks) else { return };
+        chunks.reset(self.chunk_count);
+        let mut spare = lock(&self.scene.shared.spare_passes);
+        if spare.len() < MAX_SPARE_PASSES {
+            spare.push((arena, self.chunks.clone()));
         }
     }
 }
@@ -117,15 +96,19 @@ impl Pass {
         self.arena.get_mut().expect("the lock is never taken")
     }
 
-    fn chunks(&self) -> impl Iterator<Item = &Chunk> {
-        self.steps.iter().filter_map(|step| if let Step::Chunk(chunk) = step { Some(&**chunk) } else { None })
+    pub fn chunks(&self) -> &[Chunk] {
+        &self.chunks.slots()[..self.chunk_count]
+    }
+
+    fn process_next_chunk(&self, scratch: &mut Scratch) -> bool {
+        self.chunks.process_next(self.chunk_count, &self.scene, scratch)
     }
 
     fn finish_geometry(&self) {
-        if self.chunks().any(|chunk| !chunk.is_ready()) {
+        if self.chunks().iter().any(|chunk| chunk.finished_bins().is_none()) {
             let finish = |scratch: &mut Scratch| {
-                self.chunks().for_each(|chunk| chunk.start(scratch));
-                self.chunks().for_each(|chunk| _ = chunk.bins(scratch));
+                while self.process_next_chunk(scratch) {}
+                self.chunks().iter().for_each(|chunk| _ = chunk.bins(&self.scene, scratch));
             };
             let pool = self.scene.shared.pool;
             pool.without_fork(|| pool.with_scratch(finish));
@@ -163,9 +146,21 @@ impl OpenPass {
             })
         };
         let targets = (0..framebuffer.layers.max(1)).map(layer).collect();
-        let scene = Arc::new(Scene { shared: shared.clone(), samples: framebuffer.samples.max(1) });
-        let arena = Mutex::new(shared.pool.without_fork(|| lock(&shared.spare_arenas).pop()).unwrap_or_default());
-        let pass = Pass { scene, targets, steps: Vec::new(), arena };
+        let scene = Arc::new(Scene {
+            shared: shared.clone(),
+            samples: framebuffer.samples.max(1),
+            tile_height: tile_height(framebuffer, shared.pool.threads()),
+        });
+        let (arena, chunks) = shared.pool.without_fork(|| lock(&shared.spare_passes).pop()).unwrap_or_default();
+        let pass = Pass {
+            scene,
+            targets,
+            steps: Vec::new(),
+            reaches: Vec::new(),
+            chunks,
+            chunk_count: 0,
+            arena: Mutex::new(arena),
+        };
         Self {
             framebuffer: framebuffer.clone(),
             pass,
@@ -189,7 +184,7 @@ impl OpenPass {
 
     /// What the first draw holds does not count, or one huge resource would make every draw a pass.
     fn count_held(&mut self, memory: &Memory) {
-        if self.load > 0 || self.pass.chunks().next().is_some() {
+        if self.load > 0 || self.pass.chunk_count > 0 {
             self.held_bytes += memory.size();
         }
     }
@@ -244,14 +239,14 @@ impl OpenPass {
         if self.pieces.is_empty() {
             return;
         }
-        let capacity = self.pieces.len();
-        let pieces = std::mem::replace(&mut self.pieces, Vec::with_capacity(capacity));
-        let chunk =
-            Arc::new(Chunk { scene: self.pass.scene.clone(), pieces, claimed: false.into(), bins: OnceLock::new() });
+        let pass = &mut self.pass;
+        let pieces = pass.arena().put_all(self.pieces.drain(..));
+        pass.chunks.record(pass.chunk_count, pieces);
+        pass.steps.push(Step::Chunk(pass.chunk_count));
+        pass.chunk_count += 1;
         self.load = 0;
-        self.pass.steps.push(Step::Chunk(chunk.clone()));
         if early && !self.geometry_waits {
-            self.pass.scene.shared.pool.errand(move |scratch| chunk.start(scratch));
+            pass.chunks.offer(pass.chunk_count, &pass.scene);
         }
     }
 
@@ -268,7 +263,7 @@ impl OpenPass {
     pub fn finish_geometry_in_place(&mut self) {
         self.close_chunk(false);
         self.pass.finish_geometry();
-        self.binned_bytes = self.pass.chunks().filter_map(|chunk| chunk.bins.get()).map(Bins::bytes).sum();
+        self.binned_bytes = self.pass.chunks().iter().filter_map(Chunk::finished_bins).map(Bins::bytes).sum();
     }
 
     /// Frees the vertices' buffers too.
@@ -279,26 +274,24 @@ impl OpenPass {
 
     pub fn submit(mut self) -> Ticket {
         self.close_chunk(false);
-        let Self { framebuffer, pass, sampled, .. } = self;
+        let Self { framebuffer, mut pass, sampled, .. } = self;
+        pass.reaches.resize_with(pass.steps.len(), Reach::default);
         let pool = pass.scene.shared.pool;
         sampled.iter().for_each(|texture| settle_texture(&pass.scene.shared, texture));
 
-        let (steps, chunks) = (pass.steps.len(), pass.chunks().count());
+        let (steps, chunks) = (pass.steps.len(), pass.chunk_count);
         let targets: Vec<Surface> = pass.targets.iter().flatten().flatten().cloned().collect();
-        let columns = framebuffer.width.div_ceil(TILE_WIDTH) as usize;
-        let rows = framebuffer.height.div_ceil(TILE_HEIGHT) as usize;
+        let [columns, rows] = tile_counts(&framebuffer, pass.scene.tile_height);
         let tiles = columns * rows * pass.targets.len();
         let small = chunks <= 1
-            && tiles <= 4
-            && pass.chunks().flat_map(|chunk| &chunk.pieces).map(|piece| piece.primitives).sum::<u32>() <= 32;
+            && tile_counts(&framebuffer, TILE_HEIGHT).iter().product::<usize>() * pass.targets.len() <= 4
+            && pass.chunks().iter().flat_map(Chunk::pieces).map(|piece| piece.primitives).sum::<u32>() <= 32;
 
         // Geometry comes first, so a tile seldom has to wait for a chunk.
-        let ticket = pool.submit_after(steps, tiles, small, move |index, scratch| match pass.steps.get(index) {
-            Some(Step::Chunk(chunk)) if tiles == 0 => _ = chunk.bins(scratch),
-            Some(Step::Chunk(chunk)) => chunk.start(scratch),
-            Some(Step::Clear(_)) => {}
-            None => {
-                let tile = index - steps;
+        let left = chunks - pass.chunks.begun();
+        let ticket = pool.submit_after(left, tiles, small, move |index, scratch| match index.checked_sub(left) {
+            None => _ = pass.process_next_chunk(scratch),
+            Some(tile) => {
                 let (column, row) = (tile % columns, tile / columns);
                 draw_tile(&pass, [column, row % rows].map(|place| place as u32), row / rows, scratch);
             }

@@ -7,7 +7,9 @@ use std::sync::{Arc, Mutex};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use tepui_ir::ROW_LANES;
-use tepui_pipe::{self as pipe, BufferRange, Error, Image, PixelLayout, Rect, Result, TextureDesc, TextureRef};
+use tepui_pipe::{
+    self as pipe, Aspects, BufferRange, Error, Format, Image, PixelLayout, Rect, Result, TextureDesc, TextureRef,
+};
 
 use crate::abi::{Address, BLOCK_WIDTH, LevelData, MAX_LANES, TargetData, TextureData};
 use crate::lazy_clear::TileStates;
@@ -54,8 +56,10 @@ pub struct Texture {
     pub last_use: AtomicU64,
 }
 
-fn pitch(width: u32, pixel_bytes: usize) -> u64 {
-    let row = u64::from(width.next_multiple_of(BLOCK_WIDTH)) * pixel_bytes as u64;
+fn pitch(width: u32, format: Format) -> u64 {
+    // Depth and stencil are also drawn in strips.
+    let step = if format.aspects() == Aspects::COLOR { BLOCK_WIDTH } else { MAX_LANES as u32 };
+    let row = u64::from(width.next_multiple_of(step)) * format.info().bytes as u64;
     // An odd number of lines spreads the rows of a tile over all the sets of a cache.
     if row <= 4 * CACHE_LINE { row } else { (row.div_ceil(CACHE_LINE) | 1) * CACHE_LINE }
 }
@@ -67,7 +71,7 @@ impl Texture {
         let samples = desc.samples;
         for level in 0..desc.levels {
             let [width, height, layers] = desc.level_size(level);
-            let pitch = pitch(width, desc.format.info().bytes);
+            let pitch = pitch(width, desc.format);
             let plane = pitch * u64::from(height.next_multiple_of(MAX_BLOCK_HEIGHT));
             // Planes too start in different sets.
             let sample_stride = if desc.samples > 1 { plane + 17 * CACHE_LINE } else { plane };

@@ -6,12 +6,12 @@ use smallvec::SmallVec;
 use tepui_pipe::Rect;
 use tepui_pipe::format::Channel;
 
-use crate::abi::{Address, Block, DEPTH_TARGET, Primitive, TILE_HEIGHT, TILE_WIDTH, TileCall, sample_offset};
+use crate::abi::{Address, Block, DEPTH_TARGET, Primitive, Strip, TILE_WIDTH, TileCall, sample_offset};
 use crate::command::{Command, FragmentStage};
 use crate::timing::{Part, Timer};
 
 use crate::layout::VaryingLayout;
-use crate::lazy_clear::Pixel;
+use crate::lazy_clear::{Pixel, tiles_in};
 use crate::pass::{Pass, Step, Targets};
 use crate::pool::Scratch;
 use crate::raster::{Occlusion, Rasterizer};
@@ -26,31 +26,38 @@ const MAX_COLLECTED: usize = 512;
 
 pub fn draw_tile(pass: &Pass, place: [u32; 2], layer: usize, scratch: &mut Scratch) {
     let _timer = Timer::start(Part::Tiles);
-    let (x0, y0) = ((place[0] * TILE_WIDTH) as i32, (place[1] * TILE_HEIGHT) as i32);
-    let rect = Rect { x0, y0, x1: x0 + TILE_WIDTH as i32, y1: y0 + TILE_HEIGHT as i32 };
+    let (x0, y0) = ((place[0] * TILE_WIDTH) as i32, (place[1] * pass.scene.tile_height) as i32);
+    let rect = Rect { x0, y0, x1: x0 + TILE_WIDTH as i32, y1: y0 + pass.scene.tile_height as i32 };
+    let whole = tiles_in(rect).next().expect("it lies in one tile");
     let rasterizer = Rasterizer::new(pass.scene.shared.backend.target, pass.scene.samples, rect);
     let call = TileCall { origin: [x0 as f32 + 0.5, y0 as f32 + 0.5], ..TileCall::default() };
     let (targets, is_layered) = (&pass.targets[layer], pass.targets.len() > 1);
-    let mut tile = Tile { pass, targets, rect, rasterizer, call, settled: 0, occlusion: Occlusion::default() };
+    let mut tile = Tile { pass, targets, rect, whole, rasterizer, call, settled: 0, occlusion: Occlusion::default() };
     let mut collected = Collected::default();
-    for step in &pass.steps {
+    for (reach, step) in pass.reaches.iter().zip(&pass.steps).filter(|(reach, _)| reach.includes(place)) {
         match step {
             Step::Clear(clear) => {
                 tile.draw(&mut collected, scratch);
                 for &(target, value, mask) in &clear.targets {
-                    targets[target]
-                        .as_ref()
-                        .expect("only attachments are cleared")
-                        .clear(rect, clear.rect, value, mask);
+                    targets[target].as_ref().expect("only attachments are cleared").clear(
+                        whole,
+                        clear.rect.intersect(rect),
+                        value,
+                        mask,
+                    );
                 }
                 (tile.settled, tile.occlusion) = Default::default();
             }
-            Step::Chunk(chunk) => {
-                if collected.primitives.len() >= MAX_COLLECTED || !chunk.is_ready() {
+            &Step::Chunk(index) => {
+                let chunk = &pass.chunks()[index];
+                if collected.primitives.len() >= MAX_COLLECTED || chunk.finished_bins().is_none() {
                     tile.draw(&mut collected, scratch);
                 }
-                chunk.bins(scratch).for_each_in(place, |primitive, varyings, piece| {
-                    let command = &chunk.pieces[piece].command;
+                let bins = chunk.bins(&pass.scene, scratch);
+                let pieces = chunk.pieces();
+                reach.narrow_to(bins, place);
+                bins.for_each_in(place, |primitive, varyings, piece| {
+                    let command = &pieces[piece].command;
                     let chosen = |layout: &VaryingLayout| {
                         layout.layer.map_or(0, |index| varyings.as_flattened()[layout.flat_word(index)])
                     };
@@ -87,6 +94,8 @@ struct Tile<'a> {
     pass: &'a Pass,
     targets: &'a Targets,
     rect: Rect,
+    /// The tile of full height that `rect` is or lies in, by which the targets remember their clears.
+    whole: Rect,
     rasterizer: Rasterizer,
     call: TileCall,
     /// What the targets are ready for, as [`Tile::settle`] counts it.
@@ -105,7 +114,10 @@ impl Tile<'_> {
                 let test = stage.nearer.filter(|_| stage.culls).zip(self.targets[DEPTH_TARGET].as_ref());
                 let culling = test.map(|(nearer, depth)| (&mut self.occlusion, nearer, depth));
                 let scene = &self.pass.scene;
-                if scene.samples == 1 || command.fixed.raster_samples > 1 {
+                if stage.takes_strips {
+                    let strips = Rasterizer::of_strips(scene.shared.backend.target, self.rect);
+                    left = &left[strips.cover(left, culling, &mut scratch.blocks)..];
+                } else if scene.samples == 1 || command.fixed.raster_samples > 1 {
                     left = &left[self.rasterizer.cover(left, culling, &mut scratch.blocks)..];
                 } else {
                     let centres = Rasterizer::new(scene.shared.backend.target, 1, self.rect);
@@ -143,12 +155,17 @@ impl Tile<'_> {
             size_of_val(blocks) as u64,
         ];
         // SAFETY: the blocks lie in this tile and in the framebuffer, whose targets are padded to whole
-        // blocks, and the pass holds all that the command points to.
+        // blocks and strips, and the pass holds all that the command points to.
         unsafe { stage.variant.call(args, &mut scratch.arena) };
         cancel.note(self.call.trips);
         if stage.writes_depth {
             let lanes = self.pass.scene.shared.backend.target.lanes();
-            self.occlusion.note_writes(stage.nearer, blocks.len() / Block::stride(self.pass.scene.samples) * lanes);
+            let vectors = if stage.takes_strips {
+                bytemuck::cast_slice(blocks).iter().map(|strip: &Strip| strip.rows as usize).sum()
+            } else {
+                blocks.len() / Block::stride(self.pass.scene.samples)
+            };
+            self.occlusion.note_writes(stage.nearer, vectors * lanes);
         }
         if let Some(query) = stage.query {
             query.value.fetch_add(self.call.passed.iter().copied().map(u64::from).sum(), Ordering::Relaxed);
@@ -174,7 +191,7 @@ impl Tile<'_> {
                         | (channel_mask(info.stencil) * Pixel::from(stage.writes_stencil))
                 }
             };
-            surface.settle(self.rect, changing);
+            surface.settle(self.whole, changing);
             self.call.targets[index] = surface.target(self.rect.x0, self.rect.y0);
         }
     }

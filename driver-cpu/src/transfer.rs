@@ -108,6 +108,7 @@ impl<'a> Transfer<'a> {
                     let row = value.to_le_bytes()[..surface.pixel_bytes()].repeat((part.x1 - part.x0) as usize);
                     read(part, &row, &PixelLayout { row_stride: 0, ..surface.layout() });
                 } else {
+                    tiles_in(part).for_each(|tile| surface.settle(tile, 0));
                     let (offset, len) = surface.span(part);
                     // SAFETY: nothing writes the texture.
                     read(part, unsafe { surface.texture.memory.bytes(offset, len) }, &surface.layout());

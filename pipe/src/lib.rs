@@ -32,6 +32,7 @@ mod surface;
 pub mod thread;
 mod topology;
 pub mod upload;
+mod vectors;
 mod vertex;
 
 pub use command::*;
@@ -46,4 +47,5 @@ pub use settings::*;
 pub use state::*;
 pub use surface::*;
 pub use topology::*;
+pub use vectors::with_vectors;
 pub use vertex::*;

@@ -10,7 +10,7 @@ use tepui_ir::{Alu, Builder, Module, ROW_LANES, Type, Val, Vals};
 use tepui_pipe::format::Numeric;
 use tepui_pipe::{Aspects, Filter, Format, TextureKind};
 
-use super::block::{BlockPlace, lane_position};
+use super::block::{BlockPlace, Shape, lane_position};
 use super::pixel::{self, extract, insert, to_unorm};
 use super::record::Record;
 use super::repeat;
@@ -44,15 +44,16 @@ pub fn build(key: &BlitKey, lanes: usize) -> Module {
     let [x0, y0, x1, y1] = data.i32s(offset_of!(BlitData, rect));
     repeat(first_row, end_row, lanes / ROW_LANES, &[], |y, _| {
         repeat(x0 & -(ROW_LANES as i32), x1, ROW_LANES, &[], |x, _| {
-            let place = BlockPlace { x, y, lanes };
+            let place = BlockPlace { x, y, shape: Shape::Block { lanes } };
             let [lane_x, lane_y] = lane_position(b);
             let position = [x + lane_x, y + lane_y];
             let inside = position[0].ge(x0) & position[0].lt(x1) & position[1].ge(y0) & position[1].lt(y1);
             let averages = key.aspects == Aspects::COLOR && !key.source.is_integer();
-            let resolved = (key.source_samples != key.target_samples)
-                .then(|| read(key, data, place, position, 0..if averages { key.source_samples as i32 } else { 1 }));
+            let resolved = (key.source_samples != key.target_samples).then(|| {
+                read(key, data, place, lanes, position, 0..if averages { key.source_samples as i32 } else { 1 })
+            });
             for sample in 0..key.target_samples as usize {
-                let own = || read(key, data, place, position, sample as i32..sample as i32 + 1);
+                let own = || read(key, data, place, lanes, position, sample as i32..sample as i32 + 1);
                 let source = resolved.clone().unwrap_or_else(own);
                 let pixels = place.in_target(data.part(offset_of!(BlitData, target)), key.target, sample);
                 let old = pixels.load();
@@ -74,6 +75,7 @@ fn read<'b>(
     key: &BlitKey,
     data: Record<'b>,
     place: BlockPlace<'b>,
+    lanes: usize,
     position: [Val<'b>; 2],
     samples: Range<i32>,
 ) -> Source<'b> {
@@ -99,7 +101,7 @@ fn read<'b>(
             let translate: [_; 2] = data.f32s(offset_of!(BlitData, translate));
             let [x, y] = [0, 1].map(|axis| (position[axis].to_f32() + 0.5).fma(scale[axis], translate[axis]));
             let key = SamplerKey::in_texels(key.source, key.source_kind, filter);
-            let sampler = Sampler { key, data: texture, lanes: place.lanes };
+            let sampler = Sampler { key, data: texture, lanes };
             if filter == Filter::Linear {
                 return Source::Color(sampler.sample_first_level([x, y, layer]));
             }

@@ -20,11 +20,20 @@ pub fn pixel_access(bytes: usize) -> Access {
     Access::host(bytes.min(4) as u8, bytes.div_ceil(4) as u8)
 }
 
+/// How a vector's lanes lie in an image.
+#[derive(Clone, Copy)]
+pub enum Shape {
+    /// With a row of pixels for each row of lanes.
+    Block { lanes: usize },
+    /// All in one row of pixels.
+    Row,
+}
+
 #[derive(Clone, Copy)]
 pub struct BlockPlace<'b> {
     pub x: Val<'b>,
     pub y: Val<'b>,
-    pub lanes: usize,
+    pub shape: Shape,
 }
 
 impl<'b> BlockPlace<'b> {
@@ -37,24 +46,37 @@ impl<'b> BlockPlace<'b> {
     /// `start` is the byte offset of the image's first pixel.
     pub fn in_image(self, base: Val<'b>, start: Val<'b>, pitch: Val<'b>, bytes: usize) -> Pixels<'b> {
         let first = self.y * pitch + self.x * bytes as i32 + start;
-        let rows = std::iter::successors(Some(first), |&row| Some(row + pitch)).take(self.lanes / ROW_LANES);
-        Pixels { address: [base].into_iter().chain(rows).collect(), access: pixel_access(bytes) }
+        let access = pixel_access(bytes);
+        let Shape::Block { lanes } = self.shape else {
+            let address = [base, first + lane_index(base.builder()) * bytes as i32].into_iter().collect();
+            return Pixels { address, load: Op::Load(access), store: Op::Store(access), words: access.count };
+        };
+        let rows = std::iter::successors(Some(first), |&row| Some(row + pitch)).take(lanes / ROW_LANES);
+        let address = [base].into_iter().chain(rows).collect();
+        Pixels { address, load: Op::LoadRows(access), store: Op::StoreRows(access), words: access.count }
     }
 }
 
 pub struct Pixels<'b> {
     address: Vals<'b>,
-    access: Access,
+    load: Op,
+    store: Op,
+    words: u8,
 }
 
 impl<'b> Pixels<'b> {
     pub fn load(&self) -> Vals<'b> {
-        let types = &[Type::I32; 4][..self.access.count.into()];
-        self.address[0].builder().inst(Op::LoadRows(self.access), &self.address, types)
+        let types = &[Type::I32; 4][..self.words.into()];
+        self.address[0].builder().inst(self.load, &self.address, types)
     }
 
     pub fn store(&self, words: &[Val<'b>]) {
-        self.address[0].builder().inst(Op::StoreRows(self.access), &[&self.address[..], words].concat(), &[]);
+        self.address[0].builder().inst(self.store, &[&self.address[..], words].concat(), &[]);
+    }
+
+    /// Asks for the cache line that is `bytes` after the first lane's pixel.
+    pub fn prefetch(&self, bytes: usize) {
+        self.address[0].builder().inst(Op::Prefetch, &[self.address[0], self.address[1] + bytes as i32], &[]);
     }
 
     /// Stores `new` in the lanes that are `chosen`, and `old` in the others.

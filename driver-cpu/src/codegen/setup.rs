@@ -52,6 +52,13 @@ pub fn build(lanes: usize) -> Module {
         let clockwise = area.lt(0.0);
         let faces_right_way = (area.gt(0.0) & keeps_anticlockwise) | (clockwise & keeps_clockwise);
         let visible = faces_right_way & !some_outside & low[0].le(high[0]) & low[1].le(high[1]);
+        let is_tiny = (greatest[0] - least[0]).max(greatest[1] - least[1]).le(1);
+        let samples = [0, 1].map(|axis| {
+            let from_corner = least_sample - corners[0].point[axis];
+            [low[axis], high[axis]].map(|pixel| ((pixel << SUBPIXEL_BITS) + from_corner).to_f32())
+        });
+        let misses = is_tiny & least_sample.equals(greatest_sample) & !touches(edges, area, samples);
+        let visible = visible & !misses;
         report(offset_of!(SetupCall, visible), visible);
 
         b.if_then(visible.any(), || {
@@ -76,6 +83,19 @@ pub fn build(lanes: usize) -> Module {
         Vals::new()
     });
     b.finish(&[])
+}
+
+/// Whether a triangle holds, or has on an edge, any of the four points that two of `xs` and two of `ys` make,
+/// which count from its first corner. Within a few pixels every product is exact.
+fn touches<'b>([second, third]: [[Val<'b>; 2]; 2], area: Val<'b>, [xs, ys]: [[Val<'b>; 2]; 2]) -> Val<'b> {
+    let sign = area.lt(0.0).select(area.like(-1.0), 1.0);
+    let slopes = [[third[1] * sign, -third[0] * sign], [-second[1] * sign, second[0] * sign]];
+    let least_weight = |(x, y): (Val<'b>, Val<'b>)| {
+        let [second, third] = slopes.map(|[along_x, along_y]| along_y.fma(y, along_x * x));
+        second.min(third).min(area.abs() - second - third)
+    };
+    let points = xs.into_iter().flat_map(|x| ys.map(|y| (x, y)));
+    points.map(least_weight).reduce(|a, b| a.max(b)).expect("there are four").ge(0.0)
 }
 
 /// By Kahan's method, whose relative error is under two units in the last place (Jeannerod, Louvet and

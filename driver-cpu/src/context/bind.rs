@@ -238,6 +238,7 @@ impl Binder<'_> {
             nearer: Nearer::of(self.state.depth_stencil.depth_compare).filter(|_| framebuffer.depth.is_some()),
             culls: !writes_stencil && !program.stages.writes_depth && !key.clamps_depth,
             is_per_sample: key.is_per_sample(&program.stages),
+            takes_strips: key.takes_strips(&program.stages),
             query: self.counting.map(|query| self.pass.hold(query)),
         })
     }

@@ -10,11 +10,12 @@ use super::Context;
 use super::bind::Binder;
 use crate::abi::Address;
 use crate::buffer::Buffer;
+use crate::chunk::PIECE_COST;
 use crate::command::{Cancel, Command, Elements, Piece};
 use crate::geometry::{between_restarts, without_restarts};
 use crate::memory::Memory;
 use crate::own;
-use crate::pass::{OpenPass, PIECE_COST};
+use crate::pass::OpenPass;
 use crate::program::Program;
 
 impl Context {

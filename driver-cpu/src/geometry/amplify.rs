@@ -6,7 +6,7 @@ use tepui_pipe::Topology;
 use super::assemble::{Assembly, Corners, turn};
 use super::{MAX_PRIMITIVES, Primitives, Setup, Stage, Vertices};
 use crate::abi::{Address, GeometryCall, MAX_LANES, STREAMS};
-use crate::pass::CHUNK_SIZE;
+use crate::chunk::CHUNK_SIZE;
 
 /// The most runs in one call.
 const MAX_RUNS: usize = 128;

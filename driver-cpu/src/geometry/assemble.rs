@@ -1,6 +1,6 @@
 //! Works out which vertices a run of primitives needs, so that each is shaded about once.
 
-use tepui_pipe::{IndexType, Result, Topology};
+use tepui_pipe::{IndexType, Result, Topology, with_vectors};
 
 use super::MAX_PRIMITIVES;
 use crate::abi::{Address, MAX_LANES};
@@ -94,6 +94,14 @@ impl Default for Assembly {
 
 impl Assembly {
     pub fn assemble(&mut self, command: &Command, first: u32, count: usize) {
+        with_vectors(
+            #[inline(always)]
+            || self.fill(command, first, count),
+        );
+    }
+
+    #[inline(always)]
+    fn fill(&mut self, command: &Command, first: u32, count: usize) {
         let (elements, stride) = (&command.elements, 4 * command.stages.shaded_words() as u32);
         self.has_adjacency = command.stages.geometry.as_ref().is_some_and(|geometry| geometry.input.corners() > 3);
         let count = count << usize::from(self.has_adjacency);
@@ -103,7 +111,7 @@ impl Assembly {
             let corners = |index| elements.topology.corners(index, elements.count);
             let least = corners(first)[0].min(corners(first)[1]);
             self.take_range(least, corners(first + count as u32 - 1)[2], elements.base_vertex);
-            self.place(elements, first, count, |place| (place - least) * stride);
+            self.place(elements, first, count, |place| (place as u32 - least) * stride);
         } else {
             self.look_up(elements, first, count);
             self.share_vertices(count, stride, elements.base_vertex, !command.stages.vertex_loops);
@@ -124,6 +132,7 @@ impl Assembly {
         self.corners[corner % 3][(primitive << usize::from(self.has_adjacency)) + corner / 3]
     }
 
+    #[inline(always)]
     fn take_range(&mut self, least: u32, greatest: u32, base_vertex: i32) {
         self.vertex_count = (greatest - least) as usize + 1;
         let first = least.wrapping_add_signed(base_vertex);
@@ -134,43 +143,52 @@ impl Assembly {
     }
 
     /// Sets each corner to its index.
+    #[inline(always)]
     fn look_up(&mut self, elements: &Elements, first: u32, count: usize) {
-        let Some((address, kind)) = elements.indices else { return self.place(elements, first, count, |place| place) };
+        let Some((address, kind)) = elements.indices else {
+            return self.place(elements, first, count, |place| place as u32);
+        };
         let indices = address.pointer().cast_const();
         // SAFETY: every place is below the draw's count of indices, whose memory the pass holds.
         unsafe {
             match kind {
-                IndexType::U8 => self.place(elements, first, count, |place| indices.add(place as usize).read().into()),
-                IndexType::U16 => self.place(elements, first, count, |place| {
-                    indices.cast::<u16>().add(place as usize).read_unaligned().into()
-                }),
-                IndexType::U32 => self
-                    .place(elements, first, count, |place| indices.cast::<u32>().add(place as usize).read_unaligned()),
+                IndexType::U8 => self.place(elements, first, count, |place| indices.add(place).read().into()),
+                IndexType::U16 => {
+                    self.place(elements, first, count, |place| indices.cast::<u16>().add(place).read_unaligned().into())
+                }
+                IndexType::U32 => {
+                    self.place(elements, first, count, |place| indices.cast::<u32>().add(place).read_unaligned())
+                }
             }
         }
     }
 
     /// Sets each corner to `f` of its place among the elements.
     #[inline(always)]
-    fn place(&mut self, elements: &Elements, first: u32, count: usize, f: impl Fn(u32) -> u32) {
+    fn place(&mut self, elements: &Elements, first: u32, count: usize, f: impl Fn(usize) -> u32) {
         let [a, b, c] = &mut *self.corners;
-        let corners = a[..count].iter_mut().zip(b).zip(c).zip(first..);
+        let (a, b, c) = (&mut a[..count], &mut b[..count], &mut c[..count]);
+        let corners = a.iter_mut().zip(&mut *b).zip(&mut *c).zip(first..);
         match elements.topology {
             topology if self.has_adjacency => corners.for_each(|(((a, b), c), index)| {
                 let six = topology.corners_with_adjacency(first + (index - first) / 2, elements.count);
-                [*a, *b, *c] = six.as_chunks().0[(index - first) as usize % 2].map(&f);
+                [*a, *b, *c] = six.as_chunks().0[(index - first) as usize % 2].map(|place| f(place as usize));
             }),
-            // Apart, so that the commonest case is vectorised.
+            // Apart, and with places that cannot wrap, so that the commonest case is vectorised.
             Topology::Triangles => {
-                corners.for_each(|(((a, b), c), index)| [*a, *b, *c] = Topology::Triangles.corners(index, 0).map(&f))
+                for index in 0..count {
+                    let place = 3 * (first as usize + index);
+                    (a[index], b[index], c[index]) = (f(place), f(place + 1), f(place + 2));
+                }
             }
-            other => {
-                corners.for_each(|(((a, b), c), index)| [*a, *b, *c] = other.corners(index, elements.count).map(&f))
-            }
+            other => corners.for_each(|(((a, b), c), index)| {
+                [*a, *b, *c] = other.corners(index, elements.count).map(|place| f(place as usize))
+            }),
         }
     }
 
     /// Turns each corner's index into its shaded vertex.
+    #[inline(always)]
     fn share_vertices(&mut self, count: usize, stride: u32, base_vertex: i32, may_shade_unused: bool) {
         let (mut least, mut greatest) = (u32::MAX, 0);
         for corners in self.corners.iter() {

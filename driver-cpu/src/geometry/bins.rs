@@ -1,25 +1,32 @@
 //! A chunk's triangles, and for each tile the list of those that may touch it.
 
-use crate::abi::{Primitive, TILE_HEIGHT, TILE_WIDTH};
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
+use bytemuck::{Pod, Zeroable};
+
+use crate::abi::{Primitive, TILE_WIDTH};
 use crate::layout::VaryingLayout;
+use crate::memory::prefetch_to_write;
 
 /// A triangle that spans more tiles goes on one list for them all, so memory grows only with the
 /// number of triangles.
 const MAX_TILES: u32 = 64;
 const PIECE_BITS: u32 = 8;
-/// Larger bins are freed rather than reused.
-const MAX_SPARE_QUADS: usize = 16 << 10;
+
+/// In bytes. Reused bins are in the caches of the cores that drew from them.
+const PREFETCH_DISTANCE: usize = 2048;
 
 /// Four words.
 type Quad = [u32; 4];
 
 /// A triangle's place in quads, over its piece's number. Entries sort in drawing order.
-#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[repr(transparent)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Pod, Zeroable)]
 struct Entry(u32);
 
 /// The first column and row of some tiles, and the last.
-#[derive(Clone, Copy)]
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
 struct TileRange([u16; 2], [u16; 2]);
 
 impl Default for TileRange {
@@ -47,6 +54,34 @@ impl TileRange {
     }
 }
 
+/// The tiles that a chunk may touch, which are all of them until its bins are known. A pass has these side by
+/// side, so that a tile skips the chunks that lie elsewhere without visiting each.
+pub struct Reach(AtomicU64);
+
+impl Default for Reach {
+    fn default() -> Self {
+        Self(AtomicU64::new(bytemuck::cast(TileRange([0; 2], [u16::MAX; 2]))))
+    }
+}
+
+impl Reach {
+    #[inline]
+    pub fn includes(&self, [column, row]: [u32; 2]) -> bool {
+        let TileRange(first, last) = bytemuck::cast(self.0.load(Relaxed));
+        (first[1]..=last[1]).contains(&(row as u16)) && (first[0]..=last[0]).contains(&(column as u16))
+    }
+
+    /// Only a tile that `bins` miss writes, so that the others keep their copies of the cache line.
+    #[inline]
+    pub fn narrow_to(&self, bins: &Bins, place: [u32; 2]) {
+        let mut range = bins.range;
+        range.include(bins.large_range);
+        if range.index(place).is_none() {
+            self.0.store(bytemuck::cast(range), Relaxed);
+        }
+    }
+}
+
 #[derive(Default)]
 pub struct Bins {
     quads: Vec<Quad>,
@@ -65,8 +100,11 @@ impl Bins {
         size_of_val(&self.quads[..])
     }
 
-    pub fn is_worth_keeping(&self) -> bool {
-        self.quads.capacity() <= MAX_SPARE_QUADS && self.starts.capacity() <= MAX_SPARE_QUADS
+    /// In bytes.
+    pub fn capacity(&self) -> usize {
+        self.quads.capacity() * size_of::<Quad>()
+            + (self.starts.capacity() + self.entries.capacity()) * size_of::<Entry>()
+            + self.large.capacity() * size_of::<(Entry, TileRange)>()
     }
 
     /// Visits the triangles that may touch a tile, in drawing order, each with the words from its
@@ -95,12 +133,19 @@ impl Bins {
 pub struct Binner {
     bins: Bins,
     pub piece: usize,
+    /// From a row of pixels to a row of tiles.
+    row_shift: u32,
     /// An entry for each column and row that it touches, in drawing order.
     placed: Vec<(Entry, [u16; 2])>,
 }
 
 impl Binner {
-    pub fn begin(&mut self, spare: Bins) {
+    pub fn begin(&mut self, spare: Bins, tile_height: u32) {
+        self.row_shift = tile_height.ilog2();
+        prefetch_to_write(spare.quads.as_ptr().cast(), spare.bytes().min(PREFETCH_DISTANCE));
+        for words in [&spare.starts[..], bytemuck::cast_slice(&spare.entries)] {
+            prefetch_to_write(words.as_ptr().cast(), size_of_val(words).min(PREFETCH_DISTANCE));
+        }
         self.bins = Bins { range: TileRange::default(), large_range: TileRange::default(), ..spare };
         self.bins.quads.clear();
         self.bins.large.clear();
@@ -113,6 +158,10 @@ impl Binner {
         let quads = &mut self.bins.quads;
         let entry = Entry((quads.len() << PIECE_BITS | self.piece) as u32);
         quads.reserve(layout.primitive_words() / 4);
+        prefetch_to_write(
+            quads.as_ptr_range().end.cast::<u8>().wrapping_add(PREFETCH_DISTANCE),
+            4 * layout.primitive_words(),
+        );
         quads.extend_from_slice(bytemuck::cast_ref::<_, [Quad; Primitive::WORDS / 4]>(primitive));
         let [first, second, third] = corners.map(|words| words[..layout.smooth].as_chunks::<4>().0);
         for ((first, second), third) in first.iter().zip(second).zip(third) {
@@ -126,7 +175,7 @@ impl Binner {
         }
 
         let rect = primitive.rect();
-        let tile = |x: i32, y: i32| [(x as u32 / TILE_WIDTH) as u16, (y as u32 / TILE_HEIGHT) as u16];
+        let tile = |x: i32, y: i32| [(x as u32 / TILE_WIDTH) as u16, (y as u32 >> self.row_shift) as u16];
         let range = TileRange(tile(rect.x0, rect.y0), tile(rect.x1 - 1, rect.y1 - 1));
         if range.0 == range.1 {
             return self.placed.push((entry, range.0));

@@ -92,6 +92,17 @@ impl Stage<'_> {
         Some(vertex)
     }
 
+    /// Whether a triangle lies wholly beyond one side of the pixels that it may touch. Most that cross the near
+    /// plane do.
+    pub(super) fn is_out_of_sight(&self, vertices: [u32; 3]) -> bool {
+        let bounds = self.command.fixed.bounds.map(f64::from);
+        // A pixel to spare covers the snapping of new vertices.
+        let range = |axis: usize| [bounds[axis] - 1.0, bounds[2 + axis] + 2.0].map(|side| side * f64::from(SUBPIXELS));
+        let (volume, _) = self.volume(&[range(0), range(1)]);
+        let corners = [self.corner(vertices[0]), self.corner(vertices[1]), self.corner(vertices[2])];
+        (2..6).any(|plane| corners.iter().all(|corner| corner.distance(plane, &volume) < 0.0))
+    }
+
     pub(super) fn clip_triangle(&mut self, vertices: [u32; 3]) -> SmallVec<[u32; 12]> {
         let mut polygon: SmallVec<[Corner; 12]> = vertices.iter().map(|&vertex| self.corner(vertex)).collect();
         let (volume, planes) = self.volume(&GUARDED);

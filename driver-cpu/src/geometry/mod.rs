@@ -9,7 +9,7 @@ mod outline;
 mod wide;
 
 pub use assemble::{between_restarts, without_restarts};
-pub use bins::Bins;
+pub use bins::{Bins, Reach};
 use bytemuck::Zeroable;
 pub use line::MAX_LINE_WIDTH;
 use tepui_pipe::{PolygonMode, Topology};
@@ -19,9 +19,9 @@ use self::amplify::Amplifier;
 use self::assemble::{Assembly, Corners};
 use self::bins::Binner;
 use crate::abi::{Address, MAX_LANES, Primitive, SetupCall, Vertex, VertexCall};
+use crate::chunk::CHUNK_SIZE;
 use crate::command::{Command, Piece};
-use crate::lock;
-use crate::pass::{CHUNK_SIZE, Scene};
+use crate::pass::Scene;
 use crate::pool::Scratch;
 use crate::timing::{Part, Timer};
 use crate::variant::KernelArena;
@@ -104,10 +104,10 @@ struct Primitives<'a> {
     first: u32,
 }
 
-pub fn process(scene: &Scene, pieces: &[Piece], scratch: &mut Scratch) -> Bins {
+pub fn process(scene: &Scene, pieces: &[Piece], spare: Bins, scratch: &mut Scratch) -> Bins {
     let _timer = Timer::start(Part::Geometry);
     let GeometryScratch { assembly, vertices, setups, amplifier, binner } = &mut scratch.geometry;
-    binner.begin(lock(&scene.shared.spare_bins).pop().unwrap_or_default());
+    binner.begin(spare, scene.tile_height);
     for (index, piece) in pieces.iter().enumerate() {
         let (command, count, first) = (&*piece.command, piece.primitives as usize, piece.first_primitive);
         assembly.assemble(command, first, count);
@@ -240,6 +240,9 @@ impl Stage<'_> {
 
     #[cold]
     fn clipped_triangle(&mut self, corners: [u32; 3], provoking: u32, setup: &mut Setup) {
+        if self.is_out_of_sight(corners) {
+            return;
+        }
         let before = self.vertices.len;
         let polygon = self.clip_triangle(corners);
         let count = polygon.len().saturating_sub(2).min(MAX_LANES);

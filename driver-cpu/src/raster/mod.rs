@@ -5,6 +5,7 @@
 //! polygon rasterization"); of two triangles that share an edge, the one above or right of it owns it.
 
 mod occlusion;
+mod strips;
 mod vector;
 
 use bytemuck::Zeroable;
@@ -77,13 +78,14 @@ pub struct Rasterizer {
     cover: Cover,
 }
 
-macro_rules! by_samples {
-    ($function:ident, $samples:expr) => {
-        match $samples {
-            2 => $function::<2> as Cover,
-            4 => $function::<4>,
-            8 => $function::<8>,
-            _ => $function::<1>,
+macro_rules! for_target {
+    ($target:expr, $samples:literal, $strips:literal) => {
+        match $target {
+            #[cfg(target_arch = "x86_64")]
+            Target::Avx2 => cover_avx2::<$samples, $strips> as Cover,
+            #[cfg(target_arch = "x86_64")]
+            Target::Avx512 => cover_avx512::<$samples, $strips>,
+            _ => cover_portable::<$samples, $strips>,
         }
     };
 }
@@ -91,56 +93,60 @@ macro_rules! by_samples {
 impl Rasterizer {
     /// This processor supports `target`.
     pub fn new(target: Target, samples: u32, tile: Rect) -> Self {
-        let cover = match target {
-            #[cfg(target_arch = "x86_64")]
-            Target::Avx2 => by_samples!(cover_avx2, samples),
-            #[cfg(target_arch = "x86_64")]
-            Target::Avx512 => by_samples!(cover_avx512, samples),
-            _ => by_samples!(cover_portable, samples),
+        let cover = match samples {
+            2 => for_target!(target, 2, false),
+            4 => for_target!(target, 4, false),
+            8 => for_target!(target, 8, false),
+            _ => for_target!(target, 1, false),
         };
         Self { tile, cover }
     }
 
+    /// As [`Self::new`] for one sample, but it lists strips.
+    pub fn of_strips(target: Target, tile: Rect) -> Self {
+        Self { tile, cover: for_target!(target, 1, true) }
+    }
+
     /// Fills `list` from the first of `primitives`, and returns how many of them it took.
     pub fn cover(&self, primitives: &[&Primitive], culling: Culling<'_>, list: &mut BlockList) -> usize {
-        // SAFETY: `new` chose a function for instructions that this processor has.
+        // SAFETY: the constructor chose a function for instructions that this processor has.
         unsafe { (self.cover)(self.tile, primitives, culling, list) }
     }
 }
 
-fn cover_portable<const SAMPLES: usize>(
+fn cover_portable<const SAMPLES: usize, const STRIPS: bool>(
     tile: Rect,
     primitives: &[&Primitive],
     culling: Culling<'_>,
     list: &mut BlockList,
 ) -> usize {
-    cover::<vector::Portable, SAMPLES>(tile, primitives, culling, list)
+    cover::<vector::Portable, SAMPLES, STRIPS>(tile, primitives, culling, list)
 }
 
 #[cfg(target_arch = "x86_64")]
 #[target_feature(enable = "avx2,bmi2")]
-fn cover_avx2<const SAMPLES: usize>(
+fn cover_avx2<const SAMPLES: usize, const STRIPS: bool>(
     tile: Rect,
     primitives: &[&Primitive],
     culling: Culling<'_>,
     list: &mut BlockList,
 ) -> usize {
-    cover::<vector::Avx2, SAMPLES>(tile, primitives, culling, list)
+    cover::<vector::Avx2, SAMPLES, STRIPS>(tile, primitives, culling, list)
 }
 
 #[cfg(target_arch = "x86_64")]
 #[target_feature(enable = "avx512f,avx512dq,bmi2")]
-fn cover_avx512<const SAMPLES: usize>(
+fn cover_avx512<const SAMPLES: usize, const STRIPS: bool>(
     tile: Rect,
     primitives: &[&Primitive],
     culling: Culling<'_>,
     list: &mut BlockList,
 ) -> usize {
-    cover::<vector::Avx512, SAMPLES>(tile, primitives, culling, list)
+    cover::<vector::Avx512, SAMPLES, STRIPS>(tile, primitives, culling, list)
 }
 
 #[inline(always)]
-fn cover<V: Vector, const SAMPLES: usize>(
+fn cover<V: Vector, const SAMPLES: usize, const STRIPS: bool>(
     tile: Rect,
     primitives: &[&Primitive],
     culling: Culling<'_>,
@@ -153,7 +159,8 @@ fn cover<V: Vector, const SAMPLES: usize>(
         bounds = Some((&*occlusion, nearer));
     }
     let (mut len, mut taken) = (0, 0);
-    while taken < primitives.len() && len < BATCH * Block::stride(SAMPLES as u32) {
+    let batch = if STRIPS { strips::BATCH } else { BATCH * Block::stride(SAMPLES as u32) };
+    while taken < primitives.len() && len < batch {
         // Another core may have written them, or written them long ago.
         if let Some(&later) = primitives.get(taken + PREFETCH_DISTANCE) {
             prefetch(std::ptr::from_ref(later).cast(), 192);
@@ -163,6 +170,10 @@ fn cover<V: Vector, const SAMPLES: usize>(
         let rect = primitive.rect().intersect(tile);
         let shown = bounds.map_or(rect, |(occlusion, nearer)| occlusion.trim(nearer, primitive, rect, tile));
         if shown.is_empty() {
+            continue;
+        }
+        if STRIPS {
+            len += strips::list::<V>(primitive, offset, shown, tile, &mut list.slots[len..]);
             continue;
         }
         let start = len;
@@ -186,6 +197,14 @@ struct Edge<const SAMPLES: usize> {
 }
 
 impl<const SAMPLES: usize> Edge<SAMPLES> {
+    #[inline(always)]
+    fn all_of(primitive: &Primitive, pixel: [i32; 2]) -> [Self; 3] {
+        let [a, b, c] = primitive.corners;
+        let is_band = i32::from(primitive.bounds[0][0] & Primitive::BAND != 0);
+        let last = [0, 1].map(|axis| a[axis] + is_band * (c[axis] - b[axis]));
+        [Self::new(a, b, pixel), Self::new(b, c, pixel), Self::new(c, last, pixel)]
+    }
+
     #[inline(always)]
     fn new(from: [i32; 2], to: [i32; 2], pixel: [i32; 2]) -> Self {
         let (along_x, along_y) = (from[1] - to[1], to[0] - from[0]);
@@ -234,11 +253,8 @@ impl<V: Vector, const SAMPLES: usize> Walk<V, SAMPLES> {
     #[inline(always)]
     fn new(primitive: &Primitive, offset: u32, rect: Rect, tile: Rect) -> Self {
         let pixel = [rect.x0 & -WIDTH, rect.y0 & -Self::HEIGHT];
-        let [a, b, c] = primitive.corners;
-        let is_band = i32::from(primitive.bounds[0][0] & Primitive::BAND != 0);
-        let last = [0, 1].map(|axis| a[axis] + is_band * (c[axis] - b[axis]));
         Self {
-            edges: [Edge::new(a, b, pixel), Edge::new(b, c, pixel), Edge::new(c, last, pixel)],
+            edges: Edge::all_of(primitive, pixel),
             first: block_word(offset, pixel[0] - tile.x0, pixel[1] - tile.y0, 0),
             width: rect.x1 - pixel[0],
             height: rect.y1 - pixel[1],
@@ -339,8 +355,8 @@ impl<V: Vector, const SAMPLES: usize> Walk<V, SAMPLES> {
                 *end = if (edge.along_x < 0) & (crossing < *end) { crossing } else { *end };
             }
         }
-        // Half a pixel to spare covers the rounding. Adding 2^23 leaves a whole number in the low bits.
-        let pixels = |place: f32| ((place.clamp(0.0, self.width as f32) + 8_388_608.0).to_bits() & 0xffff) as i32;
+        // Half a pixel to spare covers the rounding.
+        let pixels = |place: f32| nearest_within(place, self.width);
         let (mut firsts, mut limits) = ([0; MAX_ROWS], [0; MAX_ROWS]);
         for row in 0..MAX_ROWS {
             (firsts[row], limits[row]) = (pixels(starts[row] + 2.0) & -WIDTH, pixels(ends[row] + 1.25));
@@ -370,6 +386,12 @@ impl<V: Vector, const SAMPLES: usize> Walk<V, SAMPLES> {
         }
         len + usize::from(lanes != 0) * Block::stride(SAMPLES as u32)
     }
+}
+
+/// The whole number from zero to `limit` that is nearest. Adding 2^23 leaves it in the low bits.
+#[inline(always)]
+fn nearest_within(place: f32, limit: i32) -> i32 {
+    ((place.clamp(0.0, limit as f32) + 8_388_608.0).to_bits() & 0xffff) as i32
 }
 
 /// Takes the pixels outside `rect` out of blocks that straddle its sides.

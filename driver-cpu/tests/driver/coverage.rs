@@ -76,6 +76,36 @@ fn triangles_cover_exactly_the_samples_inside_them() {
 }
 
 #[test]
+fn triangles_smaller_than_a_pixel_keep_the_samples_inside_them() {
+    let mut random = Random(4);
+    let triangles: Vec<[[i32; 2]; 3]> = (0..3000)
+        .map(|index| {
+            let (centre, grid) = ([20, 20].map(|side| random.below(side * 256)), [1, 64, 128][index % 3]);
+            [(); 3].map(|()| centre.map(|coordinate| (coordinate + random.below(600) - 300) / grid * grid))
+        })
+        .collect();
+    let vertices: Vec<_> = triangles.as_flattened().iter().copied().map(from_subpixels).collect();
+    let inside = |x, y| triangles.iter().filter(|triangle| contains(triangle, [x * 256 + 128, y * 256 + 128])).count();
+    for device in devices() {
+        let got = count_samples(&device, 1, Topology::Triangles, &vertices, None);
+        let expected = |x: i32, y: i32| if x.max(y) < 24 { inside(x, y) as u32 } else { 0 };
+        assert_eq!(first_difference(&got, expected), None, "{}", device.caps().name);
+    }
+}
+
+#[test]
+fn a_floor_that_runs_behind_the_eye_covers_all_below_the_horizon() {
+    // Of its cells that cross the near plane, some show and most lie to either side.
+    let corner = |across: i32, ahead: f32| [across as f32 * 0.37 - ahead, -0.001 - 0.9 * ahead, ahead - 0.002, ahead];
+    let vertices: Vec<_> = (-40..=40).flat_map(|across| [corner(across, -1.0), corner(across, 5.0)]).collect();
+    for device in devices() {
+        let got = count_samples(&device, 1, Topology::TriangleStrip, &vertices, None);
+        // The far edge is at a y of 25.55 pixels.
+        assert_eq!(first_difference(&got, |_, y| u32::from(y <= 25)), None, "{}", device.caps().name);
+    }
+}
+
+#[test]
 fn a_fan_that_is_clipped_has_no_cracks_or_overlaps() {
     let mut random = Random(2);
     // The rim is far beyond the guard band, at many depths in perspective.

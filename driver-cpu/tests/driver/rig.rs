@@ -132,10 +132,14 @@ impl Rig {
             self.context.blit(&blit).unwrap();
             image = resolved;
         }
-        let (mut words, layout) =
-            (vec![0; (WIDTH * HEIGHT) as usize], PixelLayout::packed(image.format(), WIDTH, HEIGHT));
-        self.context.read_texture(&image.texture, &WHOLE, &layout, bytemuck::cast_slice_mut(&mut words)).unwrap();
-        words
+        self.bytes(&image).as_chunks().0.iter().copied().map(u32::from_le_bytes).collect()
+    }
+
+    pub fn bytes(&mut self, image: &Image) -> Vec<u8> {
+        let layout = PixelLayout::packed(image.format(), WIDTH, HEIGHT);
+        let mut bytes = vec![0; layout.layer_stride];
+        self.context.read_texture(&image.texture, &WHOLE, &layout, &mut bytes).unwrap();
+        bytes
     }
 
     pub fn colors(&mut self) -> Vec<f32> {

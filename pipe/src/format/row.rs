@@ -3,6 +3,7 @@
 use super::pixel::Pixel;
 use super::{Format, FormatInfo, Numeric, planar};
 use crate::Swizzle;
+use crate::with_vectors;
 
 type Kernel = fn(&RowConverter, &[u8], &mut [u8]);
 
@@ -76,21 +77,6 @@ fn byte_kernel(from_bytes: usize, to_bytes: usize, shuffle: [Swizzle; 4]) -> Ker
         (4, [Z, Y, X, One]) => widest::<4, 4, true, true>,
         _ => RowConverter::planar,
     }
-}
-
-/// Runs `work`, which must be inlined, as AVX2 code where there is that.
-#[inline(always)]
-fn with_vectors(work: impl FnOnce()) {
-    #[cfg(target_arch = "x86_64")]
-    if is_x86_feature_detected!("avx2") {
-        #[target_feature(enable = "avx2")]
-        fn with_avx2(work: impl FnOnce()) {
-            work();
-        }
-        // SAFETY: the processor has AVX2.
-        return unsafe { with_avx2(work) };
-    }
-    work();
 }
 
 fn widest<const FROM: usize, const TO: usize, const SWAP: bool, const OPAQUE: bool>(

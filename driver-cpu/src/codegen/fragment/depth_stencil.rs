@@ -90,6 +90,13 @@ impl DepthStencilKey {
         self.depth.map(|_| DEPTH_TARGET).into_iter().chain(self.stencil.map(|stencil| stencil.target))
     }
 
+    /// The image that the tests read first.
+    pub fn first_image(&self) -> Option<(usize, Format)> {
+        self.depth
+            .map(|depth| (DEPTH_TARGET, depth.format))
+            .or(self.stencil.map(|stencil| (stencil.target, stencil.format)))
+    }
+
     /// Returns which of the `covered` lanes pass. Nothing is written unless `commit`.
     pub fn apply<'b>(
         &self,

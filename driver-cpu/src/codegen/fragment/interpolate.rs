@@ -25,6 +25,10 @@ impl<'b> Interpolator<'b> {
         Self { primitive, offset: [0, 1].map(|axis| centres[axis] - origin[axis]) }
     }
 
+    pub fn at(self, centres: [Val<'b>; 2]) -> Self {
+        Self::new(self.primitive, centres)
+    }
+
     pub fn at_sample(self, samples: u32, sample: usize) -> Self {
         if samples == 1 {
             self

@@ -8,7 +8,7 @@ use super::Stage;
 use super::depth_stencil::Fragments;
 use super::interpolate::Interpolator;
 use crate::abi::{Block, FixedData, TileCall};
-use crate::codegen::block::{BlockPlace, lane_position};
+use crate::codegen::block::{BlockPlace, Shape, lane_position};
 use crate::codegen::lane_index;
 use crate::codegen::record::Record;
 
@@ -24,7 +24,24 @@ pub struct Listed<'a, 'b> {
 
 impl<'a, 'b> Listed<'a, 'b> {
     pub(super) fn new(stage: Stage<'a, 'b>, blocks: Val<'b>, offset: Val<'b>) -> Self {
-        let entry = Record::at(blocks, offset);
+        let (entry, shape) = (Record::at(blocks, offset), Shape::Block { lanes: stage.lanes });
+        Self::shaped(stage, entry, shape, lane_position(stage.b()))
+    }
+
+    /// The first row of a strip, with the lanes that are within its primitive's bounds.
+    pub(super) fn row(stage: Stage<'a, 'b>, entry: Record<'b>) -> Self {
+        Self::shaped(stage, entry, Shape::Row, [lane_index(stage.b()), stage.b().i32(0)])
+    }
+
+    /// The same lanes at row `y` of the tile, whose centre is `centre`.
+    pub fn moved_to(&self, y: Val<'b>, centre: Val<'b>, covered: Val<'b>) -> Self {
+        let (place, centres) = (BlockPlace { y, ..self.place }, [self.centres[0], centre]);
+        let covered = [covered].into_iter().collect();
+        Self { place, centres, interpolator: self.interpolator.at(centres), covered, ..*self }
+    }
+
+    /// `position` is each lane's, from the first.
+    fn shaped(stage: Stage<'a, 'b>, entry: Record<'b>, shape: Shape, position: [Val<'b>; 2]) -> Self {
         let primitive =
             Record::at(stage.call.address(offset_of!(TileCall, primitives)), entry.i32(offset_of!(Block, primitive)))
                 .follow(0);
@@ -33,9 +50,9 @@ impl<'a, 'b> Listed<'a, 'b> {
         let origin: [_; 2] = stage.call.f32s(offset_of!(TileCall, origin));
         let centres = [0, 1].map(|axis| {
             let corner = entry.i32(offset_of!(Block, x)).apply(Alu::PermuteBytes, 0x8080_8000 | axis as u32);
-            corner.to_f32() + (origin[axis] + lane_position(stage.b())[axis].to_f32())
+            corner.to_f32() + (origin[axis] + position[axis].to_f32())
         });
-        let place = BlockPlace { x, y, lanes: stage.lanes };
+        let place = BlockPlace { x, y, shape };
         let mut listed = Self {
             stage,
             entry,

@@ -2,13 +2,14 @@
 //!
 //! The function takes a [`DrawData`], a [`TileCall`], and the address and size in bytes of a list of
 //! [`Block`]s. A first loop tests the blocks and lists those that survive, and a second shades them.
-//! Neither has a branch that depends on the tests.
+//! Neither has a branch that depends on the tests. A draw with nothing to shade may take strips instead.
 
 mod blend;
 mod depth_stencil;
 mod interpolate;
 mod listed;
 mod shade;
+mod strips;
 
 use std::mem::offset_of;
 
@@ -52,6 +53,17 @@ impl FragmentKey {
         stages.reads_samples && self.raster_samples() > 1
     }
 
+    /// Then a call is given [`crate::abi::Strip`]s.
+    pub fn takes_strips(&self, stages: &Stages) -> bool {
+        self.colors.is_empty() && self.samples == 1 && !self.tests_late(stages)
+    }
+
+    /// Whether the shader has a say in which samples pass, or sees those that do not.
+    fn tests_late(&self, stages: &Stages) -> bool {
+        let reads_coverage = self.samples > 1 && stages.fragment.inputs.contains(&Input::SampleMask);
+        stages.discards || self.alpha_to_coverage || stages.writes_depth || reads_coverage
+    }
+
     /// The samples that lie in different places.
     fn raster_samples(&self) -> u32 {
         if self.single_sample { 1 } else { self.samples }
@@ -78,7 +90,9 @@ pub fn build(stages: &Stages, key: &FragmentKey, lanes: usize) -> Module {
     let (tests, late) = (&key.depth_stencil, stage.tests_late());
     let shades = late || !key.colors.is_empty();
     let culls = tests.is_active() && !stages.writes_depth && (!late || tests.failures_are_final());
-    if culls || !shades {
+    if key.takes_strips(stages) {
+        passed = stage.test_strips(list);
+    } else if culls || !shades {
         (list, passed) = stage.test_blocks(list, shades);
     }
     if shades {
@@ -111,10 +125,8 @@ impl<'a, 'b> Stage<'a, 'b> {
         Block::stride(self.key.samples) * size_of::<Block>()
     }
 
-    /// Whether the shader has a say in which samples pass, or sees those that do not.
     fn tests_late(self) -> bool {
-        let reads_coverage = self.key.samples > 1 && self.stages.fragment.inputs.contains(&Input::SampleMask);
-        self.stages.discards || self.key.alpha_to_coverage || self.stages.writes_depth || reads_coverage
+        self.key.tests_late(self.stages)
     }
 
     /// Returns the blocks that survive, if they are to be `listed`, and how many samples passed in
