@@ -5,6 +5,7 @@
 //! vpxor c, a, b          vpand e, c, d            =>    vpternlogd e, a, b, d
 //! vaddps c, a, b         vblendmps e{k}, d, c     =>    vaddps d{k}, a, b
 //! vcmpps j, a, b         kandw l, k, j            =>    vcmpps l{k}, a, b
+//! vpand c, a, b          vpcmpneqd k, c, 0        =>    vptestmd k, a, b
 //! ```
 //!
 //! AVX2 has only the first kind, for whole vectors. What was folded is left with no reader, for the
@@ -24,6 +25,7 @@ struct Folder<'a> {
     insts: &'a mut [Inst],
     isa: Isa,
     funnel_shifts: bool,
+    zeros: Reg,
     ones: Reg,
     reads: Vec<u32>,
     written_at: Vec<Option<usize>>,
@@ -34,7 +36,7 @@ struct Folder<'a> {
 }
 
 pub(crate) fn fold(assembly: &mut Assembly) {
-    let ones = assembly.splat(u32::MAX);
+    let [zeros, ones] = [0, u32::MAX].map(|word| assembly.splat(word));
     let mut reads = vec![0u32; assembly.regs.len()];
     // Only copies write a register that the listing has read before.
     for inst in assembly.insts.iter().rev() {
@@ -48,6 +50,7 @@ pub(crate) fn fold(assembly: &mut Assembly) {
         insts,
         isa: assembly.isa,
         funnel_shifts: assembly.funnel_shifts,
+        zeros,
         ones,
         reads,
         written_at,
@@ -61,13 +64,24 @@ pub(crate) fn fold(assembly: &mut Assembly) {
     }
 }
 
+/// The opposite of a comparison of words.
+fn negated(inst: Inst) -> Option<Inst> {
+    Some(match inst.form? {
+        // This bit of every predicate negates it.
+        forms::VCMPPS | forms::VPCMPD | forms::VPCMPUD => inst.immediate(inst.immediate? ^ 4),
+        forms::VPTESTMD => Inst { form: Some(forms::VPTESTNMD), ..inst },
+        forms::VPTESTNMD => Inst { form: Some(forms::VPTESTMD), ..inst },
+        _ => return None,
+    })
+}
+
 impl Folder<'_> {
     fn visit(&mut self, position: usize) {
         self.position = position;
         let mut inst = self.insts[position];
         if inst.destination.is_some_and(|reg| self.reads[reg.index()] > 0) && inst.uses[BASE].is_none() {
             if self.isa == Isa::Avx512 {
-                inst = self.with_shifts(inst).unwrap_or(inst);
+                inst = self.with_shifts(inst).or_else(|| self.with_test(inst)).unwrap_or(inst);
                 while let Some(merged) = self.with_logic(inst) {
                     inst = merged;
                 }
@@ -114,6 +128,17 @@ impl Folder<'_> {
         (self.funnel_shifts && inst.form == Some(forms::VPOR)).then(|| funnel(0).or_else(|| funnel(1)))?
     }
 
+    fn with_test(&self, inst: Inst) -> Option<Inst> {
+        let form = match (inst.form?, inst.immediate?) {
+            _ if inst.uses[1] != Some(self.zeros) || inst.uses[MASK].is_some() => return None,
+            (forms::VPCMPD, 0) => forms::VPTESTNMD,
+            (forms::VPCMPD, 4) => forms::VPTESTMD,
+            _ => return None,
+        };
+        let and = self.only_source(&inst, 0).filter(|inner| inner.form == Some(forms::VPAND))?;
+        Some(Inst { form: Some(form), destination: inst.destination, ..and })
+    }
+
     fn with_logic(&mut self, inst: Inst) -> Option<Inst> {
         let outer = Logic::of(&inst)?;
         let (inner, merged) = outer.sources.iter().find_map(|&reg| {
@@ -126,18 +151,14 @@ impl Folder<'_> {
     }
 
     fn with_mask(&self, inst: Inst) -> Option<Inst> {
-        let is_comparison = |inner: &Inst| matches!(inner.form, Some(forms::VCMPPS | forms::VPCMPD | forms::VPCMPUD));
+        let is_comparison = |inner: &Inst| negated(*inner).is_some();
         let source =
             |slot, shape| self.only_source(&inst, slot).filter(|inner| inner.form.is_some_and(|form| form.is(shape)));
         let folded = match inst.form? {
             forms::KANDW => [1, 0].into_iter().find_map(|slot| {
                 Some(self.only_source(&inst, slot).filter(is_comparison)?.masked(inst.uses[1 - slot]?))
             })?,
-            forms::KANDNW => {
-                // This bit of every predicate negates it.
-                let inner = self.only_source(&inst, 0).filter(is_comparison)?;
-                inner.immediate(inner.immediate? ^ 4).masked(inst.uses[1]?)
-            }
+            forms::KANDNW => negated(self.only_source(&inst, 0)?)?.masked(inst.uses[1]?),
             forms::LOAD_VECTOR => source(0, BROADCASTS)?.zero_masked(inst.uses[MASK]?),
             blend @ (forms::VBLENDMPS | forms::VBLENDMPD) => {
                 let mut inner = source(1, if blend == forms::VBLENDMPS { BROADCASTS } else { BROADCASTS_DOUBLE })?;

@@ -18,6 +18,16 @@ forms! {
     VPMULLW: COMMUTING => VEX_Vpmullw_ymm_ymm_ymmm256, EVEX_Vpmullw_zmm_k1z_zmm_zmmm512;
     VPMULHUW: COMMUTING => VEX_Vpmulhuw_ymm_ymm_ymmm256, EVEX_Vpmulhuw_zmm_k1z_zmm_zmmm512;
     VPADDUSB: COMMUTING => VEX_Vpaddusb_ymm_ymm_ymmm256, EVEX_Vpaddusb_zmm_k1z_zmm_zmmm512;
+    VPADDB: COMMUTING => VEX_Vpaddb_ymm_ymm_ymmm256, EVEX_Vpaddb_zmm_k1z_zmm_zmmm512;
+    VPSUBB: BINARY => VEX_Vpsubb_ymm_ymm_ymmm256, EVEX_Vpsubb_zmm_k1z_zmm_zmmm512;
+    VPMINUB: COMMUTING => VEX_Vpminub_ymm_ymm_ymmm256, EVEX_Vpminub_zmm_k1z_zmm_zmmm512;
+    VPMAXUB: COMMUTING => VEX_Vpmaxub_ymm_ymm_ymmm256, EVEX_Vpmaxub_zmm_k1z_zmm_zmmm512;
+    VPMINSB: COMMUTING => VEX_Vpminsb_ymm_ymm_ymmm256, EVEX_Vpminsb_zmm_k1z_zmm_zmmm512;
+    VPMAXSB: COMMUTING => VEX_Vpmaxsb_ymm_ymm_ymmm256, EVEX_Vpmaxsb_zmm_k1z_zmm_zmmm512;
+    VPMINUW: COMMUTING => VEX_Vpminuw_ymm_ymm_ymmm256, EVEX_Vpminuw_zmm_k1z_zmm_zmmm512;
+    VPMAXUW: COMMUTING => VEX_Vpmaxuw_ymm_ymm_ymmm256, EVEX_Vpmaxuw_zmm_k1z_zmm_zmmm512;
+    VPMINSW: COMMUTING => VEX_Vpminsw_ymm_ymm_ymmm256, EVEX_Vpminsw_zmm_k1z_zmm_zmmm512;
+    VPMAXSW: COMMUTING => VEX_Vpmaxsw_ymm_ymm_ymmm256, EVEX_Vpmaxsw_zmm_k1z_zmm_zmmm512;
     VPCMPEQD: COMMUTING | BROADCASTS => VEX_Vpcmpeqd_ymm_ymm_ymmm256, EVEX_Vpcmpeqd_kr_k1_zmm_zmmm512b32;
     VPMULUDQ: COMMUTING => VEX_Vpmuludq_ymm_ymm_ymmm256, EVEX_Vpmuludq_zmm_k1z_zmm_zmmm512b64;
     VPMULDQ: COMMUTING => VEX_Vpmuldq_ymm_ymm_ymmm256, EVEX_Vpmuldq_zmm_k1z_zmm_zmmm512b64;
@@ -108,6 +118,8 @@ forms! {
     VBLENDMPS: BINARY | BROADCASTS => INVALID, EVEX_Vblendmps_zmm_k1z_zmm_zmmm512b32;
     VPCMPD: BINARY | BROADCASTS => INVALID, EVEX_Vpcmpd_kr_k1_zmm_zmmm512b32_imm8;
     VPCMPUD: BINARY | BROADCASTS => INVALID, EVEX_Vpcmpud_kr_k1_zmm_zmmm512b32_imm8;
+    VPTESTMD: COMMUTING | BROADCASTS => INVALID, EVEX_Vptestmd_kr_k1_zmm_zmmm512b32;
+    VPTESTNMD: COMMUTING | BROADCASTS => INVALID, EVEX_Vptestnmd_kr_k1_zmm_zmmm512b32;
     VPTERNLOGD: TERNARY | BROADCASTS => INVALID, EVEX_Vpternlogd_zmm_k1z_zmm_zmmm512b32_imm8;
     VPROLD: UNARY | BROADCASTS => INVALID, EVEX_Vprold_zmm_k1z_zmmm512b32_imm8;
     VPROLVD: BINARY | BROADCASTS => INVALID, EVEX_Vprolvd_zmm_k1z_zmm_zmmm512b32;
