@@ -8,6 +8,7 @@ const INFINITY: u32 = 0x7f80_0000;
 pub(crate) fn expand<'b>(op: Alu, args: &[Val<'b>]) -> Option<Val<'b>> {
     use Alu::*;
     let (a, b) = (args[0], args[args.len() - 1]);
+    let with_signs_flipped = |unsigned, signs: u32| (a ^ signs).apply(unsigned, b ^ signs) ^ signs;
     Some(match op {
         PackHalf => to_half(a),
         UnpackHalf => from_half(a),
@@ -16,6 +17,16 @@ pub(crate) fn expand<'b>(op: Alu, args: &[Val<'b>]) -> Option<Val<'b>> {
         Mul16 => in_fields(16, a, b, |x, y| x * y),
         MulHigh16 => in_fields(16, a, b, |x, y| (x * y) >> 16),
         AddSaturate8 => in_fields(8, a, b, |x, y| (x + y).min(255)),
+        Add8 => in_fields(8, a, b, |x, y| x + y),
+        Sub8 => in_fields(8, a, b, |x, y| x - y),
+        UMin8 => in_fields(8, a, b, Val::min),
+        UMax8 => in_fields(8, a, b, Val::max),
+        UMin16 => in_fields(16, a, b, Val::min),
+        UMax16 => in_fields(16, a, b, Val::max),
+        SMin8 => with_signs_flipped(UMin8, 0x8080_8080),
+        SMax8 => with_signs_flipped(UMax8, 0x8080_8080),
+        SMin16 => with_signs_flipped(UMin16, 0x8000_8000),
+        SMax16 => with_signs_flipped(UMax16, 0x8000_8000),
         PermuteBytes => in_fields(8, a, b, |_, pick| pick.lt(128).select(a >> (pick << 3), 0)),
         _ => return None,
     })

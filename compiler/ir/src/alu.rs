@@ -307,6 +307,16 @@ operations! { x;
     /// Each byte of the second operand picks a byte of the first by its low two bits, or zero if
     /// its top bit is set.
     PermuteBytes "permute_bytes": Packed, false => x.parts(8, |_, pick| if pick < 128 { x.a >> (pick % 4 * 8) } else { 0 });
+    Add8 "add8": Packed, true => x.parts(8, |a, b| a + b);
+    Sub8 "sub8": Packed, false => x.parts(8, u64::wrapping_sub);
+    UMin8 "umin8": Packed, true => x.parts(8, u64::min);
+    UMax8 "umax8": Packed, true => x.parts(8, u64::max);
+    SMin8 "smin8": Packed, true => x.parts(8, |a, b| (a as i8).min(b as i8) as u64);
+    SMax8 "smax8": Packed, true => x.parts(8, |a, b| (a as i8).max(b as i8) as u64);
+    UMin16 "umin16": Packed, true => x.parts(16, u64::min);
+    UMax16 "umax16": Packed, true => x.parts(16, u64::max);
+    SMin16 "smin16": Packed, true => x.parts(16, |a, b| (a as i16).min(b as i16) as u64);
+    SMax16 "smax16": Packed, true => x.parts(16, |a, b| (a as i16).max(b as i16) as u64);
 }
 
 impl Alu {

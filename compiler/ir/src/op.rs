@@ -78,6 +78,8 @@ crate::named_enum! {
         PermuteRow = "permute_row",
         /// Each lane takes the 32-bit operand of the same lane in the other row of its pair of rows.
         SwapRows = "swap_rows",
+        /// Each lane takes the 32-bit first operand of the lane that its second picks, modulo the number of lanes.
+        Permute = "permute",
     }
 }
 

@@ -144,7 +144,7 @@ impl Checker<'_> {
             Op::Lanes(Lanes::Index) => is(&[], &[I32]),
             Op::Lanes(Lanes::Ballot) => is(&[Bool], &[I32]),
             Op::Lanes(Lanes::FromBits) => is(&[I32], &[Bool]),
-            Op::Lanes(Lanes::PermuteRow) => is(&[word, I32], &[word]),
+            Op::Lanes(Lanes::PermuteRow | Lanes::Permute) => is(&[word, I32], &[word]),
             Op::Lanes(Lanes::SwapRows) | Op::ReadLane(_) => is(&[word], &[word]),
             Op::Texture(op) => texture_allows(op, args, results),
             Op::DerivativeX | Op::DerivativeY => is(&[F32], &[F32]),

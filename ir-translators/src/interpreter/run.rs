@@ -173,6 +173,7 @@ impl Machine<'_> {
                 Lanes::PermuteRow => {
                     m.lane(args[0], lane - lane % ROW_LANES + m.lane(args[1], lane) as usize % ROW_LANES)
                 }
+                Lanes::Permute => m.lane(args[0], m.lane(args[1], lane) as usize % m.lanes),
                 Lanes::SwapRows => m.lane(args[0], lane ^ ROW_LANES),
                 Lanes::Index | Lanes::Ballot => lane as u64,
             }),

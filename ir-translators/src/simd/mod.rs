@@ -202,6 +202,10 @@ impl<L: Leaf> Translator for SimdTranslator<'_, L> {
                 L::mask_from_bits(&mut self.asm, bits)
             }
             Lanes::PermuteRow => self.permute_row(args[0], args[1]),
+            Lanes::Permute => {
+                let sources = self.vectors(&[args[1], args[0]]);
+                self.op(L::VECTOR, forms::VPERMD, &sources)
+            }
             Lanes::SwapRows => {
                 let value = self.vector(args[0]);
                 self.op_with(L::VECTOR, forms::SHUFFLE_ROWS, &[value, value], L::SWAP_ROWS)

@@ -53,6 +53,16 @@ pub(super) fn direct_form(op: Alu) -> Option<Form> {
         Alu::Mul16 => forms::VPMULLW,
         Alu::MulHigh16 => forms::VPMULHUW,
         Alu::AddSaturate8 => forms::VPADDUSB,
+        Alu::Add8 => forms::VPADDB,
+        Alu::Sub8 => forms::VPSUBB,
+        Alu::UMin8 => forms::VPMINUB,
+        Alu::UMax8 => forms::VPMAXUB,
+        Alu::SMin8 => forms::VPMINSB,
+        Alu::SMax8 => forms::VPMAXSB,
+        Alu::UMin16 => forms::VPMINUW,
+        Alu::UMax16 => forms::VPMAXUW,
+        Alu::SMin16 => forms::VPMINSW,
+        Alu::SMax16 => forms::VPMAXSW,
         _ => return None,
     })
 }

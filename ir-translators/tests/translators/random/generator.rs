@@ -275,7 +275,7 @@ impl<'b> Generator<'_, 'b> {
     pub fn across_lanes(&mut self) {
         let ty = self.one_of(&[I32, F32]);
         let value = self.pick(ty, false).val;
-        match if self.coupling != Coupling::Any { 0 } else { self.rng.u8(..6) } {
+        match if self.coupling != Coupling::Any { 0 } else { self.rng.u8(..7) } {
             0 => {
                 let bits = self.pick(I32, true).val;
                 self.add(self.b.inst(Op::Lanes(Lanes::FromBits), &[bits], &[Bool])[0], false);
@@ -289,6 +289,10 @@ impl<'b> Generator<'_, 'b> {
                 self.add(value.read_lane(lane), true);
             }
             3 => self.add(value.swap_rows(), false),
+            6 => {
+                let picks = self.pick(I32, false).val;
+                self.add(self.b.inst(Op::Lanes(Lanes::Permute), &[value, picks], &[ty])[0], false);
+            }
             kind => {
                 let picks = if kind == 4 { self.pick(I32, false).val } else { lane_index(self.b) ^ self.rng.i32(..4) };
                 self.add(value.permute_row(picks), false);
