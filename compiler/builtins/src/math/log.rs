@@ -68,15 +68,19 @@ pub fn precise_log(x: Val<'_>) -> Pair<'_> {
     let inverse = 1.0 / (f + 2);
     let s = f * inverse;
     let (lack, square) = ((-s).fma(f, s.fma(-2, f)) * inverse, Pair::product(s, s));
-    let linear = Pair { high: s + s, low: lack * square.high.fma(2, 2) };
-
+    let (linear, slope) = (s + s, square.high.fma(2, 2));
     let two_thirds = Pair::constant(x, [2.0 / 3.0, f64::EPSILON / 6.0]);
     let tail = ATANH_TAIL.at(square.high).fma(square.high, two_thirds.low);
-    // A double's exponent, and with it the logarithm's error in a power, can be eight times a float's.
-    let cubic = if x.by_width(true, false) {
-        Pair::from(square.high * s * (two_thirds.high + tail))
-    } else {
-        square * s * Pair::ordered_sum(two_thirds.high, tail)
-    };
-    (Pair::constant(x, pair::LN_2) * n).plus_smaller(linear).plus_smaller(cubic)
+    if x.by_width(false, true) {
+        // A double's exponent, and with it the logarithm's error in a power, can be eight times a float's.
+        let cubic = square * s * Pair::ordered_sum(two_thirds.high, tail);
+        let linear = Pair { high: linear, low: lack * slope };
+        return (Pair::constant(x, pair::LN_2) * n).plus_smaller(linear).plus_smaller(cubic);
+    }
+    // With 16 bits, its product with any exponent is exact.
+    const SHORT_LN_2: f64 = 45426.0 / 65536.0;
+    let large = n.fma(SHORT_LN_2, linear);
+    let small = (square.high * s).fma(two_thirds.high + tail, lack.fma(slope, n * (LN_2 - SHORT_LN_2)));
+    let sum = Pair::ordered_sum(large, small);
+    Pair { low: sum.low + (n.fma(SHORT_LN_2, -large) + linear), ..sum }
 }

@@ -3,7 +3,7 @@
 use smallvec::smallvec;
 use tepui_ir::Val;
 
-use super::exact::{is_odd, is_ordinary, split};
+use super::exact::{is_odd, is_ordinary};
 use super::exp::{Reduced, exp};
 use super::log::{log, precise_log};
 use super::pair::Pair;
@@ -57,12 +57,17 @@ pub fn rootn<'b>(x: Val<'b>, n: Val<'b>) -> Val<'b> {
 
 /// Each step of Halley's method triples the digits of a rough root.
 pub fn cbrt(x: Val<'_>) -> Val<'_> {
-    let (mantissa, exponent) = split(x.abs(), 1.0);
-    let third = (exponent.to_f32() * (1.0 / 3.0)).round_to_i32();
-    let cube = mantissa * x.power_of_two(exponent - third * 3);
+    const LIFT: i32 = 18;
+    let is_denormal = x.abs().lt(x.least_normal());
+    let lifted = is_denormal.select(x.abs() * 8f64.powi(LIFT), x.abs());
+    // The top word is nearly the logarithm. What a third of it leaves lies between 1/2 and 4.
+    let (step, start) = (2f64.powi(-x.exponent_shift()) / 3.0, f64::from(1 - x.bias()) / 3.0 - 0.5);
+    let third = lifted.top_word().to_f32().fma(step, start).round_to_i32() << x.exponent_shift();
+    let cube = (lifted.to_bits() - x.at_top(third * 3)).bitcast(x.ty());
     let root = (0..x.by_width(1, 2)).fold(CBRT.at(cube), |root, _| {
         let lack = (-(root * root)).fma(root, cube);
         root.fma(lack / lack.fma(-2, cube * 3), root)
     });
-    is_ordinary(x).select((root * x.power_of_two(third)).times_sign_of(x), x)
+    let root = (root.to_bits() + x.at_top(third)).bitcast(x.ty()).times_sign_of(x);
+    is_ordinary(x).select(is_denormal.select(root * 2f64.powi(-LIFT), root), x)
 }
