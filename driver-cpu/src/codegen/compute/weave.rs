@@ -1,5 +1,7 @@
 //! Decides how many vectors of a region to interleave.
 
+use std::ops::RangeInclusive;
+
 use rustc_hash::FxHashSet;
 use tepui_ir::{Block, Function, Module, Type, Value};
 use tepui_opt::{Class, Uniformity, operands};
@@ -12,6 +14,10 @@ use super::sweep::Area;
 /// Instructions, in all the copies together. With no loop, a core overlaps one short vector with the next by itself.
 const MAX_SIZE: usize = 3000;
 const MAX_STRAIGHT_SIZE: usize = 1000;
+/// Longer straight code, as of a few math functions, is more than a core looks ahead over. This many copies then pay
+/// even if half their values are spilled.
+const FEW: u32 = 4;
+const FEW_SIZES: RangeInclusive<usize> = 64..=2000;
 
 /// Of all the copies' arrays together.
 const MAX_ELEMENTS: u32 = 256;
@@ -41,7 +47,12 @@ impl Weave {
         let by_size = (if has_loops { MAX_SIZE } else { MAX_STRAIGHT_SIZE } / function.body.size().max(1))
             .min(2 * MAX_SIZE / region.main().body.size().max(1));
         let by_arrays = MAX_ELEMENTS / region.variables.values().map(|variable| variable.len).sum::<u32>().max(1);
-        let most = (registers / pressure(function, axis).max(1)).min(by_size as u32).min(by_arrays).min(breadth).max(1);
+        let (size, pressure) = (function.body.size(), pressure(function, axis).max(1));
+        let mut most = (registers / pressure).min(by_size as u32);
+        if !has_loops && FEW_SIZES.contains(&size) {
+            most = most.max(FEW.min(2 * registers / pressure).min((2 * FEW_SIZES.end() / size) as u32));
+        }
+        let most = most.min(by_arrays).min(breadth).max(1);
         let divides =
             |count: &u32| vectors[axis].map_or(count.is_power_of_two(), |vectors| vectors.is_multiple_of(*count));
         Self { axis, count: (1..=most).rfind(divides).unwrap_or(1) }
