@@ -13,7 +13,7 @@ pub fn cost(function: &Function, block: &Block) -> usize {
     total
 }
 
-fn op_cost(op: Op) -> usize {
+pub fn op_cost(op: Op) -> usize {
     use Alu::*;
     match op {
         Op::Alu(Bitcast) => 0,

@@ -19,6 +19,8 @@ mod loop_exits;
 mod lower_types;
 mod offsets;
 mod one_trip;
+mod packing;
+mod records;
 mod returns;
 mod rules;
 mod simplify;
@@ -36,7 +38,7 @@ pub use compute::{
     Facts, Interval, Prover, alignments, atomic_update, moved, optimize_kernel, secure_kernel, specialize_kernel,
     spins, spread_trips, write_constant,
 };
-pub use cost::cost;
+pub use cost::{cost, op_cost};
 pub use edit::{edit_body, operands, push, replace_input, rewrite, used_values};
 pub use flatten::{converge_at_barriers, converge_loops, has_barrier};
 pub use inline::{LimitError, check_inlining, inline};
@@ -45,6 +47,8 @@ pub use line_coverage::{CLIP_POSITION_SLOTS, LineSetting, lower_line_coverage};
 pub use loop_exits::{end_discarded_loops, end_idle_loops, limit_trips, lower_discard};
 pub use lower_types::{lower_all_types, lower_narrow_types, lower_types, types_are_lowered};
 pub use offsets::share_offsets;
+pub use packing::join_parts;
+pub use records::keep_records_whole;
 pub use rules::{RULES, Rule, Term};
 pub use slots::{TEXTURE_SLOTS, for_each_slot};
 pub use steps::Steps;

@@ -1,5 +1,6 @@
 //! OpenCL, through the system's loader.
 
+mod arithmetic;
 mod bad_kernels;
 mod buffers;
 mod command;

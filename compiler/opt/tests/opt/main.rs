@@ -2,3 +2,4 @@
 
 mod passes;
 mod rules;
+mod side_by_side;

@@ -29,15 +29,14 @@ pub fn read<'b>(base: Val<'b>, offset: Val<'b>, types: &[Type], invariant: bool)
 
 pub fn write<'b>(base: Val<'b>, offset: Val<'b>, values: &[Val<'b>]) {
     let ty = values[0].ty();
-    let word = |parts: &[Val<'b>]| {
-        let widened = parts.iter().map(|part| part.bitcast(Type::int(ty.bytes())).convert(Alu::UResize, Type::I32));
-        widened.zip(0..).fold(offset.like(0), |word, (part, index): (_, u32)| word | (part << (index * ty.bits())))
-    };
     for (access, unit) in accesses(ty, values.len()) {
         let parts =
             &values[(access.displacement as u32 / ty.bytes()) as usize..][..(access.size() / ty.bytes()) as usize];
-        let stored: Vals<'b> =
-            if unit == ty { parts.into() } else { parts.chunks(4 / ty.bytes() as usize).map(word).collect() };
+        let stored: Vals<'b> = if unit == ty {
+            parts.into()
+        } else {
+            parts.chunks(4 / ty.bytes() as usize).map(tepui_opt::join_parts).collect()
+        };
         base.builder().store(access, base, offset, &stored);
     }
 }

@@ -17,6 +17,7 @@ mod key;
 mod memory;
 mod one_lane;
 mod prefetch;
+mod roots;
 mod sweep;
 mod weave;
 
@@ -90,5 +91,6 @@ pub fn build(kernel: &Prepared, key: &Key, unchecked: &[bool], best: Target) -> 
     let mut module = b.finish(&[]);
     tepui_opt::finish(&mut module);
     tepui_opt::share_offsets(&mut module);
+    tepui_opt::keep_records_whole(&mut module, target.lanes());
     Built { module, target, frames_size, unit }
 }
