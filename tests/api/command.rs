@@ -9,26 +9,11 @@ use std::os::unix::process::ExitStatusExt;
 use std::path::Path;
 use std::process::Command;
 
+use tepui_tests::command::{fails, library_path, succeeds};
 use tepui_tests::loader::tepui;
 use tepui_tests::{XServer, child};
 
 const WFLINFO: [&str; 7] = ["run", "--", "wflinfo", "-p", "surfaceless_egl", "-a", "gles3"];
-
-/// What the command wrote to standard output.
-#[track_caller]
-pub fn succeeds(command: &mut Command) -> String {
-    let output = child::finish(command);
-    let [out, errors] = [&output.stdout, &output.stderr].map(|bytes| String::from_utf8_lossy(bytes).into_owned());
-    assert!(output.status.success(), "{command:?}: {}\n{out}{errors}", output.status);
-    out
-}
-
-#[track_caller]
-pub fn fails(command: &mut Command, status: i32, complaint: &str) {
-    let output = child::finish(command);
-    let errors = String::from_utf8_lossy(&output.stderr);
-    assert!(output.status.code() == Some(status) && errors.contains(complaint), "{}: {errors}", output.status);
-}
 
 #[test]
 fn run_passes_on_arguments_untouched() {
@@ -98,11 +83,6 @@ fn programs_do_not_fall_back_to_mesa() {
     }
 }
 
-pub fn library_path(command: &mut Command) -> String {
-    let report = succeeds(command.arg("info"));
-    report.lines().find_map(|line| line.strip_prefix("Library:")).unwrap().trim().to_owned()
-}
-
 #[test]
 fn a_damaged_cache_is_mended_and_an_unsafe_one_avoided() {
     let scratch = tempfile::tempdir().unwrap();
@@ -135,6 +115,7 @@ fn info_names_the_versions() {
         "OpenGL ES 3.0",
         "GLSL ES 3.00",
         "GL_KHR_debug",
+        "Stands in for:  nothing",
         "Missing:        nothing",
     ] {
         assert!(report.contains(expected), "{expected}: {report}");
@@ -200,7 +181,6 @@ fn demo_writes_a_picture_and_prints_its_rate() {
     assert!(colours.len() > 5000, "only {} colours", colours.len());
 }
 
-#[cfg(feature = "cpu")]
 #[test]
 fn each_frames_time_is_told_when_asked() {
     let folder = tempfile::tempdir().unwrap();

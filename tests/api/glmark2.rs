@@ -3,10 +3,9 @@
 use std::fs;
 use std::process::Command;
 
+use tepui_tests::command::succeeds;
 use tepui_tests::loader::tepui;
 use tepui_tests::{XServer, child};
-
-use crate::command::succeeds;
 
 const SCENES: usize = 33;
 

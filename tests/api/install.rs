@@ -5,9 +5,8 @@ use std::path::Path;
 use std::process::Command;
 
 use tepui_tests::child;
+use tepui_tests::command::{fails, library_path, succeeds};
 use tepui_tests::loader::{MESA_MANIFEST, tepui};
-
-use crate::command::{fails, library_path, succeeds};
 
 const WFLINFO: [&str; 5] = ["wflinfo", "-p", "surfaceless_egl", "-a", "gles3"];
 

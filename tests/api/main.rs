@@ -4,23 +4,45 @@
     clippy::undocumented_unsafe_blocks,
     reason = "each is a call of EGL, GL or OpenCL as its specification describes"
 )]
+#![cfg_attr(
+    not(all(feature = "cpu", feature = "r600", feature = "vulkan")),
+    allow(unused, reason = "the drivers' tests share helpers")
+)]
 
+// Those that use the default driver.
+#[cfg(feature = "cpu")]
 mod command;
+#[cfg(feature = "cpu")]
 mod desktop;
+#[cfg(feature = "cpu")]
 mod egl_api;
+#[cfg(feature = "cpu")]
 mod es1;
+#[cfg(feature = "cpu")]
+mod glmark2;
+#[cfg(feature = "cpu")]
+mod glx;
+#[cfg(feature = "cpu")]
+mod install;
+#[cfg(feature = "cpu")]
+mod opencl;
+#[cfg(feature = "cpu")]
+mod opengl;
+#[cfg(feature = "cpu")]
+mod osmesa;
+#[cfg(feature = "cpu")]
+mod process;
+#[cfg(feature = "cpu")]
+mod render;
+#[cfg(feature = "cpu")]
+mod stand_ins;
+
 #[cfg(any(feature = "r600", feature = "vulkan"))]
 mod faults;
-mod glmark2;
-mod glx;
+#[cfg(any(feature = "r600", feature = "vulkan"))]
 mod gpu_images;
-mod install;
-mod opencl;
-mod opengl;
-mod osmesa;
-mod process;
 mod r600;
-#[cfg(feature = "r600")]
+#[cfg(all(feature = "r600", feature = "cpu"))]
 mod radeon_emulation;
 #[cfg(feature = "r600")]
 mod radeon_faults;
@@ -30,8 +52,6 @@ mod radeon_opencl;
 mod radeon_shaders;
 #[cfg(feature = "r600")]
 mod radeon_state;
-mod render;
 mod simulate;
-mod stand_ins;
 #[cfg(feature = "vulkan")]
 mod vulkan;

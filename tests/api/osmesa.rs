@@ -3,9 +3,8 @@
 use std::process::Command;
 
 use tepui_tests::child;
+use tepui_tests::command::succeeds;
 use tepui_tests::loader::tepui;
-
-use crate::command::succeeds;
 
 #[test]
 fn a_program_that_links_to_it_gets_what_mesa_gives() {

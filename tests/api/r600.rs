@@ -4,9 +4,8 @@ use std::fs;
 use std::process::Command;
 
 use tepui_tests::child;
+use tepui_tests::command::{fails, succeeds};
 use tepui_tests::loader::tepui;
-
-use crate::command::{fails, succeeds};
 
 const PROGRAM: &str = "[require]
 GLSL ES >= 3.00

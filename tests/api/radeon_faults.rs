@@ -6,10 +6,10 @@ use std::os::unix::process::CommandExt;
 use std::path::Path;
 
 use std::ptr::null_mut;
+use tepui_tests::command::{fails, succeeds};
 use tepui_tests::loader::{on_card, tepui};
 use tepui_tests::opencl::*;
 
-use crate::command::{fails, succeeds};
 use crate::faults::*;
 use crate::simulate::simulate;
 

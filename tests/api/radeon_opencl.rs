@@ -3,10 +3,9 @@
 use std::process::Command;
 
 use tepui_tests::child;
+use tepui_tests::command::succeeds;
 use tepui_tests::loader::{on_card, tepui};
 use tepui_tests::opencl::*;
-
-use crate::command::succeeds;
 
 const CHIPS: [&str; 3] = ["cedar", "barts", "cayman"];
 
@@ -38,6 +37,7 @@ fn on_each_chip(body: impl Fn(&Rig)) {
     CHIPS.into_iter().for_each(|chip| on_card(chip, "", || body(&Rig::open())));
 }
 
+#[cfg(feature = "cpu")]
 #[test]
 fn the_tests_for_any_device_pass() {
     for chip in ["barts", "cayman"] {

@@ -6,9 +6,8 @@ use std::process::Command;
 use std::sync::LazyLock;
 
 use tepui_tests::child;
+use tepui_tests::command::{fails, succeeds};
 use tepui_tests::loader::tepui;
-
-use crate::command::{fails, succeeds};
 
 pub const CHIPS: [&str; 6] = ["rv670", "rv770", "cedar", "barts", "cypress", "cayman"];
 

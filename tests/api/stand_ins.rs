@@ -4,10 +4,9 @@ use std::fs;
 use std::process::Command;
 
 use tempfile::TempDir;
+use tepui_tests::command::{library_path, succeeds};
 use tepui_tests::loader::tepui;
 use tepui_tests::{XServer, child};
-
-use crate::command::{library_path, succeeds};
 
 const LOADERS: [&str; 7] = [
     "libEGL.so.1",

@@ -7,6 +7,7 @@
 #![allow(clippy::not_unsafe_ptr_arg_deref, reason = "EGL and OpenCL check their handles")]
 
 pub mod child;
+pub mod command;
 mod compositor;
 mod context;
 mod gallery;

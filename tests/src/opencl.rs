@@ -3,6 +3,7 @@
 use std::ffi::{CString, c_void};
 pub use std::ptr::{null, null_mut};
 use std::sync::LazyLock;
+use std::time::{Duration, Instant};
 
 use bytemuck::Pod;
 use opencl_sys::cl_icd::cl_icd_dispatch;
@@ -103,6 +104,16 @@ pub fn output<T: ?Sized>(value: &mut T) -> *mut c_void {
 
 pub fn set_argument<T>(kernel: Handle, index: u32, value: T) {
     unsafe { ok!(clSetKernelArg(kernel, index, size_of::<T>(), input(&value))) }
+}
+
+/// The limit tells a hang from a slow machine.
+#[track_caller]
+pub fn eventually(condition: impl Fn() -> bool) {
+    let start = Instant::now();
+    while !condition() {
+        assert!(start.elapsed() < Duration::from_secs(60), "it never happened");
+        std::thread::sleep(Duration::from_millis(1));
+    }
 }
 
 pub fn status(event: Handle) -> cl_int {

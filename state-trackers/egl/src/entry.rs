@@ -17,7 +17,6 @@ macro_rules! commands {
         $name:ident($($argument:ident: $type:ty),*) -> $result:ty = $body:path [$object:expr]
         $(by $lookup:ident($owner:ident))?;
     )*) => {
-        #[expect(non_snake_case, reason = "EGL's names")]
         pub(crate) mod commands {
             use super::*;
             $(#[unsafe(no_mangle)] pub extern "C" fn $name($($argument: $type),*) -> <$result as Returned>::C {

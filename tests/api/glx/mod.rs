@@ -10,12 +10,11 @@ use std::ptr::{null, null_mut};
 use std::sync::Mutex;
 use std::{mem, slice};
 
+use tepui_tests::command::succeeds;
 use tepui_tests::desktop as gl;
 use tepui_tests::{XServer, assert_error, assert_no_error, child, clear, integer, loader, pixel, string};
 use x11_dl::glx::{arb::*, *};
 use x11_dl::xlib::{self, Display, XErrorEvent, XSetWindowAttributes, Xlib};
-
-use crate::command::succeeds;
 
 const RED: [f32; 4] = [1.0, 0.0, 0.0, 1.0];
 const GREEN: [f32; 4] = [0.0, 1.0, 0.0, 1.0];

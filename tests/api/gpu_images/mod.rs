@@ -29,6 +29,7 @@ macro_rules! chips {
     )*};
 }
 
+#[cfg(feature = "r600")]
 chips! {
     rv670: [DEPTH24_STENCIL8, DEPTH_COMPONENT32F],
     rv770: [DEPTH_COMPONENT16, DEPTH32F_STENCIL8],

@@ -2,9 +2,8 @@
 
 use std::fs;
 
+use tepui_tests::command::{fails, succeeds};
 use tepui_tests::loader::tepui;
-
-use crate::command::{fails, succeeds};
 
 #[test]
 fn clinfo_finds_only_tepui_and_no_error() {

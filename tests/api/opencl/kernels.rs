@@ -3,8 +3,6 @@
 use tepui_tests::child;
 use tepui_tests::opencl::*;
 
-use super::*;
-
 #[test]
 fn each_work_item_of_any_range_runs_once() {
     let rig = Rig::open();

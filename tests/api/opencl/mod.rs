@@ -15,8 +15,6 @@ mod programs;
 mod random_calls;
 mod sampling;
 
-use std::time::{Duration, Instant};
-
 const BUMP: &str = "kernel void k(global uint *x) { x[get_global_id(0)] += 1; }";
 
 /// Long enough, over `SLOW_RANGE`, to be still running when the next call is made.
@@ -29,14 +27,4 @@ const SLOW_RANGE: usize = 1 << 17;
 
 fn after_slow(value: u32, launches: usize) -> Vec<u32> {
     vec![(0..64 * launches).fold(value, |v, _| v.wrapping_mul(5).wrapping_add(1)); SLOW_RANGE]
-}
-
-/// The limit tells a hang from a slow machine.
-#[track_caller]
-pub fn eventually(condition: impl Fn() -> bool) {
-    let start = Instant::now();
-    while !condition() {
-        assert!(start.elapsed() < Duration::from_secs(60), "it never happened");
-        std::thread::sleep(Duration::from_millis(1));
-    }
 }

@@ -4,11 +4,11 @@ use std::fs;
 use std::ptr::null_mut;
 
 use tepui_tests::child;
+use tepui_tests::command::{fails, succeeds};
 use tepui_tests::loader::tepui;
 use tepui_tests::opencl::*;
 
 use super::{faulty, validated};
-use crate::command::{fails, succeeds};
 use crate::faults::*;
 
 #[test]

@@ -4,12 +4,11 @@ use std::fs;
 use std::process::Command;
 
 use tepui_tests::child;
+use tepui_tests::command::succeeds;
 use tepui_tests::loader::tepui;
 use tepui_tests::opencl::*;
 
 use super::{faulty, validated};
-use crate::command::succeeds;
-use crate::opencl::eventually;
 
 /// Those of `opencl` that need the processor's threads, its way with host memory, or a compiler quicker than lavapipe's.
 const FOR_THE_CPU: &[&str] =
@@ -19,6 +18,7 @@ fn on_device(body: impl FnOnce(&Rig)) {
     child::isolated(&validated(), || body(&Rig::open()));
 }
 
+#[cfg(feature = "cpu")]
 #[test]
 fn the_tests_for_any_device_pass() {
     let (mut tests, skipped) = (

@@ -1,5 +1,7 @@
 //! The Vulkan driver, on lavapipe.
 
+#[cfg(feature = "cpu")]
+mod again;
 mod faults;
 mod images;
 mod kernels;
@@ -10,9 +12,8 @@ use std::process::Command;
 use std::sync::LazyLock;
 
 use tepui_tests::child::Setting;
+use tepui_tests::command::succeeds;
 use tepui_tests::loader::profile_folder;
-
-use crate::command::succeeds;
 
 /// The driver on lavapipe. An error that the validation layers find ends the process.
 fn validated() -> Setting {

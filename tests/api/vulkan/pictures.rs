@@ -4,10 +4,10 @@ use std::path::Path;
 
 use tepui_tests::XServer;
 use tepui_tests::child::Setting;
+use tepui_tests::command::succeeds;
 use tepui_tests::loader::tepui;
 
 use super::{faulty, validated};
-use crate::command::succeeds;
 use crate::simulate::{PIGLIT, passes};
 
 /// What Vulkan itself lacks.
