@@ -57,8 +57,9 @@ pub fn build(lanes: usize) -> Module {
             let from_corner = least_sample - corners[0].point[axis];
             [low[axis], high[axis]].map(|pixel| ((pixel << SUBPIXEL_BITS) + from_corner).to_f32())
         });
-        let misses = is_tiny & least_sample.equals(greatest_sample) & !touches(edges, area, samples);
-        let visible = visible & !misses;
+        let may_miss = visible & is_tiny & least_sample.equals(greatest_sample);
+        let without_misses = || [visible & (!may_miss | touches(edges, area, samples))].into_iter().collect();
+        let visible = b.if_else(may_miss.any(), without_misses, || [visible].into_iter().collect())[0];
         report(offset_of!(SetupCall, visible), visible);
 
         b.if_then(visible.any(), || {
