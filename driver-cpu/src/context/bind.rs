@@ -175,7 +175,7 @@ impl Binder<'_> {
                 continue;
             };
             let desc = view.texture.desc();
-            let key = SamplerKey::new(view, desc.kind, desc.format);
+            let key = SamplerKey::new(view);
             for (keys, _) in keys.iter_mut().zip(used).filter(|(_, used)| *used) {
                 keys.resize(slot, None);
                 keys.push(Some(key));

@@ -33,7 +33,8 @@ const VOLUME: Shape = Shape { name: "3D", target: gl::TEXTURE_3D, size: [16, 9, 
 const ARRAY: Shape =
     Shape { name: "2DArray", target: gl::TEXTURE_2D_ARRAY, size: [19, 16, 3], at: "vec3(p.xy, 2.0 * p.z)" };
 const CUBE: Shape = Shape { name: "Cube", target: gl::TEXTURE_CUBE_MAP, size: [16, 16, 6], at: "direction" };
-const SHAPES: [Shape; 5] = [FLAT, ODD, VOLUME, ARRAY, CUBE];
+const TABLE: Shape = Shape { size: [23, 1, 1], ..FLAT };
+const SHAPES: [Shape; 6] = [FLAT, ODD, TABLE, VOLUME, ARRAY, CUBE];
 
 impl Shape {
     /// Binds a new texture with different noise in each level.
@@ -133,7 +134,7 @@ fn every_filter_at_an_explicit_level() {
 #[test]
 fn every_wrap_mode_on_each_axis() {
     on_floats(|gallery| {
-        for shape in [FLAT, ODD, VOLUME, ARRAY] {
+        for shape in [FLAT, ODD, TABLE, VOLUME, ARRAY] {
             for lookup in ["textureLod(image, AT, 0.0)", "textureLodOffset(image, AT, 1.0, OFFSET)"] {
                 let offset = if shape.target == VOLUME.target { "ivec3(-8, 7, 3)" } else { "ivec2(7, -8)" };
                 shape.shade("", &lookup.replace("OFFSET", offset));

@@ -78,6 +78,10 @@ impl<'b> Sampler<'b> {
     }
 
     pub(super) fn linear_span(&self, level: &Level<'b>, point: &Point<'b>, axis: usize, in_integers: bool) -> Span<'b> {
+        if axis == 1 && self.key.is_one_row {
+            let zero = self.b().i32(0);
+            return Span { indices: [zero; 2], weight: if in_integers { zero } else { self.b().f32(0.0) } };
+        }
         let unit = if in_integers { 256.0 } else { 1.0 };
         let (position, last) = (self.position(level, point, axis, unit), level.size[axis] - 1);
         if self.key.wrap[axis] == Wrap::Repeat {

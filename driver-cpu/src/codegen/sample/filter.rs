@@ -198,7 +198,7 @@ impl<'b> Sampler<'b> {
                 .map(|(left, right)| left.apply(Alu::Mul16, 0x0100_0100 - weight) + right.apply(Alu::Mul16, weight))
                 .collect()
         });
-        self.mix(&first, &second, down)
+        if self.key.is_one_row { first } else { self.mix(&first, &second, down) }
     }
 
     fn widen(&self, words: &[Val<'b>], selectors: [u32; 2]) -> Vals<'b> {

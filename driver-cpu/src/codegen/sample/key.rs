@@ -1,7 +1,7 @@
 //! What a texture instruction is specialised on.
 
 use tepui_ir::{Dimension, TextureOp};
-use tepui_pipe::{Compare, Filter, Format, SampledTexture, Swizzle, TextureKind, Wrap};
+use tepui_pipe::{Compare, Filter, Format, SampledTexture, Swizzle, TextureDesc, TextureKind, Wrap};
 
 /// The state of a texture slot that changes code.
 #[derive(Clone, Copy, PartialEq)]
@@ -17,13 +17,15 @@ pub struct SamplerKey {
     pub(super) compare: Option<Compare>,
     pub(super) anisotropic: bool,
     pub(super) seamless: bool,
+    /// Each image is one texel high, as a lookup table is.
+    pub(super) is_one_row: bool,
     /// Coordinates count texels, and are clamped.
     pub(super) in_texels: bool,
 }
 
 impl SamplerKey {
-    pub fn new(view: &SampledTexture, kind: TextureKind, format: Format) -> Self {
-        let sampler = &view.sampler;
+    pub fn new(view: &SampledTexture) -> Self {
+        let (sampler, &TextureDesc { kind, format, height, .. }) = (&view.sampler, view.texture.desc());
         let filter = |filter| if format.is_integer() { Filter::Nearest } else { filter };
         let flat = matches!(kind, TextureKind::D2 | TextureKind::D2Array);
         let mut wrap = sampler.wrap;
@@ -43,6 +45,7 @@ impl SamplerKey {
             compare: sampler.compare.filter(|_| format.info().depth.is_some()),
             anisotropic: flat && sampler.max_anisotropy > 1.0 && filter(sampler.min_filter) == Filter::Linear,
             seamless,
+            is_one_row: flat && height == 1,
             in_texels: false,
         }
     }
@@ -67,6 +70,7 @@ impl SamplerKey {
             compare: None,
             anisotropic: false,
             seamless: false,
+            is_one_row: false,
             in_texels: false,
         }
     }
