@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::atomic::Ordering::Relaxed;
 
-use tepui_pipe::{LineStipple, Rect, Topology};
+use tepui_pipe::{LineStipple, Rect, Topology, with_vectors};
 
 use super::wide::{HALF, Point, in_pixels, moved};
 use super::{Primitives, Stage};
@@ -11,16 +11,23 @@ use crate::abi::{Primitive, SUBPIXEL_BITS, SUBPIXELS};
 
 pub const MAX_LINE_WIDTH: f32 = 255.0;
 
+/// Without a branch or a trip through memory, since a mesh's lines run every way.
+#[inline(always)]
+fn along<T>([x, y]: [T; 2], axis: usize) -> T {
+    std::hint::select_unpredictable(axis == 0, x, y)
+}
+
 /// The first pixel along `axis` whose diamond a line has not yet left at `point`, going in
 /// `direction`. Ties go as if the point were a little to the left, and far less below; but a line
 /// along x that ends between two centres has left the diamond behind it, as programs expect.
+#[inline(always)]
 fn next_pixel(point: Point, axis: usize, direction: i32) -> i32 {
     let pixel = point.map(|coordinate| (coordinate - 1) >> SUBPIXEL_BITS);
     let from_centre = [0, 1].map(|axis| point[axis] - (pixel[axis] * SUBPIXELS + HALF));
-    let wins_tie = from_centre[0] > 0 && (axis == 1 || from_centre[1] != 0);
+    let wins_tie = (from_centre[0] > 0) & ((axis == 1) | (from_centre[1] != 0));
     let in_diamond = from_centre[0].abs() + from_centre[1].abs() < HALF + i32::from(wins_tie);
-    let past_centre = (from_centre[axis] > 0) == (direction > 0);
-    pixel[axis] + if past_centre && !in_diamond { direction } else { 0 }
+    let past_centre = (along(from_centre, axis) > 0) == (direction > 0);
+    along(pixel, axis) + direction * i32::from(past_centre & !in_diamond)
 }
 
 /// Ties go to the even one. The library's function would be a call.
@@ -62,21 +69,35 @@ impl Stage<'_> {
     }
 
     pub(super) fn line(&mut self, vertices: [u32; 2], provoking: u32) {
+        with_vectors(
+            #[inline(always)]
+            || self.clipped_line(vertices, provoking),
+        );
+    }
+
+    #[inline(always)]
+    fn clipped_line(&mut self, vertices: [u32; 2], provoking: u32) {
         let (view, before) = (self.view(), self.vertices.len);
-        let whole = vertices.iter().all(|&vertex| self.is_in(&view, vertex));
+        let whole = self.is_in(&view, vertices[0]) && self.is_in(&view, vertices[1]);
         if let Some(ends) = if whole { Some(vertices) } else { self.clip_line(vertices, &view) } {
             self.visible_line(ends, provoking);
         }
         self.vertices.len = before;
     }
 
+    #[inline(always)]
     fn visible_line(&mut self, vertices: [u32; 2], provoking: u32) {
-        let [first, second] = vertices.map(|vertex| *self.vertices.header(vertex));
+        let [first, second] = [*self.vertices.header(vertices[0]), *self.vertices.header(vertices[1])];
         let (from, to) = ([first.x, first.y], [second.x, second.y]);
-        if from == to {
+        let run = in_pixels(moved(to, from, -1));
+        let axis = usize::from(run[1].abs() > run[0].abs());
+        let direction = 2 * i32::from(along(run, axis) > 0.0) - 1;
+        let (start, end) = (next_pixel(from, axis, direction), next_pixel(to, axis, direction));
+        let is_smooth = self.command.fixed.raster.smooth_lines;
+        let is_aliased = !is_smooth && self.command.fixed.raster_samples == 1;
+        if from == to || is_aliased && (end - start) * direction <= 0 {
             return;
         }
-        let run = in_pixels(moved(to, from, -1));
         let square = run[0] * run[0] + run[1] * run[1];
         let slopes = |change: f32| run.map(|part| change * part / square);
         let plane = |start: f32, end: f32| [start, slopes(end - start)[0], slopes(end - start)[1]];
@@ -93,27 +114,25 @@ impl Stage<'_> {
         let band =
             |from, to, left| [moved(from, left, -1), moved(to, left, -1), moved(to, left, 1), moved(from, left, 1)];
         let (corners, normal) = ([vertices[0], vertices[1], vertices[0]], [-run[1], run[0]]);
-        let axis = usize::from(run[1].abs() > run[0].abs());
-        let is_smooth = self.command.fixed.raster.smooth_lines;
-        if !is_smooth && self.command.fixed.raster_samples == 1 {
+        if is_aliased {
             // The band overshoots both ends, and the diamond-exit rule crops it.
-            let (step, direction) = (scaled(run, SUBPIXELS as f32 / run[axis].abs()), run[axis].signum() as i32);
+            let step = scaled(run, SUBPIXELS as f32 / along(run, axis).abs());
             let reach = (width + 0.5) as i32 * HALF * direction;
-            let outline =
-                band(moved(from, step, -1), moved(to, step, 1), if axis == 0 { [0, reach] } else { [-reach, 0] });
-            let ([start, end], touched) =
-                ([from, to].map(|point| next_pixel(point, axis, direction)), self.touched(&outline));
+            let outline = band(moved(from, step, -1), moved(to, step, 1), along([[0, reach], [-reach, 0]], axis));
+            let touched = self.touched(&outline);
             planes.bounds[0][0] = Primitive::BAND;
-            return self.for_each_dash(((end - start) * direction).max(0) as u32, |stage, dash| {
-                let [start, end] = [dash.start, dash.end].map(|pixels| start + pixels as i32 * direction);
-                let (low, high) = if direction > 0 { (start, end) } else { (end + 1, start + 1) };
-                let rect = if axis == 0 {
-                    Rect { x0: low, x1: high, ..touched }
-                } else {
-                    Rect { y0: low, y1: high, ..touched }
-                };
-                stage.fan(&planes, &outline[..3], rect, corners, provoking);
-            });
+            return self.for_each_dash(
+                ((end - start) * direction) as u32,
+                #[inline(always)]
+                |stage, dash| {
+                    let [start, end] = [dash.start, dash.end].map(|pixels| start + pixels as i32 * direction);
+                    let (low, high) =
+                        (start.min(end) + i32::from(direction < 0), start.max(end) + i32::from(direction < 0));
+                    let rect =
+                        along([Rect { x0: low, x1: high, ..touched }, Rect { y0: low, y1: high, ..touched }], axis);
+                    stage.fan(&planes, &outline[..3], rect, corners, provoking);
+                },
+            );
         }
         // For a smooth line, half a pixel more on each side takes in the centre of every pixel with some coverage.
         let (half_pixel, length) = (HALF as f32 / square.sqrt(), square.sqrt().ceil() as u32);
@@ -124,9 +143,9 @@ impl Stage<'_> {
             planes.weights[1] = normal.map(|part| part / square);
         }
         self.for_each_dash(length, |stage, dash| {
-            let along = |pixels: u32| moved(from, scaled(run, 2.0 * half_pixel * pixels as f32), 1);
-            let start = if dash.start == 0 { moved(from, step, -1) } else { along(dash.start) };
-            let outline = band(start, if dash.end == length { moved(to, step, 1) } else { along(dash.end) }, left);
+            let after = |pixels: u32| moved(from, scaled(run, 2.0 * half_pixel * pixels as f32), 1);
+            let start = if dash.start == 0 { moved(from, step, -1) } else { after(dash.start) };
+            let outline = band(start, if dash.end == length { moved(to, step, 1) } else { after(dash.end) }, left);
             stage.fan(&planes, &outline, stage.touched(&outline), corners, provoking);
         });
     }

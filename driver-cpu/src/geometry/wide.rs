@@ -1,6 +1,6 @@
 //! Points, and what lines have in common with them: each becomes triangles that share one set of planes.
 
-use tepui_pipe::Rect;
+use tepui_pipe::{Rect, with_vectors};
 
 use super::Stage;
 use super::clip::{GUARDED, Window};
@@ -32,6 +32,7 @@ fn disc(centre: Point, radius: i32) -> Vec<Point> {
 
 impl Stage<'_> {
     /// The view volume's sides, within the guard band.
+    #[inline(always)]
     pub(super) fn view(&self) -> Window {
         let fixed = &*self.command.fixed;
         [0, 1].map(|axis| {
@@ -40,12 +41,13 @@ impl Stage<'_> {
         })
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn is_in(&self, view: &Window, vertex: u32) -> bool {
         let Vertex { x, y, .. } = *self.vertices.header(vertex);
         (view[0][0]..=view[0][1]).contains(&x.into()) && (view[1][0]..=view[1][1]).contains(&y.into())
     }
 
+    #[inline(always)]
     pub(super) fn depth(&self, vertex: &Vertex) -> f32 {
         vertex.z.mul_add(self.command.fixed.scale[2], self.command.fixed.translate[2]) + self.depth_offset
     }
@@ -85,6 +87,14 @@ impl Stage<'_> {
     }
 
     pub(super) fn point(&mut self, vertex: u32, provoking: u32) {
+        with_vectors(
+            #[inline(always)]
+            || self.bin_point(vertex, provoking),
+        );
+    }
+
+    #[inline(always)]
+    fn bin_point(&mut self, vertex: u32, provoking: u32) {
         if !self.is_in(&self.view(), vertex) {
             return;
         }
