@@ -269,16 +269,14 @@ pub struct Strip {
     pub edges: [[i32; 3]; 3],
 }
 
-/// How many loop trips one call of a shader may take in all, so that none runs for ever.
-pub const TRIP_BUDGET: i32 = 1 << 30;
-
 #[repr(C)]
 pub struct VertexCall {
     /// A vertex number for each lane of each vector.
     pub ids: Address,
     pub vertices: Address,
     pub instance: u32,
-    pub trips: i32,
+    /// Of a word that ends all loops once it is not zero.
+    pub stop: Address,
 }
 
 /// A geometry shader's runs, one for each lane. The arrays have a word for each.
@@ -292,7 +290,7 @@ pub struct GeometryCall {
     /// Room for the most vertices that each run may emit, and the array of how many it did.
     pub vertices: Address,
     pub counts: Address,
-    pub trips: i32,
+    pub stop: Address,
 }
 
 /// The last word of an emitted vertex is its stream, plus this for each vertex before it in its strip.
@@ -334,7 +332,7 @@ pub struct TileCall {
     pub primitives: Address,
     /// Room for as many blocks as the call is given.
     pub survivors: Address,
-    pub trips: i32,
+    pub stop: Address,
     /// For a variant that shades each sample apart: which one, and its place from the pixel's centre.
     pub sample: u32,
     pub sample_offset: [f32; 2],

@@ -1,10 +1,10 @@
 //! A recorded draw.
 
-use std::sync::atomic::{AtomicBool, AtomicU32, Ordering};
+use std::sync::atomic::AtomicU32;
 
 use tepui_pipe::{IndexType, Topology};
 
-use crate::abi::{Address, DrawData, FixedData, TRIP_BUDGET};
+use crate::abi::{Address, DrawData, FixedData};
 use crate::arena::Held;
 use crate::program::Stages;
 use crate::query::Query;
@@ -27,7 +27,6 @@ pub struct Command {
     pub tally: Option<Held<Tally>>,
     /// How far a line stipple has got, between pieces that are shaded in turn.
     pub stipple: AtomicU32,
-    pub cancel: Cancel,
 }
 
 #[derive(Clone, Copy)]
@@ -69,21 +68,4 @@ pub struct Piece {
     pub instances: u32,
     /// How many primitives the command's earlier pieces have, in all their instances.
     pub number: u64,
-}
-
-/// Set when a shader has spent its [`TRIP_BUDGET`]. The rest of its draw then runs no loops, since
-/// every further call would take as long.
-#[derive(Default)]
-pub struct Cancel(AtomicBool);
-
-impl Cancel {
-    pub fn budget(&self) -> i32 {
-        if self.0.load(Ordering::Relaxed) { 0 } else { TRIP_BUDGET }
-    }
-
-    pub fn note(&self, trips_left: i32) {
-        if trips_left < 0 && !self.0.swap(true, Ordering::Relaxed) {
-            log::error!("a shader passed the limit of {TRIP_BUDGET} loop trips; its loops were cut short");
-        }
-    }
 }

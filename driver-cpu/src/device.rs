@@ -4,7 +4,7 @@ use std::num::NonZero;
 use std::ptr::NonNull;
 use std::sync::atomic::AtomicU64;
 use std::sync::{Arc, Mutex};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use tepui_ir::ComputeShader;
 use tepui_pipe::format::Numeric;
@@ -28,6 +28,8 @@ use crate::pool::Pool;
 use crate::program::{MAX_UNIFORM_BUFFER_SIZE, Program};
 use crate::texture::{BufferView, Handle, Texture};
 use crate::variant::{Backend, Variant, VariantCache};
+
+const SHADER_SECONDS: u64 = 10;
 
 pub fn target_of(isa: Isa) -> Target {
     match isa {
@@ -53,6 +55,7 @@ pub fn create_device(settings: &Settings) -> std::result::Result<DeviceRef, Stri
     let shared = Shared {
         backend,
         pool,
+        shader_limit: Duration::from_secs(settings.shader_seconds.map_or(SHADER_SECONDS, NonZero::get)),
         setup: Arc::new(Variant::new("setup", backend, setup::build)),
         blits: VariantCache::default(),
         spare_passes: Mutex::default(),
@@ -89,6 +92,8 @@ pub fn create_device(settings: &Settings) -> std::result::Result<DeviceRef, Stri
 pub struct Shared {
     pub backend: Backend,
     pub pool: &'static Pool,
+    /// For one call of a shader.
+    pub shader_limit: Duration,
     pub setup: Arc<Variant>,
     pub blits: VariantCache<BlitKey>,
     /// Left by finished passes, so that later ones touch no new pages.

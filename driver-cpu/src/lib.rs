@@ -17,6 +17,7 @@ mod device;
 mod geometry;
 mod layout;
 mod lazy_clear;
+mod loss;
 mod memory;
 mod offline;
 mod pass;

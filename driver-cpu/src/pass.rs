@@ -13,6 +13,7 @@ use crate::device::Shared;
 use crate::geometry::{Bins, Reach};
 use crate::lazy_clear::{Pixel, tiles_in};
 use crate::lock;
+use crate::loss::Loss;
 use crate::memory::Memory;
 use crate::pool::{Scratch, Ticket};
 use crate::texture::{Surface, Texture};
@@ -31,6 +32,7 @@ const MIN_TILE_HEIGHT: u32 = 8;
 /// What a pass's chunks and tiles have in common.
 pub struct Scene {
     pub shared: Arc<Shared>,
+    pub loss: Arc<Loss>,
     pub samples: u32,
     /// [`TILE_HEIGHT`], or a half or a quarter of it.
     pub tile_height: u32,
@@ -134,7 +136,7 @@ pub struct OpenPass {
 }
 
 impl OpenPass {
-    pub fn new(shared: &Arc<Shared>, framebuffer: &Framebuffer) -> Self {
+    pub fn new(shared: &Arc<Shared>, loss: &Arc<Loss>, framebuffer: &Framebuffer) -> Self {
         let layer = |layer: u32| {
             let surface = |image: &Image| Surface::attachment(&Image { layer: image.layer + layer, ..image.clone() });
             std::array::from_fn(|target| match target {
@@ -147,6 +149,7 @@ impl OpenPass {
         };
         let targets = (0..framebuffer.layers.max(1)).map(layer).collect();
         let scene = Arc::new(Scene {
+            loss: loss.clone(),
             shared: shared.clone(),
             samples: framebuffer.samples.max(1),
             tile_height: tile_height(framebuffer, shared.pool.threads()),

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use tepui_ir::{GeometryShader, Input, Interpolation, Node, Op, Output, Place, Shader};
+use tepui_ir::{GeometryShader, Input, Interpolation, Op, Output, Place, Shader};
 use tepui_pipe::{self as pipe, Error, ProgramDesc, Result};
 
 use crate::abi::Vertex;
@@ -25,15 +25,17 @@ pub struct CapturedWord {
     pub offset: usize,
 }
 
-/// All of a program that does not depend on state. The shaders take the address of a budget of loop
-/// trips after their inputs.
+/// All of a program that does not depend on state. The shaders take the address of the word that
+/// ends their loops after their inputs.
 pub struct Stages {
     pub vertex: Shader,
     pub vertex_loops: bool,
+    pub geometry_loops: bool,
+    pub fragment_loops: bool,
     pub geometry: Option<GeometryShader>,
     /// What the geometry shader adds to [`crate::command::Command::weight`].
     pub weight: u32,
-    /// Between its inputs and the budget it takes whether a lane is idle. If it `discards`, its last result
+    /// Between its inputs and that address it takes whether a lane is idle. If it `discards`, its last result
     /// says whether it did.
     pub fragment: Shader,
     pub discards: bool,
@@ -73,8 +75,9 @@ impl Stages {
             || w.and_then(|(_, &w)| vertex.module.main().constant_of(w)) != Some(1f32.to_bits().into());
         let writes_depth = fragment.outputs.contains(&Output::Depth);
         tepui_opt::end_idle_loops(&mut fragment.module);
-        let mut vertex_loops = false;
-        vertex.module.main().body.for_each_node(&mut |node| vertex_loops |= matches!(node, Node::Loop(_)));
+        let loops = |shader: &Shader| !shader.module.main().body.innermost_loops().is_empty();
+        let (vertex_loops, fragment_loops) = (loops(&vertex), loops(&fragment));
+        let geometry_loops = geometry.as_ref().is_some_and(|geometry| loops(&geometry.shader));
         let mut uniform_sizes = Vec::new();
         let geometry_slots = geometry.as_ref().map_or(Ok(0), |geometry| texture_slots(&geometry.shader))?;
         let texture_slots = [texture_slots(&vertex)? | geometry_slots, texture_slots(&fragment)?];
@@ -84,7 +87,7 @@ impl Stages {
             let sizes = tepui_opt::check_bounds(&mut shader.module, MAX_UNIFORM_BUFFER_SIZE);
             uniform_sizes.resize(uniform_sizes.len().max(sizes.len()), 0);
             uniform_sizes.iter_mut().zip(sizes).for_each(|(least, size)| *least = size.max(*least));
-            tepui_opt::limit_trips(&mut shader.module);
+            tepui_opt::poll_in_loops(&mut shader.module);
         }
 
         let layout =
@@ -129,6 +132,8 @@ impl Stages {
         Ok(Self {
             vertex,
             vertex_loops,
+            geometry_loops,
+            fragment_loops,
             geometry,
             weight,
             reads_samples,

@@ -146,18 +146,18 @@ impl Tile<'_> {
             return;
         }
         self.settle(stage);
-        let cancel = &command.cancel;
-        self.call.trips = cancel.budget();
-        let args = [
-            Address::of(&command.data).0,
-            Address::of_mut(&mut self.call).0,
-            Address::of(blocks).0,
-            size_of_val(blocks) as u64,
-        ];
-        // SAFETY: the blocks lie in this tile and in the framebuffer, whose targets are padded to whole
-        // blocks and strips, and the pass holds all that the command points to.
-        unsafe { stage.variant.call(args, &mut scratch.arena) };
-        cancel.note(self.call.trips);
+        self.pass.scene.watch(command.stages.fragment_loops, &mut scratch.arena, |stop, arena| {
+            self.call.stop = stop;
+            let args = [
+                Address::of(&command.data).0,
+                Address::of_mut(&mut self.call).0,
+                Address::of(blocks).0,
+                size_of_val(blocks) as u64,
+            ];
+            // SAFETY: the blocks lie in this tile and in the framebuffer, whose targets are padded to whole
+            // blocks and strips, and the pass holds all that the command points to.
+            unsafe { stage.variant.call(args, arena) };
+        });
         if stage.writes_depth {
             let lanes = self.pass.scene.shared.backend.target.lanes();
             let vectors = if stage.takes_strips {

@@ -4,16 +4,16 @@ use std::fs::OpenOptions;
 use std::io::{self, Write};
 use std::os::unix::fs::OpenOptionsExt;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, Mutex, OnceLock};
+use std::sync::{Arc, Mutex, Once, OnceLock};
 
 use bytemuck::{Pod, Zeroable};
 use tepui_ir::Module;
-use tepui_pipe::Dump;
+use tepui_pipe::{Dump, complain};
 use tepui_translators::{Kernel, Target};
 
 use crate::abi::Address;
 use crate::lock;
-use crate::pool::Pool;
+use crate::pool::{Pool, Watch};
 use crate::timing::{Part, Timer};
 
 /// For each cache.
@@ -32,8 +32,11 @@ impl Backend {
             eprintln!("; {name}\n{module}");
         }
         // Where code pages are refused, running slowly beats not running.
+        static TOLD: Once = Once::new();
         let kernel = tepui_translators::compile(&module, self.target)
-            .inspect_err(|error| log::warn!("interpreting `{name}`: {error}"))
+            .inspect_err(|error| {
+                TOLD.call_once(|| complain(format_args!("{error}; using the interpreter, which is far slower")))
+            })
             .or_else(|_| tepui_translators::interpret(&module, self.target.lanes()))
             .map_err(|error| error.to_string())?;
         if self.dump.contains(Dump::ASM) {
@@ -107,17 +110,26 @@ struct Line([u8; 128]);
 
 /// Where generated code keeps its arrays and spills.
 #[derive(Default)]
-pub struct KernelArena(Vec<Line>);
+pub struct KernelArena {
+    lines: Vec<Line>,
+    pub watch: Arc<Watch>,
+}
 
 impl KernelArena {
+    /// As [`Self::reserve`], for a size that may be hundreds of megabytes.
+    pub fn try_reserve(&mut self, size: usize) -> Option<Address> {
+        self.lines.try_reserve_exact(size.div_ceil(size_of::<Line>()).saturating_sub(self.lines.len())).ok()?;
+        Some(self.reserve(size))
+    }
+
     /// At least `size` bytes, of any content.
     #[inline]
-    pub fn reserve(&mut self, size: usize) -> Address {
+    fn reserve(&mut self, size: usize) -> Address {
         let lines = size.div_ceil(size_of::<Line>());
-        if self.0.len() < lines {
-            self.0.resize(lines, Line::zeroed());
+        if self.lines.len() < lines {
+            self.lines.resize(lines, Line::zeroed());
         }
-        Address::of_mut(&mut self.0[..])
+        Address::of_mut(&mut self.lines[..])
     }
 
     /// # Safety

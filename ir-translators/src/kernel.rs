@@ -48,7 +48,8 @@ pub fn compile(module: &Module, target: Target) -> Result<Kernel, Error> {
         Target::Avx512 => translate::<Avx512>(module)?,
     };
     let (entry, runs_here) = (program.entry, target.is_supported());
-    let pages = map(&program.bytes, runs_here).map_err(|error| Error(format!("cannot map code pages: {error}")))?;
+    let pages = map(&program.bytes, runs_here)
+        .map_err(|error| Error(format!("the system gives no executable memory: {error}")))?;
     let Counts { instructions, spills, reloads, moves } = program.counts;
     let (ir_instructions, code_bytes) = (module.main().body.size(), program.bytes.len() - entry);
     Ok(Kernel {

@@ -49,3 +49,8 @@ pub use surface::*;
 pub use topology::*;
 pub use vectors::with_vectors;
 pub use vertex::*;
+
+/// Tells the user what no API has a way to say. Unlike `eprintln`, it cannot panic.
+pub fn complain(message: impl std::fmt::Display) {
+    _ = std::io::Write::write_all(&mut std::io::stderr(), format!("tepui: {message}\n").as_bytes());
+}

@@ -1,5 +1,6 @@
 //! The `TEPUI_*` environment variables.
 
+use std::num::NonZero;
 use std::str::FromStr;
 
 /// What the CPU driver runs shaders on.
@@ -39,8 +40,8 @@ bitflags::bitflags! {
         const ASM = 2;
         /// Its name, where `perf` looks for it.
         const PERF = 4;
-/// Where the time went.
-const FRAMES = 8;
+        /// Where the time went.
+        const FRAMES = 8;
     }
 }
 
@@ -51,6 +52,7 @@ pub struct Settings {
     /// From 1 to [`Self::MAX_THREADS`].
     pub threads: Option<usize>,
     pub isa: Option<Isa>,
+    pub shader_seconds: Option<NonZero<u64>>,
     /// Its number, or part of its name.
     pub vulkan_device: Option<String>,
     /// A filter in `env_logger`'s syntax.
@@ -69,6 +71,9 @@ impl Settings {
             driver: variable(Self::DRIVER_VARIABLE, |name| Ok(name.to_owned()))?,
             threads: variable("TEPUI_THREADS", parse_threads)?,
             isa: variable("TEPUI_ISA", |name| Ok(name.parse()?))?,
+            shader_seconds: variable("TEPUI_SHADER_SECONDS", |count| {
+                count.parse().or(Err("expected a whole number from 1".into()))
+            })?,
             vulkan_device: variable("TEPUI_VULKAN_DEVICE", |name| Ok(name.to_owned()))?,
             log: variable("TEPUI_LOG", |filter| Ok(filter.to_owned()))?,
             dump: variable("TEPUI_DUMP", parse_dump)?.unwrap_or_default(),

@@ -23,6 +23,8 @@ mod glmark2;
 #[cfg(feature = "cpu")]
 mod glx;
 #[cfg(feature = "cpu")]
+mod guest;
+#[cfg(feature = "cpu")]
 mod install;
 #[cfg(feature = "cpu")]
 mod opencl;
@@ -37,7 +39,6 @@ mod render;
 #[cfg(feature = "cpu")]
 mod stand_ins;
 
-#[cfg(any(feature = "r600", feature = "vulkan"))]
 mod faults;
 #[cfg(any(feature = "r600", feature = "vulkan"))]
 mod gpu_images;

@@ -44,7 +44,7 @@ pub use flatten::{converge_at_barriers, converge_loops, has_barrier};
 pub use inline::{LimitError, check_inlining, inline};
 pub use interleave::interleave;
 pub use line_coverage::{CLIP_POSITION_SLOTS, LineSetting, lower_line_coverage};
-pub use loop_exits::{end_discarded_loops, end_idle_loops, limit_trips, lower_discard};
+pub use loop_exits::{end_discarded_loops, end_idle_loops, lower_discard, poll_in_loops};
 pub use lower_types::{lower_all_types, lower_narrow_types, lower_types, types_are_lowered};
 pub use offsets::share_offsets;
 pub use packing::join_parts;

@@ -79,18 +79,15 @@ fn discards(function: &Function, block: &Block) -> bool {
     found
 }
 
-/// Adds a last parameter: the host address of an `i32`, from which every trip of every loop takes
-/// one. Once that is negative, all loops end.
-pub fn limit_trips(module: &mut Module) {
+/// Adds a last parameter: the host address of an `i32`, which every trip of every loop reads. Once that
+/// is not zero, all loops end.
+pub fn poll_in_loops(module: &mut Module) {
     let function = module.main_mut();
-    let budget = function.join(Type::I64);
-    function.params.push(budget);
-    let (zero, one, access) = (function.constant(Type::I32, 0), function.constant(Type::I32, 1), Access::host(4, 1));
+    let (address, zero) = (function.join(Type::I64), function.constant(Type::I32, 0));
+    function.params.push(address);
     add_exits(function, |function, _, nodes| {
-        let before = push(function, nodes, Op::Load(access), &[budget, zero], Type::I32);
-        let after = push(function, nodes, Op::Alu(Alu::ISub), &[before, one], Type::I32);
-        nodes.push(Node::Inst(function.create(Op::Store(access), Precision::Exact, &[budget, zero, after], &[])));
-        Some(push(function, nodes, Op::Alu(Alu::SLt), &[after, zero], Type::Bool))
+        let stop = push(function, nodes, Op::Load(Access::host(4, 1)), &[address, zero], Type::I32);
+        Some(push(function, nodes, Op::Alu(Alu::INe), &[stop, zero], Type::Bool))
     });
 }
 

@@ -17,8 +17,8 @@ pub fn build(stages: &Stages, key: &VertexKey, lanes: usize) -> Module {
     let GeometryShader { shader, max_vertices, .. } = stages.geometry.as_ref().expect("there is a geometry shader");
     let b = &Builder::new();
     let (draw, call, count) = (Record::param(b), Record::param(b), b.param(Type::I32));
-    let trips = call.base + offset_of!(GeometryCall, trips) as i32;
-    let environment = Environment { draw, trips, samplers: &key.samplers, lanes, has_derivatives: false };
+    let stop = call.address(offset_of!(GeometryCall, stop));
+    let environment = Environment { draw, stop, samplers: &key.samplers, lanes, has_derivatives: false };
     let (zero, stride) = (b.i32(0), 4 * stages.layout.vertex_words() as i32);
     // The vertices so far, and what the next vertex of each stream is to be marked with.
     let (emitted, marks) = (b.variable(Type::I32, 1), b.variable(Type::I32, STREAMS as u32));

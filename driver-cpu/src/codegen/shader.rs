@@ -11,8 +11,8 @@ use crate::abi::{BufferData, DrawData, TextureData};
 
 pub struct Environment<'a, 'b> {
     pub draw: Record<'b>,
-    /// The address of the call's budget of loop trips.
-    pub trips: Val<'b>,
+    /// The address of the word that ends its loops.
+    pub stop: Val<'b>,
     pub samplers: &'a [Option<SamplerKey>],
     pub lanes: usize,
     /// Whether neighbouring lanes are neighbouring pixels.
@@ -26,8 +26,8 @@ impl<'b> Environment<'_, 'b> {
 
     /// `output` builds each [`Op::Emit`] and [`Op::EndStrip`].
     pub fn run_with(&self, module: &Module, inputs: &[Val<'b>], output: impl Fn(Op, &[Val<'b>])) -> Vals<'b> {
-        let b = self.trips.builder();
-        b.splice(module, &[inputs, &[self.trips]].concat(), |op, args, types| {
+        let b = self.stop.builder();
+        b.splice(module, &[inputs, &[self.stop]].concat(), |op, args, types| {
             let single = |value| Some([value].into_iter().collect());
             match op {
                 Op::Load(access) if access.space == Space::Uniform => Some(self.load_uniform(access, args, types)),

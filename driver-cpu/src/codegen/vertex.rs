@@ -35,8 +35,8 @@ pub struct VertexKey {
 pub fn build(stages: &Stages, key: &VertexKey, lanes: usize) -> Module {
     let b = &Builder::new();
     let (draw, call, count) = (Record::param(b), Record::param(b), b.param(Type::I32));
-    let trips = call.base + offset_of!(VertexCall, trips) as i32;
-    let environment = Environment { draw, trips, samplers: &key.samplers, lanes, has_derivatives: false };
+    let stop = call.address(offset_of!(VertexCall, stop));
+    let environment = Environment { draw, stop, samplers: &key.samplers, lanes, has_derivatives: false };
     let instance = call.i32(offset_of!(VertexCall, instance));
     repeat(b.i32(0), count, lanes, &[], |first, _| {
         let id = load_lanes(call.address(offset_of!(VertexCall, ids)), first, lanes);

@@ -1,6 +1,6 @@
 //! Gathers what a dispatch uses, and runs it as one job.
 
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
@@ -39,6 +39,7 @@ struct Progress {
     started: AtomicU64,
     ended: AtomicU64,
     fault: OnceLock<Fault>,
+    lacked_memory: AtomicBool,
 }
 
 impl Launch {
@@ -55,10 +56,13 @@ impl pipe::Fence for Launch {
 
 impl pipe::Launch for Launch {
     fn outcome(&self) -> Option<Result<Outcome>> {
-        let Progress { started, ended, fault } = &*self.progress;
+        let Progress { started, ended, fault, lacked_memory } = &*self.progress;
         let outcome =
             || Outcome { started: started.load(Relaxed), ended: ended.load(Relaxed), fault: fault.get().copied() };
-        self.fence.pool.is_done(self.fence.ticket).then(outcome).map(Ok)
+        self.fence
+            .pool
+            .is_done(self.fence.ticket)
+            .then(|| if lacked_memory.load(Relaxed) { Err(Error::OutOfMemory) } else { Ok(outcome()) })
     }
 }
 
@@ -79,7 +83,12 @@ pub fn launch(shared: &Arc<Shared>, dispatch: &Dispatch<'_>) -> Result<Arc<Launc
     let wanted = worth.clamp(least, TASKS_FOR_THREAD * pool.threads() as u64);
     let (wanted, max_width) = if variant.key.is_solo { (1, u32::MAX) } else { (wanted, max_width) };
     let tiling = Tiling::new(variant.key.extent(dispatch), variant.unit, wanted, max_width);
-    let progress = Arc::new(Progress { started: u64::MAX.into(), ended: 0.into(), fault: OnceLock::new() });
+    let progress = Arc::new(Progress {
+        started: u64::MAX.into(),
+        ended: 0.into(),
+        fault: OnceLock::new(),
+        lacked_memory: false.into(),
+    });
     let (count, inputs) = (tiling.count(), Inputs::new(kernel, dispatch)?);
     let run = Run {
         shared: shared.clone(),
@@ -175,7 +184,10 @@ struct Run {
 impl Run {
     fn task(&self, index: usize, scratch: &mut Scratch) {
         let (started, [x, y, planes]) = (self.shared.timestamp(), self.tiling.tile(index));
-        let locals = scratch.group.reserve(self.inputs.locals_size + self.variant.frames_size);
+        let locals = scratch.group.try_reserve(self.inputs.locals_size + self.variant.frames_size);
+        let Some((locals, _)) = locals.zip(scratch.arena.try_reserve(self.variant.code.arena_size())) else {
+            return self.progress.lacked_memory.store(true, Relaxed);
+        };
         let (frames, start, end) = (locals.plus(self.inputs.locals_size), [x.start, y.start], [x.end, y.end]);
         let mut task = TaskData { locals, frames, start, end, plane: 0, fault: [0; 2] };
         for plane in planes {

@@ -11,7 +11,7 @@ use super::bind::Binder;
 use crate::abi::Address;
 use crate::buffer::Buffer;
 use crate::chunk::PIECE_COST;
-use crate::command::{Cancel, Command, Elements, Piece};
+use crate::command::{Command, Elements, Piece};
 use crate::geometry::{between_restarts, without_restarts};
 use crate::memory::Memory;
 use crate::own;
@@ -150,7 +150,6 @@ impl Context {
             elements,
             tally: None,
             stipple: 0.into(),
-            cancel: Cancel::default(),
         }
     }
 }

@@ -19,6 +19,7 @@ use tepui_pipe::{
 use self::bind::Bound;
 use crate::buffer::{Buffer, Mapping};
 use crate::device::Shared;
+use crate::loss::Loss;
 use crate::pass::OpenPass;
 use crate::pool::Ticket;
 use crate::query::{Fence, Query, QueryHandle};
@@ -29,6 +30,7 @@ use crate::{blit, compute, own, timing};
 
 pub struct Context {
     shared: Arc<Shared>,
+    loss: Arc<Loss>,
     pass: Option<OpenPass>,
     /// The last draw's state, as the open pass holds it.
     bound: Bound,
@@ -48,6 +50,7 @@ impl Context {
     pub fn new(shared: Arc<Shared>) -> Self {
         Self {
             shared,
+            loss: Arc::default(),
             pass: None,
             bound: Bound::default(),
             stale: Changed::all(),
@@ -78,7 +81,7 @@ impl Context {
         if self.pass.as_mut().is_some_and(|pass| pass.is_full() || may_differ && pass.framebuffer != *framebuffer) {
             self.submit();
         }
-        self.pass.get_or_insert_with(|| OpenPass::new(&self.shared, framebuffer))
+        self.pass.get_or_insert_with(|| OpenPass::new(&self.shared, &self.loss, framebuffer))
     }
 
     fn submit_if_using(&mut self, texture: &TextureRef) {
@@ -113,6 +116,7 @@ impl Drop for Context {
 
 impl pipe::Context for Context {
     fn draw(&mut self, state: &DrawState, changed: Changed, draw: &Draw) -> Result<()> {
+        self.loss.check()?;
         self.stale |= changed;
         self.record_draw(state, draw)
     }
@@ -163,7 +167,7 @@ impl pipe::Context for Context {
     ) -> Result<()> {
         self.transfer(texture, region, layout).read(data);
         timing::end_frame(self.shared.pool.threads());
-        Ok(())
+        self.loss.check()
     }
 
     fn copy_texture(&mut self, from: &TextureRef, source: &Region, to: &TextureRef, target: &Region) -> Result<()> {
@@ -263,6 +267,10 @@ impl pipe::Context for Context {
         if self.pass.is_none() {
             self.submit();
         }
+    }
+
+    fn is_lost(&mut self) -> bool {
+        self.loss.has_happened()
     }
 
     fn flush(&mut self) -> FenceRef {

@@ -57,21 +57,18 @@ impl Stage<'_> {
             (self.vertices.len, self.vertices.stride) = (0, command.stages.layout.vertex_words());
             self.vertices.grow(count.next_multiple_of(MAX_LANES) * most);
             let [a, b, c, d, e, f, primitive_ids, invocation_ids, counts] = arrays.each_mut().map(Address::of_mut);
-            let mut call = GeometryCall {
-                inputs: Address::of(&inputs.words[..]),
-                corners: [a, b, c, d, e, f],
-                primitive_ids,
-                invocation_ids,
-                vertices: Address::of_mut(&mut self.vertices.words[..]),
-                counts,
-                trips: command.cancel.budget(),
-            };
-            let args = [Address::of(&command.data).0, Address::of_mut(&mut call).0, count as u64, 0];
-            // SAFETY: every array has whole vectors, and the pass holds all that the command points to.
-            if !unsafe { variant.call(args, self.arena) } {
+            let (shaded, vertices) = (Address::of(&inputs.words[..]), Address::of_mut(&mut self.vertices.words[..]));
+            let ran = self.scene.watch(command.stages.geometry_loops, self.arena, |stop, arena| {
+                let corners = [a, b, c, d, e, f];
+                let call =
+                    GeometryCall { inputs: shaded, corners, primitive_ids, invocation_ids, vertices, counts, stop };
+                let args = [Address::of(&command.data).0, Address::of(&call).0, count as u64, 0];
+                // SAFETY: every array has whole vectors, and the pass holds all that the command points to.
+                unsafe { variant.call(args, arena) }
+            });
+            if !ran {
                 break;
             }
-            command.cancel.note(call.trips);
             let streams = if shader.output == Primitive::Point && command.tally.is_some() { STREAMS } else { 1 };
             (0..streams).for_each(|stream| self.pass_on(shader, stream, &arrays[8][..count], made, setups));
         }

@@ -137,12 +137,13 @@ impl Stage<'_> {
         (self.vertices.len, self.vertices.stride) = (0, self.command.stages.shaded_words());
         self.vertices.grow(assembly.vertex_count.next_multiple_of(MAX_LANES));
         let (ids, vertices) = (Address::of(&assembly.ids[..]), Address::of_mut(&mut self.vertices.words[..]));
-        let mut call = VertexCall { ids, vertices, instance, trips: self.command.cancel.budget() };
-        let args = [Address::of(&self.command.data).0, Address::of_mut(&mut call).0, assembly.vertex_count as u64, 0];
-        // SAFETY: both arrays have whole vectors, and the pass holds all that the command points to.
-        let ran = unsafe { self.command.vertex.call(args, self.arena) };
-        self.command.cancel.note(call.trips);
-        ran
+        let command = self.command;
+        self.scene.watch(command.stages.vertex_loops, self.arena, |stop, arena| {
+            let call = VertexCall { ids, vertices, instance, stop };
+            let args = [Address::of(&command.data).0, Address::of(&call).0, assembly.vertex_count as u64, 0];
+            // SAFETY: both arrays have whole vectors, and the pass holds all that the command points to.
+            unsafe { command.vertex.call(args, arena) }
+        })
     }
 
     /// `number` is that of the first among the command's primitives in the stream.

@@ -40,5 +40,6 @@ extern "C" fn after_fork_in_parent() {
 extern "C" fn after_fork_in_child() {
     if let Some(mut queue) = HELD_FOR_FORK.take() {
         (queue.workers, queue.sleeping, queue.waiting, queue.forking) = (0, 0, 0, 0);
+        (queue.watched, queue.has_watchdog) = Default::default();
     }
 }

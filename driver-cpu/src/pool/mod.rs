@@ -6,6 +6,7 @@
 
 mod guest;
 mod shares;
+mod watchdog;
 
 use std::cell::Cell;
 use std::collections::VecDeque;
@@ -17,6 +18,8 @@ use std::time::{Duration, Instant};
 use shares::Shares;
 use tepui_pipe::{float_mode, thread};
 
+pub use self::watchdog::Watch;
+use self::watchdog::Watched;
 use crate::geometry::GeometryScratch;
 use crate::raster::BlockList;
 use crate::timing::{Locked, Part, Timer};
@@ -72,6 +75,8 @@ struct Queue {
     waiting: usize,
     /// Threads that wait in `fork` for the queue to empty.
     forking: usize,
+    watched: Vec<Watched>,
+    has_watchdog: bool,
     #[expect(clippy::vec_box, reason = "they are large, and are taken for every job")]
     spare: Vec<Box<Scratch>>,
 }

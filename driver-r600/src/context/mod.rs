@@ -155,7 +155,7 @@ impl Context {
     pub fn lose(&mut self, error: tepui_radeon::Error) {
         if self.loss.is_none() {
             // Few programs ask, and would only show a picture that stands still.
-            eprintln!("tepui: a context is lost: {error}");
+            tepui_pipe::complain(format_args!("a context is lost: {error}"));
             self.loss = Some(error.to_string());
         }
     }

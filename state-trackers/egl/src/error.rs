@@ -37,7 +37,7 @@ pub(crate) use {error, require};
 
 impl From<pipe::Error> for Error {
     fn from(cause: pipe::Error) -> Self {
-        error!(EGL_BAD_ALLOC, "{cause}")
+        error!(if matches!(cause, pipe::Error::Lost(_)) { EGL_CONTEXT_LOST } else { EGL_BAD_ALLOC }, "{cause}")
     }
 }
 

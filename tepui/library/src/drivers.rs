@@ -34,7 +34,7 @@ pub static DEVICE: LazyLock<Result<DeviceRef, String>> = LazyLock::new(|| {
 /// For a program, which would only say that it found no display.
 pub fn device() -> &'static Result<DeviceRef, String> {
     if let Err(reason) = &*DEVICE {
-        crate::complain(reason);
+        tepui_pipe::complain(reason);
     }
     &DEVICE
 }

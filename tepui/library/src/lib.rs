@@ -53,9 +53,3 @@ pub unsafe extern "C" fn glx_main(
     // SAFETY: the caller's promise.
     table.map(|table| unsafe { imports.write(table) }).is_some().into()
 }
-
-/// Tells the user what no API has a way to say. Unlike `eprintln`, it cannot panic.
-fn complain(message: &str) {
-    use std::io::Write;
-    let _ = writeln!(std::io::stderr(), "tepui: {message}");
-}

@@ -96,8 +96,8 @@ fn shade<'b>(Stage { stages, key, lanes, draw, call }: Stage<'_, 'b>, block: &Li
     };
     let mut inputs: Vals<'b> = shader.inputs.iter().zip(&shader.module.main().params).map(input).collect();
     inputs.push(is_idle(&block.covered));
-    let trips = call.base + offset_of!(TileCall, trips) as i32;
-    Environment { draw, trips, samplers: &key.samplers, lanes, has_derivatives: true }.run(&shader.module, &inputs)
+    let stop = call.address(offset_of!(TileCall, stop));
+    Environment { draw, stop, samplers: &key.samplers, lanes, has_derivatives: true }.run(&shader.module, &inputs)
 }
 
 /// The lanes of quads with no sample covered, which not even a derivative needs.

@@ -1,6 +1,5 @@
 //! A context.
 
-use std::io::Write;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering};
 
@@ -38,7 +37,7 @@ impl Context {
 
     /// Tells the user and the application what no error code can.
     pub fn report(&self, message: &str) {
-        let _ = std::io::stderr().write_all(format!("tepui: {message}\n").as_bytes());
+        tepui_pipe::complain(message);
         if let Some(callback) = self.callback {
             callback.call(message);
         }

@@ -24,7 +24,6 @@ pub fn get_error(context: &mut Context) -> Result<u32> {
     Ok(std::mem::replace(&mut context.error, gl::NO_ERROR))
 }
 
-/// No device of ours is ever reset.
 pub fn get_graphics_reset_status(context: &mut Context) -> Result<u32> {
     let is_told = context.desc.lose_context_on_reset && context.gpu.pipe.is_lost();
     // Once it has been told, no error means that the reset is over and a new context will work.

@@ -9,6 +9,7 @@ pub use self::draws::*;
 use super::list::name_size;
 
 use crate::core::buffer::Buffer;
+use crate::core::pixels::zeroed;
 
 use crate::core::pixels::PixelStore;
 use crate::core::{Context, Ref};
@@ -64,11 +65,15 @@ impl<T: Copy> Unpacked<T> {
 
 /// A range of the bytes from `pointer`, which is an offset if there is a buffer.
 fn read(context: &mut Context, buffer: Option<Ref<Buffer>>, pointer: In<u8>, range: Range<usize>) -> Result<Vec<u8>> {
-    let Some(buffer) = buffer.filter(|_| !range.is_empty()) else { return Ok(pointer.bytes(range)?.to_vec()) };
+    let Some(buffer) = buffer.filter(|_| !range.is_empty()) else {
+        let mut bytes = zeroed(range.len())?;
+        bytes.copy_from_slice(pointer.bytes(range)?);
+        return Ok(bytes);
+    };
     let storage = buffer.lock().unmapped()?.clone();
     let (end, size) = (pointer.address().saturating_add(range.end), storage.size());
     ensure!(end <= size, INVALID_OPERATION, "the data ends at {end}, and the buffer at {size}");
-    let mut bytes = vec![0; range.len()];
+    let mut bytes = zeroed(range.len())?;
     context.gpu.pipe.read_buffer(&storage, end - range.len(), &mut bytes)?;
     Ok(bytes)
 }
