@@ -103,13 +103,17 @@ pub fn end_frame(threads: usize) {
         return;
     }
     switch_to(None);
-    let (start, serial) = FRAME.replace((Instant::now(), Duration::ZERO));
+    let (start, serial) = FRAME.get();
     let [whole, serial] = [start.elapsed(), serial].map(|time| time.as_secs_f64() * 1e3);
     let [geometry, tiles, copies, compiling, locked, _] =
         NANOSECONDS.each_ref().map(|time| time.swap(0, Relaxed) as f64 / 1e6);
     let idle = (threads as f64 * whole - serial - locked - geometry - tiles - copies - compiling).max(0.0);
-    eprintln!(
+    let line = format!(
         "tepui: frame {whole:.3} ms: serial {serial:.3}, locked {locked:.3}, geometry {geometry:.3}, tiles {tiles:.3}, \
-         copies {copies:.3}, compiling {compiling:.3}, idle {idle:.3}"
+         copies {copies:.3}, compiling {compiling:.3}, idle {idle:.3}\n"
     );
+    // Each write may wake a reader that takes a core, so there is only one, and it belongs to no frame.
+    eprint!("{line}");
+    switch_to(None);
+    FRAME.set((DOING.get().1, Duration::ZERO));
 }
