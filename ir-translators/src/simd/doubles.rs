@@ -87,6 +87,13 @@ impl<L: Leaf> SimdTranslator<'_, L> {
                     this.op(L::VECTOR, forms::fused(true, a.1 != b.1, c.1), &sources)
                 })
             }
+            (Alu::JoinWords, &[low, high]) if let Some(double) = self.plan.low_word_of(low) => {
+                let (halves, high) = (self.doubles(double), self.vector(high));
+                [0, 1].map(|half| {
+                    let pick = |word| if word % 2 == 0 { word } else { L::LANES + (half * L::LANES + word) / 2 };
+                    L::shuffle(&mut self.asm, [halves[half], high], pick)
+                })
+            }
             (Alu::JoinWords, _) => {
                 let words = self.vectors(args);
                 let chunks = self.interleave(&words);

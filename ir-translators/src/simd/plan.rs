@@ -94,6 +94,11 @@ impl<'a> Plan<'a> {
         [(a, b), (b, a)].into_iter().find_map(complemented).filter(|_| self.function.ty(a) == Type::I32)
     }
 
+    /// The double that `word` is the low word of.
+    pub fn low_word_of(&self, word: Value) -> Option<Value> {
+        Some(self.function.operands_of(word, Alu::LowWord)?[0])
+    }
+
     /// For a sum in general registers: its operands as an address's base, index and scale.
     pub fn scaled_sum(&self, a: Value, b: Value) -> Option<(Value, Value, usize)> {
         let scaled = |(base, other)| {
@@ -251,6 +256,7 @@ impl<'a> Plan<'a> {
                 self.need(&[base, index], homes & SCALAR);
                 self.need(args, homes & VECTOR);
             }
+            Op::Alu(Alu::JoinWords) => self.need(&[self.low_word_of(args[0]).unwrap_or(args[0]), args[1]], VECTOR),
             Op::Alu(_) => self.need(args, homes),
             Op::Get(_) | Op::Set(_) => {
                 self.need(&args[..1], form(self.uniformity.is_uniform(args[0])));

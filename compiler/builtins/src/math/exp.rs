@@ -17,9 +17,10 @@ pub struct Reduced<'b> {
     rest: Val<'b>,
 }
 
-/// Beyond this many doublings, every result has overflowed or vanished.
-fn reach(x: Val<'_>) -> f64 {
-    (x.bias() + x.fraction_bits() + 3).into()
+/// Clamps to so many steps that every result beyond has overflowed or vanished.
+fn within_reach(x: Val<'_>, step: Constant) -> Val<'_> {
+    let limit = f64::from(x.bias() + x.fraction_bits() + 3) * step[0];
+    x.at_least(-limit).at_most(limit)
 }
 
 impl<'b> Reduced<'b> {
@@ -33,8 +34,7 @@ impl<'b> Reduced<'b> {
     }
 
     fn clamped(x: Val<'b>, step: Constant) -> Self {
-        let limit = reach(x) * step[0];
-        Self::by(x.at_least(-limit).at_most(limit), step)
+        Self::by(within_reach(x, step), step)
     }
 
     pub fn new(x: Val<'b>) -> Self {
@@ -43,8 +43,9 @@ impl<'b> Reduced<'b> {
 
     /// Out of reach, the low part may be anything.
     pub fn of_pair(x: Pair<'b>) -> Self {
-        let reduced = Self::new(x.high);
-        Self { rest: x.high.abs().lt(reach(x.high) * LN_2).select(reduced.rest + x.low, reduced.rest), ..reduced }
+        let near = within_reach(x.high, pair::LN_2);
+        let reduced = Self::by(near, pair::LN_2);
+        Self { rest: near.equals(x.high).select(reduced.rest + x.low, reduced.rest), ..reduced }
     }
 
     pub fn halved(self) -> Self {

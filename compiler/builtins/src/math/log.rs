@@ -80,7 +80,8 @@ pub fn precise_log(x: Val<'_>) -> Pair<'_> {
     // With 16 bits, its product with any exponent is exact.
     const SHORT_LN_2: f64 = 45426.0 / 65536.0;
     let large = n.fma(SHORT_LN_2, linear);
-    let small = (square.high * s).fma(two_thirds.high + tail, lack.fma(slope, n * (LN_2 - SHORT_LN_2)));
+    let (cube, corrections) = (square.high * s, lack.fma(slope, n * (LN_2 - SHORT_LN_2)));
+    let small = cube.fma(two_thirds.high, cube.fma(tail, corrections));
     let sum = Pair::ordered_sum(large, small);
     Pair { low: sum.low + (n.fma(SHORT_LN_2, -large) + linear), ..sum }
 }

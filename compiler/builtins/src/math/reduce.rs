@@ -26,7 +26,10 @@ pub struct Quarters<'b> {
 
 /// Whether [`subtract_turns`] has too few digits of pi.
 pub fn is_huge(x: Val<'_>) -> Val<'_> {
-    x.abs().gt(2f64.powi(x.by_width(18, 44)))
+    match x.ty() {
+        Type::F64 => (x.top_word() & i32::MAX).gt(x.like(2f64.powi(44)).top_word()),
+        _ => x.abs().gt(2f64.powi(18)),
+    }
 }
 
 /// `x - count * pi * scale`, as Cody and Waite do it. The parts of pi are all positive, so that

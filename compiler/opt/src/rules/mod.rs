@@ -138,6 +138,7 @@ fn reduce_strength(emitter: &mut Emitter, op: Alu, precision: Precision, ty: Typ
     let bits = emitter.builder.function.constant_of(b)?;
     let shift = u64::from(bits.trailing_zeros());
     let (op, operand) = match op {
+        Alu::Shl | Alu::UShr | Alu::SShr if bits >= ty.bits().into() => (op, bits % u64::from(ty.bits())),
         Alu::IMul if bits.is_power_of_two() => (Alu::Shl, shift),
         Alu::UDiv if bits.is_power_of_two() => (Alu::UShr, shift),
         Alu::URem if bits.is_power_of_two() => (Alu::And, bits - 1),
