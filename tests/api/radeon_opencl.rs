@@ -13,6 +13,7 @@ const CHIPS: [&str; 3] = ["cedar", "barts", "cayman"];
 const FOR_THE_CPU: &[&str] = &[
     "opencl::command",
     "opencl::process",
+    "iterated_reciprocal_roots",
     "a_read_past_an_argument_gives_zero",
     "an_access_out_of_bounds_is_contained",
     "arguments_of_every_kind_arrive",

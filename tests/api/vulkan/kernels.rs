@@ -11,8 +11,13 @@ use tepui_tests::opencl::*;
 use super::{faulty, validated};
 
 /// Those of `opencl` that need the processor's threads, its way with host memory, or a compiler quicker than lavapipe's.
-const FOR_THE_CPU: &[&str] =
-    &["opencl::process", "a_monstrous_source", "an_access_out_of_bounds_is_contained", "destructors_run_last_first"];
+const FOR_THE_CPU: &[&str] = &[
+    "opencl::process",
+    "iterated_reciprocal_roots",
+    "a_monstrous_source",
+    "an_access_out_of_bounds_is_contained",
+    "destructors_run_last_first",
+];
 
 fn on_device(body: impl FnOnce(&Rig)) {
     child::isolated(&validated(), || body(&Rig::open()));
