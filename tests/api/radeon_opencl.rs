@@ -9,7 +9,7 @@ use tepui_tests::opencl::*;
 
 const CHIPS: [&str; 3] = ["cedar", "barts", "cayman"];
 
-/// Those of `opencl` that need the processor's threads, its 64-bit types and addresses, or its way with host memory.
+/// Those of `opencl` that need the processor's threads, its roots, its 64-bit types and addresses, or its way with host memory.
 const FOR_THE_CPU: &[&str] = &[
     "opencl::command",
     "opencl::process",

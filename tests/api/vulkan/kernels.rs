@@ -10,7 +10,7 @@ use tepui_tests::opencl::*;
 
 use super::{faulty, validated};
 
-/// Those of `opencl` that need the processor's threads, its way with host memory, or a compiler quicker than lavapipe's.
+/// Those of `opencl` that need the processor's threads, roots or way with host memory, or a compiler quicker than lavapipe's.
 const FOR_THE_CPU: &[&str] = &[
     "opencl::process",
     "iterated_reciprocal_roots",
