@@ -9,10 +9,11 @@ use tepui_tests::opencl::*;
 
 const CHIPS: [&str; 3] = ["cedar", "barts", "cayman"];
 
-/// Those of `opencl` that need the processor's threads, its 64-bit types and addresses, or its way with host memory.
+/// Those of `opencl` that need the processor's threads, its roots, its 64-bit types and addresses, or its way with host memory.
 const FOR_THE_CPU: &[&str] = &[
     "opencl::command",
     "opencl::process",
+    "iterated_reciprocal_roots",
     "a_read_past_an_argument_gives_zero",
     "an_access_out_of_bounds_is_contained",
     "arguments_of_every_kind_arrive",
