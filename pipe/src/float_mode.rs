@@ -10,6 +10,12 @@ pub struct Guard {
 }
 
 impl Guard {
+    /// Cheaper than [`Self::new`], but in the default mode it lets the flags of exceptions show.
+    #[inline]
+    pub fn if_needed() -> Option<Self> {
+        (register::read() & register::CONTROL != register::DEFAULT).then(Self::new)
+    }
+
     #[inline]
     #[expect(clippy::new_without_default, reason = "it changes the thread's state")]
     pub fn new() -> Self {

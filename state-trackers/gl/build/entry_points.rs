@@ -71,6 +71,17 @@ fn enum_check(command: &Command) -> String {
     checked.map(|(i, _)| format!("context.version.check_enum(p{i})?; ")).collect()
 }
 
+/// Reading the floating-point mode would slow these commands, which compute nothing by themselves. What
+/// they set off, such as a draw, sets the mode where it needs to.
+fn only_moves_numbers(command: &Command) -> bool {
+    let name = command.result.name;
+    let has_singles = command.parameters.last().is_some_and(|last| last.base_type == Some("GLfloat"));
+    let is_attribute = attributes::form(name).is_some() && !listing::starts_with_any(&name[2..], "Eval Raster Window");
+    is_attribute && has_singles
+        || listing::is_draw(name)
+        || listing::starts_with_any(&name[2..], "ActiveTexture Begin Bind Disable Enable End Uniform UseProgram")
+}
+
 /// The parameters, and the result.
 fn signature(command: &Command) -> (String, String) {
     let parameters =
@@ -104,11 +115,12 @@ fn entry_point(
     let is_for_desktop = providers.iter().any(|provider| has(registry, "gl", provider));
     let detour = if is_for_desktop { listing::detour(command, &call, &arguments) } else { String::new() };
     let providers: Vec<_> = providers.iter().map(|provider| format!("Features::{}", &provider[3..])).collect();
+    let mode = if only_moves_numbers(command) { "" } else { "let _mode = float_mode::Guard::if_needed(); " };
     let export = if WRAPPED.contains(&name) { "" } else { EXPORTED };
     writeln!(
         out,
         "{export} #[inline(never)] unsafe extern \"C\" fn {name}({parameters}) -> {result} {{\n    \
-         dispatch({name:?}, const {{ Features::NONE.union({}) }}, {failure}, move |context| {{ {detour}{call} }})\n}}",
+         dispatch({name:?}, const {{ Features::NONE.union({}) }}, {failure}, move |context| {{ {mode}{detour}{call} }})\n}}",
         providers.join(").union("),
     )
 }

@@ -23,7 +23,7 @@ const UNLISTED: &str = "AreTextures AttachShader BindAttribLocation BindBuffer B
     TexImage2DMultisample TexImage3DMultisample TexStorage TransformFeedbackVaryings UnlockArrays UnmapBuffer \
     ValidateProgram VertexAttribDivisor";
 
-fn starts_with_any(name: &str, starts: &str) -> bool {
+pub fn starts_with_any(name: &str, starts: &str) -> bool {
     starts.split_whitespace().any(|start| name.starts_with(start))
 }
 

@@ -4,6 +4,8 @@ use std::ffi::c_void;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::ptr::{self, NonNull};
 
+use tepui_pipe::float_mode;
+
 use crate::core::Context;
 use crate::core::debug::DebugProc;
 use crate::core::vertices::Place;

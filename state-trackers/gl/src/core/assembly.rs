@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use tepui_arb::{MAX_ENV_PARAMETERS, Parameter};
 use tepui_ir::Stage;
-use tepui_pipe::{Changed, float_mode};
+use tepui_pipe::Changed;
 
 use super::fixed_function::matrix::Vector;
 use super::stages::{Code, Group};
@@ -75,7 +75,7 @@ impl Context {
 
     /// A text with an error leaves the program as it was.
     pub fn load_assembly(&mut self, target: usize, text: &[u8]) -> Result {
-        let (stage, _mode) = ([Stage::Vertex, Stage::Fragment][target], float_mode::Guard::new());
+        let stage = [Stage::Vertex, Stage::Fragment][target];
         let outcome = tepui_arb::assemble(stage, text, self.limits.max_texture_image_units as usize);
         let (state, error) = (&mut self.assemblies, outcome.as_ref().err());
         state.error_position = error.map_or(-1, |error| error.position as i32);

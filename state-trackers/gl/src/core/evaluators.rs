@@ -1,7 +1,6 @@
 //! Bézier curves and surfaces that give vertex attributes: OpenGL 3.3, section 5.1.
 
 use smallvec::SmallVec;
-use tepui_pipe::float_mode;
 
 use super::Context;
 use super::fixed_function::location;
@@ -124,7 +123,6 @@ impl Context {
     pub fn evaluate(&mut self, axes: usize, coordinates: [f32; 2]) -> Result {
         let Settings { enabled, auto_normal, .. } = self.evaluators.settings;
         let mut values = SmallVec::<[(usize, Vector, usize); 8]>::new();
-        let mode = float_mode::Guard::new();
         for (kind, &(location, size)) in KINDS.iter().enumerate().filter(|&(kind, _)| enabled[axes - 1][kind]) {
             let found = self.evaluators.map(axes, kind).at(coordinates);
             values.retain(|value| value.0 != location);
@@ -133,7 +131,6 @@ impl Context {
             }
             values.push((location, found[0], size));
         }
-        drop(mode);
         if values.last().is_none_or(|last| last.0 != location::POSITION) {
             return Ok(());
         }

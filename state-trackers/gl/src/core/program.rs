@@ -5,7 +5,7 @@ use std::sync::Arc;
 use tepui_glsl::{
     self as glsl, CaptureMode, CompileOptions, Extensions, Failure, LinkOptions, OutputBinding, Profile, Stage, Unit,
 };
-use tepui_pipe::{Changed, float_mode};
+use tepui_pipe::Changed;
 
 use super::Context;
 use super::binary::Recipe;
@@ -141,7 +141,6 @@ impl Context {
     }
 
     fn compile(&self, stage: Stage, sources: &Sources) -> std::result::Result<Arc<Unit>, Failure> {
-        let _mode = float_mode::Guard::new();
         let names = || self.features.extension_names().filter_map(|name| name.to_str().ok());
         let extensions = *self.shader_extensions.get_or_init(|| Extensions::from_gl_names(names()));
         let sources: Vec<&[u8]> = sources.iter().map(Vec::as_slice).collect();
@@ -216,7 +215,6 @@ impl Context {
 
     /// Fails with the info log.
     fn link(&self, units: &[Arc<Unit>], inputs: &LinkInputs) -> std::result::Result<Executable, String> {
-        let _mode = float_mode::Guard::new();
         let options = LinkOptions {
             profile: self.profile(),
             limits: self.limits,

@@ -2,7 +2,7 @@
 
 use std::array::from_fn;
 
-use tepui_pipe::{Topology, float_mode};
+use tepui_pipe::Topology;
 
 use super::Context;
 use super::fixed::saturate;
@@ -80,7 +80,6 @@ impl Context {
 
     /// What takes only matrices is done here, so that text does not wait for the device.
     fn transform_raster_position(&mut self, object: Vector) {
-        let _mode = float_mode::Guard::new();
         let eye = self.fixed_function.matrices.modelview.top * object;
         let given = self.untransformed(eye, (eye[2] / eye[3]).abs());
         let (matrices, planes) = (&self.fixed_function.matrices, &self.fixed_function.transform.clip_planes);

@@ -2,8 +2,6 @@
 
 use std::ops::Range;
 
-use tepui_pipe::float_mode;
-
 use super::{Arguments, choose, coordinate_unit, known_symbol, numbered, renumber};
 use crate::api::value::{Parameter, many, one};
 use crate::core::Context;
@@ -29,7 +27,7 @@ fn coordinates(name: u32) -> Result<Range<usize>> {
 }
 
 pub fn tex_genf(context: &mut Context, coord: u32, name: u32, given: impl Arguments) -> Result {
-    let (unit, coords, _mode) = (coordinate_unit(context)?, coordinates(coord)?, float_mode::Guard::new());
+    let (unit, coords) = (coordinate_unit(context)?, coordinates(coord)?);
     let state = &mut *context.fixed_function;
     match name {
         gl::OBJECT_PLANE => state.coordinates[unit].object_planes[coords].fill(given.floats(name)?),

@@ -1,7 +1,5 @@
 //! Lights, materials and the shade model.
 
-use tepui_pipe::float_mode;
-
 use super::{Arguments, NOT_NEGATIVE, choose, numbered, regenerate, renumber};
 use crate::api::state::faces;
 use crate::api::value::{Parameter, color, many, one};
@@ -30,7 +28,7 @@ fn light_index(light: u32) -> Result<usize> {
 }
 
 pub fn lightf(context: &mut Context, light: u32, name: u32, given: impl Arguments) -> Result {
-    let (state, _mode) = (&mut *context.fixed_function, float_mode::Guard::new());
+    let state = &mut *context.fixed_function;
     let light = &mut state.lighting.lights[light_index(light)?];
     match name {
         gl::AMBIENT => light.ambient = given.color(name)?,

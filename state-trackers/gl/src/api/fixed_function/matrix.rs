@@ -1,7 +1,5 @@
 //! Matrices and clip planes.
 
-use tepui_pipe::float_mode;
-
 use super::{Arguments, numbered, renumber};
 use crate::api::value::{Parameter, Value, many};
 use crate::core::Context;
@@ -58,7 +56,6 @@ pub(super) fn stack(context: &mut Context) -> Result<(&mut MatrixStack, Group)> 
 
 #[inline]
 fn replace(context: &mut Context, with: impl FnOnce(Matrix) -> Matrix) -> Result {
-    let _mode = float_mode::Guard::new();
     let (MatrixStack { top, .. }, group) = stack(context)?;
     // What a generated stage makes use of.
     let form = |matrix: &Matrix| (matrix.is_affine(), group == Group::TEXTURING && *matrix == Matrix::IDENTITY);
@@ -168,7 +165,7 @@ fn plane_index(context: &Context, plane: u32) -> Result<usize> {
 }
 
 pub fn clip_plane(context: &mut Context, plane: u32, equation: impl Arguments) -> Result {
-    let (index, state, _mode) = (plane_index(context, plane)?, &mut context.fixed_function, float_mode::Guard::new());
+    let (index, state) = (plane_index(context, plane)?, &mut context.fixed_function);
     state.transform.clip_planes[index] =
         state.matrices.modelview.top.inverse_transpose() * equation.floats::<4>(plane)?;
     renumber(context, Group::OTHER)

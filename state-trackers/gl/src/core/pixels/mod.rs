@@ -11,7 +11,7 @@ mod unpack;
 use std::ops::Range;
 
 use tepui_pipe::format::Numeric;
-use tepui_pipe::{self as pipe, Access, Aspects, BufferRef, Format, PixelLayout, Region, float_mode};
+use tepui_pipe::{self as pipe, Access, Aspects, BufferRef, Format, PixelLayout, Region};
 
 pub use self::operations::{MAX_MAP_SIZE, Operations, PixelTransfer};
 pub use self::pack::{Packing, Sink};
@@ -115,7 +115,6 @@ impl Band<'_> {
 
 /// Each band but the last of a layer is whole compressed blocks high.
 fn for_each_band(staging: Format, [width, height, layers]: [u32; 3], mut visit: impl FnMut(Band) -> Result) -> Result {
-    let _mode = float_mode::Guard::new();
     let rows = (BAND_PIXELS / width).max(1).next_multiple_of(4).min(height);
     let layout = PixelLayout::packed(staging, width, rows);
     let mut pixels = zeroed(layout.layer_stride)?;

@@ -4,7 +4,7 @@ use std::array::from_fn;
 
 use tepui_pipe::{
     self as pipe, Aspects, Blend, Changed, Clear, Compare, DepthStencil, Draw, Format, PixelLayout, PolygonMode,
-    Raster, Rect, Region, SampledTexture, StencilFace, StencilOp, Swizzle, TextureDesc, Topology, Viewport, float_mode,
+    Raster, Rect, Region, SampledTexture, StencilFace, StencilOp, Swizzle, TextureDesc, Topology, Viewport,
 };
 
 use super::{Group, Shape};
@@ -57,7 +57,7 @@ impl Context {
 
     /// The framebuffer is up to date.
     fn fill(&mut self, fill: Fill, sides: [f32; 4], image: Option<&SampledTexture>) -> Result {
-        let (size, _mode) = (self.window_size(), float_mode::Guard::new());
+        let size = self.window_size();
         self.derived.choice.rectangle.sides = from_fn(|side| 2.0 * sides[side] / size[side % 2] - 1.0);
         self.renumber(Group::RECTANGLE);
         self.derive_for_shape(Shape::Rectangle(fill))?;
