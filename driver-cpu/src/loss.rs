@@ -6,7 +6,7 @@ use tepui_pipe::{self as pipe, Error, Result};
 
 use crate::abi::Address;
 use crate::pass::Scene;
-use crate::variant::KernelArena;
+use crate::variant::{KernelArena, Variant};
 
 #[derive(Default)]
 pub struct Loss(AtomicBool);
@@ -26,6 +26,7 @@ impl Scene {
     #[inline]
     pub fn watch<R>(
         &self,
+        variant: &Variant,
         has_loops: bool,
         arena: &mut KernelArena,
         call: impl FnOnce(Address, &mut KernelArena) -> R,
@@ -34,6 +35,8 @@ impl Scene {
         if !has_loops || self.loss.has_happened() {
             return call(Address::of(&AT_ONCE), arena);
         }
+        // Compiling is not running.
+        variant.kernel();
         let (watch, limit) = (arena.watch.clone(), self.shared.shader_limit);
         let (result, was_stopped) = watch.during(self.shared.pool, limit, |stop| call(stop, arena));
         if was_stopped && !self.loss.0.swap(true, Ordering::Relaxed) {

@@ -146,7 +146,7 @@ impl Tile<'_> {
             return;
         }
         self.settle(stage);
-        self.pass.scene.watch(command.stages.fragment_loops, &mut scratch.arena, |stop, arena| {
+        self.pass.scene.watch(&stage.variant, command.stages.fragment_loops, &mut scratch.arena, |stop, arena| {
             self.call.stop = stop;
             let args = [
                 Address::of(&command.data).0,

@@ -62,7 +62,7 @@ fn link_stand_in(folder: &Path) -> Result<(), Box<dyn Error>> {
     fs::write(folder.join("versions"), OPENCL_VERSIONS.map(|version| format!("OPENCL_{version} {{}};\n")).concat())?;
     let status = Command::new(env::var_os("RUSTC_LINKER").unwrap_or("cc".into()))
         .args(["-shared", "-nostdlib", "-o", STAND_IN, "-Wl,--version-script=versions,-rpath,$ORIGIN/.."])
-        .args(["-Wl,--no-as-needed", "-L.", "-ltepui"])
+        .args([&format!("-Wl,-soname,{STAND_IN}"), "-Wl,--no-as-needed", "-L.", "-ltepui"])
         .current_dir(folder)
         .status()?;
     if status.success() { Ok(()) } else { Err("the stand-in did not link".into()) }

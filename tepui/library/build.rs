@@ -4,4 +4,5 @@ fn main() {
     println!("cargo::rustc-link-arg-cdylib=-Wl,-z,nodelete");
     // The loaders export the same names, and must not get the library's own uses of them.
     println!("cargo::rustc-link-arg-cdylib=-Wl,-Bsymbolic");
+    println!("cargo::rustc-link-arg-cdylib=-Wl,-soname,libtepui.so");
 }

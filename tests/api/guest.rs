@@ -4,7 +4,7 @@ use std::sync::Barrier;
 use std::time::Duration;
 use std::{fs, thread};
 
-use tepui_tests::child::{self, is_child};
+use tepui_tests::child::{self, complaints};
 use tepui_tests::opencl::*;
 use tepui_tests::*;
 
@@ -14,18 +14,6 @@ const THREADS: &[(&str, &str)] = &[("TEPUI_THREADS", "3")];
 const LOOPING: &str = "in vec2 uv; uniform float end; out vec4 color;
     void main() { color = uv.xyxy; for (float x = 0.0; x < end; x += 1.0) color = sin(color); }";
 
-/// Runs `body` in a new process, and gives what that wrote to standard error.
-fn complaints(setting: &[(&str, &str)], body: impl FnOnce()) -> String {
-    if is_child() {
-        body();
-        std::process::exit(0);
-    }
-    let output = child::finish(child::again().envs(setting.iter().copied()));
-    let errors = String::from_utf8_lossy(&output.stderr).into_owned();
-    assert!(output.status.success(), "with {setting:?}: {}\n{errors}", output.status);
-    errors
-}
-
 #[test]
 fn a_shader_that_never_ends_loses_its_context_and_no_other() {
     let body = || {
@@ -33,7 +21,7 @@ fn a_shader_that_never_ends_loses_its_context_and_no_other() {
         let endless_vertex = "layout(location = 0) in vec4 p; out vec2 uv;
             void main() { uv = p.xy; while (uv.x < 2.0) uv = sin(uv); gl_Position = p; }";
         for (vertex, end) in [(QUAD_SHADER, f32::INFINITY), (endless_vertex, 1.0)] {
-            let _lost = robust_context();
+            let lost = robust_context();
             program(vertex, LOOPING);
             unsafe {
                 gl::Uniform1f(uniform("end"), end);
@@ -43,6 +31,11 @@ fn a_shader_that_never_ends_loses_its_context_and_no_other() {
                 gl::ReadPixels(0, 0, 1, 1, gl::RGBA, gl::UNSIGNED_BYTE, [0u8; 4].as_mut_ptr().cast());
             }
             assert_error(gl::OUT_OF_MEMORY);
+            unsafe {
+                assert!(gl::MapBufferRange(gl::ARRAY_BUFFER, 0, 4, gl::MAP_READ_BIT).is_null());
+                assert_eq!(egl::SwapBuffers(lost.display.0, lost.surface), egl::FALSE);
+                assert_eq!(egl::GetError() as u32, egl::CONTEXT_LOST);
+            }
         }
         bystander.make_current();
         assert!(draw(1));
@@ -242,16 +235,23 @@ fn usage() -> [usize; 4] {
     [heap.uordblks + heap.hblkhd, pages, count("/proc/self/task"), count("/proc/self/fd")]
 }
 
-/// `TEPUI_TEST_ROUNDS` multiplies `rounds`. A leak would show in every quarter, unlike a buffer that grows once.
+/// `TEPUI_TEST_ROUNDS` multiplies `rounds`. Any leak shows each time that their count is quadrupled, even that of a
+/// table that doubles. A buffer that happens to grow late shows only once.
 fn stays_flat(rounds: usize, mut round: impl FnMut(u8)) {
-    let rounds = rounds * std::env::var("TEPUI_TEST_ROUNDS").map_or(1, |factor| factor.parse().unwrap()) / 4;
-    let usages = [(); 5].map(|()| {
-        (0..rounds).for_each(|index| round(index as u8 % 200));
+    let rounds = rounds * std::env::var("TEPUI_TEST_ROUNDS").map_or(1, |factor| factor.parse().unwrap());
+    let mut done = 0;
+    let mut usage_after = |count: usize| {
+        (std::mem::replace(&mut done, count)..count).for_each(|index| round(index as u8 % 200));
         usage()
+    };
+    let mut before = usage_after(rounds / 4);
+    let is_flat = [rounds, 4 * rounds].into_iter().any(|count| {
+        let (earlier, later) = (before, usage_after(count));
+        before = later;
+        eprintln!("after {} rounds {earlier:?}, and after {count} {later:?}", count / 4);
+        earlier.into_iter().zip(later).zip([count, 0, 0, 0]).all(|((earlier, later), slack)| later <= earlier + slack)
     });
-    eprintln!("after each {rounds} rounds: {usages:?}");
-    let is_flat = |(kind, slack): (usize, usize)| usages.windows(2).any(|pair| pair[1][kind] <= pair[0][kind] + slack);
-    assert!([8 * rounds, 0, 0, 0].into_iter().enumerate().all(is_flat));
+    assert!(is_flat);
 }
 
 /// With one arena and no caches, the C library counts just what is in use.

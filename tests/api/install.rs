@@ -54,6 +54,19 @@ fn a_staged_system_names_its_final_paths() {
 }
 
 #[test]
+fn a_copy_of_an_installation_does_not_remove_the_original() {
+    let scratch = tempfile::tempdir().unwrap();
+    let [original, copy] = ["original", "copy"].map(|name| scratch.path().join(name));
+    succeeds(tepui().args(["install", "--prefix"]).arg(&original));
+    succeeds(Command::new("cp").arg("-a").args([&original, &copy]));
+    let before = listing(scratch.path());
+    for verb in ["install", "uninstall"] {
+        fails(tepui().args([verb, "--prefix"]).arg(&copy), 1, "another prefix");
+    }
+    assert_eq!(listing(scratch.path()), before);
+}
+
+#[test]
 fn installing_takes_no_program_from_another_driver() {
     let prefix = tempfile::tempdir().unwrap();
     succeeds(tepui().args(["install", "--prefix"]).arg(prefix.path()));

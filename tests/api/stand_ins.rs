@@ -53,6 +53,14 @@ fn programs_run_with_no_loader() {
 }
 
 #[test]
+fn a_display_of_no_known_kind_is_refused() {
+    let script = "import ctypes
+egl = ctypes.CDLL('libEGL.so.1')
+print([egl.eglGetDisplay(native) for native in (ctypes.c_void_p(8), ctypes.c_void_p(7), ctypes.create_string_buffer(256))])";
+    assert_eq!(run(&hide(&LOADERS), "", &["python3", "-c", script]), ("[0, 0, 0]\n".to_owned(), false));
+}
+
+#[test]
 fn libglvnds_contexts_are_kept_where_only_a_library_of_functions_is_missing() {
     let (report, has_glvnd) = run(&hide(&["libGLESv2.so.2"]), "", &["wflinfo", "-p", "surfaceless_egl", "-a", "gles2"]);
     assert!(report.contains("renderer string: Tepui") && has_glvnd, "{report}");

@@ -101,6 +101,18 @@ pub fn isolated(setting: &[(&str, &str)], body: impl FnOnce()) {
     assert!(result::<bool>(setting));
 }
 
+/// Runs `body` in a new process, and gives what that wrote to standard error.
+pub fn complaints(setting: &[(&str, &str)], body: impl FnOnce()) -> String {
+    if is_child() {
+        body();
+        process::exit(0);
+    }
+    let output = finish(again().envs(setting.iter().copied()));
+    let errors = String::from_utf8_lossy(&output.stderr).into_owned();
+    assert!(output.status.success(), "with {setting:?}: {}\n{errors}", output.status);
+    errors
+}
+
 /// Fails unless `work` succeeds there.
 #[track_caller]
 pub fn in_forked_child(work: impl FnOnce()) {

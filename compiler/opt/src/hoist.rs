@@ -8,9 +8,10 @@ use std::collections::hash_map::Entry;
 
 use cranelift_entity::SecondaryMap;
 use rustc_hash::FxHashMap;
-use tepui_ir::{Alu, Block, Exit, Function, Inst, Node, Op, Precision, Type, Value, Values};
+use tepui_ir::{Alu, Block, Exit, Function, Inst, Node, Value, Values};
 
 use crate::edit::{Aliases, edit_body};
+use crate::simplify::Key;
 
 pub fn hoist(function: &mut Function) {
     let depths = SecondaryMap::with_capacity(function.values.len());
@@ -23,7 +24,7 @@ pub fn hoist(function: &mut Function) {
 #[derive(Default)]
 struct Preamble {
     nodes: Vec<Node>,
-    numbers: FxHashMap<(Op, Precision, Option<Type>, Values), Inst>,
+    numbers: FxHashMap<Key, Inst>,
 }
 
 struct Hoister {

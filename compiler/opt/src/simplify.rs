@@ -31,7 +31,8 @@ pub fn simplify(function: &mut Function, phase: Phase, unroll: Option<Unrolling<
     unrolled
 }
 
-type Key = (Op, Precision, Option<Type>, Values);
+/// All that decides a pure instruction's results.
+pub type Key = (Op, Precision, Option<Type>, Values);
 
 /// Appends instructions, unless something simpler or something earlier will do.
 pub struct Emitter {

@@ -193,7 +193,7 @@ impl pipe::Context for Context {
         let memory = self.host_memory(buffer, offset..offset + data.len(), Access::Read)?;
         // SAFETY: no dispatch is left to write it, and draws with transform feedback finish at once.
         self.copy_bytes(unsafe { memory.bytes(offset, data.len()) }, data);
-        Ok(())
+        self.loss.check()
     }
 
     fn copy_buffer(&mut self, from: &BufferRef, source: Range<usize>, to: &BufferRef, offset: usize) -> Result<()> {
@@ -226,6 +226,7 @@ impl pipe::Context for Context {
         access: Access,
     ) -> Result<Box<dyn pipe::Mapping>> {
         let (offset, memory) = (range.start, self.host_memory(buffer, range, access)?);
+        self.loss.check()?;
         Ok(Box::new(Mapping { _share: Buffer::storage(buffer).mappings.clone(), memory, offset }))
     }
 

@@ -58,7 +58,7 @@ impl Stage<'_> {
             self.vertices.grow(count.next_multiple_of(MAX_LANES) * most);
             let [a, b, c, d, e, f, primitive_ids, invocation_ids, counts] = arrays.each_mut().map(Address::of_mut);
             let (shaded, vertices) = (Address::of(&inputs.words[..]), Address::of_mut(&mut self.vertices.words[..]));
-            let ran = self.scene.watch(command.stages.geometry_loops, self.arena, |stop, arena| {
+            let ran = self.scene.watch(&variant, command.stages.geometry_loops, self.arena, |stop, arena| {
                 let corners = [a, b, c, d, e, f];
                 let call =
                     GeometryCall { inputs: shaded, corners, primitive_ids, invocation_ids, vertices, counts, stop };

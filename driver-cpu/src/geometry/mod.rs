@@ -138,7 +138,7 @@ impl Stage<'_> {
         self.vertices.grow(assembly.vertex_count.next_multiple_of(MAX_LANES));
         let (ids, vertices) = (Address::of(&assembly.ids[..]), Address::of_mut(&mut self.vertices.words[..]));
         let command = self.command;
-        self.scene.watch(command.stages.vertex_loops, self.arena, |stop, arena| {
+        self.scene.watch(&command.vertex, command.stages.vertex_loops, self.arena, |stop, arena| {
             let call = VertexCall { ids, vertices, instance, stop };
             let args = [Address::of(&command.data).0, Address::of(&call).0, assembly.vertex_count as u64, 0];
             // SAFETY: both arrays have whole vectors, and the pass holds all that the command points to.

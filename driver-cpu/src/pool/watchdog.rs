@@ -54,6 +54,10 @@ impl Watch {
                 queue.watched.push(Watched { watch: self.clone(), limit, events: 0, unchanged_for: Duration::ZERO });
             }
             queue.has_watchdog = queue.has_watchdog || thread::spawn(move || patrol(pool));
+            if !queue.has_watchdog {
+                // So that the next call tries again.
+                queue.watched.clear();
+            }
         }
         let result = call(Address::of(&self.stop));
         self.events.store(events + 1, Relaxed);

@@ -99,7 +99,9 @@ pub fn swap(drawable: &Arc<Drawable>, device: &pipe::DeviceRef) -> Result<(), Pr
     };
     let swapped = gl::with_current(|gl| {
         let swapped = drawable.swap(gl.pipe())?;
-        if !swapped {
+        if gl.pipe().is_lost() {
+            return Err(pipe::Error::Lost("the context is lost".into()).into());
+        } else if !swapped {
             gl.flush();
         } else if Arc::ptr_eq(drawable, &binding.drawables[0]) {
             gl.take_front_drawing();

@@ -106,13 +106,28 @@ impl<T> Out<T> {
 pub struct NativePointer(*const ());
 
 impl NativePointer {
-    /// For a native display, which is not null. Any object of libwayland's starts with the address of its interface.
+    /// Any object of libwayland's starts with the address of its interface.
     pub fn is_wayland_display(&self) -> bool {
-        // SAFETY: every kind of display is at least a word long, and `dladdr` takes any address.
+        self.has_symbol_at(0, c"wl_display_interface")
+    }
+
+    /// By the `resource_alloc` of `Xlib.h`, which comes after six words and five `int`s.
+    pub fn is_xlib_display(&self) -> bool {
+        self.has_symbol_at(6 * size_of::<usize>() + 20usize.next_multiple_of(size_of::<usize>()), c"_XAllocID")
+    }
+
+    /// The application may have given any number.
+    fn has_symbol_at(&self, offset: usize, name: &CStr) -> bool {
+        let place = self.0.wrapping_byte_add(offset).cast::<*const libc::c_void>();
+        // SAFETY: the word is read only if its page is mapped, and `dladdr` takes any address.
         unsafe {
+            let page = place.map_addr(|address| address & !(libc::sysconf(libc::_SC_PAGESIZE) as usize - 1));
             let mut symbol: libc::Dl_info = std::mem::zeroed();
-            libc::dladdr(self.0.cast::<*const libc::c_void>().read_unaligned(), &mut symbol);
-            !symbol.dli_sname.is_null() && CStr::from_ptr(symbol.dli_sname) == c"wl_display_interface"
+            place.is_aligned()
+                && libc::mincore(page.cast_mut().cast(), 1, &mut 0) == 0
+                && libc::dladdr(*place, &mut symbol) != 0
+                && !symbol.dli_sname.is_null()
+                && CStr::from_ptr(symbol.dli_sname) == name
         }
     }
 

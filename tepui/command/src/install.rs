@@ -5,7 +5,7 @@ use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use clap::CommandFactory;
 use clap_complete::Shell;
 
@@ -62,14 +62,15 @@ fn entries(prefix: &Path) -> Result<Vec<Entry>> {
     Ok(entries)
 }
 
-fn read_record(path: &Path) -> Result<Option<BTreeSet<PathBuf>>> {
-    match fs::read(path) {
-        Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
-        read => read
-            .map_err(anyhow::Error::from)
-            .and_then(|bytes| Ok(serde_json::from_slice(&bytes)?))
-            .with_context(|| format!("cannot read {}", path.display())),
-    }
+fn read_record(record: &Path) -> Result<Option<BTreeSet<PathBuf>>> {
+    let context = || format!("cannot read {}", staged(record).display());
+    let paths: BTreeSet<PathBuf> = match fs::read(staged(record)) {
+        Err(error) if error.kind() == ErrorKind::NotFound => return Ok(None),
+        read => serde_json::from_slice(&read.with_context(context)?).with_context(context)?,
+    };
+    // Its paths would be those of another installation.
+    ensure!(paths.contains(record), "{} was made for another prefix, or with DESTDIR", staged(record).display());
+    Ok(Some(paths))
 }
 
 /// Each folder goes after what it holds, and stays if it holds anything else.
@@ -87,7 +88,7 @@ pub fn install(arguments: &Arguments) -> Result<()> {
     let prefix = std::path::absolute(&arguments.prefix)?;
     let (entries, record) = (entries(&prefix)?, prefix.join(INSTALLED_AT).join(RECORD));
     let files: BTreeSet<PathBuf> = entries.iter().map(|entry| entry.path.clone()).chain([record.clone()]).collect();
-    let earlier = read_record(&staged(&record))?.unwrap_or_default();
+    let earlier = read_record(&record)?.unwrap_or_default();
     let new_folders =
         files.iter().flat_map(|file| file.ancestors()).filter(|path| path.parent().is_some() && !staged(path).exists());
     let all: BTreeSet<&Path> = files.iter().chain(&earlier).map(PathBuf::as_path).chain(new_folders).collect();
@@ -104,8 +105,9 @@ pub fn install(arguments: &Arguments) -> Result<()> {
 }
 
 pub fn uninstall(arguments: &Arguments) -> Result<()> {
-    let record = staged(&std::path::absolute(&arguments.prefix)?.join(INSTALLED_AT).join(RECORD));
-    let paths = read_record(&record)?.with_context(|| format!("`tepui install` has left no {}", record.display()))?;
+    let record = std::path::absolute(&arguments.prefix)?.join(INSTALLED_AT).join(RECORD);
+    let paths =
+        read_record(&record)?.with_context(|| format!("`tepui install` has left no {}", staged(&record).display()))?;
     // The record goes last, so that a failure can be tried again.
     remove(paths.iter().filter(|path| !path.ends_with(RECORD)))?;
     remove(paths.iter())

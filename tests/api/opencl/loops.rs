@@ -2,6 +2,7 @@
 
 use std::cell::Cell;
 
+use tepui_tests::child;
 use tepui_tests::opencl::*;
 
 const LENGTH: usize = 400;
@@ -82,19 +83,22 @@ fn exchanges_are_retried_until_they_succeed() {
 
 #[test]
 fn a_private_array_of_any_type_can_give_an_index() {
-    let rig = Rig::open();
-    for kind in ["uchar", "int", "long", "float", "double"] {
-        let source = format!(
-            "kernel void k(global int *x) {{
+    let errors = child::complaints(&[], || {
+        let rig = Rig::open();
+        for kind in ["uchar", "int", "long", "float", "double"] {
+            let source = format!(
+                "kernel void k(global int *x) {{
                 {kind} places[100];
                 for (int i = 0; i < x[0]; i++) places[i] = x[0] - i;
                 for (int i = 0; i < x[0]; i++) atomic_add(x + (int) places[i], i);
             }}"
-        );
-        let x = rig.buffer(&[4, 0, 0, 0, 0]);
-        rig.launch(rig.kernel(&source, &[x]), &[1], &[]).unwrap();
-        assert_eq!(rig.read::<i32>(x), [4, 3, 2, 1, 0], "{kind}");
-    }
+            );
+            let x = rig.buffer(&[4, 0, 0, 0, 0]);
+            rig.launch(rig.kernel(&source, &[x]), &[1], &[]).unwrap();
+            assert_eq!(rig.read::<i32>(x), [4, 3, 2, 1, 0], "{kind}");
+        }
+    });
+    assert!(!errors.contains("interpreter"), "{errors}");
 }
 
 #[test]

@@ -3,7 +3,7 @@
 //! Every lane then does the same work-item's job, so its integers are uniform and the translator makes
 //! scalar code of them.
 
-use tepui_ir::{Atomic, Loop, Module, Op, Type, Vals};
+use tepui_ir::{Alu, Atomic, Loop, Module, Op, Type, Vals};
 use tepui_opt::Uniformity;
 
 use super::estimate::{loops_gather, usual_paths};
@@ -44,7 +44,14 @@ pub fn is_quicker(item: &Module, lanes: u32, can_spread: impl FnOnce() -> bool) 
 /// Shows that all lanes read the same from a private array.
 pub fn adapt(item: &mut Module) {
     tepui_opt::rewrite(item, |b, op, args, types| {
-        let is_word = matches!(op, Op::Get(_)) && types == [Type::I32];
-        is_word.then(|| Vals::from_slice(&[b.inst(op, args, types)[0].read_lane(0)]))
+        let value = matches!(op, Op::Get(_)).then(|| b.inst(op, args, types)[0])?;
+        let shared = match value.ty() {
+            Type::F64 => {
+                b.alu(Alu::JoinWords, &[Alu::LowWord, Alu::HighWord].map(|word| b.alu(word, &[value]).read_lane(0)))
+            }
+            Type::Bool => value.any(),
+            _ => value.read_lane(0),
+        };
+        Some(Vals::from_slice(&[shared]))
     });
 }

@@ -45,7 +45,8 @@ pub fn guess(native: NativePointer) -> Result<Handle> {
         0 => EGL_NONE,
         address if address == device::handle() => EGL_PLATFORM_DEVICE_EXT,
         _ if native.is_wayland_display() => EGL_PLATFORM_WAYLAND_KHR,
-        _ => EGL_PLATFORM_X11_KHR,
+        _ if native.is_xlib_display() => EGL_PLATFORM_X11_KHR,
+        _ => return Ok(0),
     };
     get(platform, native.address(), std::iter::empty())
 }
