@@ -1,9 +1,10 @@
 //! Classes each value by how it differs between the lanes that are active where it is defined.
 //!
-//! Classes start at their narrowest and only widen, so loops are revisited until nothing changes. A
-//! value widens at most three times.
+//! One walk classes each value as if loops kept their parameters' first classes. All that can change after that
+//! is that a value turns out to be varying, which then spreads along the links that the walk left.
 
-use cranelift_entity::SecondaryMap;
+use cranelift_entity::{EntityRef, SecondaryMap};
+use smallvec::SmallVec;
 use tepui_ir::{Alu, Block, Exit, Function, InstData, Lanes, Loop, Node, Op, Value};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -47,15 +48,6 @@ impl Class {
 
 pub struct Uniformity {
     classes: SecondaryMap<Value, Class>,
-    /// The lanes of several calls count as one set.
-    across_calls: bool,
-}
-
-/// The ways in which some lanes may leave a loop's trip while others stay.
-#[derive(Clone, Copy, Default)]
-struct Divergence {
-    breaks: bool,
-    continues: bool,
 }
 
 impl Uniformity {
@@ -71,15 +63,18 @@ impl Uniformity {
 
     /// For a target that treats all values alike.
     pub(crate) fn all(class: Class) -> Self {
-        Self { classes: SecondaryMap::with_default(class), across_calls: false }
+        Self { classes: SecondaryMap::with_default(class) }
     }
 
     fn run(function: &Function, params: &[Class], across_calls: bool) -> Self {
-        let mut analysis = Self { classes: SecondaryMap::with_capacity(function.values.len()), across_calls };
-        function.params.iter().zip(params).for_each(|(&param, &class)| analysis.classes[param] = class);
-        let mut seeded = SecondaryMap::new();
-        while analysis.block(function, &function.body, &mut seeded) {}
-        analysis
+        let mut classes = SecondaryMap::with_capacity(function.values.len());
+        function.params.iter().zip(params).for_each(|(&param, &class)| classes[param] = class);
+        let (last_link, links, varying) = Default::default();
+        let mut walk = Walk { function, across_calls, classes, last_link, links, varying, flags: 0 };
+        walk.block(&function.body, None);
+        walk.spread();
+        walk.classes.resize(function.values.len());
+        Self { classes: walk.classes }
     }
 
     pub fn class(&self, value: Value) -> Class {
@@ -92,110 +87,176 @@ impl Uniformity {
 
     /// Whether lanes that start a trip of this loop together may end it in different ways.
     pub fn is_divergent(&self, node: &Loop) -> bool {
-        let divergence = self.divergence(&node.body);
-        divergence.breaks || divergence.continues
+        self.parts_lanes(&node.body)
     }
 
-    fn divergence(&self, block: &Block) -> Divergence {
-        let mut found = Divergence::default();
-        for node in &block.nodes {
-            let Node::If(branching) = node else { continue };
-            if self.is_uniform(branching.condition) {
-                for inner in branching.branches.iter().map(|branch| self.divergence(branch)) {
-                    found.breaks |= inner.breaks;
-                    found.continues |= inner.continues;
-                }
-            } else {
-                found.breaks |= node.leaves_by(Exit::Break);
-                found.continues |= node.leaves_by(Exit::Continue);
+    fn parts_lanes(&self, block: &Block) -> bool {
+        block.nodes.iter().any(|node| match node {
+            Node::If(branching) if self.is_uniform(branching.condition) => {
+                branching.branches.iter().any(|branch| self.parts_lanes(branch))
+            }
+            _ => node.leaves_by(Exit::Break) || node.leaves_by(Exit::Continue),
+        })
+    }
+}
+
+/// Stand-ins for values, which are varying if some lanes may leave a loop's trip that way while others stay.
+#[derive(Clone, Copy)]
+struct Divergence {
+    breaks: Value,
+    continues: Value,
+}
+
+struct Walk<'a> {
+    function: &'a Function,
+    /// The lanes of several calls count as one set.
+    across_calls: bool,
+    classes: SecondaryMap<Value, Class>,
+    /// For each value, a list in `links` of those that are varying if it is.
+    last_link: SecondaryMap<Value, Option<u32>>,
+    links: Vec<(Value, Option<u32>)>,
+    /// Those whose links have yet to be followed.
+    varying: Vec<Value>,
+    /// How many stand-ins are numbered after the function's values.
+    flags: usize,
+}
+
+impl Walk<'_> {
+    fn make_varying(&mut self, value: Value) {
+        if std::mem::replace(&mut self.classes[value], Class::Varying) != Class::Varying {
+            self.varying.push(value);
+        }
+    }
+
+    fn link(&mut self, source: Value, user: Value) {
+        match self.classes[source] {
+            // No join feeds it.
+            Class::Constant => {}
+            Class::Varying => self.make_varying(user),
+            _ => {
+                let earlier = self.last_link[source].replace(self.links.len() as u32);
+                self.links.push((user, earlier));
             }
         }
-        found
     }
 
-    /// The class of each of `count` values that several exits give, chosen alike in all lanes.
-    fn merge(&self, count: usize, exits: &[&[Value]]) -> Vec<Class> {
-        let merged = |index| exits.iter().map(|args| self.classes[args[index]]).reduce(Class::join);
-        (0..count).map(|index| merged(index).unwrap_or_default().join_uniform()).collect()
-    }
-
-    fn assign(&mut self, values: &[Value], classes: Vec<Class>, divergent: bool) {
-        for (&value, class) in values.iter().zip(classes) {
-            self.classes[value] = if divergent { Class::Varying } else { class };
+    fn spread(&mut self) {
+        while let Some(value) = self.varying.pop() {
+            let mut next = self.last_link.get(value).copied().flatten();
+            while let Some((user, earlier)) = next.map(|index| self.links[index as usize]) {
+                self.make_varying(user);
+                next = earlier;
+            }
         }
     }
 
-    /// Returns whether a loop's parameter widened after its uses were classed.
-    fn block(&mut self, function: &Function, block: &Block, seeded: &mut SecondaryMap<Value, bool>) -> bool {
-        let mut widened = false;
+    fn flag(&mut self) -> Value {
+        self.flags += 1;
+        let flag = Value::new(self.function.values.len() + self.flags);
+        self.classes[flag] = Class::Uniform;
+        flag
+    }
+
+    /// Classes joins by the first arguments that they receive.
+    fn start(&mut self, joins: &[Value], args: Option<&[Value]>) {
+        for (index, &join) in joins.iter().enumerate() {
+            self.classes[join] = args.map_or(Class::Uniform, |args| self.classes[args[index]].join_uniform());
+        }
+    }
+
+    fn feed(&mut self, joins: &[Value], args: &[Value]) {
+        for (&join, &arg) in joins.iter().zip(args) {
+            match self.classes[join].join(self.classes[arg]) {
+                Class::Varying => self.make_varying(join),
+                _ => self.link(arg, join),
+            }
+        }
+    }
+
+    /// For results that receive the arguments of `exits`, as `choosers` decide.
+    fn merge(&mut self, results: &[Value], exits: &[&[Value]], choosers: &[Value]) {
+        self.start(results, exits.first().copied());
+        exits.iter().for_each(|args| self.feed(results, args));
+        choosers.iter().for_each(|&chooser| results.iter().for_each(|&result| self.link(chooser, result)));
+    }
+
+    fn block(&mut self, block: &Block, around: Option<Divergence>) {
         for node in &block.nodes {
             match node {
-                Node::Inst(inst) => {
-                    let inst = &function.insts[*inst];
-                    let class = self.inst(function, inst);
-                    inst.results().for_each(|result| self.classes[result] = class);
+                Node::Inst(inst) => self.inst(&self.function.insts[*inst]),
+                Node::If(branching) => {
+                    branching.branches.iter().for_each(|branch| self.block(branch, around));
+                    let yielding = branching.branches.iter().filter(|branch| branch.exit == Exit::Yield);
+                    let exits: SmallVec<[&[Value]; 2]> = yielding.map(|branch| &branch.args[..]).collect();
+                    self.merge(&branching.results, &exits, (exits.len() > 1).then_some(branching.condition).as_slice());
+                    let Some(Divergence { breaks, continues }) = around else { continue };
+                    for (exit, flag) in [(Exit::Break, breaks), (Exit::Continue, continues)] {
+                        if node.leaves_by(exit) {
+                            self.link(branching.condition, flag);
+                        }
+                    }
                 }
-                Node::If(node) => {
-                    node.branches.iter().for_each(|branch| widened |= self.block(function, branch, seeded));
-                    let yielding = node.branches.iter().filter(|branch| branch.exit == Exit::Yield);
-                    let exits: Vec<&[Value]> = yielding.map(|branch| &branch.args[..]).collect();
-                    let divergent = exits.len() > 1 && !self.is_uniform(node.condition);
-                    self.assign(&node.results, self.merge(node.results.len(), &exits), divergent);
-                }
-                Node::Loop(node) => widened |= self.repeat(function, node, seeded),
+                Node::Loop(node) => self.repeat(node),
             }
         }
-        widened
     }
 
-    fn repeat(&mut self, function: &Function, node: &Loop, seeded: &mut SecondaryMap<Value, bool>) -> bool {
-        for (&param, &init) in node.params.iter().zip(&node.inits) {
-            let start = self.classes[init].join_uniform();
-            let known = std::mem::replace(&mut seeded[param], true);
-            self.classes[param] = if known { self.classes[param].join(start) } else { start };
-        }
-        let mut widened = self.block(function, &node.body, seeded);
-        let (mut breaks, mut continues) = (Vec::new(), vec![&node.params[..]]);
+    fn repeat(&mut self, node: &Loop) {
+        let divergence = Divergence { breaks: self.flag(), continues: self.flag() };
+        self.merge(&node.params, &[&node.inits], &[]);
+        self.block(&node.body, Some(divergence));
+        let (mut breaks, mut continues) = (Vec::new(), Vec::new());
         node.body.for_each_loop_exit(&mut |block| {
             if block.exit == Exit::Break { &mut breaks } else { &mut continues }.push(&block.args[..]);
         });
-        let divergence = self.divergence(&node.body);
-        let before: Vec<Class> = node.params.iter().map(|&param| self.classes[param]).collect();
+        continues.iter().for_each(|args| self.feed(&node.params, args));
         // With a single `continue`, all the lanes that go round again arrive from the same place.
-        let mixed = divergence.continues && continues.len() > 2;
-        self.assign(&node.params, self.merge(node.params.len(), &continues), mixed);
-        widened |= node.params.iter().map(|&param| self.classes[param]).ne(before);
-        self.assign(&node.results, self.merge(node.results.len(), &breaks), divergence.breaks || divergence.continues);
-        widened
+        if continues.len() > 1 {
+            node.params.iter().for_each(|&param| self.link(divergence.continues, param));
+        }
+        self.merge(&node.results, &breaks, &[divergence.breaks, divergence.continues]);
     }
 
-    fn inst(&self, function: &Function, inst: &InstData) -> Class {
-        match inst.op {
-            Op::Lanes(Lanes::Index) => return Class::Affine(1),
-            Op::ReadLane(_) if self.across_calls => {}
-            Op::Lanes(Lanes::Ballot) | Op::ReadLane(_) => return Class::Uniform,
-            Op::Atomic { once: true, .. } if !self.across_calls => return Class::Uniform,
-            Op::Lanes(_) | Op::LoadRows(_) | Op::Get(_) => return Class::Varying,
-            op if op.has_effect() => return Class::Varying,
-            _ => {}
+    fn inst(&mut self, inst: &InstData) {
+        let fixed = self.fixed_class(inst.op);
+        let class = fixed.unwrap_or_else(|| self.class_by_operands(inst));
+        for result in inst.results() {
+            self.classes[result] = class;
+            if fixed.is_none() && class != Class::Varying {
+                inst.args.iter().for_each(|&arg| self.link(arg, result));
+            }
         }
+    }
+
+    fn fixed_class(&self, op: Op) -> Option<Class> {
+        match op {
+            Op::Lanes(Lanes::Index) => Some(Class::Affine(1)),
+            Op::ReadLane(_) if self.across_calls => None,
+            Op::Lanes(Lanes::Ballot) | Op::ReadLane(_) => Some(Class::Uniform),
+            Op::Atomic { once: true, .. } if !self.across_calls => Some(Class::Uniform),
+            Op::Lanes(_) | Op::LoadRows(_) | Op::Get(_) => Some(Class::Varying),
+            op => op.has_effect().then_some(Class::Varying),
+        }
+    }
+
+    fn class_by_operands(&self, inst: &InstData) -> Class {
         let start = if inst.op.is_pure() { Class::Constant } else { Class::Uniform };
         let class = inst.args.iter().fold(start, |class, &arg| class.join(self.classes[arg]));
-        match self.stride(function, inst) {
+        match self.stride(inst) {
             _ if class.is_uniform() => class,
             Some(0) => Class::Uniform,
             stride => stride.map_or(Class::Varying, Class::Affine),
         }
     }
 
-    fn stride(&self, function: &Function, inst: &InstData) -> Option<i32> {
+    fn stride(&self, inst: &InstData) -> Option<i32> {
         let (Op::Alu(op), &[a, b]) = (inst.op, &inst.args[..]) else { return None };
         let (first, second) = (self.classes[a].stride()?, self.classes[b].stride()?);
         match op {
             Alu::IAdd => Some(first.wrapping_add(second)),
             Alu::ISub => Some(first.wrapping_sub(second)),
-            Alu::IMul => Some(first.wrapping_mul(function.constant_of(b)? as i32)),
-            Alu::Shl => Some(first.wrapping_shl(function.constant_of(b)? as u32)),
+            Alu::IMul => Some(first.wrapping_mul(self.function.constant_of(b)? as i32)),
+            Alu::Shl => Some(first.wrapping_shl(self.function.constant_of(b)? as u32)),
             _ => None,
         }
     }
