@@ -10,13 +10,16 @@
 //! languages". Joins that turn out to be needless are left to later passes.
 
 use cranelift_entity::SecondaryMap;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use tepui_ir::{Alu, Block, Exit, Function, If, Inst, Loop, Module, Node, Op, Type, Value, Variable};
 
 use crate::edit::{Aliases, edit_body, push, push_select};
 
 /// The longest array for which a chain of selects beats indexed memory.
 pub const SMALL_ARRAY: u32 = 4;
+/// Each exit of a loop passes on every element that the loop writes. Past this many arguments for each of its
+/// nodes, those elements stay in memory, so that the result is never the square of the source.
+const MAX_GROWTH: usize = 64;
 
 /// Arrays of up to `small` elements are promoted whatever their indices. Returns whether any variable was.
 pub fn promote(module: &mut Module, small: u32) -> bool {
@@ -32,6 +35,11 @@ pub fn promote(module: &mut Module, small: u32) -> bool {
             promoted[variable] = Some(promoted[variable].unwrap_or(true) && known);
         }
     });
+    function.body.for_each_node(&mut |node| {
+        if let Node::Loop(node) = node {
+            crowding_variables(function, node).into_iter().for_each(|variable| promoted[variable] = Some(false));
+        }
+    });
     let mut shapes = SecondaryMap::new();
     for (variable, data) in module.variables.iter().filter(|&(variable, _)| promoted[variable] == Some(true)) {
         shapes[variable] = Some((data.ty, data.len));
@@ -43,6 +51,22 @@ pub fn promote(module: &mut Module, small: u32) -> bool {
     edit_body(function, |function, body| promoter.block(function, body, &[]));
     promoter.aliases.apply(function);
     true
+}
+
+/// Those that a loop writes, if it would pass [`MAX_GROWTH`].
+fn crowding_variables(function: &Function, node: &Loop) -> Vec<Variable> {
+    let (mut exits, mut written) = (0, FxHashSet::default());
+    node.body.for_each_loop_exit(&mut |_| exits += 1);
+    if exits <= MAX_GROWTH {
+        return Vec::new();
+    }
+    node.body.for_each_inst(|inst| {
+        if let Op::Set(variable) = function.insts[inst].op {
+            written.insert((variable, function.constant_of(function.insts[inst].args[0])));
+        }
+    });
+    let is_crowded = exits * written.len() > MAX_GROWTH * node.body.size();
+    written.into_iter().filter(|_| is_crowded).map(|(variable, _)| variable).collect()
 }
 
 type Element = (Variable, u32);

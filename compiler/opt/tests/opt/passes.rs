@@ -214,6 +214,43 @@ fn a_call_tree_that_would_explode_is_refused() {
 }
 
 #[test]
+fn varying_spreads_back_along_a_chain_of_loop_parameters() {
+    const LINKS: usize = 50_000;
+    let list = |item: fn(usize) -> String| (0..LINKS).map(item).collect::<String>();
+    let (params, inits) = (list(|at| format!("%a{at}: i32, ")), list(|_| "%n, ".into()));
+    let module: Module = format!(
+        "entry f0(%n: i32, %lane: i32, %done: bool) -> (i32, i32) {{
+           %first: i32, %kept: i32 = loop ({params} %a{LINKS}: i32, %same: i32) = ({inits} %n, %n) {{
+             if %done {{ break (%a0, %same) }} else {{ yield () }}
+             continue ({} %lane, %same)
+           }}
+           return (%first, %kept)
+         }}",
+        list(|at| format!("%a{}, ", at + 1))
+    )
+    .parse()
+    .unwrap();
+    let uniformity = Uniformity::analyze(module.main(), &[Class::Constant, Class::Varying, Class::Constant]);
+    let classes: Vec<Class> = module.main().body.args.iter().map(|&value| uniformity.class(value)).collect();
+    assert_eq!(classes, [Class::Varying, Class::Uniform]);
+}
+
+#[test]
+fn a_loop_with_many_exits_and_many_variables_stays_in_proportion() {
+    let list = |item: fn(usize) -> String| (0..1000).map(item).collect::<String>();
+    let text = format!(
+        "variable v0: i32 x 1000
+         entry f0(%n: i32) -> (i32) {{ loop () = () {{ {} continue () }} %sum: i32 = get v0 (i32 0) {} return (%sum) }}",
+        list(|at| format!(
+            "%old: i32 = get v0 (i32 {at}) %stop: bool = ieq (%old, %n) if %stop {{ break () }} else {{ yield () }}
+             %new: i32 = iadd (%old, i32 {at}) set v0 (i32 {at}, %new)"
+        )),
+        list(|at| format!("%part: i32 = get v0 (i32 {at}) %sum: i32 = xor (%sum, %part)")),
+    );
+    assert!(optimized(&text).to_string().len() < 2 * text.len());
+}
+
+#[test]
 fn values_are_classed_by_how_lanes_differ() {
     let module: Module = "entry f0(%n: i32) -> (i32, i32, i32, i32, i32) {
            %twice: i32 = iadd (%n, %n)
