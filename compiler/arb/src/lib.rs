@@ -18,6 +18,9 @@ use self::state::State;
 pub const MAX_ENV_PARAMETERS: usize = 256;
 pub const MAX_LOCAL_PARAMETERS: usize = 1024;
 pub const MAX_MATRICES: usize = 8;
+const MAX_TEXT_BYTES: usize = 1 << 24;
+/// In all arrays together. They may repeat the same parameters, and so have no other bound.
+const MAX_ARRAY_ELEMENTS: usize = 1 << 16;
 
 /// The resources that a program uses, or may use.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

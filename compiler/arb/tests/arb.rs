@@ -28,6 +28,7 @@ fn resources_are_counted() {
 fn errors_say_where_and_why() {
     for (body, message) in [
         ("\r\nMOV result.color.yx, 1;", "2:18: expected components in their order, and found `yx`"),
+        ("\r\rTEMP t,;", "3:8: expected a name that is not yet in use, and found `;`"),
         ("\nTEMP t\0", "2:7: expected `;`, and found `\\x00`"),
         ("\nTEMP t; TEX t, t, texture[16], 2D;", "2:27: expected a whole number below 16, and found `16`"),
         ("\nTEMP t;", "2:8: expected an instruction, a declaration or END, and found the end of the text"),
@@ -42,6 +43,14 @@ fn the_limit_is_exact() {
     assert!(fragment(&text(LIMITS.instructions)).is_ok());
     let long = text(LIMITS.instructions + 1);
     assert_eq!(fragment(&long).unwrap_err().position, long.len());
+}
+
+#[test]
+fn what_would_fill_memory_is_refused_by_name() {
+    let arrays: String = (0..100).map(|number| format!("PARAM a{number}[] = {{ program.local[0..1023] }};")).collect();
+    for (body, limit) in [(arrays, "65536 elements in arrays"), (" ".repeat(1 << 24), "16777216 bytes of text")] {
+        assert!(fragment(&format!("!!ARBfp1.0 {body} END")).unwrap_err().message.ends_with(limit));
+    }
 }
 
 #[test]

@@ -12,7 +12,7 @@ use tepui_ir::{Builder, Input, Output, Precision, Shader, Stage, Val};
 use self::interface::Destination;
 use crate::lex::{Kind, Lexer};
 use crate::math::Vec4;
-use crate::{Counts, Error, FogMode, LIMITS, Parameter, Program, Texture, opcodes};
+use crate::{Counts, Error, FogMode, LIMITS, MAX_ARRAY_ELEMENTS, MAX_TEXT_BYTES, Parameter, Program, Texture, opcodes};
 
 type Result<T> = std::result::Result<T, Error>;
 
@@ -59,6 +59,7 @@ pub struct Parser<'b, 't> {
     options: Options,
     symbols: FxHashMap<&'t str, Symbol<'b>>,
     arrays: Vec<Array>,
+    array_elements: usize,
     temporaries: Vec<Temporary<'b>>,
     addresses: Vec<Val<'b>>,
     inputs: Vec<(Input, Val<'b>)>,
@@ -86,6 +87,7 @@ impl<'b, 't> Parser<'b, 't> {
             options: Options::default(),
             symbols: FxHashMap::default(),
             arrays: Vec::new(),
+            array_elements: 0,
             temporaries: Vec::new(),
             addresses: Vec::new(),
             inputs: Vec::new(),
@@ -106,6 +108,9 @@ impl<'b, 't> Parser<'b, 't> {
 
     pub fn program(mut self) -> Result<Program> {
         let (text, header) = (self.lexer.text, if self.is_vertex() { "!!ARBvp1.0" } else { "!!ARBfp1.0" });
+        if text.len() > MAX_TEXT_BYTES {
+            return Err(self.error_at(0, format_args!("there are more than {MAX_TEXT_BYTES} bytes of text")));
+        }
         let body = text.strip_prefix(b"\xef\xbb\xbf").unwrap_or(text).strip_prefix(header.as_bytes());
         let body = body.ok_or_else(|| self.error_at(0, format_args!("the text does not begin with {header}")))?;
         self.lexer = Lexer::new(text, text.len() - body.len());
@@ -146,6 +151,7 @@ impl<'b, 't> Parser<'b, 't> {
             (self.counts.temporaries, LIMITS.temporaries, "temporaries"),
             (self.counts.parameters, LIMITS.parameters, "parameters"),
             (self.counts.address_registers, LIMITS.address_registers, "address registers"),
+            (self.array_elements, MAX_ARRAY_ELEMENTS, "elements in arrays"),
         ];
         match resources.into_iter().find(|(count, limit, _)| count > limit) {
             Some((_, limit, what)) => {
@@ -217,6 +223,7 @@ impl<'b, 't> Parser<'b, 't> {
                 Symbol::Address(self.addresses.len() - 1)
             };
             self.symbols.insert(name, symbol);
+            self.check_limits()?;
             if !self.eat(",") {
                 return Ok(());
             }

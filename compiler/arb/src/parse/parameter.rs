@@ -34,6 +34,7 @@ impl<'b> Parser<'b, '_> {
             return Err(self.error_at(start, format_args!("{} bindings do not fit an array of {size}", elements.len())));
         }
         self.expect("}")?;
+        self.array_elements += elements.len();
         self.arrays.push(Array { elements, first: None });
         Ok(Symbol::Array(self.arrays.len() - 1))
     }

@@ -8,8 +8,10 @@ use crate::lex::Kind;
 
 impl<'t> Parser<'_, 't> {
     pub(super) fn error_at(&self, position: usize, reason: impl Display) -> Error {
-        let lines = self.lexer.text[..position].split(|&byte| byte == b'\n');
-        let (line, column) = lines.fold((0, 0), |(line, _), text| (line + 1, text.len() + 1));
+        let text = self.lexer.text;
+        let ends_line = |&at: &usize| text[at] == b'\n' || text[at] == b'\r' && text.get(at + 1) != Some(&b'\n');
+        let (line, start) = (0..position).filter(ends_line).fold((1, 0), |(line, _), at| (line + 1, at + 1));
+        let column = position - start + 1;
         Error { position, message: format!("{line}:{column}: {reason}") }
     }
 
