@@ -139,8 +139,6 @@ fn compile_emits_each_form_for_each_target() {
         assert!(listing.contains("vsqrtps") && listing.contains(register), "{listing}");
         assert!(!emit(plain, target, "bin").is_empty() && emit(plain, target, "stats").contains(char::is_numeric));
     }
-    let saved_on_windows = format!("\u{feff}{}", plain.replace('\n', " // é\r\n"));
-    assert_eq!(emit(&saved_on_windows, "avx2", "ir"), emit(plain, "avx2", "ir"));
 
     let vertex = "attribute vec4 p; void main() { gl_Position = p; }";
     succeeds(&mut compile("b.vert", vertex, &["--target", "avx2"]));

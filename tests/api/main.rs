@@ -53,6 +53,8 @@ mod radeon_opencl;
 mod radeon_shaders;
 #[cfg(feature = "r600")]
 mod radeon_state;
+mod render;
+mod saved_files;
 mod simulate;
 #[cfg(feature = "vulkan")]
 mod vulkan;

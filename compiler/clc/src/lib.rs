@@ -41,6 +41,9 @@ impl Target {
     }
 }
 
+/// A file of more bytes is refused, so there is no need to read them.
+pub const LONGEST_FILE: usize = tepui_syntax::SOURCE_BYTES.most;
+
 /// Reads a header, given a path to try. It is asked for the name as written, too, after the including
 /// file's folder and before the `-I` folders. Nothing else touches the file system.
 pub type ReadFile<'a> = dyn FnMut(&str) -> Option<Vec<u8>> + 'a;

@@ -97,7 +97,7 @@ impl Options {
             "-cl-std=CL2.0" | "-cl-std=cl2.0" => self.version = Some(200),
             "-cl-std=CL3.0" | "-cl-std=cl3.0" => self.version = Some(300),
             _ if WITHOUT_EFFECT.contains(&word) || word.starts_with("-W") => {}
-            _ => return Err(format!("there is no option `{word}`")),
+            _ => return Err(format!("there is no option `{}`", word.escape_debug())),
         }
         Ok(())
     }

@@ -30,6 +30,15 @@ impl Diagnostic {
         Box::new(Self { severity: Severity::Error, message: message.to_string(), span: span.into() })
     }
 
+    /// For a character that starts no token.
+    #[cold]
+    pub fn stray(span: Span, character: char) -> Box<Self> {
+        match character {
+            char::REPLACEMENT_CHARACTER => Self::error(span, "these bytes are not UTF-8, and are outside a comment"),
+            _ => Self::error(span, format_args!("the character {character:?} is not allowed outside comments")),
+        }
+    }
+
     pub fn warning(span: Span, message: impl ToString) -> Self {
         Self { severity: Severity::Warning, message: message.to_string(), span: Some(span) }
     }
@@ -41,17 +50,22 @@ impl Diagnostic {
             Severity::Error => Level::ERROR,
             Severity::Warning => Level::WARNING,
         };
-        let (kept, cut) = self.message.split_at(self.message.floor_char_boundary(MESSAGE_BYTES));
-        let message = if cut.is_empty() { kept.to_owned() } else { format!("{kept}...") };
-        let mut group = Group::with_title(level.primary_title(message));
+        let mut group = Group::with_title(level.primary_title(shortened(&self.message)));
         if let Some((source, span)) = source.zip(self.span) {
             let (path, number) = source.locate(span.start);
+            // `#line` can give any name, and the renderer leaves names as they are.
+            let path = shortened(&path).replace(char::is_control, "\u{fffd}");
             let (line, range) = source.line_of(span);
             let snippet = Snippet::source(line).path(path).line_start(number as usize);
             group = group.element(snippet.annotation(AnnotationKind::Primary.span(range)));
         }
         Renderer::plain().render(&[group]) + "\n"
     }
+}
+
+fn shortened(text: &str) -> String {
+    let (kept, cut) = text.split_at(text.floor_char_boundary(MESSAGE_BYTES));
+    if cut.is_empty() { kept.to_owned() } else { format!("{kept}...") }
 }
 
 /// A bound on what a program may ask of the compiler's time, memory or stack.

@@ -15,5 +15,5 @@ mod token;
 pub use diagnostic::{Diagnostic, Limit, Result, Severity};
 pub use literal::{character_value, split_integer, unescape};
 pub use preprocess::{Dialect, Directive, Host, Preprocessed, Preprocessor};
-pub use source::{Source, Span};
+pub use source::{SOURCE_BYTES, Source, Span, plain_text};
 pub use token::{Punct, Symbol, Symbols, Token, TokenKind};

@@ -1,16 +1,30 @@
 //! Source text, and positions in it.
 
+use std::borrow::Cow;
 use std::cell::{OnceCell, RefCell};
 use std::collections::BTreeMap;
 use std::ops::Range;
 
 use elsa::FrozenVec;
 
-use crate::{Limit, Result};
+use crate::{Diagnostic, Limit, Result};
 
-const SOURCE_BYTES: Limit = Limit { name: "bytes of source text", most: 1 << 24 };
+pub const SOURCE_BYTES: Limit = Limit { name: "bytes of source text", most: 1 << 24 };
 const INCLUDED_BYTES: Limit = Limit { name: "bytes of source text, with headers", most: 1 << 28 };
 const SPLICE: &str = "\\\n";
+
+/// A file as it was saved, as UTF-8 with no byte-order mark, whose lines end in LF. `name` is for the error.
+pub fn plain_text<'a>(name: &str, bytes: &'a [u8]) -> Result<Cow<'a, str>> {
+    if matches!(bytes, [0xff, 0xfe, ..] | [0xfe, 0xff, ..] | [1..=255, 0, 1..=255, 0, ..] | [0, 1..=255, 0, 1..=255, ..]) {
+        return Err(Diagnostic::error(None, format_args!("{name} is in UTF-16: save it as UTF-8")));
+    }
+    let text = String::from_utf8_lossy(bytes);
+    Ok(if text.is_ascii() && !text.contains('\r') {
+        text
+    } else {
+        text.replace('\u{feff}', "").replace("\r\n", "\n").replace('\r', "\n").into()
+    })
+}
 
 /// A range of bytes in a [`Source`], after its continued lines were joined.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -54,6 +68,10 @@ pub struct Source {
 
 impl Source {
     pub fn new(strings: &[&[u8]]) -> Result<Self> {
+        Self::read("the shader", strings)
+    }
+
+    fn read(name: &str, strings: &[&[u8]]) -> Result<Self> {
         SOURCE_BYTES.check_anywhere(strings.iter().fold(0, |sum: usize, string| sum.saturating_add(string.len())))?;
         let mut source = Self::default();
         let mut after_return = false;
@@ -63,14 +81,8 @@ impl Source {
             // A CRLF can be split between two strings.
             let rest = bytes.strip_prefix(b"\n").filter(|_| after_return).unwrap_or(bytes);
             after_return = bytes.ends_with(b"\r");
-            let text = String::from_utf8_lossy(rest);
             // Programs often count a string's terminator in its length.
-            let text = text.trim_end_matches('\0');
-            if text.is_ascii() && !text.contains('\r') {
-                source.written.push_str(text);
-            } else {
-                source.written.push_str(&text.replace('\u{feff}', "").replace("\r\n", "\n").replace('\r', "\n"));
-            }
+            source.written.push_str(plain_text(name, rest)?.trim_end_matches('\0'));
         }
         if source.written.contains(SPLICE) {
             for piece in source.written.split(SPLICE) {
@@ -84,11 +96,11 @@ impl Source {
 
     /// A C file, in which a backslash continues a line even if blanks follow it.
     pub fn named(name: &str, bytes: &[u8]) -> Result<Self> {
-        let mut source = Self::new(&[bytes])?;
+        let mut source = Self::read(name, &[bytes])?;
         let blank_after = |(at, _)| source.written.as_bytes().get(at + 1).is_some_and(|next| b" \t".contains(next));
         if source.written.match_indices('\\').any(blank_after) {
             let lines: Vec<&str> = source.written.lines().map(|line| line.trim_end_matches([' ', '\t'])).collect();
-            source = Self::new(&[lines.join("\n").as_bytes()])?;
+            source = Self::read(name, &[lines.join("\n").as_bytes()])?;
         }
         source.names.get_mut().push(name.to_owned());
         Ok(source)

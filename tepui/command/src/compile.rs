@@ -54,7 +54,8 @@ impl Arguments {
 
 pub fn run(arguments: &Arguments) -> Result<()> {
     let Arguments { file, target, emit, stage, no_preamble, kernel, defines, includes, options } = arguments;
-    let extension = file.extension().and_then(|extension| extension.to_str());
+    let extension = file.extension().and_then(|extension| extension.to_str()).map(str::to_ascii_lowercase);
+    let extension = extension.as_deref();
     let is_program = extension == Some("shader_test") && stage.as_deref() != Some("kernel");
     let stage = match (stage, extension) {
         (Some(stage), _) => stage,

@@ -156,6 +156,7 @@ impl<'a> Parser<'a> {
         let Token { kind, span, .. } = *self.peek();
         match kind {
             TokenKind::End => Diagnostic::error(span, format_args!("expected {what} after this, but the text ends")),
+            TokenKind::Stray(character) if !character.is_ascii() => Diagnostic::stray(span, character),
             _ => Diagnostic::error(span, format_args!("expected {what}, not `{}`", self.symbols.spell(kind))),
         }
     }

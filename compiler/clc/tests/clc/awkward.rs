@@ -104,6 +104,8 @@ fn explosions_are_refused() {
             format!("#define S(x) #x\n#define T(x) S(x)\n{}\"\"{}", "T(".repeat(60), ")".repeat(60)),
             "typedef int t0[2];".to_owned() + &numbered(60, |at| format!("typedef t{at} t{}[2];", at + 1)),
             in_kernel(&format!("struct {{ char a[500]; }} x, y; {}", "x = y;".repeat(100_000))),
+            format!("#define S \"{}\"\n{}", "a".repeat(1 << 20), "#if __has_include(S)\n#endif\n".repeat(100_000)),
+            format!("#line 1 \"{}\"\n{}", "a".repeat(1 << 20), "__FILE__ ".repeat(100_000)),
             "constant char huge[2000000000] = {1};".into(),
             "constant char huge[] = {[0 ... 2000000000] = 1};".into(),
         ];

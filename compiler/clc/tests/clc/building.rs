@@ -63,6 +63,14 @@ fn files_as_editors_save_them_are_like_clean_ones() {
 }
 
 #[test]
+fn names_from_the_program_cannot_cut_or_flood_a_log() {
+    let source = format!("#line 7 \"a\\0\\33b{}\"\nwrong", "c".repeat(100_000));
+    let log = unit(&source, "", &[]).err().unwrap().log;
+    assert!(log.contains("--> a\u{fffd}\u{fffd}bccc") && log.contains("c...:7:1") && log.len() < 1000, "{log}");
+    assert_eq!(Options::parse("-\0").unwrap_err(), "there is no option `-\\0`");
+}
+
+#[test]
 fn units_link_by_name() {
     let shared = "typedef struct { int a, b; } pair; inline int one() { return 1; }";
     let [library, main] = [

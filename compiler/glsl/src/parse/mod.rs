@@ -203,7 +203,7 @@ impl<'a> Parser<'a> {
         let found = self.symbols.spell(kind);
         let message = match kind {
             TokenKind::End => format!("expected {what} before the end of the shader"),
-            TokenKind::Stray(character) => format!("the character {character:?} is not allowed outside comments"),
+            TokenKind::Stray(character) => return Diagnostic::stray(span, character),
             _ if self.word() == Some(Word::Reserved) => {
                 format!("`{found}` is reserved in {}", self.language.version.name)
             }

@@ -65,7 +65,13 @@ impl Preprocessor<'_, '_> {
     pub(super) fn next_expanded(&mut self) -> Result<Token> {
         loop {
             let token = self.next_unexpanded()?;
-            let TokenKind::Word(name) = token.kind else { return Ok(token) };
+            let name = match token.kind {
+                TokenKind::Word(name) => name,
+                TokenKind::Quoted(text) => {
+                    return self.spend_bytes(self.symbols().text(text).len(), token.span).map(|()| token);
+                }
+                _ => return Ok(token),
+            };
             let Some(definition) = self.definition(name).filter(|_| !token.frozen).cloned() else { return Ok(token) };
             let replacement = match definition {
                 Definition::Written(definition) => self.replace(name, &definition, token)?,
@@ -82,7 +88,10 @@ impl Preprocessor<'_, '_> {
         let position = || self.source.owner(span.start).position(span.start);
         let number = match *definition {
             Definition::Line => position().line,
-            Definition::File if self.is_c() => return Ok(Some(self.quote(&escape(&self.source.locate(span.start).0)))),
+            Definition::File if self.is_c() => {
+                let name = escape(&self.source.locate(span.start).0);
+                return self.spend_bytes(name.len(), span).map(|()| Some(self.quote(&name)));
+            }
             Definition::File => position().file,
             Definition::Counter => {
                 self.macros.counter += 1;

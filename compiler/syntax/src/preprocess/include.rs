@@ -7,8 +7,6 @@ use crate::lexer::Lexer;
 use crate::{Limit, Punct, Result, Source, Span, Token, TokenKind, bail};
 
 const DEPTH: Limit = Limit { name: "levels of nesting in `#include`", most: 200 };
-/// Reading this much counts as one token, so that skipped text is not free.
-const BYTES_IN_A_STEP: usize = 32;
 
 #[derive(Clone, Copy)]
 pub(super) struct Header<'a> {
@@ -35,7 +33,7 @@ impl<'a> Preprocessor<'a, '_> {
         let name = self.header_name(operands, span)?;
         let Some(header) = self.find(&name)? else { bail!(span, "the header `{name}` was not found") };
         if !header.once {
-            self.spend(header.source.text().len() / BYTES_IN_A_STEP, span)?;
+            self.spend_bytes(header.source.text().len(), span)?;
             self.enter(header.source);
         }
         Ok(())

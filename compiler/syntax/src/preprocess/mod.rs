@@ -18,6 +18,7 @@ use macros::Macros;
 const TOKENS: Limit = Limit { name: "tokens, counting each step of macro expansion", most: 1 << 21 };
 const C_TOKENS: Limit = Limit { most: 1 << 24, ..TOKENS };
 const NESTING: Limit = Limit { name: "levels of nesting in macro arguments and `#if` expressions", most: 128 };
+const BYTES_IN_A_STEP: usize = 32;
 
 /// Where a language departs from C.
 #[derive(Clone, Copy, Debug, Default)]
@@ -190,6 +191,11 @@ impl<'a, 'h> Preprocessor<'a, 'h> {
     fn spend(&mut self, tokens: usize, span: Span) -> Result<()> {
         self.tokens_spent += tokens;
         if self.is_c() { &C_TOKENS } else { &TOKENS }.check(self.tokens_spent, span)
+    }
+
+    /// For text that is used again, as a header or a string, and may be of any length.
+    fn spend_bytes(&mut self, bytes: usize, span: Span) -> Result<()> {
+        self.spend(bytes / BYTES_IN_A_STEP, span)
     }
 
     fn nested<T>(&mut self, span: Span, inner: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {

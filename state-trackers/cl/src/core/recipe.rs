@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::fs;
+use std::io::Read;
 use std::sync::Arc;
 
 use tepui_clc::{self as clc, Failure, Options, Target, Unit};
@@ -17,7 +18,9 @@ pub struct Recipe {
 
 /// Only a plain file is a header: a device or a pipe might never end.
 pub fn read_header(path: &str) -> Option<Vec<u8>> {
-    fs::metadata(path).ok().filter(fs::Metadata::is_file).and_then(|_| fs::read(path).ok())
+    let file = fs::metadata(path).ok().filter(fs::Metadata::is_file).and_then(|_| fs::File::open(path).ok())?;
+    let mut header = Vec::new();
+    file.take(clc::LONGEST_FILE as u64 + 1).read_to_end(&mut header).ok().map(|_| header)
 }
 
 impl Recipe {

@@ -48,8 +48,8 @@ pub fn has_version(shader: &str) -> bool {
 
 /// A shader with no `#version` gets the one that the file requires, as in piglit.
 pub fn sources(file: &[u8]) -> Result<Vec<(Stage, Vec<u8>)>, String> {
-    let text = String::from_utf8_lossy(file);
-    let sections = sections(text.trim_start_matches('\u{feff}'));
+    let text = tepui_syntax::plain_text("the file", file).map_err(|error| error.message)?;
+    let sections = sections(&text);
     let requirements =
         sections.iter().filter(|section| section.name == "require").flat_map(|section| section.text.lines());
     let required = { requirements }.find_map(version).unwrap_or_default();
