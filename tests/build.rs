@@ -62,6 +62,10 @@ fn random_calls(registry: &Registry) -> String {
         |name: &str| !["DebugMessageCallback", "PixelStoref", "CallList"].iter().any(|start| name.starts_with(start));
     for command in registry.cmds.iter().filter(|command| is_safe(&command.proto.ident)) {
         let name = &command.proto.ident;
+        // The numbers of these lead into client memory, or are an amount of work.
+        let stays_small = command.params.iter().any(|parameter| parameter.ty.starts_with('*'))
+            || ["Draw", "ArrayElement", "PixelStore", "EvalMesh"].iter().any(|start| name.starts_with(start));
+        let integer = if stays_small { "a.small()" } else { "a.integer()" };
         let argument = |parameter: &gl_generator::Binding| {
             let group = parameter.group.as_ref().and_then(|group| registry.groups.get(group));
             let symbol = || format!("a.symbol(&[{}]) as _,", values(&mut group.iter().flat_map(|group| &group.enums)));
@@ -72,8 +76,8 @@ fn random_calls(registry: &Registry) -> String {
                 "types::GLenum" | "types::GLbitfield" => symbol(),
                 _ if parameter.ident == "internalformat" => symbol(),
                 "types::GLfloat" | "types::GLdouble" => "a.real() as _,".into(),
-                "types::GLuint" | "types::GLuint64" => "a.integer().abs() as _,".into(),
-                _ => "a.integer() as _,".into(),
+                "types::GLuint" | "types::GLuint64" => format!("{integer}.abs() as _,"),
+                _ => format!("{integer} as _,"),
             }
         };
         let arguments: String = command.params.iter().map(argument).collect();

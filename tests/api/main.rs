@@ -37,6 +37,8 @@ mod process;
 #[cfg(feature = "cpu")]
 mod render;
 #[cfg(feature = "cpu")]
+mod saved_files;
+#[cfg(feature = "cpu")]
 mod stand_ins;
 
 mod faults;
@@ -53,8 +55,6 @@ mod radeon_opencl;
 mod radeon_shaders;
 #[cfg(feature = "r600")]
 mod radeon_state;
-mod render;
-mod saved_files;
 mod simulate;
 #[cfg(feature = "vulkan")]
 mod vulkan;

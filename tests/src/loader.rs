@@ -1,6 +1,6 @@
 //! Opens libglvnd's libEGL with one vendor selected: the built library, or in a child perhaps Mesa.
 
-use std::ffi::{CString, c_char, c_void};
+use std::ffi::{CStr, CString, c_char, c_void};
 use std::path::PathBuf;
 use std::process::Command;
 use std::sync::Once;
@@ -10,6 +10,8 @@ use crate::{child, desktop, egl, gl, gl1, opencl};
 
 pub(crate) const VENDOR_VARIABLE: &str = "__EGL_VENDOR_LIBRARY_FILENAMES";
 pub const MESA_MANIFEST: &str = "/usr/share/glvnd/egl_vendor.d/50_mesa.json";
+
+static LOADED: Once = Once::new();
 
 /// Cargo's folder for the profile that this test was built in.
 pub fn profile_folder() -> PathBuf {
@@ -61,16 +63,24 @@ pub(crate) fn select() {
 
 /// Fills in the functions of [`egl`], [`gl`], [`gl1`] and [`desktop`].
 pub fn load() {
-    static LOADED: Once = Once::new();
     LOADED.call_once(|| unsafe {
         select();
         let library = libloading::Library::new("libEGL.so.1").expect("libglvnd is installed");
         let find = *library.get::<extern "C" fn(*const c_char) -> *const c_void>("eglGetProcAddress").unwrap();
         mem::forget(library);
-        let find = |name: &str| find(CString::new(name).unwrap().as_ptr());
-        egl::load_with(find);
-        gl::load_with(find);
-        gl1::load_with(find);
-        desktop::load_with(find);
+        fill_in(|name| find(name.as_ptr()));
     });
+}
+
+/// In place of [`load`], for a program that has the stack linked in.
+pub fn load_linked(find: fn(&CStr) -> *const c_void) {
+    LOADED.call_once(|| fill_in(find));
+}
+
+fn fill_in(find: impl Fn(&CStr) -> *const c_void) {
+    let find = |name: &str| find(&CString::new(name).unwrap());
+    egl::load_with(find);
+    gl::load_with(find);
+    gl1::load_with(find);
+    desktop::load_with(find);
 }

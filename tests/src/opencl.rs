@@ -2,7 +2,7 @@
 
 use std::ffi::{CString, c_void};
 pub use std::ptr::{null, null_mut};
-use std::sync::LazyLock;
+use std::sync::{LazyLock, OnceLock};
 use std::time::{Duration, Instant};
 
 use bytemuck::Pod;
@@ -18,13 +18,16 @@ pub fn is_peer() -> bool {
     std::env::var_os("TEPUI_TEST_PEER").is_some()
 }
 
+/// The dispatch table of a stack that is linked in. Once it is set, no loader is used.
+pub static LINKED: OnceLock<cl_icd_dispatch> = OnceLock::new();
+
 /// The loader's function of this name, with the type of its slot in the dispatch table.
-pub fn function<F: Copy>(name: &str, _slot: fn(&cl_icd_dispatch) -> Option<F>) -> F {
+pub fn function<F: Copy>(name: &str, slot: fn(&cl_icd_dispatch) -> Option<F>) -> F {
     static LOADER: LazyLock<libloading::Library> = LazyLock::new(|| {
         crate::loader::select();
         unsafe { libloading::Library::new("libOpenCL.so.1") }.expect("an OpenCL loader is installed")
     });
-    unsafe { *LOADER.get(name).unwrap() }
+    LINKED.get().map_or_else(|| unsafe { *LOADER.get(name).unwrap() }, |table| slot(table).unwrap())
 }
 
 /// Calls a function.

@@ -1,6 +1,6 @@
 //! Shaders and programs.
 
-use std::ffi::CString;
+use std::ffi::{CStr, CString};
 use std::ptr;
 
 use crate::{attribute, gl, integer};
@@ -60,6 +60,16 @@ pub fn link(program: u32) -> Result<u32, String> {
 pub fn program(vertex: &str, fragment: &str) -> u32 {
     let program = link(attach(vertex, fragment)).unwrap_or_else(|log| panic!("{log}"));
     unsafe { gl::UseProgram(program) };
+    program
+}
+
+/// A program that captures these varyings, left in use.
+pub fn capturing_program(vertex: &str, fragment: &str, mode: u32, captured: &[&CStr]) -> u32 {
+    let (program, names) = (attach(vertex, fragment), captured.iter().map(|name| name.as_ptr()));
+    unsafe {
+        gl::TransformFeedbackVaryings(program, captured.len() as i32, names.collect::<Vec<_>>().as_ptr(), mode);
+        gl::UseProgram(link(program).unwrap());
+    }
     program
 }
 

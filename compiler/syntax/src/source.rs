@@ -15,7 +15,10 @@ const SPLICE: &str = "\\\n";
 
 /// A file as it was saved, as UTF-8 with no byte-order mark, whose lines end in LF. `name` is for the error.
 pub fn plain_text<'a>(name: &str, bytes: &'a [u8]) -> Result<Cow<'a, str>> {
-    if matches!(bytes, [0xff, 0xfe, ..] | [0xfe, 0xff, ..] | [1..=255, 0, 1..=255, 0, ..] | [0, 1..=255, 0, 1..=255, ..]) {
+    if matches!(
+        bytes,
+        [0xff, 0xfe, ..] | [0xfe, 0xff, ..] | [1..=255, 0, 1..=255, 0, ..] | [0, 1..=255, 0, 1..=255, ..]
+    ) {
         return Err(Diagnostic::error(None, format_args!("{name} is in UTF-16: save it as UTF-8")));
     }
     let text = String::from_utf8_lossy(bytes);

@@ -108,6 +108,27 @@ fn each_file_gives_the_results_that_it_lists() {
     files().iter().for_each(|(name, text)| check(name, text));
 }
 
+#[test]
+fn a_damaged_file_is_refused_at_a_line_or_prints_what_parses() {
+    let mut outcomes = [0; 2];
+    for (_, text) in files() {
+        let mut random = fastrand::Rng::with_seed(text.len() as u64);
+        let words: Vec<&str> = text.split_inclusive([' ', '(', ')', '\n']).collect();
+        for _ in 0..1000 {
+            let mut damaged = words.clone();
+            damaged[random.usize(..words.len())] = random.choice(&words).filter(|_| random.u8(..8) > 0).unwrap_or(&"");
+            let damaged = damaged.concat();
+            let parsed = damaged.parse::<Module>();
+            outcomes[usize::from(parsed.is_ok())] += 1;
+            match parsed {
+                Ok(module) => drop(round_trip(&module)),
+                Err(error) => assert!((1..=damaged.lines().count()).contains(&error.line), "{error}\n{damaged}"),
+            }
+        }
+    }
+    assert!(outcomes.iter().all(|&count| count > 500), "{outcomes:?}");
+}
+
 /// By itself, since Bochs 2.7 rounds such ties away from zero.
 #[test]
 fn a_tie_between_halves_rounds_down_to_even() {

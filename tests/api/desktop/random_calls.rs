@@ -4,6 +4,8 @@ use std::ffi::{CStr, c_char, c_void};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use tepui_tests::desktop as gl;
+use tepui_tests::wild::Choices;
+use tepui_tests::wild::desktop::Calls;
 use tepui_tests::{Context, child};
 
 static HAS_PANICKED: AtomicBool = AtomicBool::new(false);
@@ -15,24 +17,15 @@ extern "system" fn notice_panic(_: u32, _: u32, _: u32, _: u32, _: i32, text: *c
 #[test]
 fn wild_calls_do_no_harm() {
     child::isolated(&[], || unsafe {
-        let mut arguments = tepui_tests::wild::Arguments::default();
+        let mut calls = Calls::default();
         for seed in 0..100 {
             let _context = if seed % 4 == 0 { Context::core() } else { Context::compatibility() };
             gl::Enable(gl::DEBUG_OUTPUT);
             gl::DebugMessageCallback(Some(notice_panic), std::ptr::null());
-            arguments.seed(seed);
+            calls.choices = Choices::seeded(seed);
             for step in 0..20_000 {
-                let name = arguments.call_any();
+                let name = calls.call_any();
                 assert!(!HAS_PANICKED.load(Relaxed), "seed {seed}, step {step}: {name}");
-                // Otherwise most calls would be refused, or only compiled.
-                match step % 200 {
-                    0 => {
-                        gl::EndList();
-                        gl::CallList(step / 200 % 5);
-                    }
-                    1 | 50 | 100 | 150 => gl::End(),
-                    _ => {}
-                }
             }
         }
     });

@@ -1,17 +1,13 @@
 //! Random calls with wild arguments: none may panic or crash, and one that fails changes nothing.
-//!
-//! Client memory is the one thing that a driver cannot check, so only small transfers use it.
-
-mod arguments;
-mod table;
 
 use std::ffi::{CStr, c_char, c_void};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use tepui_tests::gl::*;
+use tepui_tests::wild::Choices;
+use tepui_tests::wild::es::{CALLS, Random};
 use tepui_tests::{Context, child};
 
-use self::arguments::Random;
 use super::state::snapshot;
 use super::support::*;
 
@@ -27,17 +23,16 @@ extern "system" fn notice_panic(_: u32, _: u32, _: u32, _: u32, _: i32, text: *c
 #[test]
 fn wild_calls_do_no_harm() {
     child::isolated(&[], || unsafe {
-        let mut outcomes = vec![[0u32; 2]; table::CALLS.len()];
+        let mut outcomes = vec![[0u32; 2]; CALLS.len()];
         for seed in 0..CONTEXTS {
             let _context = Context::es3();
             Enable(DEBUG_OUTPUT);
             DebugMessageCallback(Some(notice_panic), std::ptr::null());
-            let mut random = Random::new(seed);
+            let mut random = Random::new(Choices::seeded(seed));
             for step in 0..CALLS_IN_EACH {
-                let index = random.below(table::CALLS.len());
-                let (text, call) = table::CALLS[index];
                 let before = (step % 4 == 0).then(snapshot);
-                call(&mut random);
+                let index = random.call_any();
+                let text = CALLS[index].0;
                 let has_failed = GetError() != NO_ERROR;
                 assert!(!HAS_PANICKED.load(Relaxed), "seed {seed}, step {step}: {text}");
                 assert!(
@@ -50,7 +45,7 @@ fn wild_calls_do_no_harm() {
             assert!(!HAS_PANICKED.load(Relaxed), "seed {seed}");
         }
         let never: Vec<_> =
-            table::CALLS.iter().zip(outcomes).filter(|(_, [passes, _])| *passes == 0).map(|(call, _)| call.0).collect();
+            CALLS.iter().zip(outcomes).filter(|(_, [passes, _])| *passes == 0).map(|(call, _)| call.0).collect();
         assert!(never.is_empty(), "these never got past their checks: {never:#?}");
 
         let _context = Context::es3();

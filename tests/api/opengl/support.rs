@@ -1,12 +1,12 @@
 //! Short ways to make objects and to ask about them.
 
-use std::ffi::{CStr, c_void};
+use std::ffi::c_void;
 use std::ptr;
 
 use bytemuck::Pod;
 use tepui_tests::gl::*;
 use tepui_tests::{Context, assert_no_error, child, egl, pixel, read_pixels};
-pub use tepui_tests::{buffer, generate, program, texture as empty_texture};
+pub use tepui_tests::{buffer, capturing_program, generate, program, texture as empty_texture};
 
 pub const RED_PIXEL: [u8; 4] = [255, 0, 0, 255];
 pub const GREEN_PIXEL: [u8; 4] = [0, 255, 0, 255];
@@ -134,16 +134,6 @@ pub fn info_log(command: unsafe fn(u32, i32, *mut i32, *mut std::ffi::c_char), o
     let (mut text, mut length) = (vec![0u8; 4096], 0);
     unsafe { command(object, 4096, &mut length, text.as_mut_ptr().cast()) };
     String::from_utf8_lossy(&text[..length as usize]).into_owned()
-}
-
-/// A program that captures these varyings, left in use.
-pub fn capturing_program(vertex: &str, fragment: &str, mode: u32, captured: &[&CStr]) -> u32 {
-    let (program, names) = (tepui_tests::attach(vertex, fragment), captured.iter().map(|name| name.as_ptr()));
-    unsafe {
-        TransformFeedbackVaryings(program, captured.len() as i32, names.collect::<Vec<_>>().as_ptr(), mode);
-        UseProgram(tepui_tests::link(program).unwrap());
-    }
-    program
 }
 
 pub fn es3(body: &str) -> String {

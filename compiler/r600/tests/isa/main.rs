@@ -6,3 +6,4 @@ mod group_rules;
 mod llc_syntax;
 mod llvm;
 mod program_rules;
+mod streams;

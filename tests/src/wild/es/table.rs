@@ -3,12 +3,10 @@
 use std::ffi::c_void;
 use std::ptr::null_mut;
 
-use tepui_tests::gl::*;
-
-use super::arguments::Kind::*;
-use super::arguments::Random;
-use crate::opengl::state::TEXTURE_PARAMETERS;
-use crate::opengl::support::{integer, parameter};
+use super::Kind::*;
+use super::Random;
+use crate::gl::*;
+use crate::integer;
 
 const BUFFERS: &[u32] = &[
     ARRAY_BUFFER,
@@ -45,6 +43,14 @@ const PACKING: &[u32] = &[PACK_ROW_LENGTH, PACK_SKIP_PIXELS, PACK_SKIP_ROWS];
 const UNPACKING: &[u32] =
     &[UNPACK_ROW_LENGTH, UNPACK_IMAGE_HEIGHT, UNPACK_SKIP_PIXELS, UNPACK_SKIP_ROWS, UNPACK_SKIP_IMAGES];
 
+#[rustfmt::skip]
+pub const TEXTURE_PARAMETERS: &[u32] = &[
+    TEXTURE_MIN_FILTER, TEXTURE_MAG_FILTER, TEXTURE_WRAP_S, TEXTURE_WRAP_T, TEXTURE_WRAP_R, TEXTURE_MIN_LOD,
+    TEXTURE_MAX_LOD, TEXTURE_BASE_LEVEL, TEXTURE_MAX_LEVEL, TEXTURE_COMPARE_MODE, TEXTURE_COMPARE_FUNC,
+    TEXTURE_SWIZZLE_R, TEXTURE_SWIZZLE_A, TEXTURE_IMMUTABLE_FORMAT, TEXTURE_IMMUTABLE_LEVELS,
+    TEXTURE_MAX_ANISOTROPY_EXT, TEXTURE_SRGB_DECODE_EXT,
+];
+
 fn unpacked(r: &mut Random) -> *const c_void {
     r.pixels(PIXEL_UNPACK_BUFFER_BINDING, UNPACKING)
 }
@@ -63,7 +69,7 @@ unsafe fn map(r: &mut Random) {
         if !bytes.is_null() {
             bytes.write(1);
             bytes.offset(length - 1).write(1);
-            if r.below(2) > 0 {
+            if r.choices.one_in(2) {
                 UnmapBuffer(target);
             }
         }
@@ -124,7 +130,7 @@ calls! {
     RenderbufferStorageMultisample(RENDERBUFFER, r.int(), r.format()[0], r.extent(), r.extent());
     FramebufferRenderbuffer(r.of(FRAMEBUFFERS), r.of(ATTACHMENTS), RENDERBUFFER, r.name());
     FramebufferTexture2D(r.of(FRAMEBUFFERS), r.of(ATTACHMENTS), r.of(FLAT), r.name(), r.int());
-    FramebufferTexture2D(FRAMEBUFFER, COLOR_ATTACHMENT0, TEXTURE_2D, integer(TEXTURE_BINDING_2D), 0);
+    FramebufferTexture2D(FRAMEBUFFER, COLOR_ATTACHMENT0, TEXTURE_2D, integer(TEXTURE_BINDING_2D) as u32, 0);
     FramebufferTextureLayer(r.of(FRAMEBUFFERS), r.of(ATTACHMENTS), r.name(), r.int(), r.int());
     GetFramebufferAttachmentParameteriv(r.of(FRAMEBUFFERS), r.of(ATTACHMENTS), FRAMEBUFFER_ATTACHMENT_RED_SIZE, r.memory());
     DrawBuffers(r.int().min(2), [r.of(COLOR_BUFFERS), r.of(&[COLOR_ATTACHMENT1])].as_ptr());
@@ -148,7 +154,7 @@ calls! {
     StencilFuncSeparate(r.of(&[FRONT, BACK]), r.of(&[ALWAYS, LESS]), r.int(), r.index());
 
     UseProgram(r.object(Program));
-    parameter(GetProgramiv, r.object(Program), r.of(&[ACTIVE_UNIFORM_MAX_LENGTH]));
+    GetProgramiv(r.object(Program), r.of(&[ACTIVE_UNIFORM_MAX_LENGTH]), &mut 0);
     Uniform1i(r.int(), r.int());
     UniformMatrix2fv(r.int(), r.int(), r.flag(), r.memory());
     GetUniformfv(r.object(Program), r.int(), r.memory());

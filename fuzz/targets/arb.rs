@@ -1,0 +1,17 @@
+//! An ARB vertex or fragment program, assembled and optimised.
+
+#![no_main]
+
+use tepui_ir::Stage;
+
+libfuzzer_sys::fuzz_target!(|text: &[u8]| {
+    for stage in [Stage::Vertex, Stage::Fragment] {
+        match tepui_arb::assemble(stage, text, 16) {
+            Ok(program) => tepui_fuzz::optimize(program.shader),
+            Err(error) => {
+                assert!(error.position <= text.len());
+                tepui_fuzz::check_log(&error.message);
+            }
+        }
+    }
+});
