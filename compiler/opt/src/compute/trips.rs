@@ -193,7 +193,7 @@ impl Trips {
             let ends = |&(condition, ends): &(Value, bool)| if ends { all.of(condition) } else { !all.of(condition) };
             let ends = self.exits.iter().map(ends).fold(b.bool(false), |any, ends| any | ends);
             b.exit_if(ends.any(), Exit::Break, &counters);
-            all.block(&node.body, &|offset| Some(first.offset(offset) + lane * self.stride(offset)?));
+            all.block(&node.body, &|offset| self.stride(offset).map(|stride| first.offset(offset) + lane * stride));
             let types: Vec<Type> = counters.iter().map(|counter| counter.ty()).collect();
             b.end_loop(&later(&counters, b.i32(lanes as i32)), &types)
         };
