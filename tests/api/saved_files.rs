@@ -4,11 +4,10 @@ use std::fs;
 use std::path::Path;
 use std::process::Command;
 
+use tepui_tests::command::{fails, succeeds};
 use tepui_tests::loader::tepui;
 use tepui_tests::opencl::Rig;
 use tepui_tests::{Context, QUAD_SHADER, compile, draw_quad, gl, link, pixel};
-
-use crate::command::{fails, succeeds};
 
 // Each depends on how lines are counted, continued and ended.
 const SHADER: &str = "#version 300 es\n// é\n#define A \\\n 2\nout lowp vec4 o; /* é */
