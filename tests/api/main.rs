@@ -37,6 +37,8 @@ mod process;
 #[cfg(feature = "cpu")]
 mod render;
 #[cfg(feature = "cpu")]
+mod saved_files;
+#[cfg(feature = "cpu")]
 mod stand_ins;
 
 mod faults;
