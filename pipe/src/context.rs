@@ -114,6 +114,11 @@ pub trait Context: Send {
     /// the calls above, which have finished when they return.
     fn map_buffer(&mut self, buffer: &BufferRef, range: Range<usize>, access: Access) -> Result<Box<dyn Mapping>>;
 
+    /// Does `count` parts of the host's own work, on the driver's threads if it has any.
+    fn share_out(&mut self, count: usize, part: &(dyn Fn(usize) + Sync)) {
+        (0..count).for_each(part);
+    }
+
     /// Starts at once, with no flush. Too much private or local memory is [`crate::Error::OutOfMemory`].
     fn dispatch(&mut self, dispatch: &Dispatch<'_>) -> Result<LaunchRef>;
 

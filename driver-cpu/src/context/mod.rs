@@ -212,6 +212,10 @@ impl pipe::Context for Context {
         Ok(())
     }
 
+    fn share_out(&mut self, count: usize, part: &(dyn Fn(usize) + Sync)) {
+        if count == 1 { part(0) } else { self.shared.pool.run(count, part) }
+    }
+
     fn dispatch(&mut self, dispatch: &Dispatch<'_>) -> Result<LaunchRef> {
         self.submit();
         let launch = compute::launch(&self.shared, dispatch)?;

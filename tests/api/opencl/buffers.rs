@@ -15,6 +15,30 @@ fn offsets(origin: [usize; 3], region: [usize; 3], [row, slice]: [usize; 2]) -> 
 }
 
 #[test]
+fn a_large_box_is_copied_whole() {
+    let (rig, [width, rows, slices]) = (Rig::open(), [1000usize, 700, 3]);
+    let bytes = Vec::from_iter((0..2 * width * rows * slices).map(|index| (index % 251) as u8));
+    let (from, to) = (rig.buffer(&bytes), rig.buffer(&vec![0u8; bytes.len() / 2]));
+    let (corner, origin, size) = ([7usize, 0, 0], [0usize; 3], [width, rows, slices]);
+    unsafe {
+        enqueue!(clEnqueueCopyBufferRect(
+            rig.queue,
+            from,
+            to,
+            corner.as_ptr(),
+            origin.as_ptr(),
+            size.as_ptr(),
+            2 * width,
+            0,
+            0,
+            0
+        ))
+    }
+    .unwrap();
+    assert!(rig.read::<u8>(to).chunks(width).eq(bytes.chunks(2 * width).map(|row| &row[7..][..width])));
+}
+
+#[test]
 fn rectangles_move_the_bytes_that_they_name_and_no_others() {
     let (rig, mut random) = (Rig::open(), fastrand::Rng::with_seed(1));
     let mut bytes = || -> Vec<u8> { (0..SIZE).map(|_| random.u8(..)).collect() };

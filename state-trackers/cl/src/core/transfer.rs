@@ -9,6 +9,9 @@ use tepui_pipe::{self as pipe, Access};
 use super::Memory;
 use crate::ffi::Address;
 
+/// Bytes that are worth another thread's attention.
+const PART: usize = 1 << 19;
+
 /// Bytes in a row, rows in a slice, and slices. Only the first may be zero.
 pub type Extent = [usize; 3];
 
@@ -40,10 +43,17 @@ impl Window {
         self.span.len() == self.extent.iter().product()
     }
 
-    /// The offset of each from the first.
-    fn rows(&self) -> impl Iterator<Item = usize> + use<> {
-        let ([_, rows, slices], [row, slice]) = (self.extent, self.pitches);
-        (0..slices).flat_map(move |z| (0..rows).map(move |y| y * row + z * slice))
+    fn row_count(&self) -> usize {
+        self.extent[1] * self.extent[2]
+    }
+
+    /// Its offset from the first. Rows count on through the slices.
+    fn row(&self, index: usize) -> usize {
+        index % self.extent[1] * self.pitches[0] + index / self.extent[1] * self.pitches[1]
+    }
+
+    fn rows(&self) -> impl Iterator<Item = usize> {
+        (0..self.row_count()).map(|index| self.row(index))
     }
 }
 
@@ -132,10 +142,18 @@ pub fn copy(pipe: &mut dyn pipe::Context, from: &Side, to: &Side) -> pipe::Resul
 
 fn copy_rows(pipe: &mut dyn pipe::Context, from: &Side, to: &Side) -> pipe::Result<()> {
     let ((source, _source), (target, _target)) = (from.open(pipe, Access::Read)?, to.open(pipe, Access::Write)?);
-    for (source_row, target_row) in from.window.rows().zip(to.window.rows()) {
-        // SAFETY: each row lies in its window, which is mapped or the application's.
-        unsafe { target.add(target_row).copy_from(source.add(source_row), to.window.extent[0]) };
-    }
+    let ([source, target], rows, width) =
+        ([source, target].map(|start| Address(start.cast())), to.window.row_count(), to.window.extent[0]);
+    let share = if from.overlaps(to) { rows } else { PART.div_ceil(width) };
+    let (from, to) = (&from.window, &to.window);
+    pipe.share_out(rows.div_ceil(share), &|part| {
+        for row in (part * share..rows).take(share) {
+            let [source, target] =
+                [source.plus(from.row(row)), target.plus(to.row(row))].map(|start| start.0.cast::<u8>());
+            // SAFETY: each row lies in its window, which is mapped or the application's. Parts share no byte that is written.
+            unsafe { target.copy_from(source, width) };
+        }
+    });
     Ok(())
 }
 
