@@ -54,7 +54,7 @@ fn a_staged_system_names_its_final_paths() {
 }
 
 #[test]
-fn a_copy_of_an_installation_does_not_remove_the_original() {
+fn a_copy_of_an_installation_neither_removes_nor_needs_the_original() {
     let scratch = tempfile::tempdir().unwrap();
     let [original, copy] = ["original", "copy"].map(|name| scratch.path().join(name));
     succeeds(tepui().args(["install", "--prefix"]).arg(&original));
@@ -64,6 +64,13 @@ fn a_copy_of_an_installation_does_not_remove_the_original() {
         fails(tepui().args([verb, "--prefix"]).arg(&copy), 1, "another prefix");
     }
     assert_eq!(listing(scratch.path()), before);
+
+    fs::remove_dir_all(original).unwrap();
+    let mut moved = Command::new(copy.join("bin/tepui"));
+    assert!(
+        succeeds(moved.env("XDG_CACHE_HOME", scratch.path()).arg("run").args(WFLINFO))
+            .contains("renderer string: Tepui")
+    );
 }
 
 #[test]

@@ -43,7 +43,10 @@ pub fn find_in_cache<T>(open: impl Fn(&Path) -> Result<T>) -> Result<T> {
 
 fn installed() -> Option<PathBuf> {
     let folder = env::current_exe().ok()?.parent()?.parent()?.join(contents::INSTALLED_AT);
-    folder.join(contents::LIBRARY).is_file().then_some(folder)
+    // The manifests of one that has been moved would lead programs elsewhere.
+    let [manifest, _] = contents::manifests(&folder).ok()?;
+    let is_in_place = Entry::new(folder.join(contents::EGL_MANIFEST), manifest).is_present();
+    (is_in_place && folder.join(contents::LIBRARY).is_file()).then_some(folder)
 }
 
 fn unpack(cache: &Path, user: u32) -> Result<PathBuf> {
