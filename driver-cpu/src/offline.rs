@@ -72,7 +72,8 @@ fn translate(alone: &Module, mut module: Module, target: Target) -> Result<Compi
     let kernel = tepui_translators::compile(&module, target).map_err(|error| error.to_string())?;
     Ok(Compiled {
         ir: alone.to_string(),
-        asm: kernel.listing(),
+        // A dump of the interpreter's steps is no assembly, and grows with the cube of their nesting.
+        asm: if kernel.code().is_empty() { String::new() } else { kernel.listing() },
         code: kernel.code().to_vec(),
         stats: format!("{:#?}\n", kernel.stats()),
     })

@@ -95,6 +95,15 @@ fn long_chains_stay_shallow_enough_to_run() {
 }
 
 #[test]
+fn a_loop_with_many_exits_and_many_variables_runs() {
+    let variables = numbered(1000, |at| format!("int a{at} = 0;"));
+    let steps = numbered(1000, |at| format!("if (n == {at} + 5000) break; a{at} += {at};"));
+    let sum = numbered(1000, |at| format!(" + a{at}"));
+    let source = in_kernel(&format!("{variables} for (n += 6000;; n = 5002) {{ {steps} }} p[1] = 0{sum}"));
+    assert_eq!(words(&built(&source, "").kernels[0], 1, 2), [0, 999 * 1000 / 2 + 1]);
+}
+
+#[test]
 fn explosions_are_refused() {
     on_small_stack(|| {
         let calls = numbered(5000, |at| format!("int f{}(int x) {{ return f{at}(x) + f{at}(x + 1); }}", at + 1));
