@@ -1,6 +1,7 @@
 //! What several targets share.
 
 pub mod linked;
+pub mod words;
 
 use tepui_ir::Shader;
 
@@ -25,6 +26,11 @@ pub fn optimize(mut shader: Shader) {
     if tepui_opt::optimize_shader(&mut shader).is_ok() {
         tepui_opt::optimize(&mut shader.module);
     }
+}
+
+/// Making machine code is slow, so only inputs whose first byte says so go that far.
+pub fn wants_code(first_byte: u8) -> bool {
+    first_byte >= 128
 }
 
 /// A program binary of version 1, with the right checksum.

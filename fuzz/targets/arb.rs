@@ -15,3 +15,7 @@ libfuzzer_sys::fuzz_target!(|text: &[u8]| {
         }
     }
 });
+
+libfuzzer_sys::fuzz_mutator!(|data: &mut [u8], size: usize, most: usize, seed: u32| {
+    tepui_fuzz::words::mutate(data, size, most, seed)
+});

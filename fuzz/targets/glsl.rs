@@ -5,7 +5,7 @@
 #[path = "../../tepui/library/src/compile/shader_test.rs"]
 mod shader_test;
 
-use tepui_fuzz::{check_log, optimize};
+use tepui_fuzz::{check_log, optimize, wants_code};
 use tepui_glsl::{CompileOptions, Extensions, LinkOptions, Profile};
 
 libfuzzer_sys::fuzz_target!(|input: (u8, &[u8])| {
@@ -20,6 +20,9 @@ libfuzzer_sys::fuzz_target!(|input: (u8, &[u8])| {
     }
     match tepui_glsl::link(&Vec::from_iter(&units), &LinkOptions { profile, ..LinkOptions::default() }) {
         Ok(program) => {
+            for shader in [&program.vertex, &program.fragment].into_iter().flatten().filter(|_| wants_code(input.0)) {
+                _ = tepui_driver_cpu::compile(shader.clone(), tepui_pipe::Isa::Avx2);
+            }
             let geometry = program.geometry.map(|geometry| geometry.shader);
             [program.vertex, geometry, program.fragment].into_iter().flatten().for_each(optimize);
         }
@@ -28,4 +31,8 @@ libfuzzer_sys::fuzz_target!(|input: (u8, &[u8])| {
             units.iter().flat_map(|unit| tepui_glsl::lower(unit, &options.limits)).for_each(optimize);
         }
     }
+});
+
+libfuzzer_sys::fuzz_mutator!(|data: &mut [u8], size: usize, most: usize, seed: u32| {
+    tepui_fuzz::words::mutate(data, size, most, seed)
 });

@@ -4,6 +4,7 @@
 #![no_main]
 
 use tepui_clc::Options;
+use tepui_translators::r600;
 
 libfuzzer_sys::fuzz_target!(|input: (u8, &[u8])| {
     let is_wide = input.0.is_multiple_of(2);
@@ -15,9 +16,17 @@ libfuzzer_sys::fuzz_target!(|input: (u8, &[u8])| {
         Ok(program) => {
             for mut kernel in program.kernels {
                 tepui_ir::validate(&kernel.shader.module).unwrap();
-                _ = tepui_opt::optimize_kernel(&mut kernel.shader);
+                match (tepui_fuzz::wants_code(input.0), is_wide) {
+                    (false, _) => _ = tepui_opt::optimize_kernel(&mut kernel.shader),
+                    (true, true) => _ = tepui_driver_cpu::compile_kernel(kernel.shader, tepui_pipe::Isa::Avx512),
+                    (true, false) => _ = r600::compile_kernel(kernel.shader, r600::Chip::Barts),
+                }
             }
         }
         Err(failure) => tepui_fuzz::check_log(&failure.log),
     }
+});
+
+libfuzzer_sys::fuzz_mutator!(|data: &mut [u8], size: usize, most: usize, seed: u32| {
+    tepui_fuzz::words::mutate(data, size, most, seed)
 });

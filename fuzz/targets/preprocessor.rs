@@ -60,3 +60,7 @@ libfuzzer_sys::fuzz_target!(|input: (u8, &[u8])| {
     reader.predefine("__VERSION__", 300);
     check(&source, reader.leading_directive("version").and_then(|_| reader.run(glsl)));
 });
+
+libfuzzer_sys::fuzz_mutator!(|data: &mut [u8], size: usize, most: usize, seed: u32| {
+    tepui_fuzz::words::mutate(data, size, most, seed)
+});
