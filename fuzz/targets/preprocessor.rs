@@ -42,12 +42,12 @@ fn check(source: &Source, result: Result<Preprocessed<'_>>) {
 libfuzzer_sys::fuzz_target!(|input: (u8, &[u8])| {
     let (choice, input) = input;
     let (text, read) = tepui_fuzz::with_headers(input);
-    let (source, mut host) = (Source::named("main.c", text).unwrap(), Headers(read));
+    let (Ok(source), mut host) = (Source::named("main.c", text), Headers(read)) else { return };
     let c = Dialect { own_directives: &["pragma"], ..Dialect::default() };
     check(&source, Preprocessor::for_c(&source, "#define D 1\n", &mut host).and_then(|reader| reader.run(c)));
 
     // Here the form feeds part the strings of one shader.
-    let source = Source::new(&Vec::from_iter(input.split(|&byte| byte == b'\x0c'))).unwrap();
+    let Ok(source) = Source::new(&Vec::from_iter(input.split(|&byte| byte == b'\x0c'))) else { return };
     let glsl = Dialect {
         own_directives: &["version", "extension", "pragma"],
         reserved_prefix: Some("GL_"),
