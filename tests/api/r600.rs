@@ -49,6 +49,7 @@ fn a_program_is_linked_and_its_binary_disassembles_to_its_listing() {
     let saved_on_windows = format!("\u{feff}{}", PROGRAM.replace('\n', "\r\n").replace("3.00", "3.0"));
     let listing = succeeds(&mut compile(&folder, "b.shader_test", &saved_on_windows, "r600:barts --emit asm"));
     assert_eq!(listing, succeeds(&mut program("r600:barts --emit asm")));
+    #[cfg(feature = "cpu")]
     assert!(succeeds(&mut program("avx2 --emit asm")).contains("; fragment shader\n"));
 }
 
@@ -77,7 +78,7 @@ fn desktop_shaders_compile() {
     let folder = tempfile::tempdir().unwrap();
     let alone = "[require]\nGLSL >= 1.10\n[vertex shader]\nvoid main() { gl_Position = ftransform(); }\n";
     let linear = "#version 130\nnoperspective in vec4 v; void main() { gl_FragColor = v * gl_Color; }";
-    for target in ["avx2", "r600:barts"] {
+    for target in ["r600:barts"].into_iter().chain(cfg!(feature = "cpu").then_some("avx2")) {
         assert!(succeeds(&mut compile(&folder, "a.shader_test", alone, target)).contains("mad"));
         succeeds(&mut compile(&folder, "a.frag", linear, target));
     }
@@ -96,6 +97,7 @@ fn a_geometry_shader_comes_with_its_copy_shader() {
     for (stage, instruction) in [("vertex", "MEM_RING"), ("geometry", "EMIT_VERTEX"), ("copy", "EXPORT_DONE POS")] {
         assert!(listing(stage).contains(instruction), "{}", listing(stage));
     }
-    fails(&mut compile(&folder, "a.shader_test", source, "avx2"), 1, "only for a Radeon");
+    let reason = if cfg!(feature = "cpu") { "only for a Radeon" } else { "no CPU driver" };
+    fails(&mut compile(&folder, "a.shader_test", source, "avx2"), 1, reason);
     fails(&mut compile(&folder, "a.geom", "", "r600:rv770 --stage geometry"), 1, "with its program");
 }
