@@ -56,7 +56,8 @@ impl Context {
         dispatch: &Dispatch<'_>,
     ) -> Result<LaunchRef> {
         let (gpu, layout) = (self.gpu, self.shared.kernels.layout);
-        let parts = parts(dispatch.groups, gpu.limits().max_compute_work_group_count)?;
+        let limits = if pipeline.takes_turns { [1; 3] } else { gpu.limits().max_compute_work_group_count };
+        let parts = parts(dispatch.groups, limits)?;
         let Inputs { mut pushed, report, held } = Inputs::new(&mut self.uploads, &pipeline, kernel, dispatch)?;
         self.outside_pass()?;
         let started = dispatch.is_timed.then(|| self.stamp()).transpose()?;

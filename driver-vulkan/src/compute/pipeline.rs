@@ -38,6 +38,8 @@ pub struct Pipeline {
     pub objects: PrimaryMap<Object, ObjectData>,
     pub words: Vec<KernelWord>,
     pub faults: Vec<MemoryOp>,
+    /// Each group is a command of its own.
+    pub takes_turns: bool,
 }
 
 impl Pipeline {
@@ -57,7 +59,14 @@ impl Pipeline {
         // SAFETY: the module uses only the device's features, and keeps within its limits.
         let made = unsafe { gpu.device.create_compute_pipelines(vk::PipelineCache::null(), &[info], None) };
         let handle = made.map_err(|(_, result)| pipe_error(result))?[0];
-        Ok(Arc::new(Self { gpu, handle, objects: shader.objects, words: compiled.words, faults: compiled.faults }))
+        Ok(Arc::new(Self {
+            gpu,
+            handle,
+            objects: shader.objects,
+            words: compiled.words,
+            faults: compiled.faults,
+            takes_turns: compiled.takes_turns,
+        }))
     }
 }
 

@@ -75,7 +75,7 @@ fn the_leaders_of_small_groups_can_share_a_lock() {
         atomic_xchg(x, 0);
     }";
     for size in [1, 8, 64] {
-        assert_eq!(run(source, &[&[0, 0]], &[50 * size], &[size]), [0, 50]);
+        assert_eq!(run(source, &[&[0, 0]], &[2000 * size], &[size]), [0, 2000]);
     }
 }
 

@@ -98,6 +98,8 @@ pub struct CompiledKernel {
     pub words: Vec<KernelWord>,
     pub faults: Vec<MemoryOp>,
     pub local_bytes: u64,
+    /// Its groups must run one after another.
+    pub takes_turns: bool,
     /// As it was translated.
     pub module: Module,
 }

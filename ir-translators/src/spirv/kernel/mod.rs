@@ -25,6 +25,8 @@ pub fn compile_kernel(mut shader: ComputeShader, key: &KernelKey, device: &Kerne
         return Err(Error::unsupported("32-bit addresses"));
     }
     let sharing = translate::Sharing::of(shader.module.main());
+    // There a work-item that has had to wait for another group's lock may never get past it.
+    let takes_turns = device.is_llvmpipe && tepui_opt::spins(shader.module.main());
     tepui_opt::secure_kernel(&mut shader.module, &shader.objects, &[], Type::I32);
     let mut lowered = lower::lower(&shader, key, device);
     tepui_opt::specialize_kernel(&mut lowered.module);
@@ -39,7 +41,7 @@ pub fn compile_kernel(mut shader: ComputeShader, key: &KernelKey, device: &Kerne
     let (code, words) = translate::translate(&shader, &lowered, sharing, key, device)?;
     let local_bytes =
         lowered.arrays.values().flatten().map(|array| u64::from(array.ty.bytes()) * u64::from(array.len)).sum();
-    Ok(CompiledKernel { code, words, faults: lowered.faults, local_bytes, module: lowered.module })
+    Ok(CompiledKernel { code, words, faults: lowered.faults, local_bytes, takes_turns, module: lowered.module })
 }
 
 fn nesting(block: &Block) -> usize {
