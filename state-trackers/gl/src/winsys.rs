@@ -30,6 +30,20 @@ pub struct ContextDesc {
     pub lose_context_on_reset: bool,
 }
 
+impl ContextDesc {
+    /// What a program gets if it asks for nothing more.
+    pub const fn earliest(api: Api) -> Self {
+        Self {
+            api,
+            version: (1, 0),
+            forward_compatible: false,
+            debug: false,
+            robust_access: false,
+            lose_context_on_reset: false,
+        }
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum CreateError {
     UnsupportedVersion,

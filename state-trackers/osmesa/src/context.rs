@@ -28,14 +28,7 @@ pub struct Context {
 impl Context {
     pub fn create(attributes: impl Iterator<Item = (i32, i32)>, share: Handle) -> Result<Handle> {
         let (mut order, [mut depth, mut stencil, mut accumulation]) = (RGBA, [0; 3]);
-        let mut desc = ContextDesc {
-            api: Api::GlCompatibility,
-            version: (1, 0),
-            forward_compatible: false,
-            debug: false,
-            robust_access: false,
-            lose_context_on_reset: false,
-        };
+        let mut desc = ContextDesc::earliest(Api::GlCompatibility);
         for attribute in attributes {
             match attribute {
                 (FORMAT, value @ (RGBA | BGRA | ARGB | RGB | BGR | RGB_565)) => order = value,

@@ -51,14 +51,7 @@ fn parse(list: IntList, desktop: bool) -> Result<ContextDesc> {
     const ROBUST: i32 = EGL_CONTEXT_OPENGL_ROBUST_ACCESS_BIT_KHR;
     let known_flags = if desktop { DEBUG | FORWARD | ROBUST } else { DEBUG };
     let mut profile = EGL_CONTEXT_OPENGL_CORE_PROFILE_BIT;
-    let mut desc = ContextDesc {
-        api: Api::Gles,
-        version: (1, 0),
-        debug: false,
-        forward_compatible: false,
-        robust_access: false,
-        lose_context_on_reset: false,
-    };
+    let mut desc = ContextDesc::earliest(Api::Gles);
     for attribute @ Attribute { name, value } in list {
         match name {
             EGL_CONTEXT_MAJOR_VERSION => desc.version.0 = value as u32,

@@ -18,14 +18,7 @@ use crate::ffi::{Handle, List, Out, Xid};
 use crate::glvnd;
 use crate::xlib::{Dpy, VisualInfo};
 
-const CLASSIC: ContextDesc = ContextDesc {
-    api: Api::GlCompatibility,
-    version: (1, 0),
-    debug: false,
-    forward_compatible: false,
-    robust_access: false,
-    lose_context_on_reset: false,
-};
+const CLASSIC: ContextDesc = ContextDesc::earliest(Api::GlCompatibility);
 
 fn check_render_type(render_type: i32) -> Result<()> {
     require!(render_type != GLX_COLOR_INDEX_TYPE, Match, "no config has colour indices");
