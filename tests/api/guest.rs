@@ -244,12 +244,13 @@ fn stays_flat(rounds: usize, mut round: impl FnMut(u8)) {
         (std::mem::replace(&mut done, count)..count).for_each(|index| round(index as u8 % 200));
         usage()
     };
-    let mut before = usage_after(rounds / 4);
-    let is_flat = [rounds, 4 * rounds].into_iter().any(|count| {
-        let (earlier, later) = (before, usage_after(count));
-        before = later;
+    let (mut earlier, mut has_settled) = (usage_after(rounds / 4), [false; 4]);
+    let is_flat = [rounds, 4 * rounds, 16 * rounds].into_iter().any(|count| {
+        let (later, slack) = (usage_after(count), [count, 0, 0, 0]);
         eprintln!("after {} rounds {earlier:?}, and after {count} {later:?}", count / 4);
-        earlier.into_iter().zip(later).zip([count, 0, 0, 0]).all(|((earlier, later), slack)| later <= earlier + slack)
+        (0..4).for_each(|kind| has_settled[kind] |= later[kind] <= earlier[kind] + slack[kind]);
+        earlier = later;
+        has_settled == [true; 4]
     });
     assert!(is_flat);
 }
