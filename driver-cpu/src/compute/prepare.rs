@@ -8,6 +8,7 @@ use tepui_opt::Prover;
 use tepui_pipe::{Dispatch, Error, Result};
 
 use super::{MAX_PRIVATE_MEMORY, traits};
+use crate::codegen::compute::roots;
 use crate::memory::Memory;
 
 /// No pointer into the process is like this, so private objects can be told from all others.
@@ -31,6 +32,8 @@ pub struct Prepared {
     pub spins: bool,
     /// It does little besides updating buffers atomically.
     pub may_contend: bool,
+    /// See [`roots`].
+    pub iterates_roots: bool,
     /// See [`traits::access_costs`]; only ranges of several dimensions ask.
     access_costs: OnceLock<[u64; 3]>,
 }
@@ -69,6 +72,7 @@ impl Prepared {
         let (prover, constants) = (Prover::new(&shader), load_constants(&shader)?);
         let (spins, access_costs) = (tepui_opt::spins(shader.module.main()), OnceLock::new());
         let may_contend = !spins && traits::may_contend(&shader);
+        let iterates_roots = roots::should_iterate(shader.module.main());
         Ok(Self {
             shader,
             prover,
@@ -80,6 +84,7 @@ impl Prepared {
             has_loops,
             spins,
             may_contend,
+            iterates_roots,
             access_costs,
         })
     }

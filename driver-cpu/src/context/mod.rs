@@ -213,7 +213,7 @@ impl pipe::Context for Context {
     }
 
     fn share_out(&mut self, count: usize, part: &(dyn Fn(usize) + Sync)) {
-        if count == 1 { part(0) } else { self.shared.pool.run(count, part) }
+        self.shared.pool.run(count, part);
     }
 
     fn dispatch(&mut self, dispatch: &Dispatch<'_>) -> Result<LaunchRef> {

@@ -215,6 +215,9 @@ impl Pool {
 
     /// Runs `task` for each index below `count`, now, with whatever help the workers can spare.
     pub fn run(&'static self, count: usize, task: impl Fn(usize) + Sync) {
+        if count == 1 {
+            return task(0);
+        }
         // SAFETY: only the lifetime changes. It is called only for an index that has been claimed and has
         // not finished, and this function outlasts those.
         let task =

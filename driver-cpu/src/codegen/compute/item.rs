@@ -31,11 +31,12 @@ pub fn build(kernel: &Prepared, key: &Key, mut body: Module, lanes: u32) -> Modu
     let ids = item.ids(group, [if lanes == 1 { b.i32(0) } else { place[0] }, place[1], place[2]], lanes);
     let inputs: Vals<'_> = kernel.shader.inputs.iter().map(|&input| item.input(input, &ids)).collect();
     let images = Images::new(&body, key, item.launch.follow(offset_of!(LaunchData, images)));
-    let iterates = roots::should_iterate(kernel.shader.module.main());
     b.module().variables = std::mem::take(&mut body.variables);
     b.splice_function(body.main(), 0, &inputs, |op, args, types| match op {
         Op::Image(op) => Some(images.lower(op, args, types)),
-        Op::Alu(Alu::Rsqrt) if iterates && types == [Type::F32] => Some([roots::iterated(args[0])][..].into()),
+        Op::Alu(Alu::Rsqrt) if kernel.iterates_roots && types == [Type::F32] => {
+            Some([roots::iterated(args[0])][..].into())
+        }
         _ => item.lower(op, args, types),
     });
     let mut module = b.finish(&[]);

@@ -17,7 +17,7 @@ mod key;
 mod memory;
 mod one_lane;
 mod prefetch;
-mod roots;
+pub mod roots;
 mod sweep;
 mod weave;
 

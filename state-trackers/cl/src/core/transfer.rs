@@ -144,7 +144,7 @@ fn copy_rows(pipe: &mut dyn pipe::Context, from: &Side, to: &Side) -> pipe::Resu
     let ((source, _source), (target, _target)) = (from.open(pipe, Access::Read)?, to.open(pipe, Access::Write)?);
     let ([source, target], rows, width) =
         ([source, target].map(|start| Address(start.cast())), to.window.row_count(), to.window.extent[0]);
-    let share = if from.overlaps(to) { rows } else { PART.div_ceil(width) };
+    let share = Some(PART.div_ceil(width)).filter(|&share| share < rows && !from.overlaps(to)).unwrap_or(rows);
     let (from, to) = (&from.window, &to.window);
     pipe.share_out(rows.div_ceil(share), &|part| {
         for row in (part * share..rows).take(share) {
