@@ -1,6 +1,6 @@
 //! Which registers are live where, when each is next read, and where the loops are.
 
-use super::sets::SparseSet;
+use super::sets::{Place, Set};
 use crate::assembly::{Assembly, End};
 use crate::inst::{Class, USES};
 use crate::{Inst, Reg};
@@ -27,12 +27,10 @@ pub(super) struct Liveness {
     pub loop_ends: Vec<Option<usize>>,
     /// For each register, one that it will be copied to, or itself.
     pub copied_to: Vec<u32>,
-    /// For each register that is live into some block, its number among those.
-    places: Vec<Option<u32>>,
-    /// For each class, a bit for each place.
-    classes: [Vec<u64>; 3],
-    /// Places, for each block.
-    live_in: Vec<SparseSet>,
+    /// For each register that is live into some block.
+    places: Vec<Option<Place>>,
+    /// For each block.
+    live_in: Vec<Set>,
 }
 
 fn tracked(assembly: &Assembly, reg: Reg) -> bool {
@@ -59,8 +57,7 @@ impl Liveness {
             loop_ends: vec![None; blocks],
             copied_to: (0..assembly.regs.len() as u32).collect(),
             places: vec![None; assembly.regs.len()],
-            classes: Default::default(),
-            live_in: vec![SparseSet::default(); blocks],
+            live_in: vec![Set::default(); blocks],
         };
         for block in 0..blocks {
             assembly.successors(block).filter(|&to| to <= block).for_each(|to| liveness.loop_ends[to] = Some(block));
@@ -79,10 +76,10 @@ impl Liveness {
     }
 
     pub fn count_live_in(&self, block: usize, class: Class) -> usize {
-        self.live_in[block].count_among(&self.classes[class as usize])
+        self.live_in[block].counts()[class as usize] as usize
     }
 
-    fn live_out(&self, assembly: &Assembly, block: usize) -> SparseSet {
+    fn live_out(&self, assembly: &Assembly, block: usize) -> Set {
         let mut sets = assembly.successors(block).map(|successor| &self.live_in[successor]);
         match (sets.next(), sets.next()) {
             (Some(first), Some(second)) => first.union(second),
@@ -91,15 +88,16 @@ impl Liveness {
     }
 
     /// Gives the shared registers their places. Returns those that each block reads before writing them.
-    fn find_shared(&mut self, assembly: &Assembly) -> Vec<SparseSet> {
-        let (mut written_in, mut shared) = (vec![usize::MAX; assembly.regs.len()], Vec::new());
+    fn find_shared(&mut self, assembly: &Assembly) -> Vec<Set> {
+        let (mut written_in, mut shared) = (vec![usize::MAX; assembly.regs.len()], [0; 3]);
         let (mut exposed, mut places) = (Vec::with_capacity(assembly.blocks.len()), Vec::new());
         for (index, block) in assembly.blocks.iter().enumerate() {
             let mut read = |reg: Reg, written_in: &[usize]| {
                 if written_in[reg.index()] != index {
                     places.push(*self.places[reg.index()].get_or_insert_with(|| {
-                        shared.push(reg.view.class());
-                        shared.len() as u32 - 1
+                        let class = reg.view.class();
+                        shared[class as usize] += 1;
+                        Place { class, number: shared[class as usize] - 1 }
                     }));
                 }
             };
@@ -108,31 +106,24 @@ impl Liveness {
                 inst.destination.inspect(|reg| written_in[reg.index()] = index);
             }
             returned(assembly, index).inspect(|&reg| read(reg, &written_in));
-            exposed.push(SparseSet::new(&mut places));
-            places.clear();
+            exposed.push(places.drain(..).collect());
         }
-        self.classes = Class::ALL.map(|class| {
-            let word = |run: &[Class]| run.iter().rfold(0, |word, &each| word << 1 | u64::from(each == class));
-            shared.chunks(64).map(word).collect()
-        });
         exposed
     }
 
     fn solve(&mut self, assembly: &Assembly) {
-        let (exposed, mut places) = (self.find_shared(assembly), Vec::new());
+        let exposed = self.find_shared(assembly);
         let written = |block: &crate::assembly::Block| {
             let insts = assembly.insts[block.insts.clone()].iter();
-            places.clear();
-            places.extend(insts.filter_map(|inst| self.places[inst.destination?.index()]));
-            SparseSet::new(&mut places)
+            insts.filter_map(|inst| self.places[inst.destination?.index()]).collect()
         };
-        let written: Vec<SparseSet> = assembly.blocks.iter().map(written).collect();
+        let written: Vec<Set> = assembly.blocks.iter().map(written).collect();
         let mut changed = true;
         while std::mem::take(&mut changed) {
             for block in (0..assembly.blocks.len()).rev() {
                 let live = self.live_out(assembly, block).without(&written[block]).union(&exposed[block]);
-                // Only a header's set is read by a block that this sweep has already passed.
-                changed |= self.loop_ends[block].is_some() && live != self.live_in[block];
+                // Only a header's set is read by a block that this sweep has already passed. Sets only grow.
+                changed |= self.loop_ends[block].is_some() && live.counts() != self.live_in[block].counts();
                 self.live_in[block] = live;
             }
         }
@@ -143,7 +134,7 @@ impl Liveness {
         let mut marks = vec![(u32::MAX, false); assembly.regs.len()];
         for (index, block) in assembly.blocks.iter().enumerate().rev() {
             let out = self.live_out(assembly, index);
-            let counts = self.classes.each_ref().map(|class| out.count_among(class));
+            let counts = out.counts().map(|count| count as usize);
             let mut live = Live { block: index as u32, out, places: &self.places, marks: &mut marks, counts };
             returned(assembly, index).inspect(|&reg| _ = live.set(reg, true));
             let mut pressure = live.counts;
@@ -179,8 +170,8 @@ impl Liveness {
 struct Live<'a> {
     block: u32,
     /// At the block's end.
-    out: SparseSet,
-    places: &'a [Option<u32>],
+    out: Set,
+    places: &'a [Option<Place>],
     /// The last block that changed each register's state, and what it became.
     marks: &'a mut [(u32, bool)],
     counts: [usize; 3],

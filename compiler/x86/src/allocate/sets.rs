@@ -1,44 +1,143 @@
-//! Sets of numbers whose cost follows their size, not their range.
+//! Sets of registers that share what they have in common.
+//!
+//! Neighbouring blocks have almost the same live registers. So a set is a tree whose branches are shared, and an
+//! operation's time and memory follow what it changes, however many registers stay live.
 
-use smallvec::SmallVec;
+use std::rc::Rc;
 
-/// The words of a bit set that are not zero, each after its index, in order.
-#[derive(Clone, Default, PartialEq)]
-pub(super) struct SparseSet(SmallVec<[(u32, u64); 2]>);
+use crate::inst::Class;
 
-impl SparseSet {
-    pub fn new(members: &mut [u32]) -> Self {
-        members.sort_unstable();
-        let word = |run: &[u32]| (run[0] / 64, run.iter().fold(0, |word, member| word | 1 << (member % 64)));
-        Self(members.chunk_by(|a, b| a / 64 == b / 64).map(word).collect())
+/// A register's number among those of its class that sets can hold.
+#[derive(Clone, Copy)]
+pub(super) struct Place {
+    pub class: Class,
+    pub number: u32,
+}
+
+/// A tree of any height holds the numbers from 0, so a low one can stand as a child of any higher one.
+#[derive(Clone)]
+pub(super) enum Set {
+    /// For each class, the numbers below 64.
+    Leaf([u64; 3]),
+    Branch(Rc<Branch>),
+}
+
+#[derive(Clone)]
+pub(super) struct Branch {
+    /// Each child has room for `1 << shift` numbers.
+    shift: u32,
+    counts: [u32; 3],
+    children: [Set; 1 << FAN_BITS],
+}
+
+const LEAF_BITS: u32 = 6;
+const FAN_BITS: u32 = 2;
+const EMPTY: Set = Set::Leaf([0; 3]);
+
+impl Default for Set {
+    fn default() -> Self {
+        EMPTY
+    }
+}
+
+impl Set {
+    /// It has room for the numbers below `1 << bits`.
+    fn bits(&self) -> u32 {
+        match self {
+            Self::Leaf(_) => LEAF_BITS,
+            Self::Branch(branch) => branch.shift + FAN_BITS,
+        }
     }
 
-    pub fn contains(&self, member: u32) -> bool {
-        self.0
-            .binary_search_by_key(&(member / 64), |word| word.0)
-            .is_ok_and(|at| self.0[at].1 >> (member % 64) & 1 != 0)
+    /// For each class.
+    pub fn counts(&self) -> [u32; 3] {
+        match self {
+            Self::Leaf(words) => words.map(u64::count_ones),
+            Self::Branch(branch) => branch.counts,
+        }
     }
 
-    /// How many members are also in a plain bit set.
-    pub fn count_among(&self, others: &[u64]) -> usize {
-        self.0.iter().map(|&(index, word)| (word & others[index as usize]).count_ones() as usize).sum()
+    fn is_empty(&self) -> bool {
+        matches!(self, Self::Leaf([0, 0, 0]))
+    }
+
+    pub fn contains(&self, Place { class, number }: Place) -> bool {
+        match self {
+            _ if number >> self.bits() != 0 => false,
+            Self::Leaf(words) => words[class as usize] >> number & 1 != 0,
+            Self::Branch(branch) => {
+                let within = Place { class, number: number % (1 << branch.shift) };
+                branch.children[(number >> branch.shift) as usize].contains(within)
+            }
+        }
+    }
+
+    /// Of a place that it lacks.
+    fn insert(&mut self, Place { class, number }: Place) {
+        while number >> self.bits() != 0 {
+            let (shift, counts, mut children) = (self.bits(), self.counts(), [EMPTY; _]);
+            children[0] = std::mem::take(self);
+            *self = Self::Branch(Rc::new(Branch { shift, counts, children }));
+        }
+        match self {
+            Self::Leaf(words) => words[class as usize] |= 1 << number,
+            Self::Branch(branch) => {
+                let Branch { shift, counts, children } = Rc::make_mut(branch);
+                counts[class as usize] += 1;
+                children[(number >> *shift) as usize].insert(Place { class, number: number % (1 << *shift) });
+            }
+        }
     }
 
     pub fn union(&self, other: &Self) -> Self {
-        self.combine(other, |a, b| a | b)
+        match (self, other) {
+            (Self::Leaf(a), Self::Leaf(b)) => Self::Leaf(std::array::from_fn(|class| a[class] | b[class])),
+            (Self::Branch(a), Self::Branch(b)) if Rc::ptr_eq(a, b) => self.clone(),
+            _ if other.is_empty() => self.clone(),
+            _ if self.is_empty() => other.clone(),
+            _ => self.combine(other, Self::union, &[self, other]),
+        }
     }
 
     pub fn without(&self, other: &Self) -> Self {
-        self.combine(other, |a, b| a & !b)
+        match (self, other) {
+            (Self::Leaf(a), Self::Leaf(b)) => Self::Leaf(std::array::from_fn(|class| a[class] & !b[class])),
+            _ if self.is_empty() || other.is_empty() => self.clone(),
+            _ => self.combine(other, Self::without, &[self, &EMPTY]),
+        }
     }
 
-    fn combine(&self, other: &Self, op: impl Fn(u64, u64) -> u64) -> Self {
-        let mut words = SmallVec::with_capacity(self.0.len());
-        let mut sides = [self, other].map(|set| set.0.iter().peekable());
-        while let Some(index) = sides.iter_mut().filter_map(|side| Some(side.peek()?.0)).min() {
-            let [a, b] = sides.each_mut().map(|side| side.next_if(|word| word.0 == index).map_or(0, |word| word.1));
-            words.extend(Some((index, op(a, b))).filter(|word| word.1 != 0));
+    /// Applies `op` to each pair of children. The result is within or around each of `related`, so if it has the
+    /// size of one, it is that one.
+    fn combine(&self, other: &Self, op: fn(&Self, &Self) -> Self, related: &[&Self]) -> Self {
+        let shift = self.bits().max(other.bits()) - FAN_BITS;
+        let children = std::array::from_fn(|index| op(self.child(shift, index), other.child(shift, index)));
+        let add = |sums: [u32; 3], more: [u32; 3]| std::array::from_fn(|class| sums[class] + more[class]);
+        let counts = children.iter().map(Self::counts).fold([0; 3], add);
+        match related.iter().find(|set| set.counts() == counts) {
+            Some(&same) => same.clone(),
+            None => Self::Branch(Rc::new(Branch { shift, counts, children })),
         }
-        Self(words)
+    }
+
+    /// As if it were a branch with this `shift`.
+    fn child(&self, shift: u32, index: usize) -> &Self {
+        match self {
+            Self::Branch(branch) if branch.shift == shift => &branch.children[index],
+            _ if index == 0 => self,
+            _ => const { &EMPTY },
+        }
+    }
+}
+
+impl FromIterator<Place> for Set {
+    fn from_iter<I: IntoIterator<Item = Place>>(places: I) -> Self {
+        let mut set = EMPTY;
+        for place in places {
+            if !set.contains(place) {
+                set.insert(place);
+            }
+        }
+        set
     }
 }
