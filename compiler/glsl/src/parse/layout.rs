@@ -26,6 +26,11 @@ bitflags::bitflags! {
     }
 }
 
+impl Topics {
+    const NUMBERED: Self =
+        Self::LOCATION.union(Self::INDEX).union(Self::MAX_VERTICES).union(Self::INVOCATIONS).union(Self::STREAM);
+}
+
 #[derive(Clone, Copy, Default, PartialEq)]
 pub struct Layout {
     pub topics: Topics,
@@ -72,6 +77,9 @@ impl Parser<'_> {
         loop {
             let (topic, feature, span) = self.layout_item(&mut layout)?;
             self.require(feature, span)?;
+            if (layout.topics & topic).intersects(Topics::NUMBERED) {
+                bail!(span, "this layout gives that number twice");
+            }
             layout.topics |= topic;
             if !self.eat(Punct::Comma) {
                 self.expect(Punct::RightParen)?;

@@ -178,3 +178,9 @@ fn an_array_of_uniforms_ends_at_the_last_element_that_any_stage_uses() {
     let uniforms = link(&[(Vertex, &vertex), (Fragment, &fragment)]).reflection.uniforms;
     assert_eq!(Vec::from_iter(uniforms.iter().map(|uniform| uniform.array_size)), [Some(5), Some(9), Some(1), None]);
 }
+
+#[test]
+fn a_layout_gives_each_number_once() {
+    let fragment = "#version 330\nlayout(location = 0, index = 0, location = 1) out vec4 a; void main() {}";
+    assert!(log(&[POSITION, (Fragment, fragment)]).contains("gives that number twice"));
+}
