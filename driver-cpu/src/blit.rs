@@ -91,7 +91,10 @@ impl Copy {
             mapping: self.mapping,
         };
         let create = || Arc::new(Variant::new("blit", shared.backend, move |lanes| blit::build(&key, lanes)));
-        let variant = shared.pool.without_fork(|| shared.blits.with(&key, create, Arc::clone));
+        let variant = {
+            let _hold = tepui_pipe::fork::hold();
+            shared.blits.with(&key, create, Arc::clone)
+        };
         let data = BlitData {
             source: source.data(self.source_level),
             target: target.target(0, 0),

@@ -33,15 +33,10 @@ mod transfer;
 mod variant;
 
 use std::any::Any;
-use std::sync::{Mutex, MutexGuard, PoisonError};
 
 pub use device::create_device;
 pub use offline::{Compiled, compile, compile_kernel};
-
-/// A panic is reported where it happens, and must not spread to every later call.
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}
+use tepui_pipe::lock;
 
 /// This driver's type behind one of `pipe`'s objects.
 fn own<T: Any>(object: &dyn Any) -> &T {

@@ -18,7 +18,7 @@ pub struct Compiled {
     /// This and the rest describe its whole stage.
     pub asm: String,
     pub code: Vec<u8>,
-    pub stats: String,
+    pub stats: tepui_translators::Stats,
 }
 
 /// The stage is built for a typical state: attributes of four floats, bilinear RGBA8 textures, RGBA8
@@ -75,7 +75,7 @@ fn translate(alone: &Module, mut module: Module, target: Target) -> Result<Compi
         // A dump of the interpreter's steps is no assembly, and grows with the cube of their nesting.
         asm: if kernel.code().is_empty() { String::new() } else { kernel.listing() },
         code: kernel.code().to_vec(),
-        stats: format!("{:#?}\n", kernel.stats()),
+        stats: kernel.stats(),
     })
 }
 

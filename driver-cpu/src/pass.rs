@@ -12,7 +12,6 @@ use crate::command::Piece;
 use crate::device::Shared;
 use crate::geometry::{Bins, Reach};
 use crate::lazy_clear::{Pixel, tiles_in};
-use crate::lock;
 use crate::loss::Loss;
 use crate::memory::Memory;
 use crate::pool::{Scratch, Ticket};
@@ -86,8 +85,10 @@ impl Drop for Pass {
         // An errand that is only now ending keeps the list.
         let Some(chunks) = Arc::get_mut(&mut self.chunks) else { return };
         chunks.reset(self.chunk_count);
-        let mut spare = lock(&self.scene.shared.spare_passes);
-        if spare.len() < MAX_SPARE_PASSES {
+        // Never waited for, since a forked child may find it locked.
+        if let Ok(mut spare) = self.scene.shared.spare_passes.try_lock()
+            && spare.len() < MAX_SPARE_PASSES
+        {
             spare.push((arena, self.chunks.clone()));
         }
     }
@@ -112,8 +113,7 @@ impl Pass {
                 while self.process_next_chunk(scratch) {}
                 self.chunks().iter().for_each(|chunk| _ = chunk.bins(&self.scene, scratch));
             };
-            let pool = self.scene.shared.pool;
-            pool.without_fork(|| pool.with_scratch(finish));
+            self.scene.shared.pool.with_scratch(finish);
         }
     }
 }
@@ -154,7 +154,7 @@ impl OpenPass {
             samples: framebuffer.samples.max(1),
             tile_height: tile_height(framebuffer, shared.pool.threads()),
         });
-        let (arena, chunks) = shared.pool.without_fork(|| lock(&shared.spare_passes).pop()).unwrap_or_default();
+        let (arena, chunks) = shared.spare_passes.try_lock().ok().and_then(|mut spare| spare.pop()).unwrap_or_default();
         let pass = Pass {
             scene,
             targets,
@@ -264,6 +264,7 @@ impl OpenPass {
 
     /// Shades every vertex so far. Geometry that must wait has done so.
     pub fn finish_geometry_in_place(&mut self) {
+        let _hold = tepui_pipe::fork::hold();
         self.close_chunk(false);
         self.pass.finish_geometry();
         self.binned_bytes = self.pass.chunks().iter().filter_map(Chunk::finished_bins).map(Bins::bytes).sum();

@@ -4,11 +4,11 @@ use std::fs::OpenOptions;
 use std::io::{self, Write};
 use std::os::unix::fs::OpenOptionsExt;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, Mutex, Once, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock};
 
 use bytemuck::{Pod, Zeroable};
 use tepui_ir::Module;
-use tepui_pipe::{Dump, complain};
+use tepui_pipe::{Dump, complain, write_error_line};
 use tepui_translators::{Kernel, Target};
 
 use crate::abi::Address;
@@ -29,18 +29,25 @@ impl Backend {
     pub fn compile(self, name: &str, mut module: Module) -> Result<Kernel, String> {
         tepui_opt::finish(&mut module);
         if self.dump.contains(Dump::IR) {
-            eprintln!("; {name}\n{module}");
+            write_error_line(format_args!("; {name}\n{module}"));
         }
         // Where code pages are refused, running slowly beats not running.
-        static TOLD: Once = Once::new();
+        static IS_TOLD: AtomicBool = AtomicBool::new(false);
         let kernel = tepui_translators::compile(&module, self.target)
             .inspect_err(|error| {
-                TOLD.call_once(|| complain(format_args!("{error}; using the interpreter, which is far slower")))
+                if !IS_TOLD.swap(true, Ordering::Relaxed) {
+                    complain(format_args!("{error}; using the interpreter, which is far slower"));
+                }
             })
             .or_else(|_| tepui_translators::interpret(&module, self.target.lanes()))
             .map_err(|error| error.to_string())?;
         if self.dump.contains(Dump::ASM) {
-            eprintln!("; {name} at {:p}: {:?}\n{}", kernel.code().as_ptr(), kernel.stats(), kernel.listing());
+            write_error_line(format_args!(
+                "; {name} at {:p}: {:?}\n{}",
+                kernel.code().as_ptr(),
+                kernel.stats(),
+                kernel.listing()
+            ));
         }
         if self.dump.contains(Dump::PERF)
             && let Err(error) = name_for_perf(name, &kernel)

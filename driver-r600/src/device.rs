@@ -13,7 +13,7 @@ use tepui_pipe::{
 use tepui_radeon::{Card, Domain, Memory, Stream, Submission};
 use tepui_translators::r600::MAX_CONSTANT_BUFFER_SIZE;
 
-use crate::buffer::{Buffer, BufferView};
+use crate::buffer::BufferView;
 use crate::commands::{COPY_DWORDS, Commands};
 use crate::context::{Context, MAX_POINT_SIZE};
 use crate::emit::Packed;
@@ -167,7 +167,7 @@ impl pipe::Device for Device {
     }
 
     fn create_buffer(&self, size: usize) -> Result<BufferRef> {
-        Ok(Arc::new(Buffer::new(&self.shared, size)?))
+        self.shared.create_buffer(size)
     }
 
     fn create_texture(&self, desc: &TextureDesc) -> Result<TextureRef> {

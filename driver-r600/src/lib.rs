@@ -19,13 +19,8 @@ mod stage;
 mod start;
 mod upload;
 
-use std::sync::{Mutex, MutexGuard, PoisonError};
-
 pub use device::create_device;
-
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}
+use tepui_pipe::lock;
 
 fn pipe_error(error: tepui_radeon::Error) -> tepui_pipe::Error {
     match error {

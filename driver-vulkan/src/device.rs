@@ -13,7 +13,6 @@ use tepui_pipe::{
 use tepui_translators::spirv::MAX_UNIFORM_BUFFER_SIZE;
 
 use crate::adapter::Loader;
-use crate::buffer::Buffer;
 use crate::context::{Context, VertexFormats};
 use crate::gpu::Gpu;
 use crate::memory::Memory;
@@ -128,7 +127,7 @@ impl pipe::Device for Device {
     }
 
     fn create_buffer(&self, size: usize) -> Result<BufferRef> {
-        Ok(Arc::new(Buffer::new(&self.shared, size)?))
+        self.shared.create_buffer(size)
     }
 
     fn create_texture(&self, desc: &TextureDesc) -> Result<TextureRef> {

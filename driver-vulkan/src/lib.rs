@@ -19,17 +19,12 @@ mod retire;
 mod surface;
 mod upload;
 
-use std::sync::{Mutex, MutexGuard, PoisonError};
-
 pub use adapter::device_names;
 use ash::vk;
 pub use compute::compile_kernel;
 pub use device::create_device;
 use tepui_pipe::Error;
-
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}
+use tepui_pipe::lock;
 
 fn pipe_error(result: vk::Result) -> Error {
     match result {

@@ -9,6 +9,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, OnceLock, Weak};
 
 use ash::vk;
+use tepui_pipe::fork::{self, Side};
 
 use crate::device::Shared;
 
@@ -60,7 +61,7 @@ fn refusal(_: &CStr) -> *const c_void {
     refuse as _
 }
 
-extern "C" fn retire() {
+fn retire() {
     IS_RETIRED.store(true, Ordering::Relaxed);
 }
 
@@ -85,10 +86,16 @@ pub fn watch(shared: &Arc<Shared>) {
     if DEVICE.set(Arc::downgrade(shared)).is_err() {
         return;
     }
+    fork::on_fork(|| {
+        Box::new(|side| {
+            if side == Side::Child {
+                retire();
+            }
+        })
+    });
     // SAFETY: the library is never unloaded.
     let is_main_thread = unsafe {
         libc::atexit(finish_and_retire);
-        libc::pthread_atfork(None, None, Some(retire));
         libc::gettid() == libc::getpid()
     };
     if is_main_thread && shared.gpu.adapter.properties.device_type == vk::PhysicalDeviceType::CPU {

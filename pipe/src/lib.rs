@@ -21,7 +21,10 @@ mod context;
 mod derived;
 mod device;
 pub mod float_mode;
+pub mod fork;
 pub mod format;
+pub mod gpu;
+pub mod heap;
 mod resource;
 pub mod rewrite;
 mod sampler;
@@ -34,6 +37,13 @@ mod topology;
 pub mod upload;
 mod vectors;
 mod vertex;
+
+use std::fmt::Display;
+use std::fs::File;
+use std::io::Write;
+use std::mem::ManuallyDrop;
+use std::os::fd::FromRawFd;
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 pub use command::*;
 pub use compute::*;
@@ -50,7 +60,20 @@ pub use topology::*;
 pub use vectors::with_vectors;
 pub use vertex::*;
 
-/// Tells the user what no API has a way to say. Unlike `eprintln`, it cannot panic.
-pub fn complain(message: impl std::fmt::Display) {
-    _ = std::io::Write::write_all(&mut std::io::stderr(), format!("tepui: {message}\n").as_bytes());
+/// Tells the user what no API has a way to say.
+pub fn complain(message: impl Display) {
+    write_error_line(format_args!("tepui: {message}"));
+}
+
+/// Unlike `eprintln`, it cannot panic, and takes no lock that a forked child might inherit.
+pub fn write_error_line(line: impl Display) {
+    // SAFETY: the descriptor is only written to, and is never closed.
+    let mut errors = ManuallyDrop::new(unsafe { File::from_raw_fd(libc::STDERR_FILENO) });
+    _ = errors.write_all(format!("{line}\n").as_bytes());
+}
+
+/// A panic is reported where it happens, and must not spread to every later call.
+#[inline]
+pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

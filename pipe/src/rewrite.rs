@@ -2,14 +2,16 @@
 
 use std::ops::Range;
 
+use crate::heap::{gather, zeroed};
 use crate::{Context, Draw, Indices, Result, Topology, VertexFormat};
 
 /// A draw's indices. Without any, they count from zero.
 pub fn read_indices(context: &mut (impl Context + ?Sized), draw: &Draw<'_>) -> Result<Vec<u32>> {
-    let Some(Indices { buffer, offset, kind, .. }) = draw.indices else { return Ok((0..draw.count).collect()) };
-    let mut bytes = vec![0; draw.count as usize * kind.bytes()];
+    let count = draw.count as usize;
+    let Some(Indices { buffer, offset, kind, .. }) = draw.indices else { return gather(count, 0..draw.count) };
+    let mut bytes = zeroed(count * kind.bytes())?;
     context.read_buffer(buffer, offset, &mut bytes)?;
-    Ok(kind.values(&bytes).collect())
+    gather(count, kind.values(&bytes))
 }
 
 /// The same primitives as a list with no restarts, and its topology.
@@ -20,10 +22,11 @@ pub fn separate(
     indices: &[u32],
     restart: Option<u32>,
     provoking: [bool; 2],
-) -> (Topology, Vec<u32>) {
+) -> Result<(Topology, Vec<u32>)> {
     let (corners, mut list) = (topology.whole_primitive().corners(), Vec::new());
     for strip in indices.split(|&index| Some(index) == restart) {
         let count = strip.len() as u32;
+        list.try_reserve(topology.primitive_count(count) as usize * corners)?;
         for primitive in 0..topology.primitive_count(count) {
             let mut places = [0; 6];
             if corners > 3 {
@@ -37,7 +40,7 @@ pub fn separate(
             list.extend(places[..corners].iter().map(|&place| strip[place as usize]));
         }
     }
-    (topology.whole_separated(), list)
+    Ok((topology.whole_separated(), list))
 }
 
 /// The elements that a draw reads of an array.
@@ -72,13 +75,13 @@ impl Repacked {
         format: VertexFormat,
         wanted: Range<i64>,
         unpacks: bool,
-    ) -> Self {
+    ) -> Result<Self> {
         let packed_format = if unpacks { format.unpacked() } else { format };
         let packed_stride = packed_format.bytes().next_multiple_of(4);
         // Wild indices must not cost more than the buffer's size.
         let present = if stride == 0 { 1 } else { (bytes.len() as i64 - offset).max(0) / i64::from(stride) + 1 };
         let first = wanted.start.clamp(0, present - 1);
-        let mut packed = vec![0; (wanted.end.min(present) - first).max(1) as usize * packed_stride];
+        let mut packed = zeroed((wanted.end.min(present) - first).max(1) as usize * packed_stride)?;
         for (index, element) in (first..).zip(packed.chunks_exact_mut(packed_stride)) {
             let start = usize::try_from(offset + index * i64::from(stride)).ok();
             match start.and_then(|start| bytes.get(start..start + format.bytes())) {
@@ -88,7 +91,7 @@ impl Repacked {
             }
         }
         let stride = if stride == 0 { 0 } else { packed_stride as u32 };
-        Self { bytes: packed, offset: -first * i64::from(stride), stride, format: packed_format }
+        Ok(Self { bytes: packed, offset: -first * i64::from(stride), stride, format: packed_format })
     }
 }
 

@@ -55,7 +55,7 @@ pub struct Settings {
     pub shader_seconds: Option<NonZero<u64>>,
     /// Its number, or part of its name.
     pub vulkan_device: Option<String>,
-    /// A filter in `env_logger`'s syntax.
+    /// A filter in `env_filter`'s syntax.
     pub log: Option<String>,
     pub dump: Dump,
     pub vulkan_presentation: Option<Presentation>,

@@ -13,6 +13,9 @@ use std::{env, fs};
 const LIBRARIES: [(&str, &str); 2] = [("libtepui", "libtepui.so"), ("libtepui-card", "libtepui_card.so")];
 
 const STAND_IN: &str = "libtepui_stand_in.so";
+/// The stand-in needs these first, real or stood in for. Otherwise Tepui's functions could come before a real
+/// loader's, and a program that makes a context current with the one would draw nothing with the other.
+const LOADERS: [&str; 3] = ["libEGL.so.1", "libGL.so.1", "libOpenCL.so.1"];
 /// Those that OpenCL's loaders give their symbols, and that programs therefore ask for.
 const OPENCL_VERSIONS: [&str; 7] = ["1.0", "1.1", "1.2", "2.0", "2.1", "2.2", "3.0"];
 
@@ -56,16 +59,23 @@ fn build_libraries(out: &Path) -> Result<PathBuf, Box<dyn Error>> {
     Ok(folder)
 }
 
-/// A library with no code, which needs `libtepui.so`. Under a loader's name it brings in Tepui's functions,
-/// after those of any real loader that the program has.
+/// A library with no code, which needs `libtepui.so`. Under a loader's name it brings in Tepui's functions.
 fn link_stand_in(folder: &Path) -> Result<(), Box<dyn Error>> {
     fs::write(folder.join("versions"), OPENCL_VERSIONS.map(|version| format!("OPENCL_{version} {{}};\n")).concat())?;
-    let status = Command::new(env::var_os("RUSTC_LINKER").unwrap_or("cc".into()))
-        .args(["-shared", "-nostdlib", "-o", STAND_IN, "-Wl,--version-script=versions,-rpath,$ORIGIN/.."])
-        .args([&format!("-Wl,-soname,{STAND_IN}"), "-Wl,--no-as-needed", "-L.", "-ltepui"])
-        .current_dir(folder)
-        .status()?;
-    if status.success() { Ok(()) } else { Err("the stand-in did not link".into()) }
+    let link = |file: &str, name: &str, inputs: &[String]| {
+        let status = Command::new(env::var_os("RUSTC_LINKER").unwrap_or("cc".into()))
+            .args(["-shared", "-nostdlib", "-o", file, "-Wl,--version-script=versions,-rpath,$ORIGIN/.."])
+            .args([&format!("-Wl,-soname,{name}"), "-Wl,--no-as-needed"])
+            .args(inputs)
+            .args(["-L.", "-ltepui"])
+            .current_dir(folder)
+            .status()?;
+        if status.success() { Ok(()) } else { Err("the stand-in did not link".into()) }
+    };
+    // These files only give the linker the names.
+    let names = LOADERS.map(|name| format!("name-of-{name}"));
+    names.iter().zip(LOADERS).try_for_each(|(file, name)| link(file, name, &[]))?;
+    link(STAND_IN, STAND_IN, &names)
 }
 
 /// `rule` is Cargo's Makefile rule for the library, which lists no manifests.

@@ -1,8 +1,7 @@
-//! Hosts that are hard to live in: they share, unload, run out of memory, or change the rules.
+//! Hosts that are hard to live in: they share, unload, or change the rules.
 
 use std::sync::Barrier;
-use std::time::Duration;
-use std::{fs, thread};
+use std::thread;
 
 use tepui_tests::child::{self, complaints};
 use tepui_tests::opencl::*;
@@ -11,7 +10,7 @@ use tepui_tests::*;
 use crate::faults::{compute, draw, robust_context};
 
 const THREADS: &[(&str, &str)] = &[("TEPUI_THREADS", "3")];
-const LOOPING: &str = "in vec2 uv; uniform float end; out vec4 color;
+pub const LOOPING: &str = "in vec2 uv; uniform float end; out vec4 color;
     void main() { color = uv.xyxy; for (float x = 0.0; x < end; x += 1.0) color = sin(color); }";
 
 #[test]
@@ -121,6 +120,10 @@ fn the_floating_point_mode_neither_matters_nor_changes() {
         program(QUAD_SHADER, shader);
         draw_quad();
         pixels.extend(read_pixels::<f32>([0, 0, 64, 64]));
+        program(QUAD_SHADER, "uniform bool b; out vec4 color; void main() { color = vec4(b); }");
+        Uniform1f(uniform("b"), 1e-40);
+        draw_quad();
+        pixels.extend(read_pixels::<f32>([9, 9, 1, 1]));
 
         let rig = Rig::open();
         let out = rig.buffer(&[0f32; 64]);
@@ -178,133 +181,4 @@ fn the_loaders_are_closed_with_work_in_flight() {
         }
         eventually(|| (&raw const *word).read_volatile() == 1);
     });
-}
-
-fn limit_memory(spare: u64) {
-    let pages: u64 = fs::read_to_string("/proc/self/statm").unwrap().split(' ').next().unwrap().parse().unwrap();
-    let rlim_cur = (pages * unsafe { libc::sysconf(libc::_SC_PAGESIZE) } as u64).saturating_add(spare);
-    assert_eq!(
-        unsafe { libc::setrlimit(libc::RLIMIT_AS, &libc::rlimit { rlim_cur, rlim_max: libc::RLIM_INFINITY }) },
-        0
-    );
-}
-
-#[test]
-fn opencl_runs_out_of_memory_and_recovers() {
-    child::isolated(&[("TEPUI_THREADS", "3"), ("MALLOC_ARENA_MAX", "1")], || unsafe {
-        let rig = Rig::open();
-        let out = rig.buffer(&[5u32; 256]);
-        let source = "kernel void k(global uint *x) {
-            uint own[100000], i = get_global_id(0);
-            own[x[i]] = i;
-            barrier(CLK_GLOBAL_MEM_FENCE);
-            x[i] = own[x[i]];
-        }";
-        let kernel = rig.kernel(source, &[out]);
-        limit_memory(48 << 20);
-        assert_eq!(new!(clCreateBuffer(rig.context, 0, 1 << 30, null_mut())), Err(CL_MEM_OBJECT_ALLOCATION_FAILURE));
-        let waited = rig.launch(kernel, &[256], &[256]).map(|event| cl!(clWaitForEvents(1, &event)));
-        assert_ne!(waited, Ok(CL_SUCCESS));
-        compute(&rig, 1).unwrap();
-        limit_memory(1 << 40);
-        rig.launch(kernel, &[256], &[256]).unwrap();
-        assert_eq!(rig.read::<u32>(out), Vec::from_iter(0..256));
-    });
-}
-
-#[test]
-fn with_no_room_for_threads_the_caller_does_the_work() {
-    child::isolated(&[("TEPUI_THREADS", "3"), ("RUST_MIN_STACK", "1073741824")], || {
-        let (_context, rig) = (Context::with([400; 2], &[(egl::CONTEXT_MAJOR_VERSION, 3)], None), Rig::open());
-        let before = fs::read_dir("/proc/self/task").unwrap().count();
-        limit_memory(256 << 20);
-        program(QUAD_SHADER, &LOOPING.replace("color = sin(color)", "color = vec4(x / 255.0)"));
-        unsafe { gl::Uniform1f(uniform("end"), 8.0) };
-        draw_quad();
-        assert_eq!((pixel(399, 399), compute(&rig, 1)), ([7; 4], Ok(())));
-        assert_eq!(fs::read_dir("/proc/self/task").unwrap().count(), before);
-    });
-}
-
-/// Bytes on the heap, mapped pages, threads and open files.
-fn usage() -> [usize; 4] {
-    // The watchdog leaves when there has been nothing to watch.
-    thread::sleep(Duration::from_millis(800));
-    let (heap, count) = (unsafe { libc::mallinfo2() }, |folder| fs::read_dir(folder).unwrap().count());
-    let pages = fs::read_to_string("/proc/self/statm").unwrap().split(' ').next().unwrap().parse().unwrap();
-    [heap.uordblks + heap.hblkhd, pages, count("/proc/self/task"), count("/proc/self/fd")]
-}
-
-/// `TEPUI_TEST_ROUNDS` multiplies `rounds`. Any leak shows each time that their count is quadrupled, even that of a
-/// table that doubles. A buffer that happens to grow late shows only once.
-fn stays_flat(rounds: usize, mut round: impl FnMut(u8)) {
-    let rounds = rounds * std::env::var("TEPUI_TEST_ROUNDS").map_or(1, |factor| factor.parse().unwrap());
-    let mut done = 0;
-    let mut usage_after = |count: usize| {
-        (std::mem::replace(&mut done, count)..count).for_each(|index| round(index as u8 % 200));
-        usage()
-    };
-    let (mut earlier, mut has_settled) = (usage_after(rounds / 4), [false; 4]);
-    let is_flat = [rounds, 4 * rounds, 16 * rounds].into_iter().any(|count| {
-        let (later, slack) = (usage_after(count), [count, 0, 0, 0]);
-        eprintln!("after {} rounds {earlier:?}, and after {count} {later:?}", count / 4);
-        (0..4).for_each(|kind| has_settled[kind] |= later[kind] <= earlier[kind] + slack[kind]);
-        earlier = later;
-        has_settled == [true; 4]
-    });
-    assert!(is_flat);
-}
-
-/// With one arena and no caches, the C library counts just what is in use.
-const COUNTED: &[(&str, &str)] =
-    &[("TEPUI_THREADS", "3"), ("MALLOC_ARENA_MAX", "1"), ("GLIBC_TUNABLES", "glibc.malloc.tcache_count=0")];
-
-#[test]
-fn contexts_leave_nothing_behind() {
-    let report = complaints(COUNTED, || {
-        stays_flat(100, |round| {
-            let _context = robust_context();
-            assert!(draw(round));
-        });
-    });
-    print!("{report}");
-}
-
-#[test]
-fn frames_leave_nothing_behind() {
-    let report = complaints(COUNTED, || {
-        let context = Context::with([300, 200], &[(egl::CONTEXT_MAJOR_VERSION, 3)], None);
-        let shader = "in vec2 uv; uniform sampler2D s; uniform int n; out vec4 color;
-            void main() { color = vec4(0); for (int i = 0; i < n; i++) color += texture(s, uv); }";
-        program(QUAD_SHADER, shader);
-        let vertices = attribute(0, &[[0f32; 2]; 3]);
-        stays_flat(1000, |round| unsafe {
-            let (image, query) = (texture(gl::TEXTURE_2D), generate(gl::GenQueries));
-            gl::TexImage2D(
-                gl::TEXTURE_2D,
-                0,
-                gl::RGBA as i32,
-                2,
-                2,
-                0,
-                gl::RGBA,
-                gl::UNSIGNED_BYTE,
-                input(&[round; 16]),
-            );
-            gl::GenerateMipmap(gl::TEXTURE_2D);
-            gl::BindBuffer(gl::ARRAY_BUFFER, vertices);
-            gl::BufferData(gl::ARRAY_BUFFER, 24, input(&[-1f32, -1.0, 3.0, -1.0, -1.0, 3.0]), gl::STREAM_DRAW);
-            gl::Uniform1i(uniform("n"), 1);
-            clear([0.0; 4]);
-            gl::BeginQuery(gl::ANY_SAMPLES_PASSED, query);
-            gl::DrawArrays(gl::TRIANGLES, 0, 3);
-            gl::EndQuery(gl::ANY_SAMPLES_PASSED);
-            gl::DeleteSync(gl::FenceSync(gl::SYNC_GPU_COMMANDS_COMPLETE, 0));
-            gl::DeleteTextures(1, &image);
-            gl::DeleteQueries(1, &query);
-            egl::SwapBuffers(context.display.0, context.surface);
-            assert_eq!(pixel(150, 100), [round; 4]);
-        });
-    });
-    print!("{report}");
 }

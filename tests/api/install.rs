@@ -44,6 +44,24 @@ fn an_installed_command_works_by_itself_and_uninstalls_without_a_trace() {
 }
 
 #[test]
+fn a_prefix_may_be_named_through_a_link() {
+    let scratch = tempfile::tempdir().unwrap();
+    let [real, link] = ["real", "link"].map(|name| scratch.path().join(name));
+    fs::create_dir(&real).and_then(|()| std::os::unix::fs::symlink(&real, &link)).unwrap();
+    succeeds(tepui().args(["install", "--prefix"]).arg(link.join("../link")));
+    assert!(Path::new(&library_path(&mut Command::new(real.join("bin/tepui")))).starts_with(&link));
+}
+
+#[test]
+fn a_file_of_anothers_is_not_replaced() {
+    let prefix = tempfile::tempdir().unwrap();
+    let other = prefix.path().join("bin/tepui");
+    fs::create_dir(prefix.path().join("bin")).and_then(|()| fs::write(&other, "mine")).unwrap();
+    fails(tepui().args(["install", "--prefix"]).arg(prefix.path()), 1, "is in the way");
+    assert_eq!((fs::read_to_string(other).unwrap(), listing(prefix.path()).len()), ("mine".to_owned(), 2));
+}
+
+#[test]
 fn a_staged_system_names_its_final_paths() {
     let stage = tempfile::tempdir().unwrap();
     succeeds(tepui().args(["install", "--prefix", "/usr"]).env("DESTDIR", stage.path()));

@@ -19,6 +19,8 @@ mod egl_api;
 #[cfg(feature = "cpu")]
 mod es1;
 #[cfg(feature = "cpu")]
+mod forks;
+#[cfg(feature = "cpu")]
 mod glmark2;
 #[cfg(feature = "cpu")]
 mod glx;
@@ -27,11 +29,15 @@ mod guest;
 #[cfg(feature = "cpu")]
 mod install;
 #[cfg(feature = "cpu")]
+mod leaks;
+#[cfg(feature = "cpu")]
 mod opencl;
 #[cfg(feature = "cpu")]
 mod opengl;
 #[cfg(feature = "cpu")]
 mod osmesa;
+#[cfg(feature = "cpu")]
+mod out_of_memory;
 #[cfg(feature = "cpu")]
 mod process;
 #[cfg(feature = "cpu")]

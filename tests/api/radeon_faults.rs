@@ -79,6 +79,31 @@ fn a_reset_loses_a_context() {
 }
 
 #[test]
+fn pixels_that_a_reset_spoilt_come_with_an_error() {
+    use tepui_tests::*;
+    at_first_submissions("reset", || unsafe {
+        let _context = robust_context();
+        let is_refused = (0..ROUNDS).any(|red| {
+            let mut pixel = [0u8; 4];
+            gl::Uniform1f(uniform("red"), red.into());
+            draw_quad();
+            gl::Finish();
+            gl::ReadPixels(3, 3, 1, 1, gl::RGBA, gl::UNSIGNED_BYTE, pixel.as_mut_ptr().cast());
+            let is_refused = gl::GetError() != gl::NO_ERROR;
+            assert!(is_refused || pixel == [red, 255, 0, 255]);
+            is_refused
+        });
+        assert!(is_refused);
+    });
+}
+
+#[test]
+fn a_card_that_runs_no_kernels_is_described() {
+    let report = succeeds(simulate("rv770", &[]).arg(tepui().get_program()).args(["info", "--driver", "r600"]));
+    assert!(report.contains("RV770") && report.contains("OpenCL:         none"), "{report}");
+}
+
+#[test]
 fn a_refused_submission_fails_a_kernel() {
     at_first_submissions("refuse", fails_a_kernel_and_runs_it_in_the_next_context);
 }

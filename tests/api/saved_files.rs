@@ -101,8 +101,10 @@ fn through_opencl() {
         assert!(build(form, ORDINARY[0]).unwrap_err().contains("<source> is in UTF-16"));
         assert!(build(ORDINARY[0], form).unwrap_err().contains("my header.h is in UTF-16"));
     }
-    let log = rig.build(rig.source(b"void f() { int caf\xe9; }"), "").unwrap_err().1;
-    assert!(log.contains("these bytes are not UTF-8"), "{log}");
+    for latin_1 in [&b"int caf\xe9;"[..], b"printf(\"caf\xe9\");", b"char c = '\xe9';"] {
+        let log = rig.build(rig.source([b"void f() { ", latin_1, b" }"].concat()), "").unwrap_err().1;
+        assert!(log.contains("are not UTF-8"), "{log}");
+    }
 
     // Far more than could be read into memory.
     fs::File::create(&header).unwrap().set_len(1 << 40).unwrap();

@@ -67,6 +67,18 @@ fn libglvnds_contexts_are_kept_where_only_a_library_of_functions_is_missing() {
 }
 
 #[test]
+fn a_stand_in_does_not_hide_a_real_loader() {
+    let script = "import ctypes, sys
+ctypes.CDLL(sys.argv[1], ctypes.RTLD_GLOBAL)
+address = lambda library, name: ctypes.cast(ctypes.CDLL(library)[name], ctypes.c_void_p).value
+for library, name in ('libEGL.so.1', 'eglMakeCurrent'), ('libGL.so.1', 'glXMakeCurrent'), ('libGL.so.1', 'glClear'):
+    assert address(None, name) == address(library, name), name";
+    for missing in ["libGLESv1_CM.so.1", "libOpenCL.so.1"] {
+        assert!(run(&hide(&[missing]), "", &["python3", "-c", script, missing]).1);
+    }
+}
+
+#[test]
 fn the_tests_of_the_window_systems_pass_with_no_loader() {
     let hidden = hide(&LOADERS);
     let mut command = tepui();

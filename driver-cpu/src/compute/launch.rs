@@ -68,15 +68,15 @@ impl pipe::Launch for Launch {
 
 pub fn launch(shared: &Arc<Shared>, dispatch: &Dispatch<'_>) -> Result<Arc<Launch>> {
     let (pool, items) = (shared.pool, work_items(dispatch));
-    let (kernel, variant, elapsed) = pool.without_fork(|| {
+    let (kernel, variant, elapsed) = {
         let (mut state, _mode) = (lock(&own::<Kernel>(&**dispatch.kernel).0), float_mode::Guard::new());
         let variants = state.variants()?;
         let (is_solo, elapsed) =
             variants.kernel.may_contend.then(|| variants.contention.choose(items, pool.threads())).unzip();
         let key = Key::new(&variants.kernel, dispatch, shared.backend.target.lanes(), pool.threads());
         let key = Key { is_solo: is_solo == Some(true), ..key };
-        Ok((variants.kernel.clone(), variants.select(shared.backend, key, dispatch)?, elapsed))
-    })?;
+        (variants.kernel.clone(), variants.select(shared.backend, key, dispatch)?, elapsed)
+    };
     let worth = (items.saturating_mul(variant.picoseconds.load(Relaxed)) / 1000 / TASK_NANOSECONDS).max(1);
     let max_width = if kernel.has_loops && variant.unit[1] > 1 { LOOPING_WIDTH } else { u32::MAX };
     let least = if kernel.has_loops { LEAST_LOOPING_TASKS } else { 1 };

@@ -29,10 +29,9 @@ impl Context {
         if let Some(restart) = indices.restart {
             if shows_topology(state) {
                 Buffer::storage(indices.buffer).feeds_vertices = true;
-                let runs = between_restarts(elements, bytes, indices.kind, restart);
-                let each = |instance| {
-                    runs.iter().try_for_each(|&run| self.record(state, run, Some(memory), instance..instance + 1))
-                };
+                let runs = || between_restarts(elements, bytes, indices.kind, restart);
+                let each =
+                    |instance| runs().try_for_each(|run| self.record(state, run, Some(memory), instance..instance + 1));
                 return (0..draw.instances).try_for_each(each);
             }
             if let Some((separate, memory)) = without_restarts(&elements, bytes, indices.kind, restart)? {

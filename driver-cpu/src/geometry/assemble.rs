@@ -10,10 +10,15 @@ use crate::memory::Memory;
 const CACHE_SIZE: usize = 2048;
 
 /// The stretches of the index `bytes` that `restart` divides them into.
-pub fn between_restarts(elements: Elements, bytes: &[u8], kind: IndexType, restart: u32) -> Vec<Elements> {
-    let restarts = kind.values(bytes).zip(0..).filter(|&(index, _)| index == restart).map(|(_, place)| place);
+pub fn between_restarts(
+    elements: Elements,
+    bytes: &[u8],
+    kind: IndexType,
+    restart: u32,
+) -> impl Iterator<Item = Elements> {
+    let restarts = kind.values(bytes).zip(0..).filter(move |&(index, _)| index == restart).map(|(_, place)| place);
     let (mut start, mut first_id) = (0, 0);
-    let run = |end: u32| {
+    let run = move |end: u32| {
         let indices = Some((Address::of(bytes).plus(start as usize * kind.bytes()), kind));
         let run = Elements { indices, count: end - start, first_id, ..elements };
         first_id +=
@@ -21,7 +26,7 @@ pub fn between_restarts(elements: Elements, bytes: &[u8], kind: IndexType, resta
         start = end.saturating_add(1);
         run
     };
-    restarts.chain([elements.count]).map(run).collect()
+    restarts.chain([elements.count]).map(run)
 }
 
 /// Separate primitives, and the memory of their indices, in place of the index `bytes` that have

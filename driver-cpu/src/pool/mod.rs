@@ -3,6 +3,8 @@
 //! Jobs run in the order submitted, the tasks of each in parallel. Errands run at any time, and
 //! first. A thread that waits does work too, so there is one worker fewer than there are threads to
 //! use, and none starts until there is work worth sharing.
+//!
+//! `fork` waits for every task and errand, so none may take a [`fork::hold`].
 
 mod guest;
 mod shares;
@@ -16,7 +18,7 @@ use std::sync::{Arc, Condvar, Mutex, OnceLock, PoisonError, RwLock};
 use std::time::{Duration, Instant};
 
 use shares::Shares;
-use tepui_pipe::{float_mode, thread};
+use tepui_pipe::{float_mode, fork, thread};
 
 pub use self::watchdog::Watch;
 use self::watchdog::Watched;
@@ -73,8 +75,8 @@ struct Queue {
     sleeping: usize,
     /// Threads that have nothing to do until some job ends.
     waiting: usize,
-    /// Threads that wait in `fork` for the queue to empty.
-    forking: usize,
+    /// A thread waits in `fork` for the queue to empty.
+    is_forking: bool,
     watched: Vec<Watched>,
     has_watchdog: bool,
     #[expect(clippy::vec_box, reason = "they are large, and are taken for every job")]
@@ -111,8 +113,8 @@ thread_local! {
 impl Pool {
     /// The first caller chooses the number of threads.
     pub fn get(threads: impl FnOnce() -> usize) -> &'static Self {
-        POOL.get_or_init(|| {
-            guest::handle_forks();
+        fork::get_or_init(&POOL, || {
+            fork::on_fork(guest::before_fork);
             let (changes, completed) = Default::default();
             Self { threads: threads(), queue: Mutex::default(), wake: Condvar::new(), changes, completed }
         })
@@ -267,25 +269,12 @@ impl Pool {
     fn admit(&self) -> Locked<'_, Queue> {
         loop {
             let queue = self.lock();
-            if queue.forking == 0 {
+            if !queue.is_forking {
                 return queue;
             }
             drop(queue);
             std::thread::yield_now();
         }
-    }
-
-    /// Does something that a `fork` on another thread must not catch half done.
-    pub fn without_fork<R>(&self, work: impl FnOnce() -> R) -> R {
-        struct Busy<'a>(&'a Pool);
-        impl Drop for Busy<'_> {
-            fn drop(&mut self) {
-                self.0.lock().busy -= 1;
-            }
-        }
-        self.lock().busy += 1;
-        let _busy = Busy(self);
-        work()
     }
 
     /// Does a piece of work on this thread, out of turn.

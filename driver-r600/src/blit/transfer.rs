@@ -99,7 +99,7 @@ impl Context {
                 }
             }
             let own = if stored == format { from.format } else { format };
-            convert_through(bytes, &from, own, &mut data[start..], layout, size);
+            convert_through(bytes, &from, own, &mut data[start..], layout, size)?;
         }
         Ok(())
     }

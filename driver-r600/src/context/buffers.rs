@@ -25,7 +25,7 @@ impl Context {
             return Ok(memory);
         }
         if access != Access::Read && self.is_busy(&memory, Use::Write) && self.can_move(buffer, &memory, access) {
-            return Buffer::of(buffer).move_away(&self.shared, access != Access::Replace);
+            return self.shared.move_buffer(buffer, access != Access::Replace);
         }
         self.finish_with(&memory, access != Access::Read)?;
         Ok(memory)
@@ -33,8 +33,7 @@ impl Context {
 
     /// Whether new memory can take the place of the old with no wait.
     fn can_move(&self, buffer: &BufferRef, memory: &Arc<Memory>, access: Access) -> bool {
-        let is_pinned = Buffer::of(buffer).is_mapped() || Buffer::of(buffer).serves_kernels();
-        !is_pinned && (access == Access::Replace || !self.is_busy(memory, Use::Read))
+        Buffer::of(buffer).can_move() && (access == Access::Replace || !self.is_busy(memory, Use::Read))
     }
 
     /// Gives `read` all of a buffer's bytes, as the commands so far leave them.

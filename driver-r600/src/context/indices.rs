@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use tepui_pipe::{BufferRef, Draw, DrawState, Error, IndexType, Indices, Result, Topology, rewrite};
+use tepui_pipe::{BufferRef, Draw, DrawState, Error, IndexType, Indices, Result, Topology, heap, rewrite};
 use tepui_r600::registers::*;
 use tepui_r600::stream::Opcode;
 use tepui_radeon::{Domain, Memory, Use};
@@ -59,16 +59,17 @@ impl Context {
         if separates && most_bytes > self.shared.card.budget(Domain::Gtt) {
             return Err(Error::OutOfMemory);
         }
-        let (mut values, mut restart) = match indices {
-            Some(indices) => (rewrite::read_indices(self, draw)?, indices.restart),
-            None if separates => ((0..draw.count).collect(), None),
-            None => return Ok((Source::Counted, topology, draw.count)),
-        };
+        if indices.is_none() && !separates {
+            return Ok((Source::Counted, topology, draw.count));
+        }
+        let (mut values, mut restart) =
+            (rewrite::read_indices(self, draw)?, indices.and_then(|indices| indices.restart));
         if separates {
             let runs = values.split(|&index| Some(index) == restart);
             let corners =
                 runs.flat_map(|run| topology.whole_places(run.len() as u32, repeats).map(|at| run[at as usize]));
-            (values, topology, restart) = (corners.collect(), topology.whole_separated(), None);
+            (values, topology, restart) =
+                (heap::gather(most_bytes as usize / 4, corners)?, topology.whole_separated(), None);
         }
         let (memory, offset) = self.uploads.copy(&self.shared, bytemuck::cast_slice(&values))?;
         Ok((Source::Converted { memory: memory.clone(), offset, restart }, topology, values.len() as u32))

@@ -196,8 +196,12 @@ impl Context {
         if self.holds_back(memory, host) {
             self.submit();
         }
-        if !self.shared.card.wait(memory, host, Some(Duration::ZERO)) {
+        let is_busy = !self.shared.card.wait(memory, host, Some(Duration::ZERO));
+        if is_busy {
             self.shared.card.wait(memory, host, None);
+        }
+        // After a reset all memory is idle, whatever it holds.
+        if is_busy || memory.was_written_by_card() {
             self.notice_reset();
         }
         self.check()
@@ -288,7 +292,9 @@ impl pipe::Context for Context {
         access: Access,
     ) -> Result<Box<dyn pipe::Mapping>> {
         let memory = self.host_memory(buffer, access)?;
-        Ok(Box::new(crate::buffer::Buffer::of(buffer).map(memory, range.start)?))
+        let start = memory.pointer().map_err(crate::pipe_error)?;
+        // SAFETY: memory stays mapped while it lives.
+        Ok(unsafe { crate::buffer::Buffer::of(buffer).map(memory, start, range.start) })
     }
 
     fn dispatch(&mut self, dispatch: &Dispatch<'_>) -> Result<LaunchRef> {

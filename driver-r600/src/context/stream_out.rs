@@ -1,9 +1,9 @@
-//! Transform feedback. Between stretches of it, the card keeps in memory how far each buffer is filled.
+//! Transform feedback.
 
-use std::any::Any;
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 
-use tepui_pipe::{self as pipe, BufferRange, Changed, QueryKind, RecorderRef, Result};
+use tepui_pipe::gpu::{self, Progress};
+use tepui_pipe::{Changed, QueryKind, RecorderRef, Result};
 use tepui_r600::registers::*;
 use tepui_r600::stream::Opcode;
 use tepui_r600::{Chip, Generation};
@@ -14,8 +14,8 @@ use super::draw::Call;
 use crate::buffer::Buffer;
 use crate::commands::Commands;
 use crate::emit::{Emit, Event};
+use crate::pipe_error;
 use crate::program::Program;
-use crate::{lock, pipe_error};
 
 /// Fields of `STRMOUT_BUFFER_UPDATE`.
 const STORES_OFFSET: u32 = 1;
@@ -23,30 +23,8 @@ const LOADS_OFFSET: u32 = 2 << 1;
 const KEEPS_OFFSET: u32 = 3 << 1;
 const BUFFER_SHIFT: u32 = 8;
 
-pub struct Recorder {
-    buffers: Vec<BufferRange>,
-    progress: Mutex<Option<Progress>>,
-}
-
-#[derive(Clone)]
-struct Progress {
-    /// A word for each buffer: the byte of it at which the next vertex goes.
-    ends: Arc<Memory>,
-    /// The first buffer of the first stream, and its stride.
-    counted: Option<(usize, u32)>,
-}
-
-impl Recorder {
-    pub fn new(buffers: Vec<BufferRange>) -> Self {
-        Self { buffers, progress: Mutex::default() }
-    }
-
-    fn of(recorder: &RecorderRef) -> &Self {
-        (&**recorder as &dyn Any).downcast_ref().expect("the recorder is of this device")
-    }
-}
-
-impl pipe::Recorder for Recorder {}
+/// Each counter is the byte of its buffer at which the next vertex goes.
+pub type Recorder = gpu::Recorder<Memory>;
 
 pub struct Recording {
     ends: Arc<Memory>,
@@ -96,18 +74,14 @@ impl Context {
     fn start_recording(&mut self, recorder: &Recorder, program: &Program, by_stream: u32) -> Result<()> {
         let strides = &program.capture_strides;
         let buffers = (0..4).fold(0, |buffers, stream| buffers | by_stream >> (4 * stream) & 0xf);
-        let progress = &mut *lock(&recorder.progress);
-        let ends = match progress {
-            Some(progress) => progress.ends.clone(),
+        let ends = match recorder.progress() {
+            Some(progress) => progress.counters,
             None => {
                 let starts =
                     [0, 1, 2, 3].map(|index| recorder.buffers.get(index).map_or(0, |range| range.offset as u32));
                 let first = each_of(program.exporter.stream_buffers.into()).next();
                 let counted = first.map(|first| (first as usize, strides[first as usize]));
-                progress
-                    .insert(Progress { ends: self.shared.store(bytemuck::bytes_of(&starts))?, counted })
-                    .ends
-                    .clone()
+                recorder.begin(Progress { counters: self.shared.store(bytemuck::bytes_of(&starts))?, counted })
             }
         };
         // Earlier draws may still read what is about to be overwritten.
@@ -162,7 +136,7 @@ impl Context {
 
     pub(super) fn count_recorded(&mut self, recorder: &RecorderRef) -> Result<u32> {
         let recorder = Recorder::of(recorder);
-        let Some(Progress { ends, counted: Some((buffer, stride)) }) = lock(&recorder.progress).clone() else {
+        let Some(Progress { counters: ends, counted: Some((buffer, stride)) }) = recorder.progress() else {
             return Ok(0);
         };
         self.stop_recording();

@@ -51,7 +51,7 @@ impl Context {
                 let (elements, unpacks) =
                     (rewrite::elements_read(self, draw, divisor)?, format.kind == VertexType::F64);
                 let packed = self.with_bytes(buffer, |_, bytes| {
-                    Ok(rewrite::Repacked::new(bytes, offset, stride, format, elements, unpacks))
+                    rewrite::Repacked::new(bytes, offset, stride, format, elements, unpacks)
                 })?;
                 let rewrite::Repacked { bytes, offset, stride, format } = packed;
                 let (memory, at) = self.uploads.copy(&self.shared, &bytes)?;

@@ -87,8 +87,8 @@ impl Context {
             for aspect in format.aspects() & layout.format.aspects() {
                 self.download(&band, aspect, |bytes, from| {
                     let own = if aspect == Aspects::COLOR { format } else { from.format };
-                    convert_through(bytes, from, own, target, layout, size);
-                })?;
+                    convert_through(bytes, from, own, target, layout, size)
+                })??;
             }
         }
         Ok(())
@@ -110,7 +110,7 @@ impl Context {
         Ok(())
     }
 
-    fn download(&mut self, band: &Band, aspect: Aspects, read: impl FnOnce(&[u8], &PixelLayout)) -> Result<()> {
+    fn download<T>(&mut self, band: &Band, aspect: Aspects, read: impl FnOnce(&[u8], &PixelLayout) -> T) -> Result<T> {
         let (device, image, layout) = (&self.gpu.device, storage(&band.image.texture), staged(band, aspect));
         let (memory, at) = self.uploads.add(layout.layer_stride, ALIGNMENT, |_| {})?;
         let (memory, place): (Arc<Memory>, _) = (memory.clone(), image.place(&band.region(), aspect_flags(aspect)));
@@ -131,7 +131,6 @@ impl Context {
         // SAFETY: the device is done with these bytes, and the ring gave them to nobody else.
         let bytes = unsafe { std::slice::from_raw_parts_mut(memory.pointer().as_ptr().add(at), layout.layer_stride) };
         shift_depths(&layout, bytes, |word| word << 8);
-        read(bytes, &layout);
-        Ok(())
+        Ok(read(bytes, &layout))
     }
 }

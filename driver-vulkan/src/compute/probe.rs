@@ -6,7 +6,7 @@ use cranelift_entity::PrimaryMap;
 use tepui_ir::{
     Action, Alu, Builder, ComputeShader, Function, MemoryOp, ObjectData, Op, Precision, Storage, Type, WorkItem,
 };
-use tepui_pipe::{Binding, BufferRange, BufferRef, Dispatch, KernelRef, Result};
+use tepui_pipe::{Binding, BufferRange, Dispatch, KernelRef, Result};
 use tepui_translators::spirv::{Floats, KernelFeatures, Rounding};
 
 use super::pipeline::Pipeline;
@@ -83,7 +83,7 @@ fn run(
     trials: &[Trial],
 ) -> Result<Vec<Trial>> {
     let size = size_of_val(trials);
-    let buffer: BufferRef = Arc::new(Buffer::new(&context.shared, size)?);
+    let buffer = context.shared.create_buffer(size)?;
     Buffer::of(&buffer).memory().write(0, bytemuck::cast_slice(trials));
     let kernel: KernelRef = Arc::new(Kernel::new(&context.shared, shader.clone())?);
     let dispatch = Dispatch {

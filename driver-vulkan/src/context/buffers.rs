@@ -27,7 +27,7 @@ impl Context {
             Access::Unsynchronized => {}
             Access::Read => self.finish_with(&memory, Use::Read)?,
             _ if self.is_busy(&memory, Use::Write) && self.can_move(buffer, &memory, access) => {
-                return Buffer::of(buffer).move_away(&self.shared, access != Access::Replace);
+                return self.shared.move_buffer(buffer, access != Access::Replace);
             }
             _ => self.finish_with(&memory, Use::Write)?,
         }
@@ -36,9 +36,8 @@ impl Context {
 
     /// Whether new memory can take the place of the old with no wait.
     fn can_move(&self, buffer: &BufferRef, memory: &Arc<Memory>, access: Access) -> bool {
-        let is_pinned = Buffer::of(buffer).is_mapped() || Buffer::of(buffer).serves_kernels();
         let can_copy = || memory.size() <= LARGEST_COPY && !self.is_busy(memory, Use::Read);
-        !is_pinned && (access == Access::Replace || can_copy())
+        Buffer::of(buffer).can_move() && (access == Access::Replace || can_copy())
     }
 
     pub(super) fn write_bytes(&mut self, buffer: &BufferRef, offset: usize, data: &[u8], access: Access) -> Result<()> {

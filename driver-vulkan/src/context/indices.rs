@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use ash::vk;
 use rustc_hash::FxHashMap;
-use tepui_pipe::{BufferRef, Draw, DrawState, IndexType, Indices, Result, Topology, rewrite};
+use tepui_pipe::{BufferRef, Draw, DrawState, IndexType, Indices, Result, Topology, heap, rewrite};
 
 use tepui_translators::spirv::Redraw;
 
@@ -113,7 +113,7 @@ impl Context {
                 return self.convert_indices(draw, false, provoking);
             }
             let vertices = draw.count.next_power_of_two().max(1024);
-            let (topology, values) = rewrite::separate(draw.topology, &Vec::from_iter(0..vertices), None, provoking);
+            let (topology, values) = rewrite::separate(draw.topology, &Vec::from_iter(0..vertices), None, provoking)?;
             let memory = self.shared.allocate(size_of_val(&values[..]))?;
             memory.write(0, bytemuck::cast_slice(&values));
             self.patterns.0.insert(key, Pattern { vertices, memory, topology });
@@ -132,10 +132,11 @@ impl Context {
         let (given, restart) = (rewrite::read_indices(self, draw)?, draw.indices.and_then(|indices| indices.restart));
         let (mut values, provoking) = (Vec::new(), [state.raster.provoking_is_first, false]);
         for strip in given.split(|&index| Some(index) == restart) {
-            let (topology, mut list) = rewrite::separate(draw.topology, strip, None, provoking);
+            let (topology, mut list) = rewrite::separate(draw.topology, strip, None, provoking)?;
             if topology != topology.separated() {
-                list = topology.places(list.len() as u32).map(|place| list[place as usize]).collect();
+                list = heap::gather(list.len(), topology.places(list.len() as u32).map(|place| list[place as usize]))?;
             }
+            values.try_reserve(list.len() << u8::from(redraw.outlines))?;
             if !redraw.outlines {
                 values.extend(list);
                 continue;
@@ -169,12 +170,13 @@ impl Context {
                 let closed = strips
                     .filter(|strip| strip.len() > 1)
                     .flat_map(|strip| strip.iter().copied().chain([strip[0], RESTART]));
-                (Topology::LineStrip, closed.collect())
+                (Topology::LineStrip, heap::gather(given.len() + given.len() / 3 + 2, closed)?)
             }
             topology if keeps_shape && vulkan_topology(topology).is_some() => {
-                (topology, given.iter().map(|&index| if Some(index) == restart { RESTART } else { index }).collect())
+                let restarted = given.iter().map(|&index| if Some(index) == restart { RESTART } else { index });
+                (topology, heap::gather(given.len(), restarted)?)
             }
-            topology => rewrite::separate(topology, &given, restart, provoking),
+            topology => rewrite::separate(topology, &given, restart, provoking)?,
         };
 
         let restarts = can_restart(topology) && (restart.is_some() || draw.topology == Topology::LineLoop);

@@ -266,7 +266,10 @@ impl pipe::Context for Context {
         range: Range<usize>,
         access: Access,
     ) -> Result<Box<dyn pipe::Mapping>> {
-        Ok(Box::new(Buffer::of(buffer).map(self.host_memory(buffer, access)?, range.start)))
+        let memory = self.host_memory(buffer, access)?;
+        let start = memory.pointer();
+        // SAFETY: memory stays mapped while it lives.
+        Ok(unsafe { Buffer::of(buffer).map(memory, start, range.start) })
     }
 
     fn dispatch(&mut self, dispatch: &Dispatch<'_>) -> Result<LaunchRef> {

@@ -1,44 +1,19 @@
-//! Transform feedback. Between stretches of it, counters in memory say how far each buffer is filled.
-
-use std::any::Any;
-use std::sync::{Arc, Mutex};
+//! Transform feedback.
 
 use ash::vk;
-use tepui_pipe::{self as pipe, BufferRange, Changed, RecorderRef, Result};
+use tepui_pipe::gpu::{self, Progress};
+use tepui_pipe::{Changed, RecorderRef, Result};
 
 use super::Context;
 use super::draw::Call;
 use crate::batch::Use;
 use crate::buffer::Buffer;
-use crate::lock;
 use crate::memory::Memory;
 
 const COUNTER_OFFSETS: [u64; 4] = [0, 4, 8, 12];
 
-pub struct Recorder {
-    buffers: Vec<BufferRange>,
-    progress: Mutex<Option<Progress>>,
-}
-
-#[derive(Clone)]
-struct Progress {
-    /// A word for each buffer: how many of its bytes are filled.
-    counters: Arc<Memory>,
-    /// The first buffer of the first stream, and its stride.
-    counted: Option<(usize, u32)>,
-}
-
-impl Recorder {
-    pub fn new(buffers: Vec<BufferRange>) -> Self {
-        Self { buffers, progress: Mutex::default() }
-    }
-
-    fn of(recorder: &RecorderRef) -> &Self {
-        (&**recorder as &dyn Any).downcast_ref().expect("the recorder is of this device")
-    }
-}
-
-impl pipe::Recorder for Recorder {}
+/// Each counter says how many bytes of its buffer are filled.
+pub type Recorder = gpu::Recorder<Memory>;
 
 pub struct Recording {
     counters: vk::Buffer,
@@ -51,15 +26,15 @@ impl Context {
         else {
             return Ok(());
         };
-        let (progress, strides) = (&mut *lock(&recorder.progress), &call.program.capture_strides);
+        let (progress, strides) = (recorder.progress(), &call.program.capture_strides);
         let is_resumed = progress.is_some();
         let counters = match progress {
-            Some(progress) => progress.counters.clone(),
+            Some(progress) => progress.counters,
             None => {
                 let (counters, counted) =
                     (self.shared.allocate(16)?, call.program.counted_buffer.map(|buffer| (buffer, strides[buffer])));
                 counters.write(0, &[0; 16]);
-                progress.insert(Progress { counters, counted }).counters.clone()
+                recorder.begin(Progress { counters, counted })
             }
         };
         let (feedback, batch) = (&self.gpu.feedback, self.batch()?);
@@ -113,7 +88,7 @@ impl Context {
     }
 
     pub(super) fn count_recorded(&mut self, recorder: &RecorderRef) -> Result<u32> {
-        let progress = lock(&Recorder::of(recorder).progress).clone();
+        let progress = Recorder::of(recorder).progress();
         let Some(Progress { counters, counted: Some((buffer, stride)) }) = progress else { return Ok(0) };
         self.finish_with(&counters, Use::Read)?;
         // SAFETY: the device is done with them, and the host never writes them again.

@@ -116,7 +116,7 @@ impl Context {
                     format,
                     elements,
                     unpacks,
-                );
+                )?;
                 let (memory, at) = self.uploads.copy(&packed.bytes)?;
                 let array = Array {
                     memory,

@@ -17,7 +17,6 @@ use super::storage::View;
 use super::texels::Texels;
 use super::{Texture, create, view_buffer};
 use crate::batch::{Batch, Use};
-use crate::buffer::Buffer;
 use crate::device::Shared;
 use crate::lock;
 
@@ -166,7 +165,7 @@ fn stand_in(shared: &Shared, binding: &Binding) -> Result<SampledTexture> {
     let texture = match known.iter().find(|texture| *texture.desc() == desc) {
         Some(texture) => texture,
         None if kind == TextureKind::Buffer => {
-            let range = BufferRange { buffer: Arc::new(Buffer::new(shared, 1)?), offset: 0, size: 1 };
+            let range = BufferRange { buffer: shared.create_buffer(1)?, offset: 0, size: 1 };
             known.push_mut(view_buffer(shared, range, format)?)
         }
         None => known.push_mut(create(shared, &desc)?),

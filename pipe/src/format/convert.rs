@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::row::RowConverter;
 use super::{Format, blocks, etc};
-use crate::{PixelLayout, float_mode};
+use crate::{PixelLayout, Result, float_mode, heap};
 
 impl PixelLayout {
     /// Rows of `width` pixels and layers of `height` rows, with nothing between them.
@@ -62,14 +62,16 @@ pub fn convert_through(
     target: &mut [u8],
     to: &PixelLayout,
     size: [u32; 3],
-) {
+) -> Result<()> {
     if own == from.format || own == to.format {
-        return convert(source, from, target, to, size);
+        convert(source, from, target, to, size);
+    } else {
+        let between = PixelLayout::packed(own, size[0], size[1]);
+        let mut pixels = heap::zeroed(between.layer_stride * size[2] as usize)?;
+        convert(source, from, &mut pixels, &between, size);
+        convert(&pixels, &between, target, to, size);
     }
-    let between = PixelLayout::packed(own, size[0], size[1]);
-    let mut pixels = vec![0; between.layer_stride * size[2] as usize];
-    convert(source, from, &mut pixels, &between, size);
-    convert(&pixels, &between, target, to, size);
+    Ok(())
 }
 
 /// Decodes each row of blocks to the format's fallback, and converts the pixels inside the box.

@@ -11,6 +11,7 @@ pub struct Error(pub cl_int, pub &'static str);
 pub type Result<T> = std::result::Result<T, Error>;
 
 pub const UNKNOWN_QUERY: Error = Error(CL_INVALID_VALUE, "there is no such query");
+pub const LITTLE_MEMORY: Error = Error(CL_OUT_OF_HOST_MEMORY, "the process has little memory left");
 
 /// Returns an error unless a condition holds.
 macro_rules! require {
@@ -31,8 +32,18 @@ impl From<pipe::Error> for Error {
     }
 }
 
-/// Does what `name` stands for, and logs why it failed. No panic gets out.
+/// Comes before anything that makes an object, a command or a build.
+pub fn check_memory() -> Result<()> {
+    pipe::heap::check().or(Err(LITTLE_MEMORY))
+}
+
+pub fn check_memory_for(bytes: usize) -> Result<()> {
+    pipe::heap::check_for(bytes).or(Err(LITTLE_MEMORY))
+}
+
+/// Does what `name` stands for, and logs why it failed. No panic gets out, and `fork` waits for it.
 pub fn guarded<T>(name: &str, body: impl FnOnce() -> Result<T>) -> std::result::Result<T, cl_int> {
+    let _hold = pipe::fork::hold();
     let result = catch_unwind(AssertUnwindSafe(body));
     result.unwrap_or(Err(Error(CL_OUT_OF_RESOURCES, "an internal error in Tepui"))).map_err(|Error(code, reason)| {
         log::warn!("{name}: error {code}: {reason}");

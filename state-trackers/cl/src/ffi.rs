@@ -9,7 +9,7 @@ use bytemuck::NoUninit;
 use opencl_sys::*;
 
 use crate::core::registry::{self, Object};
-use crate::error::{Error, Result, require};
+use crate::error::{Error, Result, check_memory_for, require};
 
 pub type Handle = *mut c_void;
 /// Bytes of the application's, or what it wants a callback to be given.
@@ -197,6 +197,7 @@ impl Reply {
     }
 
     pub fn text(self, text: impl AsRef<[u8]>) -> Result<()> {
+        check_memory_for(text.as_ref().len())?;
         self.list(&[text.as_ref(), &[0]].concat())
     }
 

@@ -6,10 +6,12 @@ use std::ffi::c_void;
 use std::mem::ManuallyDrop;
 use std::ptr;
 use std::rc::Rc;
-use std::sync::{Arc, LazyLock};
+use std::sync::Arc;
 
 use tepui_gl as gl;
 use tepui_pipe::{self as pipe, PresentError};
+
+use tepui_pipe::fork::Lazy;
 
 use crate::Drawable;
 
@@ -164,7 +166,7 @@ fn release_at_thread_exit() {
     extern "C" fn destructor(_: *mut c_void) {
         let _ = std::panic::catch_unwind(release);
     }
-    static KEY: LazyLock<Option<libc::pthread_key_t>> = LazyLock::new(|| {
+    static KEY: Lazy<Option<libc::pthread_key_t>> = Lazy::new(|| {
         let mut key = 0;
         // SAFETY: the library is never unloaded, so the destructor stays valid.
         (unsafe { libc::pthread_key_create(&mut key, Some(destructor)) } == 0).then_some(key)

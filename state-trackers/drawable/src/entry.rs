@@ -2,8 +2,9 @@
 
 use std::ffi::c_void;
 use std::panic::catch_unwind;
-use std::sync::LazyLock;
 use std::{mem, ptr};
+
+use tepui_pipe::fork::Lazy;
 
 use crate::current;
 
@@ -23,7 +24,7 @@ fn tracker_function(name: &str) -> *const c_void {
 
 macro_rules! tracker {
     ($name:literal: $signature:ty) => {{
-        static FUNCTION: LazyLock<$signature> = LazyLock::new(|| {
+        static FUNCTION: Lazy<$signature> = Lazy::new(|| {
             // SAFETY: that is the function's signature.
             unsafe { mem::transmute::<*const c_void, $signature>(tracker_function($name)) }
         });

@@ -89,7 +89,13 @@ pub fn run<T: Returned>(command: &str, object: Handle, body: impl FnOnce() -> Re
 
 #[cold]
 fn report(command: &str, object: Handle, &Error { code, ref message }: &Error) -> i32 {
-    log::warn!("{command}: error {code:#06x}: {message}");
+    /// In the order of their codes.
+    const NAMES: &str = "SUCCESS NOT_INITIALIZED BAD_ACCESS BAD_ALLOC BAD_ATTRIBUTE BAD_CONFIG BAD_CONTEXT \
+        BAD_CURRENT_SURFACE BAD_DISPLAY BAD_MATCH BAD_NATIVE_PIXMAP BAD_NATIVE_WINDOW BAD_PARAMETER BAD_SURFACE CONTEXT_LOST";
+    match NAMES.split(' ').nth((code - EGL_SUCCESS) as usize) {
+        Some(name) => log::warn!("{command}: EGL_{name}: {message}"),
+        None => log::warn!("{command}: error {code:#06x}: {message}"),
+    }
     let (mut debug, label) = {
         let registry = registry::lock();
         (registry.debug, registry.label(object))

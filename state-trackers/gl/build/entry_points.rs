@@ -10,6 +10,9 @@ use crate::{attributes, listing};
 
 /// The window system exports its own wrappers of these.
 const WRAPPED: [&str; 3] = ["glFinish", "glFlush", "glViewport"];
+/// The starts of the names of commands that make objects or give them memory.
+const GROWING: &str = "BufferData BufferStorage Compile CompressedTexImage CopyTexImage Create FenceSync Gen Link \
+    ObjectLabel ProgramBinary ProgramString RenderbufferStorage ShaderSource TexImage TexStorage";
 const EXPORTED: &str = "#[unsafe(no_mangle)]";
 
 fn rust_type(declaration: &Declaration) -> String {
@@ -71,13 +74,16 @@ fn enum_check(command: &Command) -> String {
     checked.map(|(i, _)| format!("context.version.check_enum(p{i})?; ")).collect()
 }
 
+fn sets_attribute(name: &str) -> bool {
+    attributes::form(name).is_some() && !listing::starts_with_any(&name[2..], "Eval Raster Window")
+}
+
 /// Reading the floating-point mode would slow these commands, which compute nothing by themselves. What
 /// they set off, such as a draw, sets the mode where it needs to.
 fn only_moves_numbers(command: &Command) -> bool {
     let name = command.result.name;
     let has_singles = command.parameters.last().is_some_and(|last| last.base_type == Some("GLfloat"));
-    let is_attribute = attributes::form(name).is_some() && !listing::starts_with_any(&name[2..], "Eval Raster Window");
-    is_attribute && has_singles
+    sets_attribute(name) && has_singles
         || listing::is_draw(name)
         || listing::starts_with_any(&name[2..], "ActiveTexture Begin Bind Disable Enable End Uniform UseProgram")
 }
@@ -116,11 +122,13 @@ fn entry_point(
     let detour = if is_for_desktop { listing::detour(command, &call, &arguments) } else { String::new() };
     let providers: Vec<_> = providers.iter().map(|provider| format!("Features::{}", &provider[3..])).collect();
     let mode = if only_moves_numbers(command) { "" } else { "let _mode = float_mode::Guard::if_needed(); " };
+    let room = if listing::starts_with_any(&name[2..], GROWING) { "heap::check()?; " } else { "" };
+    let may_share = !sets_attribute(name);
     let export = if WRAPPED.contains(&name) { "" } else { EXPORTED };
     writeln!(
         out,
         "{export} #[inline(never)] unsafe extern \"C\" fn {name}({parameters}) -> {result} {{\n    \
-         dispatch({name:?}, const {{ Features::NONE.union({}) }}, {failure}, move |context| {{ {mode}{detour}{call} }})\n}}",
+         dispatch::<_, {may_share}>({name:?}, const {{ Features::NONE.union({}) }}, {failure}, move |context| {{ {mode}{room}{detour}{call} }})\n}}",
         providers.join(").union("),
     )
 }

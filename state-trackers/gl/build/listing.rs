@@ -14,14 +14,14 @@ const IN_PRIMITIVE: &str = "CallList EvalCoord EvalPoint Material";
 
 /// The starts of the names of commands that are never compiled (OpenGL 3.3, section 5.5.1).
 const UNLISTED: &str = "AreTextures AttachShader BindAttribLocation BindBuffer BindFragData BindFramebuffer \
-    BindRenderbuffer BindVertexArray Buffer CheckFramebuffer ClientActiveTexture ClientWaitSync CompileShader \
-    CopyBufferSubData Create Debug Delete DetachShader DisableClientState DisableVertexAttribArray Discard DrawTex \
-    EGLImage EnableClientState EnableVertexAttribArray EndList FeedbackBuffer FenceSync Finish Flush Framebuffer Gen \
-    Get InterleavedArrays Invalidate Is LinkProgram LockArrays MapBuffer NewList Object PixelStore PopClientAttrib \
-    PopDebugGroup PrimitiveRestartIndex ProgramBinary PushClientAttrib PushDebugGroup QueryMatrix ReadPixels \
-    ReadnPixels ReleaseShaderCompiler Renderbuffer RenderMode SelectBuffer ShaderBinary ShaderSource TexBuffer \
-    TexImage2DMultisample TexImage3DMultisample TexStorage TransformFeedbackVaryings UnlockArrays UnmapBuffer \
-    ValidateProgram VertexAttribDivisor";
+    BindRenderbuffer BindVertexArray Buffer CheckFramebuffer ClearBufferData ClearBufferSubData ClientActiveTexture \
+    ClientWaitSync CompileShader CopyBufferSubData Create Debug Delete DetachShader DisableClientState \
+    DisableVertexAttribArray Discard DrawTex EGLImage EnableClientState EnableVertexAttribArray EndList \
+    FeedbackBuffer FenceSync Finish Flush Framebuffer Gen Get InterleavedArrays Invalidate Is LinkProgram LockArrays \
+    MapBuffer NewList Object PixelStore PopClientAttrib PopDebugGroup PrimitiveRestartIndex ProgramBinary \
+    PushClientAttrib PushDebugGroup QueryMatrix ReadPixels ReadnPixels ReleaseShaderCompiler Renderbuffer RenderMode \
+    SelectBuffer ShaderBinary ShaderSource TexBuffer TexImage2DMultisample TexImage3DMultisample TexStorage \
+    TransformFeedbackVaryings UnlockArrays UnmapBuffer ValidateProgram VertexAttribDivisor";
 
 pub fn starts_with_any(name: &str, starts: &str) -> bool {
     starts.split_whitespace().any(|start| name.starts_with(start))

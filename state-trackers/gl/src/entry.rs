@@ -4,7 +4,7 @@ use std::ffi::c_void;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::ptr::{self, NonNull};
 
-use tepui_pipe::float_mode;
+use tepui_pipe::{float_mode, heap};
 
 use crate::core::Context;
 use crate::core::debug::DebugProc;
@@ -22,17 +22,25 @@ pub fn get_proc_address(name: &str) -> Option<NonNull<c_void>> {
     NonNull::new(generated::address(generated::position(name)?))
 }
 
+/// `MAY_SHARE` is false for a command that reaches no shared object, unless by flushing vertices.
 #[inline(always)]
-fn dispatch<R>(name: &str, providers: Features, failure: R, call: impl FnOnce(&mut Context) -> Result<R>) -> R {
+fn dispatch<R, const MAY_SHARE: bool>(
+    name: &str,
+    providers: Features,
+    failure: R,
+    call: impl FnOnce(&mut Context) -> Result<R>,
+) -> R {
     // SAFETY: only this thread reaches its context, and the application's callback, which is the
     // one way back in, runs after this borrow has ended.
     let Some(context) = (unsafe { current_state().as_mut() }) else {
         without_context(name);
         return failure;
     };
+    let hold = if MAY_SHARE { context.shared.hold() } else { None };
     let outcome = catch_unwind(AssertUnwindSafe(|| {
         if context.features.any_of(providers) { call(context) } else { Err(unavailable()) }
     }));
+    drop(hold);
     match outcome {
         Ok(Ok(result)) => {
             if context.debug.has_undelivered() {

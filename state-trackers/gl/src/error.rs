@@ -1,5 +1,6 @@
 //! A GL error with its explanation.
 
+use std::collections::TryReserveError;
 use std::fmt;
 
 use crate::gl;
@@ -36,6 +37,12 @@ impl From<tepui_pipe::Error> for Error {
     #[cold]
     fn from(error: tepui_pipe::Error) -> Self {
         Self::new(gl::OUT_OF_MEMORY, format_args!("{error}"))
+    }
+}
+
+impl From<TryReserveError> for Error {
+    fn from(error: TryReserveError) -> Self {
+        tepui_pipe::Error::from(error).into()
     }
 }
 

@@ -77,7 +77,7 @@ impl<T> Kept<T> {
 
     pub fn new(given: impl ExactSizeIterator<Item = T>, skipped: usize) -> Result<Self> {
         let mut values = Vec::new();
-        values.try_reserve_exact(given.len()).map_err(|_| pipe::Error::OutOfMemory)?;
+        values.try_reserve_exact(given.len())?;
         values.extend(given);
         Ok(Self { values: Some(values), skipped })
     }

@@ -165,6 +165,7 @@ thread_local! {
 impl Context {
     pub fn new(device: DeviceRef, desc: &ContextDesc, share: Option<&Context>) -> Result<Arc<Self>, CreateError> {
         let version = Version::compatible_with(desc).ok_or(CreateError::UnsupportedVersion)?;
+        tepui_pipe::heap::check().map_err(|_| CreateError::OutOfMemory)?;
         let desc = ContextDesc { api: version.api, version: version.number, ..*desc };
         let shared = match share {
             None => Arc::new(core::Shared::new(device)),
@@ -223,6 +224,7 @@ impl Context {
     /// The image behind a name in this context's share group. The context need not be current.
     pub fn image(&self, source: ImageSource) -> Result<pipe::Image, ImageError> {
         with_current(|current| current.flush());
+        let _hold = self.shared.hold();
         self.shared.image(source)
     }
 }

@@ -1,9 +1,9 @@
 //! The little of Xlib that GLX's own interface is made of. All other talk with the server goes through XCB.
 
 use std::ffi::{CStr, c_char, c_int, c_long, c_ulong};
-use std::sync::LazyLock;
 
 use libloading::os::unix::Library;
+use tepui_pipe::fork::Lazy;
 
 use crate::ffi::Xid;
 
@@ -37,7 +37,7 @@ struct ErrorEvent {
 type CloseHook = extern "C" fn(Dpy, usize) -> c_int;
 
 /// The application has loaded it already.
-static XLIB: LazyLock<Library> = LazyLock::new(|| {
+static XLIB: Lazy<Library> = Lazy::new(|| {
     // SAFETY: Xlib is safe to load.
     unsafe { Library::new("libX11.so.6") }.expect("GLX is called with a Display of Xlib's")
 });

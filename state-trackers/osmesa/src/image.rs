@@ -61,6 +61,7 @@ impl Image {
         let row_stride = region.size[0] as usize * bytes;
         let (layer_stride, flipped) = (row_stride * region.size[1] as usize, lock(&self.storage).is_flipped);
         let (layout, mut depths) = (PixelLayout { format, row_stride, layer_stride, flipped }, lock(&self.depths));
+        tepui_pipe::heap::check_for(layer_stride.saturating_sub(size_of_val(&depths[..])) * 2)?;
         depths.resize(layer_stride.div_ceil(4), 0);
         context.read_texture(texture, &region, &layout, bytemuck::cast_slice_mut(&mut depths))?;
         if !is_short {

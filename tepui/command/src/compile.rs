@@ -11,7 +11,7 @@ use crate::library::Library;
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// A GLSL ES shader, a piglit .shader_test file, or OpenCL C source
+    /// A GLSL or GLSL ES shader, a piglit .shader_test file, or OpenCL C source
     file: PathBuf,
     /// What to compile it for: interp, avx2, avx512, spirv, or a Radeon such as r600:barts
     #[arg(long)]
@@ -67,6 +67,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     };
     let has_options = kernel.is_some() || [defines, includes, options].iter().any(|list| !list.is_empty());
     ensure!(stage == "kernel" || !has_options, "--kernel, -D, -I and build options are only for OpenCL C");
+    ensure!(!no_preamble || target.starts_with("r600:"), "--no-preamble is only for a Radeon");
     ensure!(emit != "bin" || !io::stdout().is_terminal(), "machine code is not for a terminal: redirect the output");
     let source = fs::read(file).with_context(|| format!("cannot read {}", file.display()))?;
     let options = arguments.build_options();

@@ -15,7 +15,7 @@ pub const CARD_LIBRARY: &str = "libtepui_card.so";
 pub const EGL_MANIFEST: &str = "egl.json";
 const STAND_IN: &str = "libtepui_stand_in.so";
 /// OpenCL's loaders read every file of this kind in the folder.
-const OPENCL_MANIFEST: &str = "tepui.icd";
+pub const OPENCL_MANIFEST: &str = "tepui.icd";
 /// OSMesa has no loader, and brings its own OpenGL functions.
 const OTHER_NAMES: [&str; 4] = ["libGLX_tepui.so.0", "libOSMesa.so", "libOSMesa.so.6", "libOSMesa.so.8"];
 
@@ -53,12 +53,16 @@ impl Entry {
         Self { path, content }
     }
 
-    /// A binary is taken to be right if its length is.
     pub fn is_present(&self) -> bool {
+        self.is_at(&self.path)
+    }
+
+    /// A binary is taken to be right if its length is.
+    pub fn is_at(&self, path: &Path) -> bool {
         match &self.content {
-            Content::Binary(bytes) => fs::metadata(&self.path).is_ok_and(|file| file.len() == bytes.len() as u64),
-            Content::Text(text) => fs::read(&self.path).is_ok_and(|present| present == *text),
-            Content::Link(target) => fs::read_link(&self.path).is_ok_and(|present| present == *target),
+            Content::Binary(bytes) => fs::metadata(path).is_ok_and(|file| file.len() == bytes.len() as u64),
+            Content::Text(text) => fs::read(path).is_ok_and(|present| present == *text),
+            Content::Link(target) => fs::read_link(path).is_ok_and(|present| present == *target),
         }
     }
 

@@ -12,22 +12,30 @@ use crate::system;
 
 #[derive(clap::Args)]
 pub struct Choice {
-    /// The driver to use, as TEPUI_DRIVER would name it
+    /// cpu, r600 or vulkan, if this build has it [default: TEPUI_DRIVER, or the first of them]
     #[arg(long, value_name = "NAME")]
     driver: Option<String>,
 }
 
 impl Choice {
-    /// One with no value is to be removed.
-    pub fn variables(&self) -> Result<Vec<(OsString, Option<OsString>)>> {
-        let driver = self.driver.as_ref().map(|driver| ("TEPUI_DRIVER", OsString::from(driver)));
-        if let Some((name, driver)) = &driver {
+    fn variable(&self) -> Option<(&'static str, OsString)> {
+        self.driver.as_ref().map(|driver| ("TEPUI_DRIVER", driver.into()))
+    }
+
+    /// The library, with that driver's device open.
+    pub fn open(&self) -> Result<Library> {
+        if let Some((name, driver)) = self.variable() {
             // SAFETY: there is no other thread.
             unsafe { env::set_var(name, driver) };
         }
         let library = Library::open()?;
         library.check()?;
-        let folder = library.folder;
+        Ok(library)
+    }
+
+    /// One with no value is to be removed.
+    pub fn variables(&self) -> Result<Vec<(OsString, Option<OsString>)>> {
+        let (driver, folder) = (self.variable(), self.open()?.folder);
 
         // libglvnd finds a GLX vendor by its name alone. An empty entry would mean the current folder.
         let own = [folder.clone()].into_iter().chain(system::needed_stand_ins().map(|group| folder.join(group.folder)));
@@ -37,7 +45,8 @@ impl Choice {
             ("__EGL_VENDOR_LIBRARY_FILENAMES", folder.join(EGL_MANIFEST).into()),
             ("__GLX_VENDOR_LIBRARY_NAME", "tepui".into()),
             ("LD_LIBRARY_PATH", env::join_paths(own.chain(inherited))?),
-            ("OCL_ICD_VENDORS", folder.clone().into()),
+            // Older releases of Khronos's loader put nothing between the folder and a file's name.
+            ("OCL_ICD_VENDORS", folder.join("").into()),
         ];
         // These add other drivers, or may count past the only one.
         let is_harmful = |name: &OsString| {

@@ -43,10 +43,11 @@ pub fn find_in_cache<T>(open: impl Fn(&Path) -> Result<T>) -> Result<T> {
 
 fn installed() -> Option<PathBuf> {
     let folder = env::current_exe().ok()?.parent()?.parent()?.join(contents::INSTALLED_AT);
-    // The manifests of one that has been moved would lead programs elsewhere.
-    let [manifest, _] = contents::manifests(&folder).ok()?;
-    let is_in_place = Entry::new(folder.join(contents::EGL_MANIFEST), manifest).is_present();
-    (is_in_place && folder.join(contents::LIBRARY).is_file()).then_some(folder)
+    // The prefix may have been named through a link. The manifests of one that was moved lead programs elsewhere.
+    let library = fs::read_to_string(folder.join(contents::OPENCL_MANIFEST)).ok()?;
+    let library = Path::new(library.strip_suffix('\n')?);
+    let is_in_place = library.canonicalize().ok()? == folder.join(contents::LIBRARY).canonicalize().ok()?;
+    library.parent().filter(|_| is_in_place).map(Path::to_owned)
 }
 
 fn unpack(cache: &Path, user: u32) -> Result<PathBuf> {

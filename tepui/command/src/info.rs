@@ -6,7 +6,7 @@ use anyhow::Result;
 use opencl_sys::{CL_DEVICE_EXTENSIONS, CL_DEVICE_VERSION};
 
 use crate::api::{self, Api, text};
-use crate::library::Library;
+use crate::environment::Choice;
 use crate::opencl::OpenCl;
 use crate::{contents, system};
 
@@ -17,11 +17,12 @@ const SYSTEM_LIBRARIES: [(&str, &str, &str); 3] = [
     ("libwayland-client.so.0", "libwayland-client0", "Wayland windows"),
 ];
 
-pub fn run() -> Result<()> {
-    let library = Library::open()?;
+pub fn run(choice: &Choice) -> Result<()> {
+    let library = choice.open()?;
     let drivers = library.check()?;
     let gl = Api::load(&library)?;
     let cl = OpenCl::open(&library)?;
+    let cl_text = |name| cl.as_ref().map_or(Ok("none".to_owned()), |cl| cl.text(name));
     let display = gl.open_pbuffer([1, 1], 0)?;
     // SAFETY: the context is current, and these names all give C strings.
     let (egl_string, gl_string) =
@@ -47,13 +48,13 @@ pub fn run() -> Result<()> {
         ("GLSL", language),
         ("ES", es_version),
         ("GLSL ES", es_language),
-        ("OpenCL", cl.text(CL_DEVICE_VERSION)?),
+        ("OpenCL", cl_text(CL_DEVICE_VERSION)?),
         ("Stands in for", if stood_in.is_empty() { "nothing".to_owned() } else { stood_in.join(", ") }),
         ("Missing", if missing.is_empty() { "nothing".to_owned() } else { missing.join("; ") }),
         ("EGL extensions", egl_string(api::EGL_EXTENSIONS)),
         ("GL extensions", extensions),
         ("ES extensions", es_extensions),
-        ("CL extensions", cl.text(CL_DEVICE_EXTENSIONS)?),
+        ("CL extensions", cl_text(CL_DEVICE_EXTENSIONS)?),
     ];
     Ok(rows.iter().try_for_each(|(name, value)| writeln!(io::stdout(), "{:16}{value}", format!("{name}:")))?)
 }

@@ -89,6 +89,11 @@ pub fn install(arguments: &Arguments) -> Result<()> {
     let (entries, record) = (entries(&prefix)?, prefix.join(INSTALLED_AT).join(RECORD));
     let files: BTreeSet<PathBuf> = entries.iter().map(|entry| entry.path.clone()).chain([record.clone()]).collect();
     let earlier = read_record(&record)?.unwrap_or_default();
+    for entry in entries.iter().filter(|entry| !earlier.contains(&entry.path)) {
+        let path = staged(&entry.path);
+        let is_free = fs::symlink_metadata(&path).is_err() || entry.is_at(&path);
+        ensure!(is_free, "{} is in the way, and `tepui install` did not put it there", path.display());
+    }
     let new_folders =
         files.iter().flat_map(|file| file.ancestors()).filter(|path| path.parent().is_some() && !staged(path).exists());
     let all: BTreeSet<&Path> = files.iter().chain(&earlier).map(PathBuf::as_path).chain(new_folders).collect();

@@ -33,7 +33,7 @@ enum Command {
     /// Give a program, and all that it starts, a simulated Radeon card
     Simulate(simulate::Arguments),
     /// Show the drivers, the device, the versions and what is missing
-    Info,
+    Info(environment::Choice),
     /// Compile a GLSL shader or OpenCL C kernels
     Compile(compile::Arguments),
     /// List a Radeon shader binary, or a command stream that `simulate` saved
@@ -53,7 +53,7 @@ fn main() -> ExitCode {
         Command::Env(arguments) => environment::print(&arguments),
         Command::Install(arguments) => install::install(&arguments),
         Command::Uninstall(arguments) => install::uninstall(&arguments),
-        Command::Info => info::run(),
+        Command::Info(choice) => info::run(&choice),
         Command::Compile(arguments) => compile::run(&arguments),
         Command::Disasm(arguments) => disasm::run(&arguments),
         Command::Demo(arguments) => demo::run(&arguments),

@@ -33,14 +33,18 @@ pub fn check(function: &str, code: cl_int) -> Result<()> {
 }
 
 impl OpenCl {
-    pub fn open(library: &Library) -> Result<Self> {
+    /// `None` if the device runs no kernels.
+    pub fn open(library: &Library) -> Result<Option<Self>> {
         let (mut platform, mut device) = (ptr::null_mut(), ptr::null_mut());
         // SAFETY: each list has room for one, and a platform begins with a pointer to its static table.
         unsafe {
             check("clIcdGetPlatformIDsKHR", (library.list_platforms)(1, &mut platform, ptr::null_mut()))?;
             let table = *platform.cast::<&cl_icd_dispatch>();
-            call!(table, clGetDeviceIDs(platform, CL_DEVICE_TYPE_DEFAULT, 1, &mut device, ptr::null_mut()))?;
-            Ok(Self { table, device })
+            let list_devices = table.clGetDeviceIDs.expect("the table is full");
+            match list_devices(platform, CL_DEVICE_TYPE_DEFAULT, 1, &mut device, ptr::null_mut()) {
+                CL_DEVICE_NOT_FOUND => Ok(None),
+                code => check("clGetDeviceIDs", code).map(|()| Some(Self { table, device })),
+            }
         }
     }
 

@@ -29,6 +29,9 @@ extern "C" fn compile(request: &CompileRequest, reply: &Reply) -> bool {
 extern "C" fn disassemble(chip: Bytes<'_>, binary: Bytes<'_>, reply: &Reply) -> bool {
     answer(reply, || {
         if SavedStream::is_one(binary.get()) {
+            if !chip.get().is_empty() {
+                return Err("a saved stream names its own chip: leave out --chip".into());
+            }
             return Ok(SavedStream::from_bytes(binary.get()).ok_or("the saved stream is damaged")?.to_string().into());
         } else if chip.get().is_empty() {
             return Err("this is no saved stream; for machine code, name its chip with --chip".into());

@@ -1,7 +1,6 @@
 //! The drivers in this build, and the choice among them.
 
-use std::sync::LazyLock;
-
+use tepui_pipe::fork::Lazy;
 use tepui_pipe::{DeviceRef, Settings};
 
 type Constructor = fn(&Settings) -> Result<DeviceRef, String>;
@@ -17,10 +16,10 @@ pub const DRIVERS: &[(&str, Constructor)] = &[
 ];
 
 /// The device that the settings choose, made when it is first asked for.
-pub static DEVICE: LazyLock<Result<DeviceRef, String>> = LazyLock::new(|| {
+pub static DEVICE: Lazy<Result<DeviceRef, String>> = Lazy::new(|| {
     let settings = Settings::from_env()?;
     if let Some(filter) = &settings.log {
-        env_logger::Builder::new().parse_filters(filter).init();
+        crate::logger::start(filter)?;
     }
     let chosen = DRIVERS.iter().find(|(name, _)| settings.driver.as_deref().is_none_or(|wanted| wanted == *name));
     let (_, create) = chosen.ok_or_else(|| {

@@ -5,10 +5,14 @@ mod command;
 mod compile;
 mod drivers;
 mod icd;
+mod logger;
 
 use tepui_egl::glvnd;
 // Nothing but its exports is wanted.
 use tepui_osmesa as _;
+
+#[global_allocator]
+static ALLOCATOR: tepui_pipe::heap::Allocator = tepui_pipe::heap::Allocator;
 
 /// Every EGL process loads every installed vendor, so this only says where the device will come from.
 #[used]

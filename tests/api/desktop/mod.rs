@@ -1,5 +1,6 @@
 //! Desktop OpenGL, where piglit leaves gaps.
 
+mod buffers;
 mod fixed_function;
 mod framebuffers;
 mod primitives;

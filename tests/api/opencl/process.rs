@@ -1,4 +1,4 @@
-//! Being a good guest: threads, forking, exiting and memory.
+//! Being a good guest: threads, forking and exiting.
 
 use std::fs;
 use std::sync::atomic::{AtomicBool, AtomicU32, Ordering};
@@ -132,36 +132,4 @@ fn a_program_exits_while_a_kernel_loops() {
         }
     }
     assert_eq!(child::finish(child::again().envs(THREADS.iter().copied())).status.code(), Some(42));
-}
-
-#[test]
-fn released_objects_leave_nothing_behind() {
-    let round = || unsafe {
-        let rig = Rig::open();
-        let (buffer, gate) = (rig.buffer(&[0u32; 256]), rig.user_event());
-        let kernel = rig.kernel(BUMP, &[buffer]);
-        for _ in 0..200 {
-            ok!(clReleaseEvent(rig.launch(kernel, &[256], &[]).unwrap()));
-        }
-        new!(clEnqueueMapBuffer(rig.queue, buffer, 1, CL_MAP_READ, 0, 4, 0, null(), null_mut())).unwrap();
-        ok!(clEnqueueTask(rig.queue, kernel, 1, &gate, null_mut()));
-        ok!(clReleaseEvent(gate));
-        rig.finish();
-        ok!(clReleaseMemObject(buffer));
-        ok!(clReleaseKernel(kernel));
-        ok!(clReleaseCommandQueue(rig.queue));
-        ok!(clReleaseContext(rig.context));
-    };
-    // With one arena the C library counts every thread's allocations.
-    child::isolated(&[("MALLOC_ARENA_MAX", "1"), ("GLIBC_TUNABLES", "glibc.malloc.tcache_count=0")], || {
-        let in_use = || {
-            (0..60).for_each(|_| round());
-            let heap = unsafe { libc::mallinfo2() };
-            heap.uordblks + heap.hblkhd
-        };
-        let sizes = [(); 4].map(|()| in_use());
-        // Less than one buffer in each round, or a word for each launch. A leak would show every time, unlike
-        // the memory of a thread that starts late.
-        assert!(sizes.windows(2).any(|pair| pair[1] < pair[0] + 60 * 500), "the heap kept growing: {sizes:?}");
-    });
 }

@@ -128,3 +128,25 @@ fn a_depth_buffer_can_be_sampled_while_it_is_attached_and_not_written() {
         assert_eq!(corner(), RED_PIXEL);
     });
 }
+
+#[test]
+fn hundreds_of_values_stay_live_across_branches_and_a_loop() {
+    const VALUES: u32 = 700;
+    let each = |line: &dyn Fn(u32) -> String| String::from_iter((0..VALUES).map(line));
+    let made = each(&|i| format!("uint a{i} = x + {i}u; if (x == {}u) {{ a{i} /= y; }}\n", i % 7));
+    let used = each(&|i| format!("if (x > {}u) sum = sum / y + a{i};\n", i % 5));
+    let vertex = format!(
+        "uniform uint y; flat out uint sum; void main() {{ uint x = uint(gl_VertexID); sum = 0u; {made}
+           for (uint trip = 0u; trip < y; trip++) {{ {used} }} gl_Position = vec4(0); }}"
+    );
+    let expected = Vec::from_iter((0..20).map(|x| {
+        let steps = (0..VALUES).chain(0..VALUES).filter(|i| x > i % 5);
+        steps.fold(0, |sum, i| sum / 2 + if x == i % 7 { (x + i) / 2 } else { x + i })
+    }));
+    promises(|_| unsafe {
+        capturing_program(&vertex, PAINT_GREEN, INTERLEAVED_ATTRIBS, &[c"sum"]);
+        Uniform1ui(uniform("y"), 2);
+        Enable(RASTERIZER_DISCARD);
+        assert_eq!(captured::<u32>(20, || DrawArrays(POINTS, 0, 20)), expected);
+    });
+}

@@ -60,6 +60,10 @@ impl Memory {
         Ok(unsafe { std::slice::from_raw_parts_mut(self.pointer()?.as_ptr(), self.size) })
     }
 
+    pub fn was_written_by_card(&self) -> bool {
+        self.blocker(Use::Read) != 0
+    }
+
     /// The submission that the host must wait for before it uses the bytes so.
     pub(crate) fn blocker(&self, host: Use) -> u64 {
         if host == Use::Write { &self.last_use } else { &self.last_write }.load(Ordering::Acquire)

@@ -4,8 +4,6 @@ mod division;
 mod masks;
 mod table;
 
-use std::sync::LazyLock;
-
 pub use table::RULES;
 use tepui_ir::{Alu, Function, Op, Precision, Type, Value, Values};
 
@@ -41,21 +39,31 @@ pub struct Rule {
     pub to: Term,
 }
 
-static BY_ROOT: LazyLock<Vec<Vec<&Rule>>> = LazyLock::new(|| {
-    let mut by_root = vec![Vec::new(); Alu::ALL.len()];
-    for rule in RULES {
-        if let Term::Apply(root, _) = rule.from {
-            by_root[root as usize].push(rule);
+/// For each operation its first rule, and for each rule the next one with the same root. A chain ends out of range.
+static CHAINS: ([u16; Alu::ALL.len()], [u16; RULES.len()]) = {
+    let (mut first, mut next) = ([u16::MAX; Alu::ALL.len()], [u16::MAX; RULES.len()]);
+    let mut index = RULES.len();
+    while index > 0 {
+        index -= 1;
+        if let Term::Apply(root, _) = RULES[index].from {
+            next[index] = first[root as usize];
+            first[root as usize] = index as u16;
         }
     }
-    by_root
-});
+    (first, next)
+};
+
+fn rules_for(root: Alu) -> impl Iterator<Item = &'static Rule> {
+    let (first, next) = &CHAINS;
+    let chain = std::iter::successors(Some(first[root as usize]), |&index| next.get(usize::from(index)).copied());
+    chain.map_while(|index| RULES.get(usize::from(index)))
+}
 
 type Bindings = [Option<Value>; 3];
 
 /// Emits something simpler than `op`, if a rule allows.
 pub fn apply(emitter: &mut Emitter, op: Alu, precision: Precision, ty: Type, args: &[Value]) -> Option<Value> {
-    for rule in &BY_ROOT[op as usize] {
+    for rule in rules_for(op) {
         let enabled = match rule.needs {
             Precision::Exact => true,
             Precision::Contract => emitter.phase == Phase::Contract,

@@ -68,7 +68,15 @@ impl Preprocessor<'_, '_> {
             let name = match token.kind {
                 TokenKind::Word(name) => name,
                 TokenKind::Quoted(text) => {
-                    return self.spend_bytes(self.symbols().text(text).len(), token.span).map(|()| token);
+                    let text = self.symbols().text(text);
+                    // Elsewhere such bytes are refused or mean nothing. Here they would silently become others.
+                    if text.contains(char::REPLACEMENT_CHARACTER) {
+                        bail!(
+                            token.span,
+                            "this holds bytes that are not UTF-8: save the file as UTF-8, or escape them"
+                        );
+                    }
+                    return self.spend_bytes(text.len(), token.span).map(|()| token);
                 }
                 _ => return Ok(token),
             };

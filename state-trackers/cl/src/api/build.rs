@@ -12,7 +12,7 @@ use crate::core::program::{Build, Origin, Product};
 use crate::core::recipe::Headers;
 use crate::core::registry::{self, Object, publish};
 use crate::core::{Callback, Context, Program};
-use crate::error::{Error, Result, require};
+use crate::error::{Error, Result, check_memory, require};
 use crate::ffi::{Handle, In, ObjectCallback, Pointer, Pointers};
 
 /// What the three calls share.
@@ -30,6 +30,7 @@ impl Job {
         data: Pointer,
     ) -> Result<Self> {
         Device::check_all(count, devices)?;
+        check_memory()?;
         Ok(Self { options: options.text().unwrap_or_default(), callback: optional_callback(call, data)? })
     }
 

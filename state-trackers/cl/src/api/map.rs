@@ -1,5 +1,6 @@
 //! Mapping buffers and images.
 
+use std::collections::btree_map::Entry;
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -28,7 +29,7 @@ fn map(
     let (map, held) = (memory.map(range.clone(), flags != CL_MAP_READ)?, memory.clone());
     request.submit(command, blocking, Work::host(move |pipe| held.update_host(pipe, range.clone())))?;
     let address = map.address;
-    lock(&memory.maps).push(map);
+    lock(&memory.maps).entry(address.0.addr()).or_default().push(map);
     Ok(address.0)
 }
 
@@ -68,9 +69,10 @@ pub fn image(
 
 pub fn unmap(request: Request, memory: Arc<Memory>, mapped: Pointer) -> Result<()> {
     request.check_context(&memory.context)?;
-    let map = {
-        let mut maps = lock(&memory.maps);
-        maps.iter().rposition(|map| map.address.0 == mapped).map(|index| maps.swap_remove(index))
+    let map = match lock(&memory.maps).entry(mapped.addr()) {
+        Entry::Occupied(maps) if maps.get().len() == 1 => maps.remove().pop(),
+        Entry::Occupied(maps) => maps.into_mut().pop(),
+        Entry::Vacant(_) => None,
     };
     let map = map.ok_or(Error(CL_INVALID_VALUE, "the object is not mapped there"))?;
     request.submit(CL_COMMAND_UNMAP_MEM_OBJECT, false, Work::host(move |pipe| memory.unmap(pipe, &map)))

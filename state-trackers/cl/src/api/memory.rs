@@ -77,7 +77,7 @@ pub fn query(memory: Arc<Memory>, name: u32, reply: Reply) -> Result<()> {
         CL_MEM_FLAGS => reply.value(memory.flags),
         CL_MEM_SIZE => reply.value(memory.range.size),
         CL_MEM_HOST_PTR => reply.handle(memory.host.map_or(ptr::null_mut(), |host| host.0)),
-        CL_MEM_MAP_COUNT => reply.value(lock(&memory.maps).len() as u32),
+        CL_MEM_MAP_COUNT => reply.value(lock(&memory.maps).values().map(Vec::len).sum::<usize>() as u32),
         CL_MEM_REFERENCE_COUNT => reply.value(memory.references()),
         CL_MEM_CONTEXT => reply.handle(memory.context.handle()),
         CL_MEM_ASSOCIATED_MEMOBJECT => reply.handle(memory.parent.as_ref().map_or(ptr::null_mut(), |p| p.handle())),

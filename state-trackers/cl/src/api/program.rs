@@ -11,7 +11,7 @@ use crate::core::executable::Function;
 use crate::core::program::{Origin, State};
 use crate::core::registry::{Object, publish};
 use crate::core::{Context, Program};
-use crate::error::{Error, Result, UNKNOWN_QUERY, require};
+use crate::error::{Error, LITTLE_MEMORY, Result, UNKNOWN_QUERY, check_memory_for, require};
 use crate::ffi::{Handle, In, Out, Pointers, Reply};
 
 const MISSING: Error = Error(CL_INVALID_VALUE, "a part of the program is null or missing");
@@ -28,8 +28,11 @@ pub fn from_source(
         let (length, bytes) = (lengths.slice(count as usize).map_or(0, |lengths| lengths[index]), string.cast::<u8>());
         let text = if length == 0 { string.bytes() } else { bytes.slice(length) }.ok_or(MISSING)?;
         // Programs often count the terminator, or the whole of a larger array.
-        source.extend(&text[..text.iter().rposition(|&byte| byte != 0).map_or(0, |last| last + 1)]);
+        let text = &text[..text.iter().rposition(|&byte| byte != 0).map_or(0, |last| last + 1)];
+        source.try_reserve(text.len()).or(Err(LITTLE_MEMORY))?;
+        source.extend(text);
     }
+    check_memory_for(source.len())?;
     Ok(publish(Program::new(context, Origin::Source(source.into()))))
 }
 
@@ -45,6 +48,7 @@ pub fn from_binary(
     let pairs = binaries.list(count, CL_INVALID_VALUE)?.iter().zip(lengths.list(count, CL_INVALID_VALUE)?);
     let load = |(index, (bytes, &length)): (usize, (&In<u8>, &usize))| {
         let binary = bytes.slice(length).filter(|bytes| !bytes.is_empty()).ok_or(MISSING).and_then(|bytes| {
+            check_memory_for(2 * bytes.len())?;
             Binary::decode(bytes).ok_or(Error(CL_INVALID_BINARY, "the binary is damaged, or not Tepui's"))
         });
         statuses.set_at(index, binary.as_ref().map_or_else(|error| error.0, |_| CL_SUCCESS));
@@ -67,7 +71,7 @@ pub fn functions(state: &State) -> Result<&[Arc<Function>]> {
 }
 
 pub fn query(program: Arc<Program>, name: u32, reply: Reply) -> Result<()> {
-    let binary = || program.state().product.as_ref().map(|product| product.binary.encode()).unwrap_or_default();
+    let binary = || program.state().product.as_ref().map_or(Ok(Vec::new()), |product| product.binary.encode());
     match name {
         CL_PROGRAM_REFERENCE_COUNT => reply.value(program.references()),
         CL_PROGRAM_CONTEXT => reply.handle(program.context.handle()),
@@ -75,8 +79,8 @@ pub fn query(program: Arc<Program>, name: u32, reply: Reply) -> Result<()> {
         CL_PROGRAM_DEVICES => reply.handle(Device::handle()),
         CL_PROGRAM_SOURCE => reply.text(if let Origin::Source(source) = &program.origin { &source[..] } else { &[] }),
         CL_PROGRAM_IL => reply.list::<u8>(&[]),
-        CL_PROGRAM_BINARY_SIZES => reply.value(binary().len()),
-        CL_PROGRAM_BINARIES => reply.through_pointer(&binary()),
+        CL_PROGRAM_BINARY_SIZES => reply.value(binary()?.len()),
+        CL_PROGRAM_BINARIES => reply.through_pointer(&binary()?),
         CL_PROGRAM_NUM_KERNELS => reply.value(functions(&program.state())?.len()),
         CL_PROGRAM_KERNEL_NAMES => reply
             .text(functions(&program.state())?.iter().map(|function| &*function.name).collect::<Vec<_>>().join(";")),

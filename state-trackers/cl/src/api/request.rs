@@ -7,7 +7,7 @@ use opencl_sys::*;
 use crate::core::registry::{self, publish};
 use crate::core::schedule::{self, Command, Work};
 use crate::core::{Context, Event, Queue};
-use crate::error::{Error, Result, require};
+use crate::error::{Error, Result, check_memory, require};
 use crate::ffi::{Handle, In, Out};
 
 pub struct Request {
@@ -25,6 +25,7 @@ impl Request {
     }
 
     pub fn after(queue: Arc<Queue>, waits: Vec<Arc<Event>>, event: Option<Out<Handle>>) -> Result<Self> {
+        check_memory()?;
         let request = Self { queue, waits, event };
         request.waits.iter().try_for_each(|event| request.check_context(&event.context))?;
         Ok(request)

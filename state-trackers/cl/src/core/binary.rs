@@ -5,6 +5,7 @@ use std::sync::Arc;
 use opencl_sys::*;
 
 use super::recipe::Recipe;
+use crate::error::{Result, check_memory_for};
 
 const MAGIC: &[u8; 8] = b"TEPUI-CL";
 const VERSION: u32 = 1;
@@ -19,14 +20,15 @@ pub struct Binary {
 }
 
 impl Binary {
-    pub fn encode(&self) -> Vec<u8> {
+    pub fn encode(&self) -> Result<Vec<u8>> {
+        check_memory_for(self.recipes.iter().map(|recipe| 4 * recipe.size()).sum())?;
         let units = self.recipes.iter().map(|recipe| {
             let headers = recipe.headers.iter().map(|(path, header)| (path.as_str(), &**header));
             (&*recipe.source, recipe.options.as_str(), headers.collect())
         });
         let body: Body<'_> = (self.kind, units.collect());
         let body = postcard::to_allocvec(&body).expect("lists of bytes can be written");
-        [MAGIC.as_slice(), &VERSION.to_le_bytes(), &crc32fast::hash(&body).to_le_bytes(), &body].concat()
+        Ok([MAGIC.as_slice(), &VERSION.to_le_bytes(), &crc32fast::hash(&body).to_le_bytes(), &body].concat())
     }
 
     /// `None` if it is damaged, or not a binary that this release knows.

@@ -1,8 +1,10 @@
-//! The application's functions. None is called with a lock held, since it may call OpenCL.
+//! The application's functions. None is called with a lock held, since it may call OpenCL, and `fork` waits for none.
 
 use std::ffi::CString;
 use std::ptr;
 use std::sync::Mutex;
+
+use tepui_pipe::fork;
 
 use super::lock;
 use crate::ffi::{Address, ContextCallback, EventCallback, Handle, ObjectCallback};
@@ -16,14 +18,14 @@ pub struct Callback<F> {
 impl Callback<ObjectCallback> {
     pub fn call(self, object: Handle) {
         // SAFETY: the application gave the function for this call.
-        unsafe { (self.function)(object, self.data.0) }
+        fork::outside(|| unsafe { (self.function)(object, self.data.0) });
     }
 }
 
 impl Callback<EventCallback> {
     pub fn call(self, event: Handle, status: i32) {
         // SAFETY: the application gave the function for this call.
-        unsafe { (self.function)(event, status, self.data.0) }
+        fork::outside(|| unsafe { (self.function)(event, status, self.data.0) });
     }
 }
 
@@ -31,7 +33,7 @@ impl Callback<ContextCallback> {
     pub fn call(self, message: &str) {
         let message = CString::new(message).unwrap_or_default();
         // SAFETY: the application gave the function for this call.
-        unsafe { (self.function)(message.as_ptr(), ptr::null(), 0, self.data.0) }
+        fork::outside(|| unsafe { (self.function)(message.as_ptr(), ptr::null(), 0, self.data.0) });
     }
 }
 

@@ -3,7 +3,7 @@
 use std::sync::OnceLock;
 
 use opencl_sys::*;
-use tepui_pipe::{ComputeCaps, DeviceRef};
+use tepui_pipe::{ComputeCaps, DeviceRef, fork};
 
 use super::schedule;
 
@@ -33,11 +33,11 @@ impl Device {
         let source = SOURCE.get()?;
         let open = || {
             let pipe = source().as_ref().ok()?;
-            // After the driver's hooks, so that these run first: commands need the driver to finish.
-            schedule::handle_forks();
+            // After the driver's hook, so that this runs first: commands need the driver to finish.
+            fork::on_fork(schedule::before_fork);
             Some(Self { pipe, caps: pipe.caps().compute.as_ref()? })
         };
-        DEVICE.get_or_init(open).as_ref()
+        fork::get_or_init(&DEVICE, open).as_ref()
     }
 
     pub fn kind(&self) -> cl_device_type {

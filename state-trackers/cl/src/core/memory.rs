@@ -1,5 +1,6 @@
 //! A memory object: a buffer, a part of one, or an image, whose pixels also lie in a buffer.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 use std::ptr::NonNull;
 use std::sync::{Arc, Mutex};
@@ -26,7 +27,8 @@ pub struct Memory {
     pub host: Option<Address>,
     /// The device could not use `host`, so mappings copy to and from it.
     is_mirrored: bool,
-    pub maps: Mutex<Vec<Map>>,
+    /// By address.
+    pub maps: Mutex<BTreeMap<usize, Vec<Map>>>,
     pub destructors: Destructors,
     pub parent: Option<Arc<Memory>>,
     pub context: Arc<Context>,

@@ -19,8 +19,6 @@ mod sampler;
 pub mod schedule;
 pub mod transfer;
 
-use std::sync::{Mutex, MutexGuard, PoisonError};
-
 pub use callback::Callback;
 pub use context::Context;
 pub use event::Event;
@@ -29,8 +27,4 @@ pub use memory::Memory;
 pub use program::Program;
 pub use queue::Queue;
 pub use sampler::Sampler;
-
-/// A panic that was caught must not make every later call fail.
-pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}
+pub use tepui_pipe::lock;

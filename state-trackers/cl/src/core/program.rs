@@ -12,7 +12,7 @@ use super::executable::{self, Function};
 use super::features::compiler_target;
 use super::recipe::{Headers, Recipe};
 use super::registry::Identity;
-use super::{Context, lock, schedule};
+use super::{Context, lock};
 
 pub struct Program {
     pub identity: Identity,
@@ -120,7 +120,7 @@ impl Program {
         let target = compiler_target(context.device.caps.address_bits, context.device.caps.wide_types);
         let mut build = Build { context, target, log, recipes, units };
         let work = AssertUnwindSafe(|| gather(&mut build).and_then(|()| build.finish(kind)));
-        let result = schedule::without_fork(|| catch_unwind(work))
+        let result = catch_unwind(work)
             .unwrap_or_else(|_| Err(Failure { log: "error: an internal error in Tepui's compiler\n".to_owned() }));
         let mut state = self.state();
         (state.status, state.log, state.product) = match result {

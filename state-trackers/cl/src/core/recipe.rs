@@ -6,6 +6,7 @@ use std::io::Read;
 use std::sync::Arc;
 
 use tepui_clc::{self as clc, Failure, Options, Target, Unit};
+use tepui_pipe::heap;
 
 /// Contents, by the path that the front end asks for.
 pub type Headers = BTreeMap<String, Arc<[u8]>>;
@@ -41,6 +42,10 @@ impl Recipe {
         Ok((Self { source, options: options.to_owned(), headers }, unit))
     }
 
+    pub fn size(&self) -> usize {
+        self.source.len() + self.headers.values().map(|header| header.len()).sum::<usize>()
+    }
+
     /// Compiles again, and touches no file.
     pub fn replay(&self, target: &Target) -> Result<Unit, Failure> {
         compile(&self.source, &self.options, target, &mut |path| self.headers.get(path).map(|header| header.to_vec()))
@@ -48,5 +53,6 @@ impl Recipe {
 }
 
 fn compile(source: &[u8], options: &str, target: &Target, read: &mut clc::ReadFile<'_>) -> Result<Unit, Failure> {
+    heap::check_for_compiling(source.len()).map_err(|error| Failure { log: format!("error: {error}\n") })?;
     clc::compile(source, &Options::parse(options).map_err(|log| Failure { log })?, target, read)
 }

@@ -81,12 +81,12 @@ struct Entry {
 }
 
 /// No object is dropped while this is locked.
-pub struct Registry {
+struct Registry {
     entries: FxHashMap<usize, Entry>,
     released: VecDeque<usize>,
 }
 
-pub fn lock() -> MutexGuard<'static, Registry> {
+fn lock() -> MutexGuard<'static, Registry> {
     static REGISTRY: Mutex<Registry> =
         Mutex::new(Registry { entries: FxHashMap::with_hasher(FxBuildHasher), released: VecDeque::new() });
     super::lock(&REGISTRY)

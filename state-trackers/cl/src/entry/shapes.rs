@@ -56,7 +56,10 @@ macro_rules! entry {
     };
     (create $name:ident($($argument:ident: $type:ty),*) = $body:path) => {
         entry!(@define $name($($argument: <$type as Argument>::C,)* code: *mut cl_int) -> Handle =
-            pointer(stringify!($name), code, || $body($(<$type>::from_c($argument)?),*)));
+            pointer(stringify!($name), code, || {
+                crate::error::check_memory()?;
+                $body($(<$type>::from_c($argument)?),*)
+            }));
     };
     (enqueue $name:ident($($argument:ident: $type:ty),*) = $body:path) => {
         entry!(@define $name(

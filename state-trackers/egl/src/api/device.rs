@@ -40,7 +40,8 @@ pub fn query_string(handle: Handle, name: i32) -> Result<Text> {
         EGL_VENDOR => Ok(VENDOR),
         EGL_RENDERER_EXT => {
             let name = &device::get()?.caps().name;
-            Ok(RENDERER.get_or_init(|| CString::new(format!("Tepui {name}")).unwrap_or_default()))
+            Ok(tepui_pipe::fork::get_or_init(&RENDERER, || CString::new(format!("Tepui {name}")).unwrap_or_default())
+                .as_c_str())
         }
         _ => Err(error!(EGL_BAD_PARAMETER, "there is no string {name:#06x}")),
     }

@@ -43,12 +43,12 @@ fn check_mappable(buffer: &Buffer, flags: u32) -> Result {
     Ok(())
 }
 
-fn bound(context: &mut Context, target: u32) -> Result<Ref<Buffer>> {
+pub(super) fn bound(context: &mut Context, target: u32) -> Result<Ref<Buffer>> {
     let buffer = buffer_binding(context, target)?.clone();
     buffer.ok_or_else(|| error!(INVALID_OPERATION, "no buffer is bound to {}", Named(target)))
 }
 
-fn range_within(offset: isize, length: isize, size: usize) -> Result<Range<usize>> {
+pub(super) fn range_within(offset: isize, length: isize, size: usize) -> Result<Range<usize>> {
     let (offset, length): (usize, usize) = (unsigned(offset, "the offset")?, unsigned(length, "the length")?);
     ensure!(offset + length <= size, INVALID_VALUE, "{length} bytes from {offset} reach past the end, at {size}");
     Ok(offset..offset + length)
@@ -179,7 +179,7 @@ pub fn get_buffer_sub_data(context: &mut Context, target: u32, offset: isize, si
 }
 
 /// Fails if a mapping that is not persistent has some of the range.
-fn check_unmapped(buffer: &Buffer, range: &Range<usize>) -> Result {
+pub(super) fn check_unmapped(buffer: &Buffer, range: &Range<usize>) -> Result {
     let is_apart =
         buffer.mapped.as_ref().is_none_or(|mapped| mapped.range.end <= range.start || range.end <= mapped.range.start);
     if is_apart { Ok(()) } else { buffer.unmapped().map(drop) }

@@ -9,6 +9,8 @@ use crate::memory::In;
 pub fn gen_lists(context: &mut Context, count: i32) -> Result<u32> {
     let count: u32 = unsigned(count, "the range")?;
     ensure!(count <= 1 << 24, OUT_OF_MEMORY, "{count} lists are too many to make at once");
+    // Each has an empty list, and a place in a tree that is half full.
+    tepui_pipe::heap::check_for(count as usize * 128)?;
     let mut lists = context.shared.lists.lock();
     // After the last name if there is room, or else in the first gap that is wide enough.
     let (last, names) = (lists.keys().next_back().copied(), || lists.keys().copied());

@@ -11,6 +11,7 @@ mod assembly;
 mod attachment_parameters;
 mod buffer;
 mod clear;
+mod clear_buffer;
 mod color_buffers;
 mod copy;
 mod debug;
@@ -48,11 +49,11 @@ mod value;
 mod vertex;
 
 pub use self::{
-    accumulate::*, arrays::*, assembly::*, attachment_parameters::*, buffer::*, clear::*, color_buffers::*, copy::*,
-    debug::*, draw::*, draw_pixels::*, egl_image::*, evaluators::*, feedback::*, fixed_function::*, framebuffer::*,
-    get::*, immediate::*, list::*, pixels::*, program::*, query::*, raster::*, read_pixels::*, reflection::*,
-    render_mode::*, renderbuffer::*, sampler::*, saved::*, shader::*, shader_objects::*, state::*, stencil::*, sync::*,
-    texture::*, uniform::*, vertex::*,
+    accumulate::*, arrays::*, assembly::*, attachment_parameters::*, buffer::*, clear::*, clear_buffer::*,
+    color_buffers::*, copy::*, debug::*, draw::*, draw_pixels::*, egl_image::*, evaluators::*, feedback::*,
+    fixed_function::*, framebuffer::*, get::*, immediate::*, list::*, pixels::*, program::*, query::*, raster::*,
+    read_pixels::*, reflection::*, render_mode::*, renderbuffer::*, sampler::*, saved::*, shader::*, shader_objects::*,
+    state::*, stencil::*, sync::*, texture::*, uniform::*, vertex::*,
 };
 use crate::core::names::Names;
 use crate::error::Result;

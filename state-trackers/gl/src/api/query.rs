@@ -98,7 +98,11 @@ pub fn get_query_objectuiv<T: Parameter>(context: &mut Context, name: u32, param
     ensure!(context.queries.names.is_object(name), INVALID_OPERATION, "there is no query {name}");
     ensure!(!context.queries.is_active(name), INVALID_OPERATION, "query {name} is active");
     match parameter {
-        gl::QUERY_RESULT => one(i64::try_from(context.query_result(name, true).unwrap_or(0)).unwrap_or(i64::MAX)),
+        gl::QUERY_RESULT => {
+            let result = context.query_result(name, true).unwrap_or(0);
+            ensure!(!context.gpu.pipe.is_lost(), OUT_OF_MEMORY, "the context is lost");
+            one(i64::try_from(result).unwrap_or(i64::MAX))
+        }
         gl::QUERY_RESULT_AVAILABLE => one(context.query_result(name, false).is_some()),
         _ => bad_enum!(parameter, "a query parameter"),
     }

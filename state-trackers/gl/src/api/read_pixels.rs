@@ -30,7 +30,7 @@ impl Readable {
         let mut images: Vec<(Image, Aspects)> = Vec::new();
         for aspect in aspects {
             let (image, what) = match aspect {
-                Aspects::COLOR => (Some(context.read_image()?), "colour"),
+                Aspects::COLOR => (Some(context.read_image_of(&targets)?), "colour"),
                 Aspects::DEPTH => (targets.images[DEPTH].clone(), "depth"),
                 _ => (targets.images[STENCIL].clone(), "stencil"),
             };

@@ -57,7 +57,7 @@ pub fn shader_source(context: &mut Context, name: u32, count: i32, strings: In<I
     let copy = |string: In<u8>| {
         let text = string.text(lengths.next().unwrap_or(-1))?;
         let mut copy = Vec::new();
-        copy.try_reserve_exact(text.len()).map_err(|_| tepui_pipe::Error::OutOfMemory)?;
+        copy.try_reserve_exact(text.len())?;
         copy.extend_from_slice(text);
         Ok(copy)
     };
@@ -103,7 +103,10 @@ pub fn get_shader_info_log(context: &mut Context, name: u32, capacity: i32, leng
 }
 
 pub fn get_shader_source(context: &mut Context, name: u32, capacity: i32, length: Out<i32>, out: Out<u8>) -> Result {
-    return_text(&context.shared.programs.lock().shader(name)?.sources.concat(), capacity, length, out)
+    let mut programs = context.shared.programs.lock();
+    let sources = &programs.shader(name)?.sources;
+    let text = tepui_pipe::heap::gather(sources.iter().map(Vec::len).sum(), sources.iter().flatten().copied())?;
+    return_text(&text, capacity, length, out)
 }
 
 /// Every precision is 32 bits.

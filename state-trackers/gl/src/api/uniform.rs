@@ -28,7 +28,8 @@ macro_rules! components {
             }
 
             fn is_true(self) -> bool {
-                self != Self::default()
+                // The application's floating-point mode may take a tiny number for zero, so this must stay a test of bits.
+                std::hint::black_box(self.bits()) << u32::from(Self::SCALAR == Scalar::Float) != 0
             }
         }
     )*};

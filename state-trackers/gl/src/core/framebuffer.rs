@@ -160,7 +160,11 @@ impl Context {
 
     /// The image of the read buffer.
     pub fn read_image(&self) -> Result<Image> {
-        let targets = self.complete_targets(Binding::Read)?;
+        self.read_image_of(&self.complete_targets(Binding::Read)?)
+    }
+
+    /// For a caller that has the targets, which another context may have changed since.
+    pub fn read_image_of(&self, targets: &Targets) -> Result<Image> {
         let image = targets.color(self.framebuffers[self.read_framebuffer].read_buffer);
         image.cloned().ok_or_else(|| error!(INVALID_OPERATION, "the read buffer has no image"))
     }

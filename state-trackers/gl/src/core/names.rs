@@ -29,7 +29,7 @@ impl<T> Names<T> {
     }
 
     pub fn try_reserve(&mut self, count: usize) -> tepui_pipe::Result<()> {
-        self.slots.try_reserve(count).map_err(|_| tepui_pipe::Error::OutOfMemory)
+        Ok(self.slots.try_reserve(count)?)
     }
 
     pub fn generate(&mut self, object: Option<T>) -> u32 {

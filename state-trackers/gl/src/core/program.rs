@@ -5,7 +5,7 @@ use std::sync::Arc;
 use tepui_glsl::{
     self as glsl, CaptureMode, CompileOptions, Extensions, Failure, LinkOptions, OutputBinding, Profile, Stage, Unit,
 };
-use tepui_pipe::Changed;
+use tepui_pipe::{Changed, heap};
 
 use super::Context;
 use super::binary::Recipe;
@@ -150,6 +150,7 @@ impl Context {
 
     pub fn compile_shader(&mut self, name: u32) -> Result {
         let (stage, sources) = self.shared.programs.lock().shader(name).map(|s| (s.stage, s.sources.clone()))?;
+        heap::check_for_compiling(sources.iter().map(Vec::len).sum())?;
         let (log, unit) = match self.compile(stage, &sources) {
             Ok(unit) => (unit.log().to_owned(), Some((unit, sources))),
             Err(failure) => {

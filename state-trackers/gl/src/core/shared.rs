@@ -6,8 +6,9 @@
 
 use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicBool, AtomicU32, Ordering};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard};
 
+use tepui_pipe::fork::{self, Hold};
 use tepui_pipe::{DeviceRef, FenceRef};
 
 use super::assembly::AssemblyRef;
@@ -26,7 +27,7 @@ pub struct Lock<T>(Mutex<T>);
 impl<T> Lock<T> {
     #[inline]
     pub fn lock(&self) -> MutexGuard<'_, T> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        tepui_pipe::lock(&self.0)
     }
 }
 
@@ -112,6 +113,12 @@ impl Shared {
     /// Whether the group has ever had a second context.
     pub fn has_peers(&self) -> bool {
         self.has_peers.load(Ordering::Relaxed)
+    }
+
+    /// A forked child can reach this thread's objects only through another context of the group.
+    #[inline]
+    pub fn hold(&self) -> Option<Hold> {
+        self.has_peers().then(fork::hold)
     }
 
     #[inline]

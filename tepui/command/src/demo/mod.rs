@@ -12,7 +12,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result};
 
 use crate::api::Api;
-use crate::library::Library;
+use crate::environment::Choice;
 use crate::opencl::OpenCl;
 use scene::{SAMPLES, SIZE, Scene};
 
@@ -22,14 +22,15 @@ const SECONDS_PER_FRAME: f32 = 1.0 / 60.0;
 
 #[derive(clap::Args)]
 pub struct Arguments {
+    #[command(flatten)]
+    choice: Choice,
     /// Where to write the picture
     #[arg(long, short, value_name = "FILE", default_value = "tepui.png")]
     output: PathBuf,
 }
 
-pub fn run(Arguments { output }: &Arguments) -> Result<()> {
-    let library = Library::open()?;
-    library.check()?;
+pub fn run(Arguments { choice, output }: &Arguments) -> Result<()> {
+    let library = choice.open()?;
     let scene = Scene::new(Api::load(&library)?)?;
     // This frame also compiles the shaders, so it is not timed.
     scene.draw(0.0)?;
@@ -48,7 +49,8 @@ pub fn run(Arguments { output }: &Arguments) -> Result<()> {
         out,
         "{rate:.1} frames per second: {width}x{height}, {SAMPLES} samples, {triangles} triangles with shadows"
     )?;
-    writeln!(out, "{}", primes::run(&OpenCl::open(&library)?)?)?;
+    let report = OpenCl::open(&library)?.as_ref().map(primes::run).transpose()?;
+    writeln!(out, "{}", report.as_deref().unwrap_or("This device runs no OpenCL kernels"))?;
     Ok(writeln!(out, "Wrote {}", output.display())?)
 }
 

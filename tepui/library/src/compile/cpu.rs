@@ -12,7 +12,16 @@ pub fn backend(isa: Isa) -> Result<Box<dyn Backend>, String> {
     use super::Output;
 
     fn output(Compiled { ir, asm, code, stats }: Compiled, isa: Isa) -> Output {
-        Output { ir, stats, machine: (isa != Isa::Interp).then_some((asm, code)) }
+        let counts = [
+            ("ir_instructions", stats.ir_instructions),
+            ("instructions", stats.instructions),
+            ("code_bytes", stats.code_bytes),
+            ("pool_bytes", stats.pool_bytes),
+            ("spills", stats.spills),
+            ("reloads", stats.reloads),
+            ("moves", stats.moves),
+        ];
+        Output { ir, stats: super::table(&counts), machine: (isa != Isa::Interp).then_some((asm, code)) }
     }
 
     struct Cpu(Isa);

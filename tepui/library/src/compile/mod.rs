@@ -19,7 +19,7 @@ struct Output {
     machine: Option<(String, Vec<u8>)>,
 }
 
-/// The form of `--emit stats` for a GPU.
+/// The form of `--emit stats`.
 fn table(counts: &[(&str, usize)]) -> String {
     counts.iter().map(|(name, count)| format!("{name} {count}\n")).collect()
 }

@@ -240,7 +240,7 @@ impl Node {
     }
 }
 
-fn this_thread() -> libc::pthread_t {
+pub fn this_thread() -> libc::pthread_t {
     // SAFETY: it has no preconditions.
     unsafe { libc::pthread_self() }
 }

@@ -3,15 +3,15 @@
 //! The worker runs commands that no thread of the application's is there to run. The caller makes
 //! event callbacks, so that a slow one holds up no command, and one that waits for a command gets it.
 
-use std::cell::Cell;
-use std::mem::ManuallyDrop;
-use std::sync::{Condvar, MutexGuard};
+use std::sync::Condvar;
 
+use opencl_sys::CL_OUT_OF_RESOURCES;
+use tepui_pipe::fork::{self, After, Side};
 use tepui_pipe::thread;
 
-use super::graph::Call;
+use super::graph::{Call, this_thread};
 use super::turn::{Schedule, Turn};
-use crate::core::registry::{self, Object, Registry};
+use crate::core::registry::Object;
 
 #[derive(Clone, Copy)]
 enum State {
@@ -52,7 +52,7 @@ impl Schedule {
     }
 
     fn needs_worker(&self) -> bool {
-        self.forking == 0 && (!self.graph.ready.is_empty() || self.has_unattended_flight())
+        !self.graph.ready.is_empty() || self.has_unattended_flight()
     }
 
     pub fn summon_worker(&mut self) {
@@ -69,9 +69,11 @@ impl Schedule {
 }
 
 fn work() {
+    let _hold = fork::hold();
     let mut turn = Turn::take();
     loop {
         turn.helpers.worker = State::Awake;
+        turn.let_fork_pass();
         if !(turn.run_ready() || (turn.has_unattended_flight() && turn.land(true))) {
             turn.helpers.worker = State::Asleep;
             turn.sleep_on(&WORK);
@@ -80,6 +82,7 @@ fn work() {
 }
 
 fn call() {
+    let _hold = fork::hold();
     let mut turn = Turn::take();
     loop {
         if let Some(Call { callback, event, status, .. }) = turn.graph.calls.pop_front() {
@@ -92,40 +95,27 @@ fn call() {
     }
 }
 
-pub fn handle_forks() {
-    // SAFETY: the handlers are plain functions in a library that is never unloaded.
-    unsafe { libc::pthread_atfork(Some(before_fork), Some(after_fork_in_parent), Some(after_fork_in_child)) };
-}
-
-type Locks = (Turn, MutexGuard<'static, Registry>);
-
-thread_local! {
-    static HELD_FOR_FORK: Cell<Option<ManuallyDrop<Locks>>> = const { Cell::new(None) };
-}
-
-/// Waits for the work in hand and holds the locks, so that the child inherits nothing half done.
-extern "C" fn before_fork() {
+/// A thread that is going to sleep has no hold, but may still have the lock.
+pub fn before_fork() -> After {
     let mut turn = Turn::take();
-    turn.forking += 1;
-    while turn.busy > 0 {
-        turn.sleep();
-    }
-    HELD_FOR_FORK.set(Some(ManuallyDrop::new((turn, registry::lock()))));
-}
-
-extern "C" fn after_fork_in_parent() {
-    if let Some((mut turn, _)) = HELD_FOR_FORK.take().map(ManuallyDrop::into_inner) {
-        turn.forking -= 1;
-        turn.has_progressed = true;
-    }
-}
-
-/// Most children only go on to `exec`, so threads wait for the child's first call.
-extern "C" fn after_fork_in_child() {
-    if let Some((mut turn, _)) = HELD_FOR_FORK.take().map(ManuallyDrop::into_inner) {
-        turn.helpers = Helpers::NONE;
-        turn.graph.forget_other_threads();
-        (turn.forking, turn.sleepers, turn.eager) = (0, 0, 0);
+    Box::new(move |side| {
+        if side == Side::Child {
+            turn.forget_other_threads();
+        }
+        // Most children only go on to `exec`, so threads wait for the child's first call.
         turn.abandon();
+    })
+}
+
+impl Schedule {
+    fn forget_other_threads(&mut self) {
+        (self.helpers, self.sleepers, self.eager) = (Helpers::NONE, 0, 0);
+        self.graph.forget_other_threads();
+        // Their threads were in callbacks, and will never return here.
+        for (id, _) in self.in_hand.extract_if(.., |(_, thread)| *thread != this_thread()) {
+            self.is_landing &= self.graph.node(id).flight == 0;
+            // Dropping it could call the application.
+            std::mem::forget(self.graph.finish(id, CL_OUT_OF_RESOURCES));
+        }
     }
 }

@@ -16,7 +16,7 @@ use smallvec::SmallVec;
 use tepui_pipe as pipe;
 
 pub use self::graph::Tail;
-pub use self::helpers::handle_forks;
+pub use self::helpers::before_fork;
 use self::turn::Turn;
 use super::launch::Launch;
 use super::registry::Object;
@@ -91,11 +91,6 @@ pub fn finish(queue: &Queue) {
     let mut turn = Turn::take();
     let ends: SmallVec<[_; 2]> = lock(&queue.tail).ends().collect();
     ends.into_iter().for_each(|id| turn.wait(id));
-}
-
-/// Does something that a `fork` on another thread must not catch half done.
-pub fn without_fork<R>(work: impl FnOnce() -> R) -> R {
-    Turn::take().work(work)
 }
 
 pub fn add_user_event(event: &Arc<Event>) {

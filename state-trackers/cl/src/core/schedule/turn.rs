@@ -1,13 +1,14 @@
 //! One thread's turn at the schedule: taking work from the graph, and doing it with the lock released.
 
 use std::ops::{Deref, DerefMut};
-use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Condvar, Mutex, MutexGuard};
 
 use opencl_sys::*;
 use smallvec::SmallVec;
+use tepui_pipe::fork;
 
 use super::Work;
-use super::graph::Graph;
+use super::graph::{Graph, this_thread};
 use super::helpers::Helpers;
 use crate::core::event::{Event, EventId, Moment};
 use crate::core::lock;
@@ -20,10 +21,8 @@ pub struct Schedule {
     pub is_flushed: bool,
     /// A thread has taken the first flight. Others leave it alone, so as not to crowd the driver's workers.
     pub is_landing: bool,
-    /// Threads that are doing work with the lock released.
-    pub busy: usize,
-    /// Threads that wait for `busy` to be zero, in order to fork.
-    pub forking: usize,
+    /// The commands that threads are working on with the lock released.
+    pub in_hand: Vec<(EventId, libc::pthread_t)>,
     /// Threads asleep on `PROGRESS`, and those of them that would rather be landing flights.
     pub sleepers: usize,
     pub eager: usize,
@@ -35,8 +34,7 @@ static SCHEDULE: Mutex<Schedule> = Mutex::new(Schedule {
     helpers: Helpers::NONE,
     is_flushed: false,
     is_landing: false,
-    busy: 0,
-    forking: 0,
+    in_hand: Vec::new(),
     sleepers: 0,
     eager: 0,
     has_progressed: false,
@@ -57,13 +55,13 @@ impl Turn {
 
     /// Runs the first command that is ready. False if there is none.
     pub fn run_ready(&mut self) -> bool {
-        let Some(id) = (self.forking == 0).then(|| self.graph.ready.pop_front()).flatten() else { return false };
+        let Some(id) = self.graph.ready.pop_front() else { return false };
         let node = self.graph.node(id);
         let (event, error, work) = (node.event.clone(), node.error, node.work.take().expect("a command starts once"));
         let allowed = if error < 0 { Err(error) } else { Ok(()) };
         event.stamp(Moment::Submitted);
         if let Work::Kernel(launch) = work {
-            let result = self.work(|| allowed.and_then(|()| guarded("a kernel", || launch.start(&event))));
+            let result = self.work(id, || allowed.and_then(|()| guarded("a kernel", || launch.start(&event))));
             self.graph.launch(id, result);
             return true;
         }
@@ -72,9 +70,8 @@ impl Turn {
         }
         event.stamp(Moment::Started);
         let result = match (work, &event.queue) {
-            (Work::Host(mut work), Some(queue)) => {
-                self.work(move || allowed.and_then(|()| guarded("a transfer", || Ok(work(&mut **lock(&queue.pipe))?))))
-            }
+            (Work::Host(mut work), Some(queue)) => self
+                .work(id, move || allowed.and_then(|()| guarded("a transfer", || Ok(work(&mut **lock(&queue.pipe))?)))),
             _ => allowed,
         };
         event.stamp(Moment::Ended);
@@ -84,7 +81,7 @@ impl Turn {
 
     /// Finishes the first flight, if it has ended or `may_wait`. False if it does not.
     pub fn land(&mut self, may_wait: bool) -> bool {
-        if self.is_landing || self.forking > 0 {
+        if self.is_landing {
             return false;
         }
         let flights = &mut self.graph.flights;
@@ -100,7 +97,8 @@ impl Turn {
             if may_wait {
                 self.summon_worker();
             }
-            status = self.work(|| guarded("a kernel", || running.finish(&event))).err().unwrap_or(CL_COMPLETE);
+            status =
+                self.work(flight.id, || guarded("a kernel", || running.finish(&event))).err().unwrap_or(CL_COMPLETE);
             self.is_landing = false;
         }
         self.finish(flight.id, status);
@@ -114,7 +112,9 @@ impl Turn {
     }
 
     pub fn wait(&mut self, id: EventId) {
-        while let Some(node) = self.graph.nodes.get(&id) {
+        loop {
+            self.let_fork_pass();
+            let Some(node) = self.graph.nodes.get(&id) else { return };
             // What a user event holds up may come free while a long kernel that it does not need still runs.
             let needs_kernels = node.unmet > 0 && self.graph.unset_user_events == 0 && self.graph.is_watching();
             let is_flight = node.flight != 0;
@@ -143,17 +143,26 @@ impl Turn {
     pub fn sleep_on(&mut self, signal: &Condvar) {
         if self.finished.is_empty() {
             self.announce();
-            self.guard = self.guard.take().map(|guard| signal.wait(guard).unwrap_or_else(PoisonError::into_inner));
+            let guard = self.guard.take();
+            // The hold comes back before the lock does.
+            fork::outside(|| drop(guard.map(|guard| signal.wait(guard))));
+            self.guard = Some(lock(&SCHEDULE));
         } else {
             self.unlocked(|| ());
         }
     }
 
-    /// Does something with the lock released, which `fork` waits for.
-    pub fn work<R>(&mut self, work: impl FnOnce() -> R) -> R {
-        self.busy += 1;
+    /// Between two commands, so that a long queue does not keep `fork` waiting.
+    pub fn let_fork_pass(&mut self) {
+        if fork::is_waiting() {
+            self.unlocked(|| fork::outside(|| ()));
+        }
+    }
+
+    fn work<R>(&mut self, id: EventId, work: impl FnOnce() -> R) -> R {
+        self.in_hand.push((id, this_thread()));
         let result = self.unlocked(work);
-        self.busy -= 1;
+        self.in_hand.retain(|&(other, _)| other != id);
         self.has_progressed = true;
         result
     }

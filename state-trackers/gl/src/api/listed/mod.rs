@@ -6,10 +6,11 @@ use std::ops::Range;
 
 pub use self::draws::*;
 
+use tepui_pipe::heap::zeroed;
+
 use super::list::name_size;
 
 use crate::core::buffer::Buffer;
-use crate::core::pixels::zeroed;
 
 use crate::core::pixels::PixelStore;
 use crate::core::{Context, Ref};

@@ -57,7 +57,7 @@ pub fn load(context: &mut Context, to: &Destination, level: i32, size: [u32; 3],
         texture.define(&mut context.gpu, Slot { level, ..to.slot }, image, !data.is_null(), |gpu, place| {
             let Some(indices) = indices.split_off(..index_bytes(level)) else { return Ok(()) };
             let mut pixels = Vec::new();
-            pixels.try_reserve_exact(texels(level) * entry_bytes).map_err(|_| tepui_pipe::Error::OutOfMemory)?;
+            pixels.try_reserve_exact(texels(level) * entry_bytes)?;
             for bit in (0..texels(level)).map(|texel| texel * index_bits) {
                 let entry = usize::from(indices[bit / 8] << (bit % 8) >> (8 - index_bits));
                 pixels.extend_from_slice(&palette[entry * entry_bytes..][..entry_bytes]);

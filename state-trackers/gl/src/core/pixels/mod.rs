@@ -11,6 +11,7 @@ mod unpack;
 use std::ops::Range;
 
 use tepui_pipe::format::Numeric;
+use tepui_pipe::heap::zeroed;
 use tepui_pipe::{self as pipe, Access, Aspects, BufferRef, Format, PixelLayout, Region};
 
 pub use self::operations::{MAX_MAP_SIZE, Operations, PixelTransfer};
@@ -69,13 +70,6 @@ impl Memory<Out<u8>> {
             }
         }
     }
-}
-
-pub fn zeroed(length: usize) -> Result<Vec<u8>> {
-    let mut bytes = Vec::new();
-    bytes.try_reserve_exact(length).map_err(|_| pipe::Error::OutOfMemory)?;
-    bytes.resize(length, 0);
-    Ok(bytes)
 }
 
 /// A format that holds these aspects of any pixel of this numeric type, without loss.

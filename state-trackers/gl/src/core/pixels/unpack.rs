@@ -81,12 +81,22 @@ impl Source {
         })
     }
 
+    /// For a box of one pixel, with no transfer operations.
+    pub fn only_pixel(&self, gpu: &mut Gpu, format: Format) -> Result<[u8; 16]> {
+        let mut pixel = [0; 16];
+        self.unpack(gpu, &PixelTransfer::default(), |_, _, layout, data| {
+            pipe::format::convert(data, layout, &mut pixel, &PixelLayout::packed(format, 1, 1), [1; 3]);
+            Ok(())
+        })?;
+        Ok(pixel)
+    }
+
     /// A 2D bitmap's bits, row by row, with no transfer operations.
     pub fn bits(&self, gpu: &mut Gpu) -> Result<Vec<bool>> {
         let [width, height, _] = self.footprint.size;
         self.memory.read(gpu, &self.footprint.bytes, |_, data| {
             let mut bits = Vec::new();
-            bits.try_reserve_exact(width as usize * height as usize).map_err(|_| pipe::Error::OutOfMemory)?;
+            bits.try_reserve_exact(width as usize * height as usize)?;
             for y in 0..height {
                 bits.extend((0..width).map(|x| self.footprint.get(data, [x, y, 0])[0] != 0));
             }

@@ -7,13 +7,13 @@ mod selection;
 pub mod shaded;
 
 use tepui_ir::Primitive;
+use tepui_pipe::heap::zeroed;
 use tepui_pipe::{BufferRange, Changed, Draw};
 
 pub use self::feedback::FeedbackBuffer;
 pub use self::selection::{MAX_NAME_STACK_DEPTH, Selection};
 use self::shaded::Shaded;
 use super::Context;
-use super::pixels::zeroed;
 use crate::error::Result;
 use crate::memory::Out;
 

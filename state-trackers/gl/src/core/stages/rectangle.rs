@@ -2,6 +2,7 @@
 
 use std::array::from_fn;
 
+use tepui_pipe::heap::zeroed;
 use tepui_pipe::{
     self as pipe, Aspects, Blend, Changed, Clear, Compare, DepthStencil, Draw, Format, PixelLayout, PolygonMode,
     Raster, Rect, Region, SampledTexture, StencilFace, StencilOp, Swizzle, TextureDesc, Topology, Viewport,
@@ -12,7 +13,6 @@ use crate::core::Context;
 use crate::core::fixed::saturate;
 use crate::core::fixed_function::location;
 use crate::core::fixed_function::matrix::Vector;
-use crate::core::pixels::zeroed;
 use crate::core::sampler::SamplerState;
 use crate::error::Result;
 

@@ -3,11 +3,11 @@
 //! A device may store an image decoded, and encoding that again would give other blocks.
 
 use tepui_pipe::format::convert;
+use tepui_pipe::heap::zeroed;
 use tepui_pipe::{Format, PixelLayout};
 
 use super::{Shape, Slot, Texture, region};
 use crate::core::Gpu;
-use crate::core::pixels::zeroed;
 use crate::error::Result;
 
 /// Of one image.

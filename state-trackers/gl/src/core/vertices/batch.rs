@@ -85,7 +85,7 @@ impl Batch {
     #[cold]
     fn widen(&mut self, slot: usize, before: CurrentValue) -> Result {
         let (stride, count, bits) = (self.latest.len(), self.vertex_count as usize, before.bits());
-        self.vectors.try_reserve(count).map_err(|_| Error::OutOfMemory)?;
+        self.vectors.try_reserve(count)?;
         self.vectors.resize(count * (stride + 1), bits);
         for vertex in (0..count).rev() {
             self.vectors.copy_within(vertex * stride..(vertex + 1) * stride, vertex * (stride + 1));
@@ -101,14 +101,16 @@ impl Batch {
 
     #[inline(always)]
     pub(super) fn emit(&mut self) -> Result {
-        self.vectors.try_reserve(self.latest.len()).map_err(|_| Error::OutOfMemory)?;
+        self.vectors.try_reserve(self.latest.len())?;
         self.vectors.extend(self.latest.iter().copied());
         self.vertex_count = self.vertex_count.checked_add(1).ok_or(Error::OutOfMemory)?;
         Ok(())
     }
 
     /// Appends the vertices of separate primitives to `indices`, and gives the runs that they make there.
-    pub(super) fn regroup(&self, indices: &mut Vec<u32>, vertex: impl Fn(u32) -> u32) -> Vec<Run> {
+    pub(super) fn regroup(&self, indices: &mut Vec<u32>, vertex: impl Fn(u32) -> u32) -> Result<Vec<Run>> {
+        let most = |run: &Run| run.topology.primitive_count(run.count) as usize * run.topology.primitive().corners();
+        indices.try_reserve(self.runs.iter().map(most).sum())?;
         let group = |runs: &[Run]| {
             let first = indices.len() as u32;
             for run in runs {
@@ -116,6 +118,6 @@ impl Batch {
             }
             Run { topology: runs[0].topology.separated(), first, count: indices.len() as u32 - first }
         };
-        self.runs.chunk_by(|a, b| a.topology.primitive() == b.topology.primitive()).map(group).collect()
+        Ok(self.runs.chunk_by(|a, b| a.topology.primitive() == b.topology.primitive()).map(group).collect())
     }
 }

@@ -5,7 +5,7 @@
 //! value that is current when the list runs, so such a primitive stays as it was given.
 
 use rustc_hash::FxHashMap;
-use tepui_pipe::{Access, BufferRef};
+use tepui_pipe::{Access, BufferRef, heap};
 
 use super::batch::{Batch, Run};
 use super::layout::{Vector, Vertices};
@@ -104,6 +104,7 @@ fn gather(gpu: &mut Gpu, items: impl Iterator<Item = Item>, compiled: &mut Vec<I
 impl Mesh {
     /// Equal vertices become one, which is then shaded once.
     fn new(gpu: &mut Gpu, batch: &Batch) -> Result<Self> {
+        heap::check_for(4 * size_of_val(&batch.vectors[..]) + 128 * batch.vectors.len() / batch.layout.len())?;
         let (mut numbers, mut vectors) = (FxHashMap::default(), Vec::<Vector>::new());
         let number = |vertex| {
             let next = numbers.len() as u32;
@@ -114,7 +115,7 @@ impl Mesh {
         };
         let given: Vec<u32> = batch.vectors.chunks(batch.layout.len()).map(number).collect();
         let mut indices = given.clone();
-        let regrouped = batch.regroup(&mut indices, |vertex| given[vertex as usize]);
+        let regrouped = batch.regroup(&mut indices, |vertex| given[vertex as usize])?;
         let mut store = |bytes: &[u8]| -> Result<BufferRef> {
             let buffer = gpu.device.create_buffer(bytes.len())?;
             gpu.pipe.write_buffer(&buffer, 0, bytes, Access::Unsynchronized)?;

@@ -21,7 +21,7 @@ impl Context {
             return self.draw_runs(vertices, None, &batch.runs);
         }
         let mut indices = Vec::new();
-        let runs = batch.regroup(&mut indices, |vertex| vertex);
+        let runs = batch.regroup(&mut indices, |vertex| vertex)?;
         let (buffer, offset) = self.gpu.upload(bytemuck::cast_slice(&indices))?;
         self.draw_runs(vertices, Some((&buffer, offset)), &runs)
     }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use tepui_pipe::{Error, Topology};
+use tepui_pipe::{Topology, heap};
 
 use super::compile::{Mesh, compile};
 use super::{Detours, Place};
@@ -82,6 +82,8 @@ impl Context {
             bail!(INVALID_OPERATION, "no list is being compiled");
         };
         self.detours -= Detours::LIST;
+        // The items, and the vertices that they become, are each copied a few times.
+        heap::check_for(4 * size_of_val(&items[..]))?;
         let list = List { items: compile(&mut self.gpu, items)?.into(), label: Vec::new() };
         self.shared.lists.lock().insert(name, list);
         Ok(())
@@ -91,7 +93,8 @@ impl Context {
     #[inline(never)]
     pub(super) fn record(&mut self, item: Item) -> Result<bool> {
         let Some(recording) = self.lists.recording.as_mut().filter(|_| self.lists.depth == 0) else { return Ok(true) };
-        recording.items.try_reserve(1).map_err(|_| Error::OutOfMemory)?;
+        heap::check()?;
+        recording.items.try_reserve(1)?;
         recording.items.push(item);
         Ok(recording.executes)
     }

@@ -149,6 +149,7 @@ impl Context {
     /// Draws the batch, unless a primitive is open.
     pub fn flush_vertices(&mut self) {
         if self.detours.contains(Detours::BATCH) && !self.is_in_primitive() {
+            let _hold = self.shared.hold();
             self.detours -= Detours::BATCH;
             let mut batch = std::mem::take(&mut self.batch);
             if let Err(error) = self.draw_batch(&batch) {
