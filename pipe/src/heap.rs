@@ -23,7 +23,8 @@ static IS_FULL: AtomicBool = AtomicBool::new(false);
 /// The system's allocator, which gets the reserve back when it has nothing else left.
 pub struct Allocator;
 
-#[inline]
+/// Thousands of places allocate, and a copy in each would add a fiftieth to the library.
+#[inline(never)]
 fn or_from_reserve(size: usize, allocate: impl Fn() -> *mut u8) -> *mut u8 {
     let block = allocate();
     if block.is_null() && release_for(size) { allocate() } else { block }
@@ -46,17 +47,17 @@ fn release_for(size: usize) -> bool {
 unsafe impl GlobalAlloc for Allocator {
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
         // SAFETY: see above.
-        or_from_reserve(layout.size(), || unsafe { System.alloc(layout) })
+        or_from_reserve(layout.size(), move || unsafe { System.alloc(layout) })
     }
 
     unsafe fn alloc_zeroed(&self, layout: Layout) -> *mut u8 {
         // SAFETY: see above.
-        or_from_reserve(layout.size(), || unsafe { System.alloc_zeroed(layout) })
+        or_from_reserve(layout.size(), move || unsafe { System.alloc_zeroed(layout) })
     }
 
     unsafe fn realloc(&self, block: *mut u8, layout: Layout, size: usize) -> *mut u8 {
         // SAFETY: see above.
-        or_from_reserve(size, || unsafe { System.realloc(block, layout, size) })
+        or_from_reserve(size, move || unsafe { System.realloc(block, layout, size) })
     }
 
     unsafe fn dealloc(&self, block: *mut u8, layout: Layout) {

@@ -12,7 +12,8 @@ use std::{env, fs};
 /// Each package, and the file that it makes.
 const LIBRARIES: [(&str, &str); 2] = [("libtepui", "libtepui.so"), ("libtepui-card", "libtepui_card.so")];
 
-const STAND_IN: &str = "libtepui_stand_in.so";
+/// cargo-deb makes a package depend on whatever a file that ends in `.so` needs, which here would bring in Mesa.
+const STAND_IN: &str = "libtepui_stand_in.so.0";
 /// The stand-in needs these first, real or stood in for. Otherwise Tepui's functions could come before a real
 /// loader's, and a program that makes a context current with the one would draw nothing with the other.
 const LOADERS: [&str; 3] = ["libEGL.so.1", "libGL.so.1", "libOpenCL.so.1"];

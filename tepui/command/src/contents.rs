@@ -13,7 +13,7 @@ pub const INSTALLED_AT: &str = "lib/tepui";
 pub const LIBRARY: &str = "libtepui.so";
 pub const CARD_LIBRARY: &str = "libtepui_card.so";
 pub const EGL_MANIFEST: &str = "egl.json";
-const STAND_IN: &str = "libtepui_stand_in.so";
+const STAND_IN: &str = "libtepui_stand_in.so.0";
 /// OpenCL's loaders read every file of this kind in the folder.
 pub const OPENCL_MANIFEST: &str = "tepui.icd";
 /// OSMesa has no loader, and brings its own OpenGL functions.
@@ -21,7 +21,7 @@ const OTHER_NAMES: [&str; 4] = ["libGLX_tepui.so.0", "libOSMesa.so", "libOSMesa.
 
 pub const CARD: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/libtepui_card.so"));
 const CARRIED: [(&str, &[u8]); 2] = [
-    (STAND_IN, include_bytes!(concat!(env!("OUT_DIR"), "/libtepui_stand_in.so"))),
+    (STAND_IN, include_bytes!(concat!(env!("OUT_DIR"), "/libtepui_stand_in.so.0"))),
     (LIBRARY, include_bytes!(concat!(env!("OUT_DIR"), "/libtepui.so"))),
 ];
 

@@ -4,12 +4,15 @@ use cranelift_entity::{EntityRef, SecondaryMap};
 
 use crate::{Block, Builder, Exit, Function, Module, Node, Op, Type, Val, Vals, Value, Variable, VariableData};
 
-struct Copier<'a, 'b, F> {
+/// Not generic, or the copier would be compiled again for each of its many callers.
+type Replace<'a, 'b> = &'a mut dyn FnMut(Op, &[Val<'b>], &[Type]) -> Option<Vals<'b>>;
+
+struct Copier<'a, 'b> {
     builder: &'b Builder,
     source: &'a Function,
     first_variable: usize,
     copies: SecondaryMap<Value, Value>,
-    replace: F,
+    replace: Replace<'a, 'b>,
 }
 
 impl Builder {
@@ -48,20 +51,24 @@ impl Builder {
         source: &Function,
         first_variable: usize,
         args: &[Val<'b>],
-        replace: impl FnMut(Op, &[Val<'b>], &[Type]) -> Option<Vals<'b>>,
+        mut replace: impl FnMut(Op, &[Val<'b>], &[Type]) -> Option<Vals<'b>>,
     ) -> Vals<'b> {
         let copies = SecondaryMap::with_capacity(source.values.len());
-        let mut copier = Copier { builder: self, source, first_variable, copies, replace };
-        copier.define(source.params.iter().copied(), args);
-        let results = copier.block(&source.body);
-        if source.body.exit == Exit::Return {
-            return results;
-        }
-        source.result_types.iter().map(|&ty| self.constant(ty, 0)).collect()
+        Copier { builder: self, source, first_variable, copies, replace: &mut replace }.function(args)
     }
 }
 
-impl<'b, F: FnMut(Op, &[Val<'b>], &[Type]) -> Option<Vals<'b>>> Copier<'_, 'b, F> {
+impl<'b> Copier<'_, 'b> {
+    fn function(mut self, args: &[Val<'b>]) -> Vals<'b> {
+        let source = self.source;
+        self.define(source.params.iter().copied(), args);
+        let results = self.block(&source.body);
+        if source.body.exit == Exit::Return {
+            return results;
+        }
+        source.result_types.iter().map(|&ty| self.builder.constant(ty, 0)).collect()
+    }
+
     fn define(&mut self, values: impl IntoIterator<Item = Value>, copies: &[Val<'b>]) {
         for (value, copy) in values.into_iter().zip(copies) {
             self.copies[value] = copy.value;
