@@ -23,7 +23,7 @@ static IS_FULL: AtomicBool = AtomicBool::new(false);
 /// The system's allocator, which gets the reserve back when it has nothing else left.
 pub struct Allocator;
 
-/// Thousands of places allocate, and a copy in each would add a fiftieth to the library.
+/// Thousands of places allocate, and each would get a copy.
 #[inline(never)]
 fn or_from_reserve(size: usize, allocate: impl Fn() -> *mut u8) -> *mut u8 {
     let block = allocate();

@@ -27,3 +27,12 @@ fn a_clear_converts_its_value_and_fills_just_its_range() {
     assert_eq!([read[0], read[TEXELS - 1]], [[0, 0xffff, 0, 0xffff]; 2]);
     assert!(read[1..TEXELS - 1].iter().all(|&texel| texel == [0x303, 0x202, 0x101, 0xffff]));
 }
+
+#[test]
+fn a_clear_with_no_buffer_is_an_invalid_value() {
+    let _context = Context::compatibility();
+    unsafe {
+        ClearBufferData(ARRAY_BUFFER, R8, RED, UNSIGNED_BYTE, std::ptr::null());
+        assert_eq!(GetError(), INVALID_VALUE);
+    }
+}

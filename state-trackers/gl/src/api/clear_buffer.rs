@@ -2,13 +2,20 @@
 
 use tepui_pipe::{Aspects, Format};
 
-use super::buffer::{bound, check_unmapped, range_within};
+use super::buffer::{buffer_binding, check_unmapped, range_within};
+use crate::core::buffer::Buffer;
 use crate::core::formats::{ClientFormat, InternalFormat, Uses};
 use crate::core::pixels::{Memory, PixelStore, Source};
-use crate::core::{Context, Gpu};
+use crate::core::{Context, Gpu, Ref};
 use crate::error::Result;
 use crate::gl::Named;
 use crate::memory::In;
+
+/// The other commands on buffers have another error for this.
+fn bound(context: &mut Context, target: u32) -> Result<Ref<Buffer>> {
+    let buffer = buffer_binding(context, target)?.clone();
+    buffer.ok_or_else(|| error!(INVALID_VALUE, "no buffer is bound to {}", Named(target)))
+}
 
 pub fn clear_buffer_data(
     context: &mut Context,
