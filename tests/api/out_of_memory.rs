@@ -1,6 +1,7 @@
 //! A host whose allocations fail is told so, and can go on.
 
 use std::fs;
+use std::iter::from_fn;
 
 use tepui_tests::opencl::*;
 use tepui_tests::*;
@@ -109,13 +110,10 @@ fn small_opencl_objects_use_up_memory_and_give_it_back() {
     child::isolated(ONE_ARENA, || unsafe {
         let (rig, mut events) = (Rig::open(), Vec::with_capacity(1 << 20));
         compute(&rig, 1).unwrap();
+        // Looking it up allocates, and the test's own allocator has no reserve.
+        let (create, mut refusal) = (function("clCreateUserEvent", |table| table.clCreateUserEvent), CL_SUCCESS);
         limit_memory(4 << 20);
-        let refusal = loop {
-            match new!(clCreateUserEvent(rig.context)) {
-                Ok(event) => events.push(event),
-                Err(code) => break code,
-            }
-        };
+        events.extend(from_fn(|| Some(create(rig.context, &mut refusal)).filter(|event| !event.is_null())));
         assert_eq!((refusal, events.len() > 100), (CL_OUT_OF_HOST_MEMORY, true));
         events.into_iter().for_each(|event| ok!(clReleaseEvent(event)));
         compute(&rig, 2).unwrap();
